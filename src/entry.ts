@@ -1,0 +1,2 @@
+const { startupSnapshot } = process.getBuiltinModule('node:v8');
+startupSnapshot.setDeserializeMainFunction(() => {});

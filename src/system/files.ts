@@ -1,0 +1,64 @@
+import {
+  chmodSync,
+  lstatSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { errorCode } from './errors.ts';
+import { makePrivateDirectory } from './paths.ts';
+
+export function readFileIfPresent(path: string): Buffer | undefined {
+  return unlessMissing(() => readFileSync(path));
+}
+
+/** For JSON that we wrote ourselves. */
+export function readJsonIfPresent<Value>(path: string): Value | undefined {
+  const bytes = readFileIfPresent(path);
+  return bytes && JSON.parse(bytes.toString());
+}
+
+/** Unlike `existsSync`, true for a dangling symlink. */
+export function pathExists(path: string): boolean {
+  return unlessMissing(() => lstatSync(path)) !== undefined;
+}
+
+/** Readers see the old content or the new, never a part. */
+export function writeFileAtomically(path: string, content: string | Uint8Array, mode: number): void {
+  const temporary = join(dirname(path), `.${basename(path)}.${process.pid}.tmp`);
+  try {
+    writeFileSync(temporary, content, { mode, flush: true });
+    chmodSync(temporary, mode);
+    renameSync(temporary, path);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  }
+}
+
+export function writePrivateFile(path: string, content: string | Uint8Array): void {
+  makePrivateDirectory(dirname(path));
+  writeFileAtomically(path, content, 0o600);
+}
+
+/** Resolves symlinks, also in a path whose last parts do not exist yet. */
+export function resolveRealPath(path: string): string {
+  const real = unlessMissing(() => realpathSync.native(path));
+  if (real !== undefined) return real;
+  const parent = resolveRealPath(dirname(path));
+  const target = unlessMissing(() => readlinkSync(path));
+  return target === undefined ? join(parent, basename(path)) : resolveRealPath(resolve(parent, target));
+}
+
+export function unlessMissing<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,8 @@
+export const KiB = 1024;
+export const MiB = 1024 * KiB;
+
+/** A named limit. Tests lower one with `AGENTHOOKS_TEST_LIMITS=name=value,…`; none can be raised. */
+export function limit(name: string, value: number): number {
+  const override = process.env.AGENTHOOKS_TEST_LIMITS?.split(',').find((entry) => entry.startsWith(`${name}=`));
+  return override ? Math.min(value, Number(override.slice(name.length + 1))) : value;
+}

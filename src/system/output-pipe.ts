@@ -1,0 +1,57 @@
+import { closeSync, constants, openSync, readSync, unlinkSync } from 'node:fs';
+import { errorCode } from './errors.ts';
+import { KiB } from './limits.ts';
+import { scratchPath } from './scratch.ts';
+
+export interface OutputPipe {
+  /** The end to give a child. */
+  descriptor: number;
+  /** Delivers what has been written so far and closes, whoever else still holds the pipe. */
+  close(): void;
+}
+
+/**
+ * Real pipes, one for each listener. Node's own are socket pairs, which cannot be opened as /dev/stderr, fail in
+ * agents' sandboxes, and cannot be drained at a known moment.
+ */
+export function openOutputPipes(listeners: readonly ((chunk: Buffer) => void)[]): OutputPipe[] {
+  const pipes = listeners.map((listener) => ({ listener, path: scratchPath() }));
+  process
+    .getBuiltinModule('node:child_process')
+    .execFileSync('mkfifo', ['-m', '600', ...pipes.map(({ path }) => path)], {
+      stdio: 'ignore',
+      env: { PATH: `/usr/bin:/bin:${process.env.PATH}` },
+    });
+  return pipes.map(({ path, listener }) => openPipe(path, listener));
+}
+
+// A background child that never stops writing must not keep the drain going. No pipe holds more than this.
+const largestPipeBytes = 1024 * KiB;
+
+function openPipe(path: string, listener: (chunk: Buffer) => void): OutputPipe {
+  const readEnd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  const descriptor = openSync(path, constants.O_WRONLY);
+  unlinkSync(path);
+  const { Socket } = process.getBuiltinModule('node:net');
+  const reader = new Socket({ fd: readEnd, readable: true, writable: false }).on('data', listener);
+  const close = (): void => {
+    while (reader.read() !== null);
+    drain(readEnd, listener);
+    reader.destroy();
+    closeSync(descriptor);
+  };
+  return { descriptor, close };
+}
+
+function drain(readEnd: number, listener: (chunk: Buffer) => void): void {
+  try {
+    for (let total = 0; total < largestPipeBytes; ) {
+      const chunk = Buffer.allocUnsafe(64 * KiB);
+      const length = readSync(readEnd, chunk);
+      listener(chunk.subarray(0, length));
+      total += length;
+    }
+  } catch (error) {
+    if (errorCode(error) !== 'EAGAIN') throw error;
+  }
+}

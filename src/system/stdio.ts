@@ -1,0 +1,61 @@
+import { readSync, writeSync } from 'node:fs';
+import { errorCode } from './errors.ts';
+import { KiB } from './limits.ts';
+
+export interface BoundedInput {
+  /** At most the limit's worth. */
+  bytes: Buffer;
+  overLimit: boolean;
+}
+
+/** Reads to the end even past the limit, so that the writer never meets a broken pipe. */
+export function readStdin(limitBytes: number): BoundedInput {
+  const chunks: Buffer[] = [];
+  const chunk = Buffer.allocUnsafe(64 * KiB);
+  let total = 0;
+  for (;;) {
+    const length = retryWhileBusy(() => readSync(0, chunk));
+    if (length === 0) return { bytes: Buffer.concat(chunks), overLimit: total > limitBytes };
+    if (total < limitBytes) chunks.push(Buffer.from(chunk.subarray(0, Math.min(length, limitBytes - total))));
+    total += length;
+  }
+}
+
+/** `process.stdout` takes longer to set up than a guard takes to decide. */
+export function writeStdout(content: string | Uint8Array): void {
+  writeFully(1, content);
+}
+
+export function writeStderr(content: string | Uint8Array): void {
+  writeFully(2, content);
+}
+
+export function warn(message: string): void {
+  writeStderr(`agenthooks: ${message}\n`);
+}
+
+export function sleepSync(milliseconds: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+}
+
+function writeFully(descriptor: number, content: string | Uint8Array): void {
+  const bytes = typeof content === 'string' ? Buffer.from(content) : content;
+  try {
+    for (let offset = 0; offset < bytes.length; ) offset += retryWhileBusy(() => writeSync(descriptor, bytes, offset));
+  } catch (error) {
+    // A reader that left (`| head`, a closed terminal) must not interrupt the work, least of all a restore.
+    if (errorCode(error) !== 'EPIPE' && errorCode(error) !== 'EIO') throw error;
+  }
+}
+
+/** Providers hand over non-blocking descriptors. */
+function retryWhileBusy(transfer: () => number): number {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (error) {
+      if (errorCode(error) !== 'EAGAIN') throw error;
+      sleepSync(0.2);
+    }
+  }
+}

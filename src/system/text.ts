@@ -1,0 +1,22 @@
+export function quoteForShell(text: string): string {
+  return `'${text.replaceAll("'", `'\\''`)}'`;
+}
+
+/** Cuts the middle out of a long text. Tools print their first error at the top and their summary at the bottom. */
+export function shorten(text: string, limitCharacters: number): string {
+  if (text.length <= limitCharacters) return text;
+  const half = Math.floor((limitCharacters - 50) / 2);
+  const marker = `\n[… ${text.length - half * 2} characters left out …]\n`;
+  return `${text.slice(0, half)}${marker}${text.slice(-half)}`.toWellFormed();
+}
+
+export function formatDuration(milliseconds: number): string {
+  if (milliseconds < 1000) return `${Math.round(milliseconds)}ms`;
+  if (milliseconds < 59_950) return `${Number((milliseconds / 1000).toFixed(1))}s`;
+  const seconds = Math.round(milliseconds / 1000);
+  return `${Math.floor(seconds / 60)}m${seconds % 60 ? ` ${seconds % 60}s` : ''}`;
+}
+
+export function pluralize(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
