@@ -1,0 +1,46 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { readFileIfPresent, resolveRealPath, unlessMissing } from '../system/files.ts';
+
+/** A git worktree, or a plain folder that has hooks for agents. All paths are real paths. */
+export interface Workspace {
+  root: string;
+  /** This worktree's own git directory; undefined for a plain folder. */
+  gitDirectory: string | undefined;
+  /** Shared by all worktrees of a clone, and so its identity. A plain folder has the one `git init` would give it. */
+  commonDirectory: string;
+  /** The root of the clone's main checkout; `root` where that cannot be told. */
+  mainRoot: string;
+}
+
+/** The worktree that holds a path. It reads git's files directly, because starting git would slow every tool call. */
+export function findWorktree(path: string): Workspace | undefined {
+  for (const workspace of enclosingWorkspaces(path)) if (workspace.gitDirectory) return workspace;
+  return undefined;
+}
+
+/** Every directory from this path upwards, seen as a workspace. */
+export function* enclosingWorkspaces(path: string): Generator<Workspace> {
+  for (let directory = resolveRealPath(resolve(path)); ; directory = dirname(directory)) {
+    yield workspaceAt(directory);
+    if (directory === dirname(directory)) return;
+  }
+}
+
+export function workspaceAt(root: string, gitDirectory = findGitDirectory(root)): Workspace {
+  if (!gitDirectory) return { root, gitDirectory, commonDirectory: join(root, '.git'), mainRoot: root };
+  const pointer = readFileIfPresent(join(gitDirectory, 'commondir'))?.toString().trimEnd();
+  const commonDirectory = pointer ? resolveRealPath(resolve(gitDirectory, pointer)) : gitDirectory;
+  const mainRoot = pointer && basename(commonDirectory) === '.git' ? dirname(commonDirectory) : root;
+  return { root, gitDirectory, commonDirectory, mainRoot };
+}
+
+function findGitDirectory(root: string): string | undefined {
+  const dotGit = join(root, '.git');
+  const stats = unlessMissing(() => statSync(dotGit, { throwIfNoEntry: false }));
+  if (!stats) return undefined;
+  const target = stats.isFile()
+    ? resolve(root, readFileSync(dotGit, 'utf8').replace('gitdir: ', '').trimEnd())
+    : dotGit;
+  return existsSync(join(target, 'HEAD')) ? resolveRealPath(target) : undefined;
+}
