@@ -1,0 +1,26 @@
+/** `*` stands for any text and `\*` for itself. A regular expression could backtrack for minutes on a long word. */
+export function matchesWord(pattern: string, word: string): boolean {
+  if (!pattern.includes('*')) return pattern === word;
+
+  const [first = '', ...middle] = pattern.split(/(?<!\\)\*/).map((piece) => piece.replaceAll('\\*', '*'));
+  const last = middle.pop();
+  if (last === undefined) return first === word;
+  if (!word.startsWith(first)) return false;
+
+  let position = first.length;
+  for (const piece of middle) {
+    const found = word.indexOf(piece, position);
+    if (found < 0) return false;
+    position = found + piece.length;
+  }
+  return word.length - last.length >= position && word.endsWith(last);
+}
+
+/** As paths, `./build` and `build/` are both `build`. */
+export function matchesOperand(pattern: string, word: string): boolean {
+  return matchesWord(pattern, word) || matchesWord(trimPath(pattern), trimPath(word));
+}
+
+function trimPath(path: string): string {
+  return path.replace(/^\.\/(?=[^*])|(?<=.)\/$/g, '');
+}
