@@ -1,2 +1,22 @@
-const { startupSnapshot } = process.getBuiltinModule('node:v8');
-startupSnapshot.setDeserializeMainFunction(() => {});
+import { isProviderCall, runProviderCall } from './cli/run-provider.ts';
+import { hostModule, moduleHostMode } from './hooks/actions/module-host.ts';
+import { describeError } from './system/errors.ts';
+import { warn } from './system/stdio.ts';
+
+process.getBuiltinModule('node:v8').startupSnapshot.setDeserializeMainFunction(main);
+
+function main(): void {
+  // Node would print the whole minified line that threw.
+  const fail = (error: unknown): never => {
+    warn(describeError(error));
+    process.exit(1);
+  };
+  process.on('uncaughtException', fail);
+  runMode(process.argv.slice(2)).then((code) => process.exit(code), fail);
+}
+
+async function runMode(args: string[]): Promise<number> {
+  if (isProviderCall(args)) return runProviderCall(args);
+  if (args[0] === moduleHostMode) return hostModule(args[1] ?? '');
+  return (await import('./cli/main.ts')).runCli(args);
+}

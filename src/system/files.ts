@@ -10,7 +10,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { errorCode } from './errors.ts';
-import { makePrivateDirectory } from './paths.ts';
+import { displayPath, makePrivateDirectory } from './paths.ts';
 
 export function readFileIfPresent(path: string): Buffer | undefined {
   return unlessMissing(() => readFileSync(path));
@@ -60,5 +60,14 @@ export function unlessMissing<Value>(read: () => Value): Value | undefined {
   } catch (error) {
     if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
     throw error;
+  }
+}
+
+/** Keeps a BOM, so that the text encodes back to the same bytes. */
+export function decodeUtf8(bytes: Uint8Array, path: string): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw new Error(`${displayPath(path)} is not UTF-8 text. Save it as UTF-8.`);
   }
 }

@@ -38,7 +38,7 @@ export function sleepSync(milliseconds: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 }
 
-function writeFully(descriptor: number, content: string | Uint8Array): void {
+export function writeFully(descriptor: number, content: string | Uint8Array): void {
   const bytes = typeof content === 'string' ? Buffer.from(content) : content;
   try {
     for (let offset = 0; offset < bytes.length; ) offset += retryWhileBusy(() => writeSync(descriptor, bytes, offset));

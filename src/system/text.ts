@@ -20,3 +20,15 @@ export function formatDuration(milliseconds: number): string {
 export function pluralize(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** `*` is any run of characters and `?` any one; all else is literal. */
+export function matchesWildcard(pattern: string, text: string): boolean {
+  return /[*?]/.test(pattern) ? new RegExp(`^${wildcardSource(pattern)}$`, 's').test(text) : pattern === text;
+}
+
+export function wildcardSource(pattern: string): string {
+  return pattern
+    .replace(/[\\^$.+()[\]{}|]/g, '\\$&')
+    .replaceAll('?', '.')
+    .replaceAll('*', '.*');
+}

@@ -1,0 +1,79 @@
+import { join } from 'node:path';
+import { isInstalled } from '../config/approvals.ts';
+import { readConfig } from '../config/read-config.ts';
+import { planApproval } from '../install/approve.ts';
+import { isLauncherCurrent, registerExecutable } from '../install/launcher.ts';
+import { planInstall } from '../install/plan-install.ts';
+import { providers } from '../providers/table.ts';
+import { findEnclosingSession } from '../sessions/current-session.ts';
+import { displayPath, isInside } from '../system/paths.ts';
+import { pluralize } from '../system/text.ts';
+import { type JsonOption, type RegisterCommand, withJsonOption } from './command.ts';
+import { findCurrentWorkspace } from './current-workspace.ts';
+import { applyPlan, printPlan } from './plan-report.ts';
+
+interface InstallOptions extends JsonOption {
+  user?: boolean;
+  check?: boolean;
+  dryRun?: boolean;
+  trust: boolean;
+  yes?: boolean;
+}
+
+export const registerInstall: RegisterCommand = (cli) => {
+  withJsonOption(cli.command('install', 'Approve the config, and wire it into git and the listed agents'))
+    .option('--user', 'Install into your own settings, for every repository')
+    .option('--check', 'Change nothing; exit 1 if the committed files are out of date')
+    .option('--dry-run', 'Show what would change')
+    .option('--no-trust', "Do not mark our entries as trusted in an agent's settings")
+    .option('--yes', "Replace an approved config from an agent's shell")
+    .example('  agenthooks install')
+    .example('  agenthooks install --check')
+    .action(install);
+};
+
+async function install(options: InstallOptions): Promise<number> {
+  const workspace = options.user ? undefined : findCurrentWorkspace();
+  const config = readConfig(workspace, providers);
+  if (workspace && !config.sources.repository && !config.sources.local && !config.sources.user) {
+    const advice = isInstalled(workspace) ? 'Restore it, or run `agenthooks uninstall`.' : 'Write one first.';
+    throw new Error(`there is no ${displayPath(join(workspace.root, 'agenthooks.yaml'))}. ${advice}`);
+  }
+  const approval = planApproval(workspace, config);
+  const plan = await planInstall(workspace, config, options.trust);
+  const hooks = approval.differences;
+
+  if (options.check) {
+    // CI has a fresh clone, with no shims, trust or approvals. Only what is committed can drift there.
+    const shared =
+      workspace &&
+      (await planInstall(workspace, { ...config, layers: { repository: config.layers.repository } }, false));
+    const isCommitted = (path: string): boolean =>
+      !workspace ||
+      (isInside(workspace.root, path) &&
+        !isInside(workspace.commonDirectory, path) &&
+        (shared?.changes.some((change) => change.path === path) ?? false));
+    const changes = plan.changes.filter(({ path }) => isCommitted(path));
+    const closing = changes.length > 0 ? 'Out of date. Run `agenthooks install` and commit the result.' : 'Up to date.';
+    printPlan(options, { plan: { ...plan, changes }, applied: false, closing });
+    return changes.length + plan.problems.length > 0 ? 1 : 0;
+  }
+  if (options.dryRun) {
+    printPlan(options, { plan, applied: false, hooks, closing: 'Nothing was changed.' });
+    return plan.problems.length > 0 ? 1 : 0;
+  }
+  if (approval.replacesApproved && !options.yes && findEnclosingSession()) {
+    throw new Error(
+      "this is an agent's shell, and replacing the approved hooks is the person's decision. Ask them to run `agenthooks install`, or to tell you to add --yes.",
+    );
+  }
+
+  const isCurrent = !approval.isPending && plan.changes.length === 0 && isLauncherCurrent(workspace);
+  approval.apply();
+  registerExecutable(workspace);
+  const applied = applyPlan(plan);
+  plan.remember();
+  const closing = `${isCurrent ? 'Already installed' : 'Installed'}: ${pluralize(config.hooks.length, 'hook')}.`;
+  printPlan(options, { plan: applied, applied: true, hooks, closing });
+  return applied.problems.length > 0 ? 1 : 0;
+}

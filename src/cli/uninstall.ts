@@ -1,0 +1,32 @@
+import { rmSync } from 'node:fs';
+import { approvalDirectory } from '../config/approvals.ts';
+import { writeExecutableTable } from '../install/launcher.ts';
+import { planInstall } from '../install/plan-install.ts';
+import { type JsonOption, type RegisterCommand, withJsonOption } from './command.ts';
+import { findCurrentWorkspace } from './current-workspace.ts';
+import { applyPlan, printPlan } from './plan-report.ts';
+
+interface UninstallOptions extends JsonOption {
+  user?: boolean;
+}
+
+export const registerUninstall: RegisterCommand = (cli) => {
+  withJsonOption(cli.command('uninstall', 'Take out what install wrote, and forget the approvals'))
+    .option('--user', 'Undo `install --user`')
+    .action(uninstall);
+};
+
+async function uninstall(options: UninstallOptions): Promise<number> {
+  const workspace = options.user ? undefined : findCurrentWorkspace();
+  const plan = await planInstall(workspace, undefined, false);
+  const applied = applyPlan(plan);
+  plan.remember();
+  rmSync(approvalDirectory(workspace), { recursive: true, force: true });
+  writeExecutableTable();
+  printPlan(options, {
+    plan: applied,
+    applied: true,
+    closing: plan.changes.length > 0 ? 'Uninstalled.' : 'Nothing was installed.',
+  });
+  return applied.problems.length > 0 ? 1 : 0;
+}

@@ -1,0 +1,57 @@
+// Approvals are plain files, not database rows, so that guards hold when the database is locked, corrupt or newer.
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { readFileIfPresent, readJsonIfPresent, unlessMissing, writePrivateFile } from '../system/files.ts';
+import { hashedName } from '../system/hash.ts';
+import { statePath } from '../system/paths.ts';
+import type { Layer, LayerName } from './config.ts';
+import type { ConfigLocation } from './config-files.ts';
+
+const format = 1;
+
+/** Where one clone's approvals are, shared by its worktrees. Without a location, where the user file's are. */
+export function approvalDirectory(location: ConfigLocation | undefined): string {
+  return location ? statePath('approvals', hashedName(location.commonDirectory)) : statePath('approvals', 'user');
+}
+
+export function isInstalled(location: ConfigLocation): boolean {
+  return existsSync(approvalDirectory(location));
+}
+
+export function readApproval(store: string, layer: LayerName, hash: string): Layer | undefined {
+  const record = readJsonIfPresent<{ format: number; layer: Layer }>(join(store, `${layer}-${hash}.json`));
+  if (record && record.format > format)
+    throw new Error('the config was approved by a newer agenthooks. Upgrade this one.');
+  return record?.layer;
+}
+
+export function writeApproval(store: string, name: LayerName, hash: string, layer: Layer): void {
+  writePrivateFile(join(store, `${name}-${hash}.json`), JSON.stringify({ format, layer }));
+}
+
+/** Everything ever approved here, any of which a checkout can bring back. */
+export function listApprovals(store: string): Layer[] {
+  return (unlessMissing(() => readdirSync(store)) ?? []).flatMap((file) => {
+    const [, name, hash] = /^(repository|local|user)-(\w+)\.json$/.exec(file) ?? [];
+    return (hash && readApproval(store, name as LayerName, hash)) || [];
+  });
+}
+
+/** The hash that was last in force for a directory's file; without a directory, the one last approved in the clone. */
+export function readInForce(store: string, layer: LayerName, directory?: string): string | undefined {
+  return readFileIfPresent(inForcePath(store, layer, directory))?.toString();
+}
+
+export function writeInForce(
+  store: string,
+  layer: LayerName,
+  directory: string | undefined,
+  hash: string | undefined,
+): void {
+  if (hash) writePrivateFile(inForcePath(store, layer, directory), hash);
+  else rmSync(inForcePath(store, layer, directory), { force: true });
+}
+
+function inForcePath(store: string, layer: LayerName, directory: string | undefined): string {
+  return join(store, `${layer}.${directory === undefined || layer === 'user' ? 'latest' : hashedName(directory)}`);
+}

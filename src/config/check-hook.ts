@@ -1,0 +1,57 @@
+import { isGitEvent, toolEvents } from '../protocol/event-names.ts';
+import { actionKeys, actionsOf, type HookSettings } from './config.ts';
+import { findPlaceholders, isInsideShellCode } from './placeholders.ts';
+
+export interface HookProblem {
+  key?: keyof HookSettings;
+  message: string;
+}
+
+const fileEvents = [...toolEvents, 'pre-read', 'pre-edit', 'post-edit', 'stop', 'subagent-stop'];
+const shellEvents = [...toolEvents, 'pre-shell', 'post-shell'];
+const anyToolEvents = [...shellEvents, 'pre-read', 'pre-edit', 'post-edit'];
+const hasFiles = (event: string): boolean => isGitEvent(event) || fileEvents.includes(event);
+
+// A filter that none of the hook's events can satisfy would make it silently dead.
+const filterNeeds: [keyof HookSettings, (event: string) => boolean, string][] = [
+  ['files', hasFiles, 'has files, such as pre-commit, post-edit, pre-read or stop'],
+  ['exclude', hasFiles, 'has files, such as pre-commit, post-edit, pre-read or stop'],
+  ['dir', hasFiles, 'has files, such as pre-commit, post-edit or stop'],
+  ['command', (event) => shellEvents.includes(event), 'has a shell command, such as pre-shell'],
+  ['tool', (event) => anyToolEvents.includes(event), 'has a tool, such as pre-tool'],
+  ['match', (event) => event === 'prompt' || anyToolEvents.includes(event), 'has a prompt or a tool'],
+];
+
+/** What is wrong with a whole hook, after the local file has been merged over it. */
+export function checkHook(hook: HookSettings): HookProblem[] {
+  if (hook.skip) return [];
+  return [...checkEvents(hook), ...checkAction(hook)];
+}
+
+function checkEvents(hook: HookSettings): HookProblem[] {
+  const { on } = hook;
+  if (!on) return [{ message: 'needs "on", such as "on: pre-commit".' }];
+  return filterNeeds
+    .filter(([key, fits]) => hook[key] !== undefined && !on.some((event) => event.includes(':') || fits(event)))
+    .map(([key, , need]) => ({ key, message: `can never match on ${on.join(', ')}. It needs an event that ${need}.` }));
+}
+
+function checkAction(hook: HookSettings): HookProblem[] {
+  const [action, second] = actionsOf(hook);
+  if (!action) return [{ message: `needs an action, one of: ${actionKeys.join(', ')}.` }];
+  if (second)
+    return [{ key: second, message: `a hook takes one action, and this one has "${action}" too. Split it in two.` }];
+  if (hook.output && action !== 'run') return [{ key: 'output', message: 'applies to "run" only.' }];
+  if (hook.fix && action !== 'run' && action !== 'module')
+    return [{ key: 'fix', message: 'applies to "run" and "module" only.' }];
+  const script = hook.run ?? '';
+  const exposed = findPlaceholders(script).find((placeholder) => isInsideShellCode(script, placeholder));
+  if (!exposed) return [];
+  const shown = `{${exposed.name}}`;
+  return [
+    {
+      key: 'run',
+      message: `a second shell would run ${shown} as code. Pass it as an argument: sh -c 'tool "$@"' sh ${shown}`,
+    },
+  ];
+}

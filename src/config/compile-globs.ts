@@ -1,0 +1,29 @@
+import picomatch from 'picomatch';
+import type { Globs } from './config.ts';
+
+/** A pattern without a slash matches at any depth, a plain directory name covers its contents, and `!` takes away. */
+export function compileFileGlobs(patterns: string[]): Globs {
+  return compile(patterns, (pattern) => {
+    const name = pattern.replace(/\/+$/, '');
+    const placed = name.includes('/') ? name.replace(/^\.?\//, '') : `**/${name}`;
+    return /[*?][^/]*$/.test(pattern) ? [placed] : [placed, `${placed}/**`];
+  });
+}
+
+/** Directory patterns always start at the root, which is `.`. */
+export function compileDirectoryGlobs(patterns: string[]): Globs {
+  return compile(patterns, (pattern) => [pattern.replace(/^\.?\/|\/+$/g, '') || '.']);
+}
+
+function compile(patterns: string[], expand: (pattern: string) => string[]): Globs {
+  const toSource = (list: string[]): string =>
+    list
+      // picomatch takes `*.{ts}` literally, which nobody means.
+      .flatMap((pattern) => expand(pattern.normalize().replace(/(?<!\\)\{([^{},.]+)\}/g, '$1')))
+      .map((pattern) => picomatch.makeRe(pattern, { dot: true, posix: true }).source)
+      .join('|');
+  const isNegated = (pattern: string): boolean => pattern.startsWith('!') && !pattern.startsWith('!(');
+  const wanted = toSource(patterns.filter((pattern) => !isNegated(pattern)));
+  const unwanted = toSource(patterns.filter(isNegated).map((pattern) => pattern.slice(1)));
+  return { patterns, source: unwanted ? `^(?!${unwanted})(?:${wanted})` : wanted };
+}

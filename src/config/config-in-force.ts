@@ -1,0 +1,69 @@
+import { join } from 'node:path';
+import { describeError } from '../system/errors.ts';
+import { displayPath } from '../system/paths.ts';
+import { approvalDirectory, readApproval, readInForce, writeInForce } from './approvals.ts';
+import type { Config, Layer, LayerName, Layers } from './config.ts';
+import { type ConfigLocation, configDirectories, configNames, readConfigFile } from './config-files.ts';
+import { mergeLayers } from './merge-layers.ts';
+
+export interface ConfigInForce extends Config {
+  /** For the person: each file on disk that is not what runs. */
+  notices: string[];
+}
+
+interface ResolvedLayer {
+  layer?: Layer;
+  notice?: string;
+}
+
+/** What was approved, which is what runs. `predatesConfig` is asked only when the repository's file is missing. */
+export function resolveConfigInForce(
+  location: ConfigLocation | undefined,
+  predatesConfig: () => boolean,
+): ConfigInForce {
+  const layers: Layers = {};
+  const notices: string[] = [];
+  const cloneStore = approvalDirectory(location);
+  for (const name of ['repository', 'local', 'user'] as const) {
+    const store = name === 'user' ? approvalDirectory(undefined) : cloneStore;
+    for (const directory of configDirectories(name, location)) {
+      const { layer, notice } = resolveLayer(store, name, directory, predatesConfig);
+      if (notice) notices.push(notice);
+      if (!layer) continue;
+      layers[name] = layer;
+      break;
+    }
+  }
+  return { ...mergeLayers(layers), notices };
+}
+
+function resolveLayer(store: string, name: LayerName, directory: string, predatesConfig: () => boolean): ResolvedLayer {
+  const lastHere = readInForce(store, name, directory);
+  let problem: string | undefined;
+  try {
+    const file = readConfigFile(name, directory);
+    const layer = file && readApproval(store, name, file.hash);
+    if (layer && file.hash !== lastHere) rememberInForce(store, name, directory, file.hash);
+    if (layer) return { layer };
+    if (file) problem = `${displayPath(file.path)} has content that is not approved.`;
+  } catch (error) {
+    problem = describeError(error);
+  }
+  const last = lastHere ?? (name === 'repository' ? readInForce(store, name) : undefined);
+  if (!problem && (!last || (name === 'repository' && predatesConfig()))) return {};
+  problem ??= `${displayPath(join(directory, configNames[name][0]))} is gone.`;
+  const layer = last ? readApproval(store, name, last) : undefined;
+  const effect = layer ? 'The last approved version stays in force' : 'Its hooks do not run';
+  return {
+    layer,
+    notice: `${problem} ${effect} until you run \`agenthooks install${name === 'user' ? ' --user' : ''}\`.`,
+  };
+}
+
+function rememberInForce(store: string, name: LayerName, directory: string, hash: string): void {
+  try {
+    writeInForce(store, name, directory, hash);
+  } catch {
+    // The state is read-only in an agent's sandbox. The next call from outside it catches up.
+  }
+}

@@ -1,0 +1,64 @@
+/** The three files that make up a config. `local` merges over `repository`; `user` stands apart. */
+export type LayerName = 'repository' | 'local' | 'user';
+
+export interface Globs {
+  patterns: string[];
+  /** A regular expression for all the patterns, compiled at approval so that no event pays for it. */
+  source: string;
+}
+
+/** A hook as one file gives it. In the local file it may be only a few keys. Approvals store this shape. */
+export interface HookSettings {
+  on?: string[];
+  files?: Globs;
+  exclude?: Globs;
+  command?: string[];
+  tool?: string[];
+  match?: string[];
+  run?: string;
+  deny?: string;
+  ask?: string;
+  context?: string;
+  module?: string;
+  output?: 'text' | 'json';
+  fix?: boolean;
+  dir?: Globs;
+  env?: Record<string, string>;
+  /** In milliseconds. */
+  timeout?: number;
+  relay?: 'failure' | 'always' | 'never';
+  resume?: boolean;
+  onError?: 'allow' | 'block';
+  skip?: boolean;
+}
+
+export interface Layer {
+  providers?: string[];
+  hooks?: Record<string, HookSettings>;
+}
+
+export type Layers = Partial<Record<LayerName, Layer>>;
+
+export interface ConfiguredHook extends HookSettings {
+  name: string;
+  /** `local` also for a repository hook that the local file changes. */
+  layer: LayerName;
+  on: string[];
+}
+
+export interface Config {
+  hooks: ConfiguredHook[];
+  layers: Layers;
+}
+
+export const actionKeys = ['run', 'deny', 'ask', 'context', 'module'] as const;
+export type ActionKey = (typeof actionKeys)[number];
+
+export function actionsOf(settings: HookSettings): ActionKey[] {
+  return actionKeys.filter((key) => settings[key] !== undefined);
+}
+
+/** Tells a user hook from a repository hook of the same name; both run. */
+export function hookKey(hook: ConfiguredHook): string {
+  return `${hook.layer === 'user' ? 'user' : 'repository'}:${hook.name}`;
+}

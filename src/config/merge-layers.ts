@@ -1,0 +1,28 @@
+import { actionKeys, actionsOf, type Config, type ConfiguredHook, type HookSettings, type Layers } from './config.ts';
+
+export function mergeLayers(layers: Layers): Config {
+  const candidates = [
+    ...mergeRepositoryHooks(layers),
+    ...Object.entries(layers.user?.hooks ?? {}).map(([name, settings]) => ({ ...settings, name, layer: 'user' })),
+  ];
+  // A local change to a hook that this branch does not have leaves an incomplete hook.
+  const hooks = candidates.filter((hook) => hook.on && actionsOf(hook).length > 0 && !hook.skip) as ConfiguredHook[];
+  return { hooks, layers };
+}
+
+export function overrideHook(base: HookSettings | undefined, override: HookSettings): HookSettings {
+  const merged: HookSettings = { ...base };
+  if (actionsOf(override).length > 0) for (const key of [...actionKeys, 'output'] as const) delete merged[key];
+  return { ...merged, ...override, ...(base?.env && override.env && { env: { ...base.env, ...override.env } }) };
+}
+
+function mergeRepositoryHooks({ repository, local }: Layers): Iterable<HookSettings> {
+  const hooks = new Map<string, Partial<ConfiguredHook>>();
+  for (const [name, settings] of Object.entries(repository?.hooks ?? {})) {
+    hooks.set(name, { ...settings, name, layer: 'repository' });
+  }
+  for (const [name, settings] of Object.entries(local?.hooks ?? {})) {
+    hooks.set(name, { ...overrideHook(hooks.get(name), settings), name, layer: 'local' });
+  }
+  return hooks.values();
+}

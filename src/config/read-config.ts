@@ -1,0 +1,26 @@
+import type { ProviderCatalog } from './catalog.ts';
+import type { Config, Layer, LayerName, Layers } from './config.ts';
+import { type ConfigFile, type ConfigLocation, configDirectories, readConfigFile } from './config-files.ts';
+import { mergeLayers } from './merge-layers.ts';
+import { parseLayer } from './parse-layer.ts';
+
+export interface ConfigOnDisk extends Config {
+  sources: Partial<Record<LayerName, ConfigFile & { layer: Layer }>>;
+}
+
+/** The files as they stand, approved or not. Without a location, the user's file alone. */
+export function readConfig(location: ConfigLocation | undefined, catalog: ProviderCatalog): ConfigOnDisk {
+  const layers: Layers = {};
+  const sources: ConfigOnDisk['sources'] = {};
+  for (const name of ['repository', 'local', 'user'] as const) {
+    const file = configDirectories(name, location)
+      .values()
+      .map((directory) => readConfigFile(name, directory))
+      .find(Boolean);
+    if (!file) continue;
+    const layer = parseLayer(file, catalog, name === 'local' ? layers.repository : undefined);
+    layers[name] = layer;
+    sources[name] = { ...file, layer };
+  }
+  return { ...mergeLayers(layers), sources };
+}

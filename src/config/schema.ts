@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { describeUnknownEvent, listEventNames, type ProviderCatalog } from './catalog.ts';
+import { compileDirectoryGlobs, compileFileGlobs } from './compile-globs.ts';
+import type { Layer } from './config.ts';
+import { closedObject, duration, environment, glob, oneOrMany, regularExpression, text } from './values.ts';
+
+/** Top-level keys that mean nothing to us: an editor's schema, and `x-…` as a home for YAML anchors. */
+export const ignoredKeyPattern = /^(x-|\$schema$)/;
+
+/** The one schema of all three config files. What needs several keys, or two files, is in check-hook.ts. */
+export function createConfigSchema(catalog: ProviderCatalog): z.ZodType<Layer> {
+  const hookName = z
+    .string()
+    .regex(/^(?!\d+$)[^,_\s][^,]*$/, 'a hook name cannot be a number, start with "_" or hold a comma.');
+  return closedObject({
+    providers: providerList(catalog).optional().describe('The coding agents to install for. Git needs no listing.'),
+    hooks: z
+      .record(hookName, createHookSchema(catalog))
+      .nullish()
+      .transform((hooks) => hooks ?? {})
+      .describe('The hooks, by name. Fixers run in this order.'),
+  });
+}
+
+export function createJsonSchema(catalog: ProviderCatalog): object {
+  return {
+    ...z.toJSONSchema(createConfigSchema(catalog), { io: 'input', target: 'draft-7' }),
+    title: 'agenthooks.yaml',
+    patternProperties: { [ignoredKeyPattern.source]: {} },
+  };
+}
+
+function providerList(catalog: ProviderCatalog): z.ZodType<string[]> {
+  const provider = z.enum(catalog.map(({ name }) => name));
+  return z.union([provider, z.array(provider)]).transform((value) => [...new Set([value].flat())]);
+}
+
+function createHookSchema(catalog: ProviderCatalog) {
+  const event = z.enum(listEventNames(catalog), {
+    error: ({ input }) => (typeof input === 'string' ? describeUnknownEvent(input, catalog) : undefined),
+  });
+  const commandPattern = text.refine(
+    (value) => !/&&|;|\|\||(^|\s)\||\|(\s|$)/.test(value),
+    'a pattern describes one command. Write alternatives as a|b without spaces, and several patterns as a list.',
+  );
+  const shape = {
+    on: oneOrMany(event).describe('The events that fire this hook.'),
+    files: oneOrMany(glob).transform(compileFileGlobs).describe('Run only for files that match these globs.'),
+    exclude: oneOrMany(glob).transform(compileFileGlobs).describe('Leave out files that match these globs.'),
+    command: oneOrMany(commandPattern).describe('Shell commands to match, such as "git push --force|-f".'),
+    tool: oneOrMany(text).describe('A tool class, a native tool name, or mcp:<server>/<tool> with globs.'),
+    match: oneOrMany(regularExpression).describe("A regular expression over the prompt or the tool's input."),
+    run: text.describe('A shell command. A non-zero exit fails, and its output is the reason.'),
+    deny: text.describe('Refuse, with this reason.'),
+    ask: text.describe('Ask the person, with this reason.'),
+    context: text.describe('Text for the model.'),
+    module: z
+      .string()
+      .regex(/\.m?[jt]s$/, 'expected the path of a .ts or .mjs file.')
+      .describe('A .ts or .mjs file whose default export takes the event and returns a verdict.'),
+    output: z.enum(['text', 'json']).describe("With json, the command's stdout is a verdict."),
+    fix: z.boolean().describe('It rewrites files: it runs before the checks, and is restaged at commit.'),
+    dir: oneOrMany(glob)
+      .transform(compileDirectoryGlobs)
+      .describe('Run once in each such directory that holds a file.'),
+    env: environment.describe('Extra environment variables.'),
+    timeout: duration.describe('Such as 500ms, 30s, 2m, or a number of seconds.'),
+    relay: z.enum(['failure', 'always', 'never']).describe('When a background result goes to the session.'),
+    resume: z.boolean().describe('A background result may restart a session that has ended.'),
+    onError: z.enum(['allow', 'block']).describe('What a crash or a timeout means on an agent event.'),
+    skip: z.boolean().describe('Turn this hook off.'),
+  };
+  const aliases = {
+    glob: 'files',
+    event: 'on',
+    events: 'on',
+    true: 'on',
+    stage_fixed: 'fix',
+    root: 'dir',
+    script: 'run',
+  };
+  return closedObject(z.object(shape).partial().shape, { ...aliases, matcher: 'tool', cmd: 'run', entry: 'run' });
+}

@@ -1,0 +1,30 @@
+import { readBranch, readHeadCommit } from '../../git/history.ts';
+import type { Outcome, RunContext } from '../hook-run.ts';
+import { type Selection, takesFiles } from '../select-hooks.ts';
+import { expandPlaceholders, splitIntoBatches } from './expand-placeholders.ts';
+import { createHookRunner } from './hook-process.ts';
+import { applyVerdictText, combineOutcomes, runInTargets } from './outcomes.ts';
+
+export async function runCommand(command: string, selection: Selection, context: RunContext): Promise<Outcome> {
+  const { hook, files } = selection;
+  const start = createHookRunner(hook, context);
+  const { script, variables } = expandPlaceholders(command);
+  const env = Object.fromEntries([...variables].map(([name, variable]) => [variable, readValue(name, context)]));
+  const input = context.stdin ?? `${JSON.stringify({ ...context.event, files })}\n`;
+  const verdictOn = hook.output === 'json' ? 'stdout' : undefined;
+  return runInTargets(selection, context, async (target) => {
+    const outcomes: Outcome[] = [];
+    // Without `{files}`, `$1` is git's argument, as in a hook script.
+    for (const args of takesFiles(hook) ? splitIntoBatches(target.files) : [context.args ?? []]) {
+      const request = { program: '/bin/sh', args: ['-c', script, hook.name, ...args], input, env, verdictOn } as const;
+      const outcome = await start({ ...request, directory: target.directory });
+      outcomes.push(verdictOn ? applyVerdictText(outcome) : outcome);
+    }
+    return combineOutcomes(outcomes);
+  });
+}
+
+function readValue(name: string, { args, commit, workspace }: RunContext): string {
+  if (name === 'commit') return commit ?? readHeadCommit(workspace.root);
+  return name === 'branch' ? readBranch(workspace.root) : (args?.[Number(name) - 1] ?? '');
+}

@@ -1,0 +1,27 @@
+import { resolve } from 'node:path';
+import { userConfigDirectory } from '../../system/paths.ts';
+import type { Outcome, RunContext } from '../hook-run.ts';
+import type { Selection } from '../select-hooks.ts';
+import { createHookRunner } from './hook-process.ts';
+import { moduleHostMode } from './module-host.ts';
+import { applyVerdictText, runInTargets } from './outcomes.ts';
+
+/** A module runs in a process of its own, so that it cannot print into the reply, exit for us or outlast its timeout. */
+export async function runModule(path: string, selection: Selection, context: RunContext): Promise<Outcome> {
+  const { hook, files } = selection;
+  const start = createHookRunner(hook, context);
+  const file = resolve(hook.layer === 'user' ? userConfigDirectory() : context.workspace.root, path);
+  return runInTargets(selection, context, async (target) => {
+    const ownFiles =
+      target.directory === '.' ? target.files : files.filter((each) => each.startsWith(`${target.directory}/`));
+    const outcome = await start({
+      program: process.execPath,
+      args: [moduleHostMode, file],
+      directory: target.directory,
+      input: JSON.stringify({ ...context.event, files: ownFiles }),
+      verdictOn: 'descriptor-3',
+    });
+    if (outcome.status !== 'failed') return applyVerdictText(outcome);
+    return { ...outcome, status: 'crashed', cause: 'the module threw, or exited before it returned' };
+  });
+}

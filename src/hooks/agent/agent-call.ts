@@ -1,0 +1,21 @@
+import type { ConfiguredHook } from '../../config/config.ts';
+import type { Workspace } from '../../git/workspace.ts';
+import type { HookEvent } from '../../protocol/event.ts';
+import type { Provider, ProviderCall } from '../../providers/provider.ts';
+import type { OptionalStore } from '../../store/optional-store.ts';
+
+/** One event from an agent, with all that the steps of answering it share. */
+export interface AgentCall {
+  provider: Provider;
+  call: ProviderCall;
+  event: HookEvent;
+  workspace: Workspace;
+  /** The approved hooks that are not switched off, for every event. */
+  hooks: ConfiguredHook[];
+  /** The session's key in the store. */
+  session: string;
+  store: OptionalStore;
+  startedAt: number;
+  /** Our own remarks for the person, each shown once in a session and kept in the log. */
+  notices: string[];
+}

@@ -1,0 +1,58 @@
+import type { Verdict } from '../../protocol/verdict.ts';
+import { defaultTimeoutSeconds } from '../../providers/provider.ts';
+import { whileInterruptible } from '../../system/interruption.ts';
+import { limit } from '../../system/limits.ts';
+import type { HookResult, RunContext } from '../hook-run.ts';
+import { runHooks } from '../run-hooks.ts';
+import { type FileSet, type Selection, selectHooks } from '../select-hooks.ts';
+import { mergeVerdicts } from '../verdicts.ts';
+import type { AgentCall } from './agent-call.ts';
+import { listToolFiles } from './create-event.ts';
+import { degradeVerdict } from './degrade.ts';
+import { resultToVerdict } from './result-verdict.ts';
+import { capContinuations } from './stop-gate.ts';
+import { collectChanges, isStopEvent, watchForChanges } from './track-changes.ts';
+
+export interface Decided {
+  /** Holds only what the provider honours, apart from `message`. */
+  verdict: Verdict;
+  results: HookResult[];
+}
+
+/** Event, matching hooks, one verdict. */
+export async function decide(agent: AgentCall): Promise<Decided> {
+  const { provider, call, event, hooks } = agent;
+  const changes = isStopEvent(event.event) ? collectChanges(agent) : undefined;
+  if (!changes) watchForChanges(agent);
+  let toolFiles: FileSet | undefined;
+  const listFiles = changes?.listFiles ?? (() => (toolFiles ??= listToolFiles(call, event)));
+  const results = await runSelected(selectHooks(hooks, event, listFiles), agent);
+  const wanted = mergeVerdicts(results.map((result) => resultToVerdict(result, event.event)));
+  const degraded = degradeVerdict(wanted, provider, call.native);
+  agent.notices.push(...degraded.notices);
+  const verdict = changes ? capContinuations(degraded.verdict, agent) : degraded.verdict;
+  changes?.recordResults(results, verdict.decision !== 'deny' && !call.subagent);
+  return { verdict, results };
+}
+
+function runSelected(selections: Selection[], agent: AgentCall): Promise<HookResult[]> {
+  const { event, workspace } = agent;
+  const context: RunContext = {
+    event,
+    workspace,
+    env: process.env,
+    defaultTimeoutMs: limit('agentHookMs', 60_000),
+    deadline: findDeadline(agent),
+  };
+  const startsProcesses = selections.some(({ hook }) => (hook.run ?? hook.module) !== undefined);
+  // Hooks have process groups of their own, so a provider that stops us would leave them running.
+  if (startsProcesses) return whileInterruptible((signal) => runHooks(selections, { ...context, signal }));
+  return runHooks(selections, context);
+}
+
+/** A provider that times us out discards the reply, denies included. The margin covers ending the hooks and a busy store. */
+function findDeadline({ provider, call, startedAt }: AgentCall): number {
+  const seconds = provider.events[call.native]?.timeoutSeconds ?? defaultTimeoutSeconds;
+  const allowedMs = limit('providerTimeoutMs', seconds * 1000);
+  return startedAt + allowedMs - Math.min(10_000, allowedMs / 2);
+}

@@ -1,0 +1,29 @@
+import type { Verdict } from '../../protocol/verdict.ts';
+import type { Provider, ProviderCall } from '../../providers/provider.ts';
+
+/** What the command line of an entry says about a call. */
+export interface Delivery {
+  provider: Provider;
+  native: string | undefined;
+  /** Which settings file the entry is in, for providers that run each. */
+  entry: string;
+}
+
+export interface Reply {
+  stdout: string;
+  stderr: string;
+}
+
+/** A message that the provider would not show on this event goes to stderr, which it keeps in its own logs. */
+export function renderReply(
+  provider: Provider,
+  verdict: Verdict,
+  native: string | undefined,
+  call?: ProviderCall,
+): Reply {
+  const showsMessage = (native && provider.events[native]?.honours?.includes('message')) ?? true;
+  const sent = showsMessage ? verdict : { ...verdict, message: undefined };
+  const isEmpty = Object.values(sent).every((value) => value === undefined);
+  const stdout = isEmpty ? provider.noOpinion : provider.encode(sent, native ?? '', call);
+  return { stdout: stdout && `${stdout}\n`, stderr: !showsMessage && verdict.message ? `${verdict.message}\n` : '' };
+}

@@ -1,0 +1,31 @@
+import type { Verdict } from '../../protocol/verdict.ts';
+import { ownTextPrefix } from '../../sessions/lifecycle.ts';
+import { shorten } from '../../system/text.ts';
+import type { HookResult } from '../hook-run.ts';
+import { joinTexts } from '../verdicts.ts';
+
+// Providers replace a text over 10,000 characters with the path of a file.
+const reasonCharacters = 8000;
+const crashOutputCharacters = 1000;
+
+/** What one hook's result means on an agent event. Success never means allow, and a crash is not a deny. */
+export function resultToVerdict({ hook, status, verdict, output, cause }: HookResult, event: string): Verdict {
+  const text = process.getBuiltinModule('node:util').stripVTControlCharacters(output).trim();
+  const label = `${ownTextPrefix} ${hook.name}`;
+  if (status === 'crashed' || status === 'cancelled') {
+    const account = joinTexts([`${label} gave no answer (${cause}).`, shorten(text, crashOutputCharacters)], '\n');
+    return hook.onError === 'block' ? { decision: 'deny', reason: account, message: account } : { message: account };
+  }
+  if (status === 'failed') {
+    const failure = joinTexts(
+      [`${label} failed${cause ? ` (${cause})` : ''}${text ? ':' : '.'}`, shorten(text, reasonCharacters)],
+      '\n',
+    );
+    return { ...verdict, decision: 'deny', reason: verdict.reason?.trim() ? `${label}: ${verdict.reason}` : failure };
+  }
+  if (verdict.decision === 'ask')
+    return { ...verdict, reason: `${label}: ${verdict.reason?.trim() || 'Please confirm.'}` };
+  const givesContext =
+    hook.run !== undefined && hook.output !== 'json' && (event === 'session-start' || event === 'prompt');
+  return givesContext ? { context: shorten(text, 10 * reasonCharacters) } : verdict;
+}

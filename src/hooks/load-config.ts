@@ -1,0 +1,27 @@
+import { join } from 'node:path';
+import { approvalDirectory } from '../config/approvals.ts';
+import { configNames } from '../config/config-files.ts';
+import { type ConfigInForce, resolveConfigInForce } from '../config/config-in-force.ts';
+import { headPredatesFiles, readHeadCommit } from '../git/history.ts';
+import type { Workspace } from '../git/workspace.ts';
+import { readFileIfPresent, writePrivateFile } from '../system/files.ts';
+import { hashedName } from '../system/hash.ts';
+
+/** The approved hooks for a workspace. Outside any, the user's alone. */
+export function loadConfigInForce(workspace: Workspace | undefined): ConfigInForce {
+  return resolveConfigInForce(workspace, () => workspace?.gitDirectory !== undefined && predatesConfig(workspace));
+}
+
+/** A yes takes a walk through all of history, so it is kept for as long as HEAD stays. */
+function predatesConfig(workspace: Workspace): boolean {
+  const memo = join(approvalDirectory(workspace), `predates.${hashedName(workspace.root)}`);
+  const head = readHeadCommit(workspace.root);
+  if (readFileIfPresent(memo)?.toString() === head) return true;
+  if (!headPredatesFiles(workspace.root, configNames.repository)) return false;
+  try {
+    writePrivateFile(memo, head);
+  } catch {
+    // Read-only state costs only the walk.
+  }
+  return true;
+}

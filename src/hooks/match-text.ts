@@ -1,0 +1,41 @@
+import type { HookEvent } from '../protocol/event.ts';
+import { limit } from '../system/limits.ts';
+
+/**
+ * Tests each list of regular expressions against the prompt and every string in the tool's input. A list that runs
+ * out of time gives undefined, so that one runaway pattern cannot hold the reply past the provider's timeout.
+ */
+export function matchTexts(patternLists: readonly (readonly string[])[], event: HookEvent): (boolean | undefined)[] {
+  if (patternLists.length === 0) return [];
+  const texts = collectStrings([event.prompt, event.tool?.input]);
+  const results: (boolean | undefined)[] = [];
+  const testRemaining = (): void => {
+    for (const patterns of patternLists.slice(results.length)) {
+      const expressions = patterns.map((pattern) => new RegExp(pattern));
+      results.push(expressions.some((expression) => texts.some((text) => expression.test(text))));
+    }
+  };
+  // Only a script run by `vm` can be stopped in the middle of a match.
+  const script = new (process.getBuiltinModule('node:vm').Script)('globalThis.agenthooksMatch()');
+  Object.assign(globalThis, { agenthooksMatch: testRemaining });
+  while (results.length < patternLists.length) {
+    const startedAt = results.length;
+    try {
+      script.runInThisContext({ timeout: limit('matchMs', 2000) });
+    } catch {
+      // A list that shared the time with earlier ones gets a turn of its own.
+      if (results.length === startedAt) results.push(undefined);
+    }
+  }
+  return results;
+}
+
+function collectStrings(roots: unknown[]): string[] {
+  const strings: string[] = [];
+  for (const pending = [...roots]; pending.length > 0; ) {
+    const value = pending.pop();
+    if (typeof value === 'string') strings.push(value);
+    else if (typeof value === 'object' && value !== null) for (const inner of Object.values(value)) pending.push(inner);
+  }
+  return strings;
+}

@@ -1,0 +1,47 @@
+import { describeError } from '../system/errors.ts';
+import { runCommand } from './actions/run-command.ts';
+import { runModule } from './actions/run-module.ts';
+import type { HookResult, Outcome, RunContext } from './hook-run.ts';
+import type { Selection } from './select-hooks.ts';
+
+export interface RunObserver {
+  onStart?(selection: Selection): void;
+  onFinish?(result: HookResult): void;
+  /** Called between the fixers and the checks, if there was a fixer. */
+  afterFixers?(results: HookResult[]): void | Promise<void>;
+}
+
+/** Fixers one after another, then the rest in parallel. The results are in that order. */
+export async function runHooks(
+  selections: readonly Selection[],
+  context: RunContext,
+  observer: RunObserver = {},
+): Promise<HookResult[]> {
+  const runOne = async (selection: Selection): Promise<HookResult> => {
+    observer.onStart?.(selection);
+    const startedAt = Date.now();
+    const outcome = await runAction(selection, context).catch((error) => crash(describeError(error)));
+    const result = { ...outcome, hook: selection.hook, durationMs: Date.now() - startedAt };
+    observer.onFinish?.(result);
+    return result;
+  };
+  const fixed: HookResult[] = [];
+  for (const selection of selections.filter(({ hook }) => hook.fix)) fixed.push(await runOne(selection));
+  if (fixed.length > 0) await observer.afterFixers?.(fixed);
+  return [...fixed, ...(await Promise.all(selections.filter(({ hook }) => !hook.fix).map(runOne)))];
+}
+
+async function runAction(selection: Selection, context: RunContext): Promise<Outcome> {
+  const { hook, problem, remark } = selection;
+  if (problem) return crash(problem);
+  if (hook.run !== undefined) return runCommand(hook.run, selection, context);
+  if (hook.module !== undefined) return runModule(hook.module, selection, context);
+  if (hook.context !== undefined) return { status: 'passed', verdict: { context: hook.context }, output: '' };
+  const reason = [hook.deny ?? hook.ask, remark].filter(Boolean).join(' ');
+  if (hook.deny !== undefined) return { status: 'failed', verdict: { decision: 'deny', reason }, output: '' };
+  return { status: 'passed', verdict: { decision: 'ask', reason }, output: '' };
+}
+
+function crash(cause: string): Outcome {
+  return { status: 'crashed', verdict: {}, output: '', cause };
+}

@@ -1,0 +1,70 @@
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { ConfigOnDisk } from '../config/read-config.ts';
+import type { Workspace } from '../git/workspace.ts';
+import { isGitEvent } from '../protocol/event-names.ts';
+import { providers } from '../providers/table.ts';
+import { planGitShims } from './git/shims.ts';
+import { planIgnoring } from './ignore-local-files.ts';
+import { mergePlans, type Plan } from './plan.ts';
+import { type LoadedProvider, type ProviderPlan, planProjectFiles, planUserFile } from './provider-files.ts';
+
+/** What to write outside our own state. Without a workspace, the user's files. Without a config, what to take out. */
+export async function planInstall(
+  workspace: Workspace | undefined,
+  config: ConfigOnDisk | undefined,
+  trust: boolean,
+): Promise<ProviderPlan> {
+  const loaded = await Promise.all(
+    providers.map(async (provider) => ({ provider, setup: await provider.loadSetup() })),
+  );
+  const providerPlans = loaded.map((each) =>
+    workspace
+      ? planProjectFiles(each, workspace, config?.layers ?? {}, trust)
+      : planUserFile(each, config && isWantedByUser(each, config) ? config.hooks : undefined, trust),
+  );
+  const plan = mergePlans(providerPlans);
+  const gitPlans = workspace?.gitDirectory
+    ? [
+        planGitShims(workspace, config),
+        planIgnoring(workspace, config && listLocalFiles(workspace, config, loaded, plan)),
+      ]
+    : [];
+  return {
+    ...mergePlans([plan, ...gitPlans, { notes: workspace && config ? listIdleHookNotes(workspace, config) : [] }]),
+    remember() {
+      for (const each of providerPlans) if (each.problems.length === 0) each.remember();
+    },
+  };
+}
+
+function isWantedByUser({ provider, setup }: LoadedProvider, { layers }: ConfigOnDisk): boolean {
+  return layers.user?.providers?.includes(provider.name) ?? existsSync(setup.homeDirectory());
+}
+
+function listLocalFiles(
+  { root }: Workspace,
+  { sources }: ConfigOnDisk,
+  loaded: LoadedProvider[],
+  { changes }: Plan,
+): string[] {
+  const isCreated = (name: string): boolean =>
+    changes.some(({ action, path }) => action === 'create' && path === join(root, name));
+  const settings = loaded.flatMap(({ setup }) => setup.localFile ?? []).filter(isCreated);
+  return sources.local ? [basename(sources.local.path), ...settings] : settings;
+}
+
+/** The commonest complaint about hook tools is a hook that is installed and never runs. */
+function listIdleHookNotes(workspace: Workspace, { hooks, layers }: ConfigOnDisk): string[] {
+  const events = hooks.filter(({ layer }) => layer !== 'user').flatMap(({ on }) => on);
+  const listed = Object.values(layers).flatMap((layer) => layer.providers ?? []);
+  const notes: string[] = [];
+  if (listed.length === 0 && events.some((event) => !isGitEvent(event))) {
+    notes.push(
+      `No agent runs these hooks yet. List yours in the config: providers: [${providers.map(({ name }) => name).join(', ')}]`,
+    );
+  }
+  if (!workspace.gitDirectory && events.some(isGitEvent))
+    notes.push('This folder is not a git repository. After `git init`, run `agenthooks install` again.');
+  return notes;
+}

@@ -1,0 +1,71 @@
+import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { describeError } from '../system/errors.ts';
+import { readJsonIfPresent, writeFileAtomically, writePrivateFile } from '../system/files.ts';
+import { hashedName } from '../system/hash.ts';
+import { statePath } from '../system/paths.ts';
+import { createPlannedFiles, type PlannedFile, type PlannedFiles, type UndoNotes } from '../system/planned-files.ts';
+
+/** One visible difference between what is and what should be. `--check` and `--dry-run` list them and apply none. */
+export interface Change {
+  action: 'create' | 'update' | 'remove';
+  path: string;
+  apply(): void;
+}
+
+export interface Plan {
+  changes: Change[];
+  /** For the person. */
+  notes: string[];
+  /** What could not be planned. The rest is still applied, and the command fails. */
+  problems: string[];
+}
+
+export function mergePlans(plans: readonly Partial<Plan>[]): Plan {
+  return {
+    changes: plans.flatMap(({ changes = [] }) => changes),
+    notes: plans.flatMap(({ notes = [] }) => notes),
+    problems: plans.flatMap(({ problems = [] }) => problems),
+  };
+}
+
+/** Turns in-place edits into changes. If `edit` throws, none of its edits count. */
+export function planEdits(edit: (files: PlannedFiles) => string[]): Partial<Plan> {
+  const files = createPlannedFiles((realPath) => readJsonIfPresent<UndoNotes>(undoPath(realPath)) ?? {});
+  try {
+    const notes = edit(files);
+    return {
+      notes,
+      changes: files
+        .list()
+        .filter(({ before, after }) => before !== after)
+        .map(toChange),
+    };
+  } catch (error) {
+    return { problems: [describeError(error)] };
+  }
+}
+
+function toChange(file: PlannedFile): Change {
+  const { path, before, after } = file;
+  if (after === undefined) return { action: 'remove', path, apply: () => removeFile(file) };
+  return { action: before === undefined ? 'create' : 'update', path, apply: () => writeFile(file, after) };
+}
+
+function writeFile({ realPath, before, undo, mode = 0o644 }: PlannedFile, text: string): void {
+  const directory = dirname(realPath);
+  const notes = before === undefined && existsSync(directory) ? { ...undo, keepDirectory: '' } : undo;
+  if (Object.keys(notes).length > 0) writePrivateFile(undoPath(realPath), JSON.stringify(notes));
+  mkdirSync(directory, { recursive: true });
+  writeFileAtomically(realPath, text, before === undefined ? mode : statSync(realPath).mode & 0o7777);
+}
+
+function removeFile({ realPath, undo }: PlannedFile): void {
+  rmSync(realPath);
+  rmSync(undoPath(realPath), { force: true });
+  if (!('keepDirectory' in undo) && readdirSync(dirname(realPath)).length === 0) rmdirSync(dirname(realPath));
+}
+
+function undoPath(realPath: string): string {
+  return statePath('undo', `${hashedName(realPath)}.json`);
+}

@@ -1,0 +1,22 @@
+// A provider's user file serves `install --user`, and also each clone whose local hooks have no local file to go in.
+import { rmSync } from 'node:fs';
+import type { Subscription } from '../providers/setup.ts';
+import { readJsonIfPresent, writePrivateFile } from '../system/files.ts';
+import { statePath } from '../system/paths.ts';
+
+/** What each owner needs in the file: `user`, or the hashed name of a clone. */
+export type Wishes = Record<string, Subscription[]>;
+
+export function readWishes(provider: string): Wishes {
+  return readJsonIfPresent<Wishes>(wishesPath(provider)) ?? {};
+}
+
+export function writeWishes(provider: string, wishes: Wishes): void {
+  const entries = Object.entries(wishes).filter(([, subscriptions]) => subscriptions.length > 0);
+  if (entries.length > 0) writePrivateFile(wishesPath(provider), JSON.stringify(Object.fromEntries(entries)));
+  else rmSync(wishesPath(provider), { force: true });
+}
+
+function wishesPath(provider: string): string {
+  return statePath('user-entries', `${provider}.json`);
+}

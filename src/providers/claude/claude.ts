@@ -1,0 +1,64 @@
+import type { Verdict } from '../../protocol/verdict.ts';
+import { decodeCommonFields, parseHookPayload } from '../hook-payload.ts';
+import { encodeHookReply } from '../hook-reply.ts';
+import type { Provider, ProviderCall } from '../provider.ts';
+import { readStrings } from '../tool-names.ts';
+import { events } from './events.ts';
+
+export const claude: Provider = {
+  name: 'claude',
+  title: 'Claude Code',
+  events,
+  tools: {
+    shell: ['Bash', 'PowerShell'],
+    read: ['Read'],
+    edit: ['Edit', 'MultiEdit', 'NotebookEdit', 'Write'],
+    search: ['Glob', 'Grep'],
+    fetch: ['WebFetch', 'WebSearch'],
+    agent: ['Agent', 'Task'],
+    mcp: ['mcp__*'],
+  },
+  noOpinion: '{}',
+  mergesIdenticalEntries: true,
+  sessionVariable: 'CLAUDE_CODE_SESSION_ID',
+  sessionVariables: ['CLAUDE_CODE_SESSION_ID', 'CLAUDE_PID', 'CLAUDE_ENV_FILE', 'CLAUDE_CODE_MESSAGING_*'],
+  isOwnProcess: (name) => /^claude(\.exe)?$/.test(name),
+  sessionDirectory: () => process.env.CLAUDE_PROJECT_DIR || process.cwd(),
+  decode,
+  encode,
+  loadSetup: async () => (await import('./setup.ts')).createSetup(claude),
+};
+
+function decode(raw: unknown, subscribed: string | undefined): ProviderCall {
+  const payload = parseHookPayload(raw);
+  const call = decodeCommonFields(payload, subscribed, claude.tools);
+  const { tool, native } = call;
+  const [server] = readStrings(payload.mcp_server, 'name');
+  if (tool?.mcp && server) {
+    const prefix = `mcp__${server.replace(/[^\w-]/g, '_')}__`;
+    tool.mcp = { server, tool: tool.name.startsWith(prefix) ? tool.name.slice(prefix.length) : tool.mcp.tool };
+  }
+  const namesFiles = tool && ['read', 'edit', 'search'].includes(tool.class);
+  return {
+    ...call,
+    turnId: readStrings(payload, 'prompt_id')[0],
+    paths: namesFiles ? readStrings(tool.input, 'file_path', 'notebook_path', 'path') : [],
+    injected: call.prompt?.startsWith('<task-notification>'),
+    // Compaction reports itself as a subagent with no type.
+    nativeOnly: native === 'SubagentStop' && payload.agent_type === '',
+    cleared: payload.source === 'clear' || payload.reason === 'clear',
+  };
+}
+
+function encode(verdict: Verdict, native: string, call?: ProviderCall): string {
+  return encodeHookReply(verdict, native, { updatedToolOutput: shapeOutput(verdict.output, call) });
+}
+
+/** Claude ignores a replacement that lacks the tool's own shape, so text is put where that tool keeps its text. */
+function shapeOutput(output: unknown, call: ProviderCall | undefined): unknown {
+  if (typeof output !== 'string' || !call?.tool) return output;
+  const original = call.tool.output as { file?: object } | undefined;
+  if (call.tool.class === 'shell') return { ...original, stdout: output, stderr: '' };
+  if (call.tool.class === 'read') return { ...original, file: { ...original?.file, content: output } };
+  return output;
+}

@@ -1,0 +1,44 @@
+import { join, resolve } from 'node:path';
+import { homeDirectory } from '../../system/paths.ts';
+import { wildcardSource } from '../../system/text.ts';
+import { renderEntryCommand } from '../entry-command.ts';
+import { setHookGroups } from '../hook-groups.ts';
+import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
+import type { ProviderSetup, SetupRequest } from '../setup.ts';
+
+const localFile = '.claude/settings.local.json';
+
+export function createSetup(provider: Provider): ProviderSetup {
+  return {
+    homeDirectory: configDirectory,
+    localFile,
+    fixedEntries: false,
+    configure(request, files) {
+      const groups = request.subscriptions.map(({ native, tools }) => ({
+        native,
+        matcher: tools && renderMatcher(tools),
+        handler: {
+          type: 'command',
+          command: renderEntryCommand(provider, native, request.scope),
+          timeout: provider.events[native]?.timeoutSeconds ?? defaultTimeoutSeconds,
+        },
+      }));
+      setHookGroups(files, settingsPath(request), groups);
+      return [];
+    },
+  };
+}
+
+function configDirectory(): string {
+  return resolve(process.env.CLAUDE_CONFIG_DIR || join(homeDirectory(), '.claude'));
+}
+
+function settingsPath({ scope, workspace }: SetupRequest): string {
+  if (!workspace) return join(configDirectory(), 'settings.json');
+  return join(workspace.root, scope === 'local' ? localFile : '.claude/settings.json');
+}
+
+/** Claude matches plain names exactly, and anything else as an unanchored regular expression. */
+function renderMatcher(tools: string[]): string {
+  return tools.every((name) => /^\w+$/.test(name)) ? tools.join('|') : `^(${tools.map(wildcardSource).join('|')})$`;
+}

@@ -1,0 +1,55 @@
+import type { Tool } from '../../protocol/event.ts';
+import type { Verdict } from '../../protocol/verdict.ts';
+import { decodeCommonFields, parseHookPayload } from '../hook-payload.ts';
+import { encodeHookReply } from '../hook-reply.ts';
+import { listPatchPaths } from '../patch-paths.ts';
+import type { Provider, ProviderCall } from '../provider.ts';
+import { readStrings } from '../tool-names.ts';
+import { events } from './events.ts';
+
+export const codex: Provider = {
+  name: 'codex',
+  title: 'Codex',
+  events,
+  tools: {
+    shell: ['Bash'],
+    read: ['view_image'],
+    edit: ['apply_patch'],
+    agent: ['spawn_agent', 'collaborationspawn_agent'],
+    mcp: ['mcp__*'],
+  },
+  noOpinion: '{}',
+  mergesIdenticalEntries: false,
+  sessionVariable: 'CODEX_SESSION_ID',
+  sessionVariables: ['CODEX_SESSION_ID', 'CODEX_THREAD_ID', 'CODEX_TOOL_CALL_ID'],
+  isOwnProcess: (name) => /^codex(-|$)/.test(name),
+  sessionDirectory: () => process.cwd(),
+  decode,
+  encode,
+  loadSetup: async () => (await import('./setup.ts')).createSetup(codex),
+};
+
+function decode(raw: unknown, subscribed: string | undefined): ProviderCall {
+  const payload = parseHookPayload(raw);
+  const call = decodeCommonFields(payload, subscribed, codex.tools);
+  return { ...call, turnId: readStrings(payload, 'turn_id')[0], paths: listPaths(call.tool) };
+}
+
+function listPaths(tool: Tool | undefined): string[] {
+  if (tool?.class === 'edit') return readStrings(tool.input, 'command').flatMap(listPatchPaths);
+  return tool?.class === 'read' ? readStrings(tool.input, 'path') : [];
+}
+
+function encode(verdict: Verdict, native: string): string {
+  const { decision, reason, input, output, message } = verdict;
+  if (native === 'PreCompact' && decision === 'deny') {
+    return JSON.stringify({ continue: false, stopReason: reason, systemMessage: message });
+  }
+  if (output !== undefined) {
+    // Codex drops a block whose reason is empty, and would then show the original.
+    const text = (typeof output === 'string' ? output : JSON.stringify(output)).trim() || '(no output)';
+    return encodeHookReply({ ...verdict, decision: 'deny', reason: text }, native);
+  }
+  // Codex takes a new input only beside `allow`, which there grants no escalation.
+  return encodeHookReply(verdict, native, input && { permissionDecision: 'allow' });
+}

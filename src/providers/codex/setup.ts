@@ -1,0 +1,62 @@
+import { join } from 'node:path';
+import { displayPath } from '../../system/paths.ts';
+import type { PlannedFiles } from '../../system/planned-files.ts';
+import { renderEntryCommand } from '../entry-command.ts';
+import { type HookGroup, setHookGroups } from '../hook-groups.ts';
+import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
+import type { ProviderSetup, Scope, SetupRequest } from '../setup.ts';
+import { codexHome } from './home.ts';
+import { isFolderTrusted, updateTrust } from './trust.ts';
+
+export function createSetup(provider: Provider): ProviderSetup {
+  return {
+    homeDirectory: codexHome,
+    fixedEntries: true,
+    configure: (request, files) => configure(provider, request, files),
+  };
+}
+
+function configure(
+  provider: Provider,
+  { scope, workspace, subscriptions, trust }: SetupRequest,
+  files: PlannedFiles,
+): string[] {
+  const path = workspace ? join(workspace.root, '.codex', 'hooks.json') : join(codexHome(), 'hooks.json');
+  // In a linked worktree Codex reads the main checkout's file, and keys trust by it.
+  const readPath = workspace ? join(workspace.mainRoot, '.codex', 'hooks.json') : path;
+  const before = files.read(readPath);
+  setHookGroups(
+    files,
+    path,
+    subscriptions.map(({ native }) => renderGroup(provider, native, scope)),
+  );
+  const after = files.read(readPath);
+  const isInstalling = subscriptions.length > 0;
+  if (!isInstalling && after === before) return [];
+  const own = Object.keys(provider.events).map((native) => renderGroup(provider, native, scope));
+  const newlyTrusted = updateTrust(files, { path: readPath, before, after }, trust ? own : []);
+  if (!isInstalling) return [];
+  const strayKeys = Object.keys(JSON.parse(files.read(path)?.trim() ?? '{}')).filter(
+    (key) => key !== 'hooks' && key !== 'description',
+  );
+  return [
+    newlyTrusted > 0 && `Marked our ${newlyTrusted} entries as trusted, and no others (--no-trust skips this).`,
+    !trust && 'Our entries run only once you trust them, which Codex offers when it starts.',
+    strayKeys.length > 0 &&
+      `It ignores all of ${displayPath(path)} because of the key "${strayKeys[0]}". Remove that key.`,
+    readPath !== path &&
+      !after?.includes('agenthooks run') &&
+      `It reads hooks from the main checkout. Run \`agenthooks install\` in ${displayPath(workspace?.mainRoot ?? '')} too.`,
+    workspace &&
+      !isFolderTrusted(files, workspace) &&
+      'It runs project hooks only in a folder that you trust, and asks when you start it here.',
+  ].filter((note) => typeof note === 'string');
+}
+
+/** Codex hashes all of this, so a change here would silently untrust every installed entry. */
+function renderGroup(provider: Provider, native: string, scope: Scope): HookGroup {
+  const { timeoutSeconds = defaultTimeoutSeconds, honours = [] } = provider.events[native] ?? {};
+  const handler = { type: 'command', command: renderEntryCommand(provider, native, scope), timeout: timeoutSeconds };
+  // By default Codex cuts the middle out of context over 10,000 bytes.
+  return { native, handler: honours.includes('context') ? { ...handler, additionalContextLimit: 0 } : handler };
+}

@@ -1,0 +1,54 @@
+// Codex skips a hook unless the user's config.toml holds its hash.
+import { join } from 'node:path';
+import type { Workspace } from '../../git/workspace.ts';
+import type { PlannedFiles } from '../../system/planned-files.ts';
+import { editTomlFile, parseToml, readTable, removeTable, renameTable, setTableValue } from '../../system/toml-edit.ts';
+import { isEntryCommand } from '../entry-command.ts';
+import { type HookGroup, isSameGroup, listHandlers, type PlacedHandler } from '../hook-groups.ts';
+import { codexHome } from './home.ts';
+import { trustHash, trustKey } from './trust-hash.ts';
+
+export interface HooksFileChange {
+  path: string;
+  before: string | undefined;
+  after: string | undefined;
+}
+
+/**
+ * Trusts the entries that equal one of `trusted` exactly, forgets ours that are gone, and carries other people's
+ * trust along when their entries move up. Returns how many entries were not trusted before.
+ */
+export function updateTrust(files: PlannedFiles, change: HooksFileChange, trusted: readonly HookGroup[]): number {
+  const { path } = change;
+  const [before = [], after = []] = [change.before, change.after].map((text) =>
+    listHandlers({ path, text: text?.trim() || '{}', undo: {}, comments: false }),
+  );
+  const isOurs = ({ handler }: PlacedHandler): boolean => isEntryCommand(handler.command);
+  const tableOf = (placed: PlacedHandler): string[] => ['hooks', 'state', trustKey(path, placed)];
+  const ownKeys = after.filter(isOurs).map((placed) => trustKey(path, placed));
+  const othersAfter = after.filter((placed) => !isOurs(placed));
+  let newlyTrusted = 0;
+  editTomlFile(files, configPath(), (document) => {
+    for (const placed of before.filter(isOurs).reverse()) {
+      if (!ownKeys.includes(trustKey(path, placed))) removeTable(document, tableOf(placed));
+    }
+    for (const [index, placed] of before.filter((each) => !isOurs(each)).entries()) {
+      renameTable(document, tableOf(placed), tableOf(othersAfter[index] ?? placed));
+    }
+    for (const placed of after.filter((each) => trusted.some((group) => isSameGroup(each, group)))) {
+      if (readTable(document.data, tableOf(placed))?.trusted_hash === trustHash(placed)) continue;
+      setTableValue(document, tableOf(placed), 'trusted_hash', trustHash(placed));
+      newlyTrusted++;
+    }
+  });
+  return newlyTrusted;
+}
+
+export function isFolderTrusted(files: PlannedFiles, { root, mainRoot }: Workspace): boolean {
+  const config = parseToml(files.read(configPath()) ?? '', configPath());
+  return [root, mainRoot].some((folder) => readTable(config, ['projects', folder])?.trust_level === 'trusted');
+}
+
+function configPath(): string {
+  return join(codexHome(), 'config.toml');
+}

@@ -1,0 +1,70 @@
+import type { Tool, ToolClass } from '../protocol/event.ts';
+import type { AgentEventName } from '../protocol/event-names.ts';
+import type { Verdict } from '../protocol/verdict.ts';
+import type { ProviderSetup } from './setup.ts';
+
+/** The parts of a verdict that a provider may or may not act on. On `stop`, `deny` continues the turn. */
+export type Effect = 'deny' | 'ask' | 'allow' | 'context' | 'input' | 'output' | 'message';
+
+/** A row of the capability table. */
+export interface NativeEvent {
+  /** Its common name, if it has one. */
+  event?: AgentEventName;
+  honours: readonly Effect[];
+  /** It ends a turn without a stop: an interrupt, a failed turn. */
+  endsTurn?: boolean;
+  /** The provider takes no reply and cuts the call short, so it runs with `--async`. */
+  detached?: boolean;
+  /** What the entry asks the provider to wait, where that is not `defaultTimeoutSeconds`. */
+  timeoutSeconds?: number;
+}
+
+export const defaultTimeoutSeconds = 600;
+
+/** A payload in common terms, before the repository is known. */
+export interface ProviderCall {
+  native: string;
+  sessionId: string;
+  turnId?: string;
+  subagent?: { id: string; type: string };
+  cwd: string;
+  /** The files that the tool names, absolute or relative to `cwd`. */
+  paths: string[];
+  tool?: Tool;
+  prompt?: string;
+  /** The prompt is the provider's own doing, such as the result of a background task. */
+  injected?: boolean;
+  /** A stop hook has already continued this turn. */
+  continued?: boolean;
+  /** Undefined when the payload does not say. */
+  planMode?: boolean;
+  /** The native event fired, but not for what its common name means. Only native hooks see it. */
+  nativeOnly?: boolean;
+  /** This session start or end is one half of clearing the conversation, which goes on under a new id. */
+  cleared?: boolean;
+}
+
+export interface Provider {
+  /** As written in the config and on the command line. */
+  name: string;
+  title: string;
+  events: Readonly<Record<string, NativeEvent>>;
+  /** Native tool names, where `*` is a wildcard. */
+  tools: Readonly<Partial<Record<ToolClass, readonly string[]>>>;
+  /** The reply that changes nothing. */
+  noOpinion: string;
+  /** It runs a command once, however many settings files hold it. Otherwise we tell the deliveries apart. */
+  mergesIdenticalEntries: boolean;
+  /** The variable that gives its shell commands the session id. */
+  sessionVariable?: string;
+  /** Every variable that ties a process to one of its sessions. A trailing `*` is a wildcard. */
+  sessionVariables: readonly string[];
+  isOwnProcess(name: string): boolean;
+  /** In a hook call, the directory that the session started in, wherever the agent has gone since. */
+  sessionDirectory(): string;
+  /** Throws on a payload that is not this provider's. `native` is what the entry says it subscribed to. */
+  decode(payload: unknown, native: string | undefined): ProviderCall;
+  /** The verdict holds only what the event honours. */
+  encode(verdict: Verdict, native: string, call?: ProviderCall): string;
+  loadSetup(): Promise<ProviderSetup>;
+}

@@ -1,0 +1,32 @@
+import type { Workspace } from '../git/workspace.ts';
+import type { PlannedFiles } from '../system/planned-files.ts';
+
+/** `project` is committed, `local` is one person's in one repository, `user` applies everywhere. */
+export type Scope = 'project' | 'local' | 'user';
+
+export interface Subscription {
+  native: string;
+  /** Native tool names, where `*` is a wildcard. Undefined for all tools, and on events that have none. */
+  tools?: string[];
+}
+
+export interface SetupRequest {
+  scope: Scope;
+  /** Undefined for the user scope. */
+  workspace: Workspace | undefined;
+  /** Empty to uninstall. */
+  subscriptions: Subscription[];
+  trust: boolean;
+}
+
+/** How a provider's settings are written. Only `install` and `uninstall` load it. */
+export interface ProviderSetup {
+  /** The provider's folder in the home directory. That it exists shows that the provider is in use. */
+  homeDirectory(): string;
+  /** Relative to the worktree root. Without one, what only this person needs goes in the user's file. */
+  localFile?: string;
+  /** Subscribe to every common event and every tool, so that the entries never depend on the config. */
+  fixedEntries: boolean;
+  /** Plans the edits that make the settings hold these entries of ours and no others. Returns notes for the person. */
+  configure(request: SetupRequest, files: PlannedFiles): string[];
+}

@@ -1,0 +1,23 @@
+import type { Store } from '../store/store.ts';
+import { limit } from '../system/limits.ts';
+import { isAlive } from '../system/processes.ts';
+import { type Session, sessionProcess } from './session.ts';
+
+const dayMs = 86_400_000;
+
+/** At most once a day, the time before which finished things are to be removed. */
+export function claimPruning(store: Store): number | undefined {
+  const now = Date.now();
+  const sql = `INSERT INTO chores VALUES ('prune', ?1) ON CONFLICT DO UPDATE SET at = ?1 WHERE abs(?1 - at) >= ?2`;
+  return store.run(sql, now, limit('pruneIntervalMs', dayMs)) ? now - limit('retentionMs', 7 * dayMs) : undefined;
+}
+
+/** A session whose process is gone has ended, whether or not it said so. */
+export function pruneSessions(store: Store, cutoff: number): void {
+  store.run('DELETE FROM firings WHERE at < ?', cutoff);
+  for (const session of store.all<Session>('SELECT * FROM sessions WHERE updatedAt < ?', cutoff)) {
+    const agent = sessionProcess(session);
+    if (session.endedAt === null && agent && isAlive(agent)) continue;
+    store.run('DELETE FROM sessions WHERE key = ?', session.key);
+  }
+}

@@ -1,0 +1,54 @@
+import type { Store } from '../store/store.ts';
+import type { ProcessIdentity } from '../system/processes.ts';
+
+/** One agent conversation, or a worktree's repository session, which holds the work that no conversation owns. */
+export interface SessionName {
+  provider: string;
+  /** The provider's own id; for a repository session, the worktree root. */
+  id: string;
+}
+
+export interface Session extends SessionName {
+  key: string;
+  root: string;
+  cwd: string;
+  /** The agent's process, once a session start or a prompt has shown it. */
+  pid: number | null;
+  processStarted: string | null;
+  startedAt: number;
+  updatedAt: number;
+  endedAt: number | null;
+  /** Counts up from 1 with each turn. */
+  turn: number;
+  turnOpen: 0 | 1;
+  planMode: 0 | 1;
+}
+
+export const repositoryProvider = 'repository';
+
+export function sessionKey({ provider, id }: SessionName): string {
+  return `${provider}:${id}`;
+}
+
+export function readSession(store: Store, key: string): Session | undefined {
+  return store.get<Session>('SELECT * FROM sessions WHERE key = ?', key);
+}
+
+/** Returns the session as it is now, new if it has not been seen before. */
+export function ensureSession(store: Store, name: SessionName, place: { root: string; cwd: string }): Session {
+  const sql = `INSERT INTO sessions (key, provider, id, root, cwd, startedAt, updatedAt) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6)
+    ON CONFLICT DO UPDATE SET updatedAt = ?6 RETURNING *`;
+  return store.get<Session>(
+    sql,
+    sessionKey(name),
+    name.provider,
+    name.id,
+    place.root,
+    place.cwd,
+    Date.now(),
+  ) as Session;
+}
+
+export function sessionProcess({ pid, processStarted }: Session): ProcessIdentity | undefined {
+  return pid === null || processStarted === null ? undefined : { pid, started: processStarted };
+}

@@ -1,0 +1,83 @@
+import { statSync } from 'node:fs';
+import type { DatabaseSync, SQLInputValue } from 'node:sqlite';
+import { describeError } from '../system/errors.ts';
+import { displayPath, statePath } from '../system/paths.ts';
+import { isCorruption, moveAside, openDatabase } from './open-database.ts';
+
+/** The database inside one transaction. Values are always bound to `?`, never put in the SQL. */
+export interface Store {
+  /** Returns how many rows changed. */
+  run(sql: string, ...values: SQLInputValue[]): number;
+  get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined;
+  all<Row>(sql: string, ...values: SQLInputValue[]): Row[];
+}
+
+let connection: DatabaseSync | undefined;
+let inode: number | undefined;
+
+/** One write transaction. `work` must not wait for anything, since it holds the lock. Nested calls join the outer one. */
+export function transact<Result>(work: (store: Store) => Result): Result {
+  return withTransaction('BEGIN IMMEDIATE', work);
+}
+
+/** One consistent view, which takes no lock. */
+export function query<Result>(work: (store: Store) => Result): Result {
+  return withTransaction('BEGIN', work);
+}
+
+export function isStoreError(error: unknown): boolean {
+  return error instanceof Error && error.name === 'StoreError';
+}
+
+function withTransaction<Result>(begin: string, work: (store: Store) => Result): Result {
+  const database = connect();
+  if (database.isTransaction) return work(wrap(database));
+  try {
+    database.exec(begin);
+    const result = work(wrap(database));
+    database.exec('COMMIT');
+    return result;
+  } catch (error) {
+    if (database.isTransaction) database.exec('ROLLBACK');
+    throw error instanceof Error && 'errcode' in error ? explain(error) : error;
+  }
+}
+
+function connect(): DatabaseSync {
+  try {
+    const current = statSync(databasePath(), { throwIfNoEntry: false })?.ino;
+    // A long-lived worker must follow when the database is moved aside or deleted.
+    if (connection && (connection.isTransaction || current === inode)) return connection;
+    inode = current;
+    connection = undefined;
+    connection = openDatabase(databasePath());
+    inode ??= statSync(databasePath()).ino;
+    return connection;
+  } catch (error) {
+    throw explain(error);
+  }
+}
+
+function explain(error: unknown): Error {
+  const path = databasePath();
+  let message = `cannot use the state database ${displayPath(path)}: ${describeError(error)}.`;
+  if (isCorruption(error)) {
+    connection = undefined;
+    const destination = moveAside(path, inode);
+    if (destination)
+      message = `the state database was corrupt. It is now ${displayPath(destination)}, and a new one takes its place.`;
+  }
+  return Object.assign(new Error(message), { name: 'StoreError' });
+}
+
+function wrap(database: DatabaseSync): Store {
+  return {
+    run: (sql, ...values) => Number(database.prepare(sql).run(...values).changes),
+    get: <Row>(sql: string, ...values: SQLInputValue[]) => database.prepare(sql).get(...values) as Row | undefined,
+    all: <Row>(sql: string, ...values: SQLInputValue[]) => database.prepare(sql).all(...values) as Row[],
+  };
+}
+
+function databasePath(): string {
+  return statePath('state.db');
+}
