@@ -1,4 +1,6 @@
 import { isProviderCall, runProviderCall } from './cli/run-provider.ts';
+import { runWorker } from './cli/workers.ts';
+import { takeWorkerMark } from './detach/start-worker.ts';
 import { hostModule, moduleHostMode } from './hooks/actions/module-host.ts';
 import { describeError } from './system/errors.ts';
 import { warn } from './system/stdio.ts';
@@ -16,6 +18,7 @@ function main(): void {
 }
 
 async function runMode(args: string[]): Promise<number> {
+  if (takeWorkerMark()) return runWorker();
   if (isProviderCall(args)) return runProviderCall(args);
   if (args[0] === moduleHostMode) return hostModule(args[1] ?? '');
   return (await import('./cli/main.ts')).runCli(args);

@@ -1,10 +1,12 @@
 // `run --provider <name>`: the per-event path. It is in the snapshot, so it reads its few flags without cac.
+import { type Handoff, payloadLimit } from '../detach/handoff.ts';
 import { answerAgent } from '../hooks/agent/answer-agent.ts';
+import { runDetachedHooks } from '../hooks/agent/detached-call.ts';
+import type { Delivery } from '../hooks/agent/reply.ts';
 import { runGitHook } from '../hooks/git/run-git-hook.ts';
 import { areHooksOff } from '../hooks/switches.ts';
 import { isGitEvent } from '../protocol/event-names.ts';
 import { findProvider, providers } from '../providers/table.ts';
-import { limit, MiB } from '../system/limits.ts';
 import { readStdin, warn, writeStderr, writeStdout } from '../system/stdio.ts';
 
 export function isProviderCall(args: readonly string[]): boolean {
@@ -13,23 +15,42 @@ export function isProviderCall(args: readonly string[]): boolean {
 
 /** Returns the exit code. For an agent it is always 0 and the reply says the rest, since to most of them 2 means "block". */
 export async function runProviderCall(args: readonly string[]): Promise<number> {
-  const name = readFlag(args, '--provider') ?? '';
-  const native = readFlag(args, '--event');
-  if (name === 'git') return runGit(native, args.includes('--') ? args.slice(args.indexOf('--') + 1) : []);
-  const input = readStdin(limit('payloadBytes', 32 * MiB));
-  const provider = findProvider(name);
-  if (!provider) {
+  const name = readFlag(args, '--provider');
+  if (name === 'git') return runGit(readFlag(args, '--event'), args.slice(countFlags(args) + 1));
+  const input = readStdin(payloadLimit());
+  const delivery = readDelivery(args);
+  if (!delivery) {
     // A teammate's newer version may have committed the entry.
-    warn(
-      `no hook ran: this version has no provider "${name}". It has git, ${providers.map((each) => each.name).join(', ')}.`,
-    );
+    const known = providers.map((each) => each.name).join(', ');
+    warn(`no hook ran: this version has no provider "${name}". It has git, ${known}.`);
     return 0;
   }
-  const delivery = { provider, native, entry: readFlag(args, '--entry') ?? 'project' };
-  const reply = areHooksOff() ? { stdout: provider.noOpinion, stderr: '' } : await answerAgent(delivery, input);
+  const reply = areHooksOff()
+    ? { stdout: delivery.provider.noOpinion, stderr: '' }
+    : await answerAgent(delivery, input);
   writeStderr(reply.stderr);
   writeStdout(reply.stdout);
   return 0;
+}
+
+/** The worker of an `--async` call, which has that call's other arguments. */
+export async function runDetachedCall({ payload }: Handoff): Promise<void> {
+  const delivery = readDelivery(process.argv.slice(2));
+  if (!delivery) throw new Error('started without a provider');
+  await runDetachedHooks(delivery, payload);
+}
+
+function readDelivery(args: readonly string[]): Delivery | undefined {
+  const provider = findProvider(readFlag(args, '--provider') ?? '');
+  const workerArgs = args.filter((arg, index) => arg !== '--async' || index > countFlags(args));
+  return (
+    provider && {
+      provider,
+      native: readFlag(args, '--event'),
+      entry: readFlag(args, '--entry') ?? 'project',
+      workerArgs: workerArgs.length < args.length ? workerArgs : undefined,
+    }
+  );
 }
 
 function runGit(hook: string | undefined, args: readonly string[]): Promise<number> | number {
@@ -40,10 +61,13 @@ function runGit(hook: string | undefined, args: readonly string[]): Promise<numb
 
 /** Unknown flags are ignored, so that a later version's entry still works. */
 function readFlag(args: readonly string[], flag: string): string | undefined {
-  for (const [index, arg] of args.entries()) {
-    if (arg === '--') break;
+  for (const [index, arg] of args.slice(0, countFlags(args)).entries()) {
     if (arg === flag) return args[index + 1];
     if (arg.startsWith(`${flag}=`)) return arg.slice(flag.length + 1);
   }
   return undefined;
+}
+
+function countFlags(args: readonly string[]): number {
+  return args.includes('--') ? args.indexOf('--') : args.length;
 }

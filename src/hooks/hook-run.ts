@@ -2,6 +2,11 @@ import type { ConfiguredHook } from '../config/config.ts';
 import type { Workspace } from '../git/workspace.ts';
 import type { HookEvent } from '../protocol/event.ts';
 import type { Verdict } from '../protocol/verdict.ts';
+import { limit } from '../system/limits.ts';
+
+export function backgroundTimeoutMs(): number {
+  return limit('backgroundHookMs', 30 * 60_000);
+}
 
 /** What the hooks of one event share. */
 export interface RunContext {

@@ -1,4 +1,5 @@
 import type { ConfiguredHook } from '../../config/config.ts';
+import type { ConfigInForce } from '../../config/config-in-force.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import type { HookEvent } from '../../protocol/event.ts';
 import type { Provider, ProviderCall } from '../../providers/provider.ts';
@@ -10,6 +11,7 @@ export interface AgentCall {
   call: ProviderCall;
   event: HookEvent;
   workspace: Workspace;
+  config: ConfigInForce;
   /** The approved hooks that are not switched off, for every event. */
   hooks: ConfiguredHook[];
   /** The session's key in the store. */

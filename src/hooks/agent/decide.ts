@@ -4,14 +4,14 @@ import { whileInterruptible } from '../../system/interruption.ts';
 import { limit } from '../../system/limits.ts';
 import type { HookResult, RunContext } from '../hook-run.ts';
 import { runHooks } from '../run-hooks.ts';
-import { type FileSet, type Selection, selectHooks } from '../select-hooks.ts';
+import { type FileSet, selectHooks } from '../select-hooks.ts';
 import { mergeVerdicts } from '../verdicts.ts';
 import type { AgentCall } from './agent-call.ts';
 import { listToolFiles } from './create-event.ts';
 import { degradeVerdict } from './degrade.ts';
 import { resultToVerdict } from './result-verdict.ts';
 import { capContinuations } from './stop-gate.ts';
-import { collectChanges, isStopEvent, watchForChanges } from './track-changes.ts';
+import { collectChanges, isStopEvent, type SessionChanges, watchForChanges } from './track-changes.ts';
 
 export interface Decided {
   /** Holds only what the provider honours, apart from `message`. */
@@ -21,12 +21,9 @@ export interface Decided {
 
 /** Event, matching hooks, one verdict. */
 export async function decide(agent: AgentCall): Promise<Decided> {
-  const { provider, call, event, hooks } = agent;
-  const changes = isStopEvent(event.event) ? collectChanges(agent) : undefined;
-  if (!changes) watchForChanges(agent);
-  let toolFiles: FileSet | undefined;
-  const listFiles = changes?.listFiles ?? (() => (toolFiles ??= listToolFiles(call, event)));
-  const results = await runSelected(selectHooks(hooks, event, listFiles), agent);
+  const { provider, call, event } = agent;
+  const timing = { defaultTimeoutMs: limit('agentHookMs', 60_000), deadline: findDeadline(agent) };
+  const { results, changes } = await runMatchingHooks(agent, timing);
   const wanted = mergeVerdicts(results.map((result) => resultToVerdict(result, event.event)));
   const degraded = degradeVerdict(wanted, provider, call.native);
   agent.notices.push(...degraded.notices);
@@ -35,19 +32,25 @@ export async function decide(agent: AgentCall): Promise<Decided> {
   return { verdict, results };
 }
 
-function runSelected(selections: Selection[], agent: AgentCall): Promise<HookResult[]> {
-  const { event, workspace } = agent;
-  const context: RunContext = {
+/** `changes` is there on a stop. */
+export async function runMatchingHooks(
+  agent: AgentCall,
+  timing: Pick<RunContext, 'defaultTimeoutMs' | 'deadline'>,
+): Promise<{ results: HookResult[]; changes?: SessionChanges }> {
+  const { call, event, hooks, workspace } = agent;
+  const changes = isStopEvent(event.event) ? collectChanges(agent) : undefined;
+  if (!changes) watchForChanges(agent);
+  let toolFiles: FileSet | undefined;
+  const selections = selectHooks(
+    hooks,
     event,
-    workspace,
-    env: process.env,
-    defaultTimeoutMs: limit('agentHookMs', 60_000),
-    deadline: findDeadline(agent),
-  };
-  const startsProcesses = selections.some(({ hook }) => (hook.run ?? hook.module) !== undefined);
+    changes?.listFiles ?? (() => (toolFiles ??= listToolFiles(call, event))),
+  );
+  const run = (signal?: AbortSignal): Promise<HookResult[]> =>
+    runHooks(selections, { event, workspace, env: process.env, signal, ...timing });
   // Hooks have process groups of their own, so a provider that stops us would leave them running.
-  if (startsProcesses) return whileInterruptible((signal) => runHooks(selections, { ...context, signal }));
-  return runHooks(selections, context);
+  const startsProcesses = selections.some(({ hook }) => (hook.run ?? hook.module) !== undefined);
+  return { results: await (startsProcesses ? whileInterruptible(run) : run()), changes };
 }
 
 /** A provider that times us out discards the reply, denies included. The margin covers ending the hooks and a busy store. */

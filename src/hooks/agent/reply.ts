@@ -7,6 +7,8 @@ export interface Delivery {
   native: string | undefined;
   /** Which settings file the entry is in, for providers that run each. */
   entry: string;
+  /** Set by `--async`: the same arguments without that flag. */
+  workerArgs?: string[];
 }
 
 export interface Reply {

@@ -19,7 +19,7 @@ export function answerUnhandled(delivery: Delivery, cause: string, call: Provide
   try {
     const sessionDirectory = provider.sessionDirectory();
     const workspace = locateWorkspace({ cwd: call?.cwd ?? sessionDirectory, path: undefined, sessionDirectory });
-    blocks = hasBlockingHook(delivery, native ?? '', workspace);
+    blocks = !delivery.workerArgs && hasBlockingHook(delivery, native ?? '', workspace);
     const event = provider.events[native ?? '']?.event ?? 'unknown';
     const firing = {
       at: Date.now(),

@@ -1,0 +1,49 @@
+import { execaSync } from 'execa';
+import { sleepSync } from '../src/system/stdio.ts';
+import { createColdGuard } from './cold-guard.ts';
+import { compare, type Finding, type Subject, timeInterleaved } from './measure.ts';
+import { createScratch, executable } from './scratch.ts';
+
+export function benchGuard(): Finding[] {
+  const guard = createColdGuard(20);
+  const node: Subject = { scratch: guard.scratch, command: [process.execPath, '-e', '0'] };
+  const times = timeInterleaved({ node, guard, manyRules: createColdGuard(200) }, 100);
+  // The last run's worker must not compete with the next timed call.
+  const prepare = (): void => sleepSync(200);
+  const detached = timeInterleaved({ guard: { ...guard, prepare }, async: { ...createAsyncCall(), prepare } }, 40);
+  return [
+    compare('Cold guard, 20 rules, against `node -e 0`', times.guard, times.node, 1.5),
+    compare('Cold guard, 200 rules against 20', times.manyRules, times.guard, 1.2),
+    {
+      name: 'Cold guard, peak memory',
+      value: measurePeakMegabytes(guard),
+      target: 80,
+      unit: ' MB',
+      detail: 'resident',
+    },
+    compare('`--async` with 1 MB, against a cold guard', detached.async, detached.guard, 1.5),
+  ];
+}
+
+function createAsyncCall(): Subject {
+  const scratch = createScratch({ providers: ['claude'], hooks: { farewell: { on: 'session-end', run: 'true' } } });
+  return {
+    scratch,
+    command: [executable, 'run', '--provider', 'claude', '--async'],
+    input: JSON.stringify({
+      session_id: 'bench',
+      cwd: scratch.root,
+      hook_event_name: 'SessionEnd',
+      filler: 'x'.repeat(1e6),
+    }),
+    expect: '{}',
+  };
+}
+
+function measurePeakMegabytes({ scratch, command, input }: Subject): number {
+  const isMac = process.platform === 'darwin';
+  const options = { cwd: scratch.root, env: scratch.env, extendEnv: false, input };
+  const { stderr } = execaSync('/usr/bin/time', [isMac ? '-l' : '-v', ...command], options);
+  const [, bytes, kibibytes] = /(\d+) +maximum resident|Maximum resident set size \(kbytes\): (\d+)/.exec(stderr) ?? [];
+  return (bytes ? Number(bytes) : Number(kibibytes) * 1024) / 1e6;
+}

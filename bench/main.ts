@@ -1,0 +1,25 @@
+// `npm run bench [-- <suite>…]`. Exits 1 when a target is missed.
+import { availableParallelism, cpus } from 'node:os';
+import { benchGuard } from './guard.ts';
+import type { Finding } from './measure.ts';
+
+const suites: Record<string, () => Finding[] | Promise<Finding[]>> = {
+  guard: benchGuard,
+};
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);
+console.log(
+  `Node ${process.versions.node}, ${process.platform} ${process.arch}, ${availableParallelism()} × ${cpus()[0]?.model}\n`,
+);
+for (const name of wanted) {
+  const suite = suites[name];
+  if (!suite) throw new Error(`unknown suite "${name}"; expected one of ${Object.keys(suites).join(', ')}`);
+  for (const finding of await suite()) report(finding);
+}
+
+function report({ name, value, target, unit, detail }: Finding): void {
+  const isMissed = target !== undefined && !(value <= target);
+  if (isMissed) process.exitCode = 1;
+  const goal = target === undefined ? '' : `, target ${target}${unit}`;
+  console.log(`${isMissed ? 'MISSED' : 'ok    '} ${name}: ${Number(value.toFixed(2))}${unit}${goal} (${detail})`);
+}

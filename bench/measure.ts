@@ -1,0 +1,77 @@
+import { spawnSync } from 'node:child_process';
+import type { Scratch } from './scratch.ts';
+
+export interface Subject {
+  scratch: Scratch;
+  command: readonly [string, ...string[]];
+  input?: string;
+  /** What stdout must hold, so that a quick failure cannot pass for a quick success. */
+  expect?: string;
+  /** Untimed, before each run. */
+  prepare?(): void;
+}
+
+export interface Finding {
+  name: string;
+  value: number;
+  /** The most that `value` may be; absent for a figure that is only reported. */
+  target?: number;
+  unit: '×' | ' MB' | '';
+  detail: string;
+}
+
+/** Whole processes, spawn to exit, taken in turn so that all meet the same noise. Returns each one's times in ms. */
+export function timeInterleaved<Name extends string>(
+  subjects: Record<Name, Subject>,
+  rounds: number,
+): Record<Name, number[]> {
+  const entries = Object.entries<Subject>(subjects).map(([name, subject]) => ({
+    name,
+    subject,
+    times: [] as number[],
+  }));
+  // Round 0 warms the caches.
+  for (let round = 0; round <= rounds; round++) {
+    for (const { subject, times } of round % 2 ? entries : entries.toReversed()) {
+      const elapsed = timeOnce(subject);
+      if (round > 0) times.push(elapsed);
+    }
+  }
+  return Object.fromEntries(entries.map(({ name, times }) => [name, times])) as Record<Name, number[]>;
+}
+
+/** The median of the ratios within each round. */
+export function compare(
+  name: string,
+  times: readonly number[],
+  reference: readonly number[],
+  target?: number,
+): Finding {
+  const value = median(times.map((time, round) => time / (reference[round] ?? Number.NaN)));
+  return {
+    name,
+    value,
+    target,
+    unit: '×',
+    detail: `${median(times).toFixed(1)} ms against ${median(reference).toFixed(1)} ms`,
+  };
+}
+
+export function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
+}
+
+function timeOnce({ scratch, command: [program, ...args], input, expect = '', prepare }: Subject): number {
+  prepare?.();
+  const startedAt = performance.now();
+  const { status, stdout, stderr } = spawnSync(program, args, {
+    cwd: scratch.root,
+    env: scratch.env,
+    input,
+    encoding: 'utf8',
+  });
+  const elapsed = performance.now() - startedAt;
+  if (status !== 0 || !stdout.includes(expect))
+    throw new Error(`${program} ${args.join(' ')} gave ${status}: ${stdout}${stderr}`);
+  return elapsed;
+}

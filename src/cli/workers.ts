@@ -1,0 +1,23 @@
+import { logAsync } from '../detach/async-log.ts';
+import { type Handoff, readHandoff } from '../detach/handoff.ts';
+import { describeError } from '../system/errors.ts';
+import { runDetachedCall } from './run-provider.ts';
+
+const workers: Record<string, (handoff: Handoff) => Promise<unknown>> = {
+  event: runDetachedCall,
+};
+
+export async function runWorker(): Promise<number> {
+  let kind = 'worker';
+  try {
+    const handoff = readHandoff();
+    const work = Object.hasOwn(workers, handoff.kind) ? workers[handoff.kind] : undefined;
+    if (!work) throw new Error('bad handoff header: unknown worker kind');
+    kind = handoff.kind;
+    await work(handoff);
+    return 0;
+  } catch (error) {
+    logAsync(kind, describeError(error));
+    return 1;
+  }
+}

@@ -1,0 +1,57 @@
+import { closeSync } from 'node:fs';
+import { openUnnamedFile } from '../system/scratch.ts';
+import { openAsyncLog } from './async-log.ts';
+import { encodeHeader } from './handoff.ts';
+
+export interface WorkerRequest {
+  /** A key of the table in cli/workers.ts. */
+  kind: string;
+  payload: string | Buffer;
+  context?: unknown;
+  /** What `ps` shows; the kind by default. Nothing private goes here. */
+  args?: readonly string[];
+  cwd?: string;
+  /** The whole environment; ours by default. */
+  env?: NodeJS.ProcessEnv;
+}
+
+const workerVariable = 'AGENTHOOKS_WORKER';
+
+/**
+ * Starts a copy of this executable in a session of its own and returns its pid, without waiting. Its stdin is a file
+ * that is complete before it starts, so it has its input as soon as it exists. Throws when it cannot start.
+ */
+export function startWorker({
+  kind,
+  payload,
+  context,
+  args = ['worker', kind],
+  cwd,
+  env = process.env,
+}: WorkerRequest): number {
+  const bytes = typeof payload === 'string' ? Buffer.from(payload) : payload;
+  const stdin = openUnnamedFile(encodeHeader({ kind, payload: bytes, context }), bytes);
+  const log = openAsyncLog();
+  try {
+    const child = process.getBuiltinModule('node:child_process').spawn(process.execPath, args, {
+      cwd,
+      env: { ...env, [workerVariable]: '1' },
+      detached: true,
+      stdio: [stdin, log ?? 'ignore', log ?? 'ignore'],
+    });
+    // A missing pid already tells us; without a listener the event would end this process.
+    child.on('error', () => {}).unref();
+    if (child.pid === undefined) throw new Error(`could not start ${process.execPath}${cwd ? ` in ${cwd}` : ''}`);
+    return child.pid;
+  } finally {
+    closeSync(stdin);
+    if (log !== undefined) closeSync(log);
+  }
+}
+
+/** Clears the mark too, or every agenthooks that a worker starts would take itself for one. */
+export function takeWorkerMark(): boolean {
+  const isWorker = process.env[workerVariable] === '1';
+  delete process.env[workerVariable];
+  return isWorker;
+}

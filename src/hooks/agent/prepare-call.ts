@@ -1,0 +1,64 @@
+import type { Provider, ProviderCall } from '../../providers/provider.ts';
+import { sessionKey } from '../../sessions/session.ts';
+import { createOptionalStore } from '../../store/optional-store.ts';
+import { describeError } from '../../system/errors.ts';
+import type { BoundedInput } from '../../system/stdio.ts';
+import { loadConfigInForce } from '../load-config.ts';
+import { dropSwitchedOff } from '../switches.ts';
+import type { AgentCall } from './agent-call.ts';
+import { createEvent } from './create-event.ts';
+import { locateWorkspace } from './locate-workspace.ts';
+import type { Delivery } from './reply.ts';
+
+export interface DecodedPayload {
+  payload: unknown;
+  call: ProviderCall;
+}
+
+export function decodeInput({ provider, native }: Delivery, input: BoundedInput): DecodedPayload {
+  const payload = parsePayload(input);
+  let call: ProviderCall;
+  try {
+    call = provider.decode(payload, native);
+  } catch (error) {
+    throw new Error(`the payload is not one of ${provider.title}'s: ${describeError(error)}`);
+  }
+  if (Object.hasOwn(provider.events, call.native)) return { payload, call };
+  throw new Error(
+    `${JSON.stringify(call.native.slice(0, 60))} is not a ${provider.title} event that this version knows`,
+  );
+}
+
+export function prepareCall(provider: Provider, { payload, call }: DecodedPayload): AgentCall {
+  const startedAt = Date.now();
+  const workspace = locateWorkspace({
+    cwd: call.cwd,
+    path: call.paths[0],
+    sessionDirectory: provider.sessionDirectory(),
+  });
+  const config = loadConfigInForce(workspace);
+  return {
+    provider,
+    call,
+    event: createEvent(provider, call, workspace.root, payload),
+    workspace,
+    config,
+    hooks: dropSwitchedOff(config.hooks, workspace),
+    session: sessionKey({ provider: provider.name, id: call.sessionId }),
+    store: createOptionalStore(),
+    startedAt,
+    notices: [],
+  };
+}
+
+function parsePayload({ bytes, overLimit }: BoundedInput): unknown {
+  if (overLimit) throw new Error('the payload is over the limit of 32 MiB');
+  const text = new TextDecoder().decode(bytes);
+  if (text.trim() === '') throw new Error('the payload on stdin is empty');
+  try {
+    return JSON.parse(text);
+  } catch {
+    // The parser's own message quotes the payload, which may hold a secret.
+    throw new Error('the payload is not complete JSON');
+  }
+}

@@ -1,0 +1,37 @@
+import { expect } from 'vitest';
+
+/** Sends hand-made hook payloads to the executable as a provider would. Each call returns the parsed reply. */
+export function createCaller(sandbox, provider = 'claude', session = 'session-1') {
+  const payload = (native, fields = {}) =>
+    JSON.stringify({ session_id: session, cwd: sandbox.root, hook_event_name: native, ...fields });
+  const send = async (native, fields = {}, { args = [], ...options } = {}) => {
+    const result = await sandbox.agenthooks(['run', '--provider', provider, '--event', native, ...args], {
+      input: payload(native, fields),
+      ...options,
+    });
+    expect(result.exitCode, result.stderr).toBe(0);
+    return JSON.parse(result.stdout);
+  };
+  const editInput = (path) =>
+    provider === 'codex'
+      ? {
+          tool_name: 'apply_patch',
+          tool_input: { command: `*** Begin Patch\n*** Add File: ${path}\n+x\n*** End Patch\n` },
+        }
+      : { tool_name: 'Write', tool_input: { file_path: sandbox.path(path), content: 'x' } };
+  return {
+    payload,
+    send,
+    start: (options?) => send('SessionStart', { source: 'startup' }, options),
+    prompt: (prompt = 'go', options?) => send('UserPromptSubmit', { prompt }, options),
+    shell: (command, fields = {}, options?) =>
+      send('PreToolUse', { tool_name: 'Bash', tool_input: { command }, ...fields }, options),
+    preEdit: (path, fields = {}) => send('PreToolUse', { ...editInput(path), ...fields }),
+    postEdit: (path, fields = {}) => send('PostToolUse', { ...editInput(path), tool_response: 'ok', ...fields }),
+    stop: (fields = {}, options?) => send('Stop', { stop_hook_active: false, ...fields }, options),
+  };
+}
+
+export const decisionOf = (reply) => reply.hookSpecificOutput?.permissionDecision ?? reply.decision;
+export const reasonOf = (reply) => reply.hookSpecificOutput?.permissionDecisionReason ?? reply.reason;
+export const contextOf = (reply) => reply.hookSpecificOutput?.additionalContext;
