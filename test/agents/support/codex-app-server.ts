@@ -1,0 +1,37 @@
+import { createInterface } from 'node:readline';
+import { PassThrough } from 'node:stream';
+import { endWithTest } from './agents.ts';
+
+/** Starts the real `codex app-server` in a sandbox that has Codex. `notifications` collects all but the replies. */
+export async function startAppServer(sandbox) {
+  const input = new PassThrough();
+  const server = sandbox.run('codex', ['app-server'], { input });
+  endWithTest(server);
+  const send = (message) => input.write(`${JSON.stringify(message)}\n`);
+  const waiting = new Map();
+  const notifications = [];
+  createInterface({ input: server.stdout }).on('line', (line) => {
+    const message = JSON.parse(line);
+    if ('method' in message) notifications.push(message);
+    else waiting.get(message.id)(message);
+  });
+
+  const request = async (method, params) => {
+    const id = waiting.size;
+    const reply = new Promise((resolve) => waiting.set(id, resolve));
+    send({ id, method, params });
+    const exit = server.then(({ stderr }) => ({ error: { message: `the server exited. ${stderr}` } }));
+    const { result, error } = await Promise.race([reply, exit]);
+    if (error) throw new Error(`${method} failed: ${error.message}`);
+    return result;
+  };
+  const close = async () => {
+    input.end();
+    await server;
+  };
+
+  const clientInfo = { name: 'agenthooks-tests', version: '0' };
+  await request('initialize', { clientInfo, capabilities: { experimentalApi: true } });
+  send({ method: 'initialized' });
+  return { request, notifications, close };
+}
