@@ -25,6 +25,13 @@ export async function startAppServer(sandbox) {
     if (error) throw new Error(`${method} failed: ${error.message}`);
     return result;
   };
+  const listHooks = async () => (await request('hooks/list', { cwds: [sandbox.root] })).data[0].hooks;
+  /** Does what a person's approval in Codex's review prompt does. */
+  const trustHooks = (hooks) => {
+    const value = Object.fromEntries(hooks.map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]));
+    const edits = [{ keyPath: 'hooks.state', mergeStrategy: 'upsert', value }];
+    return request('config/batchWrite', { edits, reloadUserConfig: true });
+  };
   const close = async () => {
     input.end();
     await server;
@@ -33,5 +40,5 @@ export async function startAppServer(sandbox) {
   const clientInfo = { name: 'agenthooks-tests', version: '0' };
   await request('initialize', { clientInfo, capabilities: { experimentalApi: true } });
   send({ method: 'initialized' });
-  return { request, notifications, close };
+  return { request, notifications, listHooks, trustHooks, close };
 }

@@ -13,6 +13,8 @@ export type Driver = {
   /** The provider's name in agenthooks.yaml. */
   name: string;
   program: string;
+  /** What the real program honours, stated apart from the product's own table so that suites check that table. */
+  can: { ask: boolean };
   protocol: Protocol;
   toToolCall(step: ToolStep): ToolCall;
   /** Writes to the sandbox's HOME and environment, so that whatever starts the agent there reaches the model. */

@@ -7,6 +7,7 @@ const apiKey = 'dummy-key';
 export const claude: Driver = {
   name: 'claude',
   program: 'claude',
+  can: { ask: true },
   protocol: anthropicMessages,
 
   toToolCall(step) {

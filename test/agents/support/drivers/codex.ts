@@ -6,6 +6,7 @@ import { openaiResponses } from '../protocols/openai-responses.ts';
 export const codex: Driver = {
   name: 'codex',
   program: 'codex',
+  can: { ask: false },
   protocol: openaiResponses,
 
   toToolCall(step) {
