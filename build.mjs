@@ -60,6 +60,9 @@ async function buildColdBundle(modules) {
     footer: { js: '})' },
     outfile: coldBundle,
   });
+  // The bundle is loaded as Latin-1, the quickest way, and esbuild leaves regular expressions unescaped.
+  const escapeUnit = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync(coldBundle, readFileSync(coldBundle, 'utf8').replace(/[\u0080-\uffff]/g, escapeUnit));
   // V8 accepts a code cache only under the flags that made it. Loading each module first puts its start-up code in.
   const writeCache = `
     const [source, cache] = process.argv.slice(1);

@@ -53,17 +53,24 @@ function toChange(file: PlannedFile): Change {
 }
 
 function writeFile({ realPath, before, undo, mode = 0o644 }: PlannedFile, text: string): void {
-  const directory = dirname(realPath);
-  const notes = before === undefined && existsSync(directory) ? { ...undo, keepDirectory: '' } : undo;
-  if (Object.keys(notes).length > 0) writePrivateFile(undoPath(realPath), JSON.stringify(notes));
-  mkdirSync(directory, { recursive: true });
+  if (Object.keys(undo).length > 0) writePrivateFile(undoPath(realPath), JSON.stringify(undo));
+  for (let directory = dirname(realPath); !existsSync(directory); directory = dirname(directory)) {
+    writePrivateFile(undoPath(directory), '{}');
+  }
+  mkdirSync(dirname(realPath), { recursive: true });
   writeFileAtomically(realPath, text, before === undefined ? mode : statSync(realPath).mode & 0o7777);
 }
 
-function removeFile({ realPath, undo }: PlannedFile): void {
+/** The directories that we made for it go too, once they are empty. */
+function removeFile({ realPath }: PlannedFile): void {
   rmSync(realPath);
   rmSync(undoPath(realPath), { force: true });
-  if (!('keepDirectory' in undo) && readdirSync(dirname(realPath)).length === 0) rmdirSync(dirname(realPath));
+  const isOursAndEmpty = (directory: string): boolean =>
+    existsSync(undoPath(directory)) && readdirSync(directory).length === 0;
+  for (let directory = dirname(realPath); isOursAndEmpty(directory); directory = dirname(directory)) {
+    rmdirSync(directory);
+    rmSync(undoPath(directory));
+  }
 }
 
 function undoPath(realPath: string): string {

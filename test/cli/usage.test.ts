@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest';
+import { restoreText, shieldText } from '../../src/cli/text-arguments.ts';
+import { createCaller } from '../support/agent-events.ts';
+import { createSandbox } from '../support/sandbox.ts';
+import { waitUntil } from '../support/waiting.ts';
+
+test.each([
+  [['instal'], 'Did you mean "install"?'],
+  [['install', '--forse'], 'Unknown option `--forse`'],
+  [['run'], 'missing required args'],
+  [['run', 'pre_commit'], 'Did you mean "pre-commit"?'],
+  [['log', '--limit', 'many'], '--limit expects a whole number'],
+])('%j is bad usage', async (args, message) => {
+  const result = await (await createSandbox()).agenthooks(args);
+  expect(result).toMatchObject({ exitCode: 2, stdout: '', stderr: expect.stringContaining(message) });
+});
+
+test('with --json a failure is JSON too', async () => {
+  const sandbox = await createSandbox();
+  sandbox.write('agenthooks.yaml', 'nonsense: 1');
+  const { exitCode, stdout } = await sandbox.agenthooks(['install', '--json']);
+  expect([exitCode, JSON.parse(stdout)]).toEqual([1, { error: expect.stringContaining('unknown key') }]);
+});
+
+test('values that look like numbers stay text', async () => {
+  const args = ['007', '--a=1e3', '', 'true', '- a list'];
+  expect(restoreText(shieldText(args))).toEqual(args);
+  const sandbox = await createSandbox();
+  await createCaller(sandbox, 'claude', '007').prompt();
+  expect(JSON.parse((await sandbox.agenthooks(['log', '--session', '007', '--json'])).stdout)).toHaveLength(1);
+});
+
+test('log --follow prints firings as they happen', async () => {
+  const sandbox = await createSandbox();
+  const agent = createCaller(sandbox);
+  await agent.start();
+  let output = '';
+  const follower = sandbox.agenthooks(['log', '--follow']);
+  follower.stdout.on('data', (chunk) => {
+    output += chunk;
+  });
+  await waitUntil(() => output.includes('session-start'));
+  await agent.prompt();
+  await waitUntil(() => output.includes('prompt'));
+  follower.kill();
+  expect((await follower).stdout.split('\n')).toHaveLength(2);
+});

@@ -1,0 +1,148 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { createCaller, decisionOf, reasonOf } from '../../support/agent-events.ts';
+import { createSandbox } from '../../support/sandbox.ts';
+
+const setUp = async (hooks, provider = 'claude') => {
+  const sandbox = await createSandbox();
+  await sandbox.install({ providers: [provider], hooks });
+  return { sandbox, agent: createCaller(sandbox, provider) };
+};
+
+const dangerous = { on: 'pre-shell', command: ['git push --force|-f', 'rm -r|-R|--recursive -f|--force'], deny: 'No.' };
+const denied = [
+  'git push origin main --force',
+  'git -C x push -f',
+  'npm test && FOO=1 git push -fu origin x',
+  "bash -c 'rm -rf x'",
+  'sudo rm -fr x',
+  'ls | xargs rm -rf',
+  'echo $(rm -r -f x)',
+];
+const allowed = [
+  'git push --force-with-lease',
+  'git push && [ -f x ]',
+  'git commit -m "git push --force"',
+  "git commit -F - <<'END'\nrm -rf x\nEND",
+  'grep -r "rm -rf" .',
+  'rm -r x',
+];
+
+test.each(['claude', 'codex'])('%s: commands are judged by their parsed words', async (provider) => {
+  const { agent } = await setUp({ dangerous }, provider);
+  for (const command of denied) {
+    expect(await agent.shell(command), command).toEqual({
+      hookSpecificOutput: {
+        hookEventName: 'PreToolUse',
+        permissionDecision: 'deny',
+        permissionDecisionReason: '[agenthooks] dangerous: No.',
+      },
+    });
+  }
+  for (const command of allowed) expect(await agent.shell(command), command).toEqual({});
+});
+
+test('a command nested past the limit matches guards, and only guards', async () => {
+  const { agent, sandbox } = await setUp({ dangerous, other: { on: 'pre-shell', command: 'make', run: 'touch ran' } });
+  const nest = (depth) => `${'echo $('.repeat(depth)}true${')'.repeat(depth)}`;
+  expect(await agent.shell(nest(10))).toEqual({});
+  expect(reasonOf(await agent.shell(nest(20)))).toContain('nesting limit of 16');
+  expect(sandbox.exists('ran')).toBe(false);
+});
+
+test('a file guard holds however the file is named', async () => {
+  const { agent, sandbox } = await setUp({
+    secrets: {
+      on: ['pre-read', 'pre-edit'],
+      files: ['.env*', 'keys', '~/.ssh/**'],
+      exclude: '*.example',
+      deny: 'Private.',
+    },
+  });
+  sandbox.write('.env', 'x');
+  symlinkSync('.env', sandbox.path('innocent'));
+  const read = async (path) =>
+    decisionOf(await agent.send('PreToolUse', { tool_name: 'Read', tool_input: { file_path: path } }));
+  const guarded = [
+    '.env',
+    'a/b/.env.local',
+    'a/../.env',
+    'innocent',
+    'keys/a/id',
+    '/srv/app/.env',
+    join(sandbox.home, '.ssh/id'),
+  ];
+  for (const path of guarded) expect(await read(path), path).toBe('deny');
+  for (const path of ['.env.example', 'env', 'keys.ts', 'x'.repeat(5000)])
+    expect(await read(path), path).toBeUndefined();
+  expect(decisionOf(await agent.preEdit('new/.env'))).toBe('deny');
+});
+
+test('tools are picked by class, native name or MCP server, in both spellings of its name', async () => {
+  const hooks = {
+    fetching: { on: 'pre-tool', tool: 'fetch', deny: 'by class' },
+    native: { on: 'pre-tool', tool: 'Todo*', deny: 'by name' },
+    server: { on: 'pre-tool', tool: 'mcp:my-db/drop-*', deny: 'by server' },
+  };
+  const { agent, sandbox } = await setUp(hooks);
+  const call = async (caller, name, fields = {}) =>
+    reasonOf(await caller.send('PreToolUse', { tool_name: name, tool_input: {}, ...fields }));
+  expect(await call(agent, 'WebFetch')).toContain('by class');
+  expect(await call(agent, 'TodoWrite')).toContain('by name');
+  expect(await call(agent, 'mcp__my-db__drop-table', { mcp_server: { name: 'my-db' } })).toContain('by server');
+  expect(await call(createCaller(sandbox, 'codex'), 'mcp__my_db__drop_table')).toContain('by server');
+  expect(await call(agent, 'mcp__my-db__query', { mcp_server: { name: 'my-db' } })).toBeUndefined();
+});
+
+test('match looks at the prompt and at every string of the input', async () => {
+  const { agent } = await setUp({ keys: { on: ['prompt', 'pre-tool'], match: 'KEY-\\d{4}', deny: 'A key.' } });
+  expect(await agent.prompt('use KEY-1234')).toEqual({ decision: 'block', reason: '[agenthooks] keys: A key.' });
+  expect(await agent.prompt('use a key')).toEqual({});
+  expect(decisionOf(await agent.send('PreToolUse', { tool_name: 'X', tool_input: { a: [{ b: 'KEY-1234' }] } }))).toBe(
+    'deny',
+  );
+});
+
+test('a runaway expression is a crash of its own hook, and the others still decide', async () => {
+  const { agent } = await setUp({
+    slow: { on: 'prompt', match: '^(a+)+$', deny: 'Slow.' },
+    quick: { on: 'prompt', match: '!', deny: 'Quick.' },
+  });
+  const reply = await agent.prompt(`${'a'.repeat(60)}!`, { env: { AGENTHOOKS_TEST_LIMITS: 'matchMs=300' } });
+  expect(reply.reason).toBe('[agenthooks] quick: Quick.');
+  expect(reply.systemMessage).toContain('slow gave no answer');
+});
+
+test('AGENTHOOKS=0 and AGENTHOOKS_SKIP turn hooks off', async () => {
+  const { agent } = await setUp({ dangerous });
+  expect(await agent.shell('rm -rf x', {}, { env: { AGENTHOOKS: '0' } })).toEqual({});
+  expect(await agent.shell('rm -rf x', {}, { env: { AGENTHOOKS_SKIP: 'a, dangerous' } })).toEqual({});
+  expect(decisionOf(await agent.shell('rm -rf x', {}, { env: { AGENTHOOKS_SKIP: 'danger' } }))).toBe('deny');
+});
+
+test('the repository is found from each payload, and leaving it drops no guard', async () => {
+  const { agent, sandbox } = await setUp({ dangerous, where: { on: 'post-edit', run: 'pwd; echo {files}; exit 1' } });
+  await sandbox.commitAll();
+  const worktree = join(sandbox.base, 'linked');
+  await sandbox.git('worktree', 'add', '-q', worktree);
+  sandbox.write(join(worktree, 'src/a.ts'), '');
+  expect(decisionOf(await agent.shell('rm -rf x', { cwd: join(worktree, 'src') }))).toBe('deny');
+  expect(reasonOf(await agent.postEdit(join(worktree, 'src/a.ts')))).toContain(`${worktree}\nsrc/a.ts`);
+  const outside = { cwd: sandbox.home, env: { CLAUDE_PROJECT_DIR: sandbox.root } };
+  expect(decisionOf(await agent.shell('rm -rf x', { cwd: sandbox.home }, outside))).toBe('deny');
+  expect(await agent.shell('rm -rf x', { cwd: sandbox.home }, { cwd: sandbox.home })).toEqual({});
+});
+
+test('a folder without git has working agent hooks', async () => {
+  const sandbox = await createSandbox({ repository: false });
+  await sandbox.install({
+    providers: 'claude',
+    hooks: { dangerous, gate: { on: 'stop', files: '*.py', run: 'echo {files}; exit 1' } },
+  });
+  const agent = createCaller(sandbox);
+  sandbox.write('app/main.py', '');
+  expect(decisionOf(await agent.shell('rm -rf x', { cwd: sandbox.path('app') }))).toBe('deny');
+  await agent.postEdit('app/main.py');
+  expect(reasonOf(await agent.stop())).toContain('app/main.py');
+});
