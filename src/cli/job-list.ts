@@ -1,0 +1,33 @@
+import type { Job } from '../jobs/job.ts';
+import { settleAbandonedJobs } from '../jobs/settle-job.ts';
+import { flattenText, measureJob, summarizeJob } from '../jobs/summarize-job.ts';
+import { listJobs, type Viewer } from '../jobs/visibility.ts';
+import { query } from '../store/store.ts';
+import { formatDuration } from '../system/text.ts';
+import { type JsonOption, printResult } from './command.ts';
+
+/** With no viewer, every session's. */
+export function printJobList(viewer: Viewer | undefined, count: number, options: JsonOption): void {
+  settleAbandonedJobs();
+  const jobs = query((store) => listJobs(store, viewer, count));
+  const rows = jobs.map((job) => [...listCells(job), ...(viewer ? [] : [flattenText(job.session)])]);
+  printResult(options, jobs.map(summarizeJob), rows.length > 0 ? alignColumns(rows) : ['No jobs.']);
+}
+
+function listCells(job: Job): string[] {
+  const durationMs = measureJob(job);
+  const status = job.reason ? `${job.status} (${flattenText(job.reason, 40)})` : job.status;
+  return [job.id, status, durationMs === null ? '' : formatDuration(durationMs), flattenText(job.label, 60)];
+}
+
+function alignColumns(rows: readonly string[][]): string[] {
+  const widths: number[] = [];
+  for (const row of rows)
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join('  ')
+      .trimEnd(),
+  );
+}

@@ -1,0 +1,45 @@
+import type { ChildProcess } from 'node:child_process';
+import { limit } from '../system/limits.ts';
+import { endGroup } from '../system/process-group.ts';
+import type { ProcessIdentity } from '../system/processes.ts';
+import { type ProcessEnding, type ProcessRequest, runProcess } from '../system/run-process.ts';
+import { identify } from './start-job.ts';
+
+// It waits on a pipe that only the worker holds, and so learns of even a SIGKILL at once.
+const watchdogScript = `read -r line
+kill -TERM "-$1" || exit
+for second in 1 2 3 4 5; do sleep 1; kill -0 "-$1" || exit; done
+kill -KILL "-$1"`;
+
+export type RunJobProcess = (request: ProcessRequest) => Promise<ProcessEnding>;
+
+/** Runs processes so that none of their groups outlives the job. `record` is told the leaders whenever one is added. */
+export function superviseProcesses(signal: AbortSignal, record: (leaders: ProcessIdentity[]) => void): RunJobProcess {
+  const graceMs = limit('jobGraceMs', 5000);
+  const groups = new Set<ProcessIdentity>();
+  return async (request) => {
+    let group: { leader: ProcessIdentity; watchdog: ChildProcess } | undefined;
+    const onSpawn = (pid: number): void => {
+      group = { watchdog: startWatchdog(pid), leader: identify(pid) };
+      record([...groups.add(group.leader)]);
+    };
+    const ending = await runProcess({ ...request, signal, graceMs, onSpawn });
+    if (!group) return ending;
+    if (ending.kind !== 'cancelled' && ending.kind !== 'timeout') await endGroup(group.leader.pid, graceMs);
+    group.watchdog.kill('SIGKILL');
+    groups.delete(group.leader);
+    return ending;
+  };
+}
+
+function startWatchdog(leader: number): ChildProcess {
+  const { spawn } = process.getBuiltinModule('node:child_process');
+  const watchdog = spawn('/bin/sh', ['-c', watchdogScript, 'agenthooks-watchdog', String(leader)], {
+    cwd: '/',
+    env: { PATH: '/usr/bin:/bin' },
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+  });
+  // Without it, the group is still stopped by whoever finds the worker gone.
+  return watchdog.on('error', () => {});
+}

@@ -1,0 +1,20 @@
+// The queue has no daemon. Each queued job's worker holds that job's environment, and waits for its own turn.
+import type { Store } from '../store/store.ts';
+import { type Job, selectJobs, updateJob } from './job.ts';
+
+/** First come, first served. A killed job keeps its slot until its processes are gone. */
+export function hasFreeSlot(store: Store, { number, concurrency }: Job): boolean {
+  if (concurrency === null) return true;
+  const sql = `SELECT count(*) AS ahead FROM jobs WHERE settledAt IS NULL AND concurrency IS NOT NULL
+    AND (status = 'running' OR startedAt IS NOT NULL OR (status = 'queued' AND number < ?))`;
+  return (store.get<{ ahead: number }>(sql, number)?.ahead ?? 0) < concurrency;
+}
+
+export function supersedeSeries(store: Store, job: Job): void {
+  if (job.series === null) return;
+  const clause = `settledAt IS NULL AND status = 'queued' AND session = ? AND series = ? AND number < ?`;
+  const earlier = selectJobs(store, clause, job.session, job.series, job.number);
+  if (earlier.length === 0) return;
+  for (const each of earlier) updateJob(store, each, { status: 'superseded', reason: `by ${job.id}`, unread: 0 });
+  updateJob(store, job, { files: [...new Set([...earlier, job].flatMap(({ files }) => files))] });
+}

@@ -1,0 +1,67 @@
+import { query, transact } from '../store/store.ts';
+import { usageError } from '../system/errors.ts';
+import { KiB, limit } from '../system/limits.ts';
+import { type Job, reloadJob, updateJob } from './job.ts';
+import { readJobLog } from './job-log.ts';
+import { takeEvidence } from './leases.ts';
+import { compileFilter, selectOutput } from './select-output.ts';
+import { settleAbandonedJobs } from './settle-job.ts';
+import { requireVisibleJob, type Viewer } from './visibility.ts';
+import { checkTimeout, waitUntilSettled } from './wait-for-jobs.ts';
+
+export interface OutputRequest {
+  id: string;
+  wait?: boolean;
+  timeoutMs?: number;
+  filter?: string;
+  /** Reads from this byte, and leaves the cursor alone. */
+  offset?: number;
+  signal?: AbortSignal;
+}
+
+export interface JobOutput {
+  job: Job;
+  output: string;
+  /** The range of the log that was consumed. */
+  offset: number;
+  nextOffset: number;
+  remainingBytes: number;
+  evidence?: string;
+}
+
+export function readSizeBytes(): number {
+  return limit('jobReadBytes', 64 * KiB);
+}
+
+/** Whatever throws here has left the cursor where it was. */
+export async function readOutput(viewer: Viewer, request: OutputRequest): Promise<JobOutput> {
+  const { id, wait, offset, signal } = request;
+  const timeoutMs = checkTimeout(request.timeoutMs ?? 30_000);
+  const filter = request.filter === undefined ? undefined : compileFilter(request.filter);
+  if (offset !== undefined && !(Number.isSafeInteger(offset) && offset >= 0))
+    throw usageError(`offset expects a whole number of bytes, and got ${offset}.`);
+  const key = query((store) => requireVisibleJob(store, viewer, id));
+  if (wait) await waitUntilSettled([key], { timeoutMs, signal });
+  else settleAbandonedJobs();
+  for (;;) {
+    signal?.throwIfAborted();
+    // The record comes first: if it says settled, the log is complete.
+    const job = query((store) => reloadJob(store, key));
+    const read = readRange(job, offset ?? job.cursor, filter);
+    // A filter may be slow, so it runs outside the lock, and a reader that was overtaken starts again.
+    const result = transact((store) => {
+      if (offset === undefined && reloadJob(store, job).cursor !== job.cursor) return undefined;
+      if (offset === undefined && read.nextOffset > job.cursor) updateJob(store, job, { cursor: read.nextOffset });
+      return { job, ...read, evidence: takeEvidence(store, viewer.session, job) };
+    });
+    if (result) return result;
+  }
+}
+
+function readRange(job: Job, start: number, filter: RegExp | undefined): Omit<JobOutput, 'job'> {
+  const { bytes, size } = readJobLog(job, start, readSizeBytes());
+  const offset = Math.min(start, size);
+  const isLast = job.settledAt !== null && offset + bytes.length === size;
+  const { consumed, text } = selectOutput({ bytes, isFull: bytes.length === readSizeBytes(), isLast }, filter);
+  return { output: text, offset, nextOffset: offset + consumed, remainingBytes: size - offset - consumed };
+}

@@ -1,0 +1,76 @@
+import { rmSync } from 'node:fs';
+import { query, transact } from '../store/store.ts';
+import { describeError } from '../system/errors.ts';
+import { limit } from '../system/limits.ts';
+import { signalGroup } from '../system/process-group.ts';
+import { isAlive } from '../system/processes.ts';
+import { isConfined } from './confinement.ts';
+import { recordEvidence } from './evidence.ts';
+import { isActive, type Job, type JobKey, type JobStatus, reloadJob, selectJobs, updateJob } from './job.ts';
+
+export interface JobEnding {
+  /** Ignored if the job already has a final status. */
+  status: JobStatus;
+  reason?: string;
+  exitCode?: number;
+  /** What changed while it ran; undefined if that is unknown. */
+  paths?: string[];
+  quiet?: boolean;
+}
+
+/** For a job whose processes are gone and whose log is complete. */
+export function settleJob(job: Job, { status, reason, exitCode, paths, quiet }: JobEnding): Job {
+  const leftovers = cleanUp(job, isActive(job) ? status : job.status);
+  return transact((store) => {
+    const current = reloadJob(store, job);
+    if (current.settledAt !== null) return current;
+    const final = isActive(current) ? { status, reason } : current;
+    updateJob(store, job, {
+      status: final.status,
+      reason: [final.reason, ...leftovers].filter(Boolean).join('; ') || null,
+      exitCode,
+      settledAt: Date.now(),
+      leaders: [],
+      unread: quiet ? 0 : current.unread,
+      ...recordEvidence(paths),
+    });
+    return reloadJob(store, job);
+  });
+}
+
+/** Whoever looks at jobs calls this first, outside any transaction. */
+export function settleAbandonedJobs(): void {
+  const suspects = query((store) => selectJobs(store, 'settledAt IS NULL')).filter(({ keeper }) => !isAlive(keeper));
+  // From inside a sandbox every worker looks gone.
+  if (suspects.length === 0 || isConfined()) return;
+  for (const suspect of suspects) settleIfAbandoned(suspect);
+}
+
+function settleIfAbandoned(suspect: JobKey & Pick<Job, 'keeper'>): void {
+  // Its keeper may have settled it, or passed it on, just before leaving.
+  const job = query((store) => reloadJob(store, suspect));
+  if (job.settledAt !== null || job.keeper.pid !== suspect.keeper.pid) return;
+  for (const leader of job.leaders) if (isAlive(leader)) signalGroup(leader.pid, 'SIGKILL');
+  settleJob(job, { status: 'interrupted', reason: 'its worker vanished', paths: job.startedAt ? undefined : [] });
+}
+
+/** Returns what could not be done. */
+function cleanUp({ cleanup, startedAt }: Job, status: JobStatus): string[] {
+  const wasCutShort = startedAt !== null && (status === 'killed' || status === 'interrupted');
+  for (const [program = '', ...args] of (wasCutShort && cleanup.stopCommands) || []) {
+    // A command that finds nothing left to stop fails, and that is no news.
+    process.getBuiltinModule('node:child_process').spawnSync(program, args, {
+      stdio: 'ignore',
+      timeout: limit('jobCleanupMs', 20_000),
+      killSignal: 'SIGKILL',
+    });
+  }
+  return (cleanup.paths ?? []).flatMap((path) => {
+    try {
+      rmSync(path, { recursive: true, force: true, maxRetries: 2 });
+      return [];
+    } catch (error) {
+      return `could not clean up: ${describeError(error)}`;
+    }
+  });
+}

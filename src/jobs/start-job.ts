@@ -1,0 +1,76 @@
+import { startWorker } from '../detach/start-worker.ts';
+import { type Store, transact } from '../store/store.ts';
+import { describeError } from '../system/errors.ts';
+import { type ProcessIdentity, readProcess } from '../system/processes.ts';
+import { insertJob, type Job, type JobCleanup, type JobKey, type JobKind, reloadJob, updateJob } from './job.ts';
+import { hasFreeSlot, supersedeSeries } from './queue.ts';
+import { settleJob } from './settle-job.ts';
+
+export interface JobRequest {
+  kind: JobKind;
+  label: string;
+  /** The key of the session that owns it. */
+  session: string;
+  /** The key of the conversation that caused it, where that is not the owner. */
+  target?: string;
+  hook?: string;
+  /** Its evidence comes from the worktree that holds this directory. */
+  cwd: string;
+  /** Any JSON. It is stored, so it must hold no secret. */
+  details?: unknown;
+  cleanup?: JobCleanup;
+  /** Given for a hook's job, which waits in the queue while this many are running. */
+  concurrency?: number;
+  /** It takes over the `files` of its session's queued jobs in this series, which end as superseded. */
+  series?: string;
+  files?: readonly string[];
+}
+
+export interface JobWorker {
+  /** A worker kind whose function hands its payload to `runJob`. */
+  kind: string;
+  /** What `runJob` gives the work. It and `env` live only in the worker's memory. */
+  input: unknown;
+  env?: NodeJS.ProcessEnv;
+}
+
+export interface JobPayload<Input> {
+  key: JobKey;
+  input: Input;
+}
+
+/** Records a job and releases its worker. If the worker cannot start, the job that comes back has failed. */
+export function startJob(request: JobRequest, { kind, input, env }: JobWorker): Job {
+  const job = transact((store) => createJob(store, request));
+  const payload: JobPayload<unknown> = { key: { number: job.number, createdAt: job.createdAt }, input };
+  let pid: number;
+  try {
+    pid = startWorker({ kind, payload: process.getBuiltinModule('node:v8').serialize(payload), env });
+  } catch (error) {
+    return settleJob(job, { status: 'failed', reason: `could not start: ${describeError(error)}`, paths: [] });
+  }
+  return transact((store) => {
+    updateJob(store, job, { keeper: identify(pid) });
+    return reloadJob(store, job);
+  });
+}
+
+/** A process that has already gone gets an identity that matches none. */
+export function identify(pid: number): ProcessIdentity {
+  return { pid, started: readProcess(pid)?.started ?? '' };
+}
+
+function createJob(store: Store, { details, cleanup = {}, files = [], ...request }: JobRequest): Job {
+  const job = insertJob(store, {
+    ...request,
+    details,
+    cleanup,
+    files: [...files],
+    status: 'queued',
+    createdAt: Date.now(),
+    keeper: identify(process.pid),
+  });
+  supersedeSeries(store, job);
+  if (hasFreeSlot(store, job)) updateJob(store, job, { status: 'running' });
+  return job;
+}

@@ -1,0 +1,46 @@
+import { findWorktree } from '../git/workspace.ts';
+import { readSession, repositoryProvider, type SessionName, sessionKey } from '../sessions/session.ts';
+import { query, type Store } from '../store/store.ts';
+import { usageError } from '../system/errors.ts';
+import { findJob, type Job, selectJobs } from './job.ts';
+
+/** Who is asking. */
+export interface Viewer {
+  /** The session's key. */
+  session: string;
+  /** The key of the repository session of its worktree. */
+  repository: string;
+}
+
+/** `directory` is where it acts; by default, where the session last did. */
+export function viewAs(name: SessionName, directory?: string): Viewer {
+  const session = sessionKey(name);
+  if (name.provider === repositoryProvider) return { session, repository: session };
+  const place = directory ?? query((store) => readSession(store, session))?.root ?? process.cwd();
+  return { session, repository: sessionKey({ provider: repositoryProvider, id: findWorktree(place)?.root ?? place }) };
+}
+
+export function findVisibleJob(store: Store, { session, repository }: Viewer, id: string): Job | undefined {
+  if (id.trim() === '') throw usageError('expected a job id, such as bash-1, and got an empty one.');
+  const job = findJob(store, id.trim());
+  return job && (job.session === session || job.target === session || job.session === repository) ? job : undefined;
+}
+
+/** Another session's job is as unknown as one that never was. */
+export function requireVisibleJob(store: Store, viewer: Viewer, id: string): Job {
+  const job = findVisibleJob(store, viewer, id);
+  if (!job) throw new Error(describeUnknownJob(id));
+  return job;
+}
+
+export function describeUnknownJob(id: string): string {
+  return `unknown job ${JSON.stringify(id.trim())}.`;
+}
+
+/** The newest `count` and all that are unsettled, oldest first. With no viewer, everyone's. */
+export function listJobs(store: Store, viewer: Viewer | undefined, count: number): Job[] {
+  const visible = viewer ? '(session IN (?2, ?3) OR target = ?2)' : 'true';
+  const newest = `SELECT number FROM jobs WHERE ${visible} ORDER BY number DESC LIMIT ?1`;
+  const clause = `number IN (${newest}) OR (settledAt IS NULL AND ${visible}) ORDER BY number`;
+  return selectJobs(store, clause, count, ...(viewer ? [viewer.session, viewer.repository] : []));
+}
