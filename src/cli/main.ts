@@ -5,6 +5,7 @@ import { warn, writeStdout } from '../system/stdio.ts';
 import { getVersion } from '../system/version.ts';
 import type { RegisterCommand } from './command.ts';
 import { registerInstall } from './install.ts';
+import { registerJob } from './job.ts';
 import { registerLog } from './log.ts';
 import { registerRunEvent } from './run-event.ts';
 import { registerSchema } from './schema.ts';
@@ -16,6 +17,7 @@ const commands: readonly RegisterCommand[] = [
   registerUninstall,
   registerRunEvent,
   registerLog,
+  registerJob,
   registerSchema,
 ];
 

@@ -1,10 +1,12 @@
 import { logAsync } from '../detach/async-log.ts';
 import { type Handoff, readHandoff } from '../detach/handoff.ts';
+import { runCommandJob } from '../jobs/command-job.ts';
 import { describeError } from '../system/errors.ts';
 import { runDetachedCall } from './run-provider.ts';
 
 const workers: Record<string, (handoff: Handoff) => Promise<unknown>> = {
   event: runDetachedCall,
+  job: runCommandJob,
 };
 
 export async function runWorker(): Promise<number> {

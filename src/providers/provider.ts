@@ -60,6 +60,8 @@ export interface Provider {
   /** Every variable that ties a process to one of its sessions. A trailing `*` is a wildcard. */
   sessionVariables: readonly string[];
   isOwnProcess(name: string): boolean;
+  /** This process is in the provider's sandbox, where nothing outlives the command that started it. */
+  confinesThisProcess?(): boolean;
   /** In a hook call, the directory that the session started in, wherever the agent has gone since. */
   sessionDirectory(): string;
   /** Throws on a payload that is not this provider's. `native` is what the entry says it subscribed to. */

@@ -18,6 +18,9 @@ export interface ProcessRequest {
   onResult?: (chunk: Buffer) => void;
   timeoutMs?: number;
   signal?: AbortSignal;
+  /** Between SIGTERM and SIGKILL. */
+  graceMs?: number;
+  onSpawn?: (pid: number) => void;
   /** Stay in our process group, where /dev/tty works. Only the child itself can then be stopped. */
   sharesTerminal?: boolean;
 }
@@ -55,7 +58,8 @@ function supervise(request: ProcessRequest, stdio: number[]): Promise<ProcessEnd
   const { program, args, cwd, env, timeoutMs, signal, sharesTerminal } = request;
   const { spawn } = process.getBuiltinModule('node:child_process');
   const child = spawn(program, args, { cwd, env, stdio, detached: !sharesTerminal });
-  const graceMs = limit('hookGraceMs', 1000);
+  if (child.pid !== undefined) request.onSpawn?.(child.pid);
+  const graceMs = request.graceMs ?? limit('hookGraceMs', 1000);
   let stopping: Promise<ProcessEnding> | undefined;
   const stop = async (ending: ProcessEnding): Promise<ProcessEnding> => {
     if (sharesTerminal) {

@@ -1,5 +1,6 @@
 import type { Tool } from '../../protocol/event.ts';
 import type { Verdict } from '../../protocol/verdict.ts';
+import { readFileIfPresent } from '../../system/files.ts';
 import { decodeCommonFields, parseHookPayload } from '../hook-payload.ts';
 import { encodeHookReply } from '../hook-reply.ts';
 import { listPatchPaths } from '../patch-paths.ts';
@@ -23,6 +24,9 @@ export const codex: Provider = {
   sessionVariable: 'CODEX_SESSION_ID',
   sessionVariables: ['CODEX_SESSION_ID', 'CODEX_THREAD_ID', 'CODEX_TOOL_CALL_ID'],
   isOwnProcess: (name) => /^codex(-|$)/.test(name),
+  // Its variables stay set on a command that was let out. On Linux the sandbox is a PID namespace that it leads.
+  confinesThisProcess: () =>
+    process.platform === 'linux' && readFileIfPresent('/proc/1/cmdline')?.includes('codex-linux-sandbox') === true,
   sessionDirectory: () => process.cwd(),
   decode,
   encode,
