@@ -1,9 +1,18 @@
 import type { AgentEventName } from '../protocol/event-names.ts';
 import type { Provider, ProviderCall } from '../providers/provider.ts';
 import type { Store } from '../store/store.ts';
-import { ancestors, type ProcessIdentity } from '../system/processes.ts';
+import { isAlive } from '../system/processes.ts';
+import { findAgentProcess, isSameProcess } from './agent-process.ts';
+import { isRelayedHook } from './children/generation-token.ts';
+import {
+  attachCaller,
+  detachCaller,
+  findCallersGeneration,
+  recordSubagentEnd,
+  recordSubagentStart,
+} from './children/hook-source.ts';
 import { resetContinuations } from './continuations.ts';
-import { ensureSession, type Session } from './session.ts';
+import { ensureSession, type Session, sessionProcess } from './session.ts';
 
 export interface SessionActivity {
   provider: Provider;
@@ -19,23 +28,39 @@ export const ownTextPrefix = '[agenthooks]';
 export function recordActivity(store: Store, activity: SessionActivity): Session {
   const { provider, call, event, root } = activity;
   const before = ensureSession(store, { provider: provider.name, id: call.sessionId }, { root, cwd: call.cwd });
+  const endsTurn = event === 'session-end' || provider.events[call.native]?.endsTurn;
+  const opens = event === 'session-start' || event === 'prompt';
   // A subagent shares its parent's session id, but not its turn, mode or place.
-  if (call.subagent) return before;
+  if (call.subagent) {
+    if (event === 'subagent-start' || event === 'prompt') recordSubagentStart(store, provider, call);
+    if (endsTurn) recordSubagentEnd(store, before.key, call.subagent.id, 'unknown');
+    return before;
+  }
+  // A relay worker's server borrows the session: it has turns, but neither begins nor ends it.
+  const isRelayed = isRelayedHook(before.key);
+  if (isRelayed && (opens || endsTurn) && !findCallersGeneration(store, before.key)) return before;
+  if (!isRelayed && event === 'session-end' && isHeldByAnother(before)) return before;
   const next = { ...before, root };
   if (call.planMode !== undefined) next.planMode = call.planMode ? 1 : 0;
-  if (event === 'session-start' || event === 'prompt') {
+  if (opens && !isRelayed) {
     const agent = findAgentProcess();
+    attachCaller(store, before, agent);
     Object.assign(next, {
       cwd: call.cwd,
       endedAt: null,
       pid: agent?.pid ?? null,
       processStarted: agent?.started ?? null,
     });
+    // A turn that the last process left open is not this one's.
+    if (!isSameProcess(sessionProcess(before), agent)) next.turnOpen = 0;
   }
   if (event === 'prompt') Object.assign(next, { turn: before.turn + 1, turnOpen: 1 });
   if (event === 'prompt' && isPersonsPrompt(call)) resetContinuations(store, before.key);
-  if (event === 'session-end') next.endedAt = Date.now();
-  if (event === 'session-end' || provider.events[call.native]?.endsTurn) next.turnOpen = 0;
+  if (event === 'session-end' && !isRelayed) {
+    detachCaller(store, before.key);
+    next.endedAt = Date.now();
+  }
+  if (endsTurn) next.turnOpen = 0;
   const columns = ['root', 'cwd', 'pid', 'processStarted', 'endedAt', 'turn', 'turnOpen', 'planMode'] as const;
   if (columns.some((column) => next[column] !== before[column])) {
     const sql = `UPDATE sessions SET ${columns.map((column) => `${column} = ?`).join(', ')} WHERE key = ?`;
@@ -53,7 +78,8 @@ export function isPersonsPrompt({ injected, prompt, subagent }: ProviderCall): b
   return !injected && !subagent && !prompt?.startsWith(ownTextPrefix);
 }
 
-/** A hook's caller is the nearest ancestor that is not a shell. Its name depends on how it was installed. */
-function findAgentProcess(): ProcessIdentity | undefined {
-  return ancestors().find(({ name }) => !/^-?((ba|da|z|k|fi|t?c|a)?sh|busybox|nu)$/.test(name));
+/** A session can be resumed while it is still open, and then outlives the process that it was taken from. */
+function isHeldByAnother(session: Session): boolean {
+  const holder = sessionProcess(session);
+  return holder !== undefined && !isSameProcess(holder, findAgentProcess()) && isAlive(holder);
 }

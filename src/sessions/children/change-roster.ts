@@ -1,0 +1,43 @@
+import type { Store } from '../../store/store.ts';
+import type { SessionName } from '../session.ts';
+import { isAdmissible } from './admission.ts';
+import { type Generation, writeGeneration } from './generation.ts';
+import { appendEvents, type Change } from './history.ts';
+import { agentId, listTasks, type Roster } from './roster.ts';
+import { forgetOldest, interruptConversation } from './update-roster.ts';
+
+/** Stores the edited roster together with its events. False when it is over budget, and then none of the edit is kept. */
+export function changeRoster(store: Store, generation: Generation, edit: (roster: Roster) => void): boolean {
+  const roster = structuredClone(generation.roster);
+  edit(roster);
+  if (!isAdmissible(generation.roster, roster)) {
+    refuse(store, generation);
+    return false;
+  }
+  appendEvents(store, generation, listChanges(generation.roster, roster, generation.name));
+  forgetOldest(roster);
+  writeGeneration(store, { ...generation, roster });
+  return true;
+}
+
+/** A server of ours must not run work that we cannot follow. Anyone else's process is not ours to stop. */
+function refuse(store: Store, generation: Generation): void {
+  if (generation.worker) {
+    interruptConversation(generation.roster, generation.name);
+    writeGeneration(store, { ...generation, closing: { cause: 'unexpected-exit', reason: 'admission-failed' } });
+  } else {
+    writeGeneration(store, { ...generation, overflow: true });
+  }
+}
+
+function listChanges(before: Roster, after: Roster, session: SessionName): Change[] {
+  const [was, now] = [listTasks(before, session), listTasks(after, session)];
+  const [wasIds, nowIds] = [new Set(was.map(({ id }) => id)), new Set(now.map(({ id }) => id))];
+  const gone = was
+    .filter(({ id }) => !nowIds.has(id))
+    .map((task): Change => {
+      const outcome = after.threads.find(({ id }) => agentId(session, id) === task.id)?.outcome;
+      return outcome ? { type: 'ended', task, outcome } : { type: 'removed', task };
+    });
+  return [...gone, ...now.filter(({ id }) => !wasIds.has(id)).map((task): Change => ({ type: 'live', task }))];
+}

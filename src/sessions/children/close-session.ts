@@ -1,0 +1,44 @@
+import { transact } from '../../store/store.ts';
+import { limit } from '../../system/limits.ts';
+import { isAlive, type ProcessIdentity } from '../../system/processes.ts';
+import { type SessionName, sessionKey } from '../session.ts';
+import { endGeneration, readOpenGeneration, settleGeneration, writeGeneration } from './generation.ts';
+import { requestClose } from './owned-server.ts';
+import { readStatus } from './status.ts';
+import { closeWaits, stopServerProcess, waitFor } from './stop-process.ts';
+
+/** Returns once the session has no process. A refusal throws, and leaves the session as it was. */
+export async function closeSession(name: SessionName): Promise<void> {
+  const session = sessionKey(name);
+  const { status } = readStatus(name);
+  if (status === 'ended' || status === 'closed') return;
+  const generation = transact((store) => {
+    const current = settleGeneration(store, session);
+    if (current?.worker && !current.ended) requestClose(store, current);
+    return current;
+  });
+  if (generation?.ended) return;
+  if (!generation?.worker || !generation.agent) {
+    throw refusal(name, 'agenthooks did not start its process. Quit the agent itself.');
+  }
+  const { agent, worker, token } = generation;
+  const isGone = await awaitExit(agent, worker);
+  transact((store) => {
+    const current = readOpenGeneration(store, session, token);
+    if (!current) return;
+    if (isGone) endGeneration(store, current);
+    else if (current.closing?.cause === 'requested-close') writeGeneration(store, { ...current, closing: undefined });
+  });
+  if (!isGone) throw refusal(name, `its server (pid ${agent.pid}) has not exited. Try again.`);
+}
+
+/** Only the worker can end the server's stdin. Its death does that too, and leaves the signals to us. */
+async function awaitExit(server: ProcessIdentity, worker: ProcessIdentity): Promise<boolean> {
+  const { stdinMs, termMs, killMs } = closeWaits();
+  const patienceMs = limit('closeWaitMs', stdinMs + termMs + killMs + 2000);
+  return (await waitFor(() => !isAlive(server) || !isAlive(worker), patienceMs)) && stopServerProcess(server);
+}
+
+function refusal({ id }: SessionName, why: string): Error {
+  return new Error(`refused to close session "${id}": ${why}`);
+}

@@ -1,0 +1,79 @@
+import type { Store } from '../../store/store.ts';
+import { isAlive, type ProcessIdentity } from '../../system/processes.ts';
+import { type SessionName, sessionKey } from '../session.ts';
+import { appendEvents, type Change, type Ending } from './history.ts';
+import { createRoster, listTasks, type Roster } from './roster.ts';
+import { interruptConversation } from './update-roster.ts';
+
+/** One provider process's time with a session. Only the latest is stored, so an older one has nothing to change. */
+export interface Generation {
+  /** The session's key. */
+  session: string;
+  name: SessionName;
+  token: string;
+  /** One higher than that of the generation before. */
+  fence: number;
+  agent?: ProcessIdentity;
+  /** The relay worker whose server `agent` is. Without one the process is not ours. */
+  worker?: ProcessIdentity;
+  /** The server is to be closed. It is stored first, so that whoever sees the exit gives the same cause. */
+  closing?: Ending;
+  ended?: Ending;
+  /** A child was not admitted. */
+  overflow?: boolean;
+  roster: Roster;
+}
+
+export function readGeneration(store: Store, session: string): Generation | undefined {
+  const sql = 'SELECT token, fence, state FROM generations WHERE session = ?';
+  const row = store.get<{ token: string; fence: number; state: string }>(sql, session);
+  return row && { session, token: row.token, fence: row.fence, ...JSON.parse(row.state) };
+}
+
+/** Undefined once that generation has ended or been replaced. */
+export function readOpenGeneration(store: Store, session: string, token: string | undefined): Generation | undefined {
+  const generation = readGeneration(store, session);
+  return generation?.token === token && !generation?.ended ? generation : undefined;
+}
+
+export function writeGeneration(store: Store, { session, token, fence, ...state }: Generation): void {
+  store.run('INSERT OR REPLACE INTO generations VALUES (?, ?, ?, ?)', session, token, fence, JSON.stringify(state));
+}
+
+export function beginGeneration(
+  store: Store,
+  { provider, id }: SessionName,
+  start: Pick<Generation, 'token' | 'agent' | 'worker'>,
+): Generation {
+  const name = { provider, id };
+  const session = sessionKey(name);
+  const previous = settleGeneration(store, session);
+  if (previous) appendEvents(store, previous, abandonChildren(previous));
+  const generation = { session, name, ...start, fence: (previous?.fence ?? 0) + 1, roster: createRoster() };
+  writeGeneration(store, generation);
+  return generation;
+}
+
+/** The latest generation, which is first ended if its process is gone. */
+export function settleGeneration(store: Store, session: string): Generation | undefined {
+  const generation = readGeneration(store, session);
+  return generation && hasDied(generation) ? endGeneration(store, generation) : generation;
+}
+
+export function hasDied({ ended, agent }: Generation): boolean {
+  return !ended && agent !== undefined && !isAlive(agent);
+}
+
+export function endGeneration(store: Store, generation: Generation): Generation {
+  const ended = generation.closing ?? { cause: 'unexpected-exit' };
+  interruptConversation(generation.roster, generation.name);
+  const next = { ...generation, ended, overflow: false, roster: { ...createRoster(), turn: generation.roster.turn } };
+  writeGeneration(store, next);
+  appendEvents(store, generation, [...abandonChildren(generation), { type: 'session-ended', ...ended }]);
+  store.run('UPDATE sessions SET turnOpen = 0 WHERE key = ?', generation.session);
+  return next;
+}
+
+function abandonChildren({ roster, name }: Generation): Change[] {
+  return listTasks(roster, name).map((task) => ({ type: 'ended', task, outcome: 'unknown' }));
+}

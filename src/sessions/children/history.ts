@@ -1,0 +1,40 @@
+import type { Outcome } from '../../providers/children.ts';
+import type { Store } from '../../store/store.ts';
+import type { Task } from './roster.ts';
+
+export interface Ending {
+  cause: 'requested-close' | 'unexpected-exit';
+  reason?: 'admission-failed';
+}
+
+export type Change =
+  | { type: 'live' | 'removed'; task: Task }
+  | { type: 'ended'; task: Task; outcome: Outcome }
+  | ({ type: 'session-ended' } & Ending);
+
+export type SessionEvent = Change & { at: number; generation: string; fence: number };
+
+export function appendEvents(
+  store: Store,
+  { session, token, fence }: { session: string; token: string; fence: number },
+  changes: readonly Change[],
+): void {
+  for (const change of changes) {
+    const details = JSON.stringify({ ...omitCommandLine(change), generation: token, fence });
+    store.run('INSERT INTO session_events (session, at, details) VALUES (?, ?, ?)', session, Date.now(), details);
+  }
+}
+
+/** Oldest first. */
+export function listEvents(store: Store, session: string): SessionEvent[] {
+  const sql = 'SELECT at, details FROM session_events WHERE session = ? ORDER BY sequence';
+  return store
+    .all<{ at: number; details: string }>(sql, session)
+    .map(({ at, details }) => ({ at, ...JSON.parse(details) }));
+}
+
+/** A command line may carry a secret, so it is kept only while the command runs. */
+function omitCommandLine(change: Change): Change {
+  if (!('task' in change) || change.task.kind !== 'command') return change;
+  return { ...change, task: { id: change.task.id, kind: 'command' } };
+}

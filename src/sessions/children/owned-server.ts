@@ -1,0 +1,123 @@
+// The relay worker's side of child work. In order:
+//
+//   const generation = createGeneration(session);
+//   const server = spawn(…, { env: { …, ...generation.env } });
+//   attachGeneration(generation, server);              once the server has resumed the thread
+//   void serveCloseRequests(generation, server);
+//   if (!feedNotification(generation, frame)) …close   for each notification
+//   isRosterEmpty(generation)                          after the turn, to know when to close
+//   await closeServer(generation, server);             on every way out; or recordExit, if it exited by itself
+//
+// For a generation that was never attached, has ended or has been replaced, none of these changes the session.
+import type { ChildProcess } from 'node:child_process';
+import { setTimeout } from 'node:timers/promises';
+import type { ServerNotification } from '../../providers/children.ts';
+import { findProvider } from '../../providers/table.ts';
+import { isStoreError, query, type Store, transact } from '../../store/store.ts';
+import { type ProcessIdentity, readProcess } from '../../system/processes.ts';
+import { ensureSession, type Session, sessionKey } from '../session.ts';
+import { changeRoster } from './change-roster.ts';
+import { beginGeneration, endGeneration, type Generation, readOpenGeneration, writeGeneration } from './generation.ts';
+import { createToken, generationVariable } from './generation-token.ts';
+import { listTasks } from './roster.ts';
+import { stopServerProcess } from './stop-process.ts';
+import { applySignal } from './update-roster.ts';
+
+export interface OwnedGeneration {
+  session: Pick<Session, 'provider' | 'id' | 'root' | 'cwd'>;
+  token: string;
+  /** For the server's environment, so that its hooks join this generation. */
+  env: Record<string, string>;
+}
+
+type Server = Pick<ChildProcess, 'pid' | 'stdin' | 'exitCode' | 'signalCode'>;
+
+/** Stores nothing: the server needs the token before it is known whether the thread is open elsewhere. */
+export function createGeneration(session: OwnedGeneration['session']): OwnedGeneration {
+  const token = createToken(sessionKey(session));
+  return { session, token, env: { [generationVariable]: token } };
+}
+
+/** Makes it the session's current generation, with this process as its worker. The previous one's children end. */
+export function attachGeneration({ session, token }: OwnedGeneration, server: Server): void {
+  const agent = identify(server);
+  if (!agent) return;
+  transact((store) => {
+    ensureSession(store, session, session);
+    beginGeneration(store, session, { token, agent, worker: readProcess(process.pid) });
+  });
+}
+
+/** False when it names a child that cannot be admitted. The server must then be closed, and that cause is on record. */
+export function feedNotification(owned: OwnedGeneration, notification: ServerNotification): boolean {
+  const signals = findProvider(owned.session.provider)?.decodeNotification?.(notification) ?? [];
+  if (signals.length === 0) return true;
+  return transact((store) => {
+    const generation = readOwn(store, owned);
+    if (!generation) return true;
+    return changeRoster(store, generation, (roster) => {
+      for (const signal of signals) applySignal(roster, generation.name, signal);
+    });
+  });
+}
+
+export function isRosterEmpty(owned: OwnedGeneration): boolean {
+  const generation = query((store) => readOwn(store, owned));
+  return !generation || listTasks(generation.roster, generation.name).length === 0;
+}
+
+/** Closes the server when `session close` asks, or when one of its hooks was refused admission. Ends with the server. */
+export async function serveCloseRequests(owned: OwnedGeneration, server: Server): Promise<void> {
+  while (!hasExited(server)) {
+    try {
+      if (query((store) => readOwn(store, owned))?.closing) await closeServer(owned, server);
+    } catch (error) {
+      // A request stays in the store, so the next round finds it.
+      if (!isStoreError(error)) throw error;
+    }
+    await setTimeout(200, undefined, { ref: false });
+  }
+}
+
+/** End of stdin, SIGTERM, SIGKILL. True once the exit is confirmed and recorded; otherwise the roster is unchanged. */
+export async function closeServer(owned: OwnedGeneration, server: Server): Promise<boolean> {
+  const running = identify(server);
+  let isGone = true;
+  if (running) {
+    try {
+      transact((store) => requestClose(store, readOwn(store, owned)));
+    } finally {
+      // A server that outlived a failing store would keep the thread locked.
+      server.stdin?.end();
+      isGone = await stopServerProcess(running);
+    }
+  }
+  if (isGone) recordExit(owned);
+  return isGone;
+}
+
+/** For a server known to have exited. The cause is `unexpected-exit` unless a close was asked for. It may be repeated. */
+export function recordExit(owned: OwnedGeneration): void {
+  transact((store) => {
+    const generation = readOwn(store, owned);
+    if (generation) endGeneration(store, generation);
+  });
+}
+
+export function requestClose(store: Store, generation: Generation | undefined): void {
+  if (generation && !generation.closing)
+    writeGeneration(store, { ...generation, closing: { cause: 'requested-close' } });
+}
+
+function readOwn(store: Store, { session, token }: OwnedGeneration): Generation | undefined {
+  return readOpenGeneration(store, sessionKey(session), token);
+}
+
+/** A child's pid cannot be reused until its exit has been collected. */
+function identify(server: Server): ProcessIdentity | undefined {
+  return server.pid === undefined || hasExited(server) ? undefined : readProcess(server.pid);
+}
+
+function hasExited({ exitCode, signalCode }: Server): boolean {
+  return exitCode !== null || signalCode !== null;
+}

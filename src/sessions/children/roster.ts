@@ -1,0 +1,79 @@
+import type { Outcome } from '../../providers/children.ts';
+import type { SessionName } from '../session.ts';
+
+/** All that one generation knows of its child work. */
+export interface Roster {
+  /** Every thread but the conversation's own. */
+  threads: Thread[];
+  commands: Command[];
+  /** The latest to finish, by which late frames are known. */
+  finishedTurns: string[];
+  finishedCommands: string[];
+  /** The conversation's latest turn on a relay worker's server. */
+  turn?: { id: string; status: 'open' | 'interrupted' | Exclude<Outcome, 'stopped'> };
+}
+
+export interface Thread {
+  id: string;
+  /** Something has said that it is a subagent. */
+  named?: boolean;
+  name?: string;
+  /** Its open turn, which is empty where the provider gives such turns no id. */
+  turn?: string;
+  /** The server reported that turn, and so will report its end. */
+  watched?: boolean;
+  outcome?: Outcome;
+  closed?: boolean;
+}
+
+export interface Command {
+  id: string;
+  thread: string;
+  description: string;
+}
+
+/** A live child, as `session status` shows it. */
+export interface Task {
+  id: string;
+  kind: 'agent' | 'command';
+  description?: string;
+}
+
+export function createRoster(): Roster {
+  return { threads: [], commands: [], finishedTurns: [], finishedCommands: [] };
+}
+
+export function isLive({ named, turn }: Thread): boolean {
+  return named === true && turn !== undefined;
+}
+
+/** A live subagent stands for its own commands. */
+export function listTasks({ threads, commands }: Roster, session: SessionName): Task[] {
+  const agents = threads
+    .filter(isLive)
+    .map(({ id, name }): Task => ({ id: agentId(session, id), kind: 'agent', description: name }));
+  const owners = new Map(threads.map((thread) => [thread.id, thread]));
+  const shown = commands.flatMap(({ id, thread, description }): Task[] => {
+    const owner = owners.get(thread);
+    if (owner && isLive(owner)) return [];
+    const prefix = owner?.name ? `${toDescription(owner.name, 96)}: ` : '';
+    return [{ id, kind: 'command', description: toDescription(prefix + description) || undefined }];
+  });
+  return [...agents, ...shown];
+}
+
+export function agentId({ provider }: SessionName, thread: string): string {
+  return `${provider}-agent:${thread}`;
+}
+
+export function commandId(session: SessionName, thread: string, item: string): string {
+  const parts = thread === session.id ? ['primary', item] : ['thread', thread, item];
+  return `${session.provider}-command:${parts.map((part) => encodeURIComponent(part.toWellFormed())).join(':')}`;
+}
+
+/** One line, with no control character that a terminal would act on. */
+export function toDescription(text: string, limitCharacters = 512): string {
+  const line = text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  if (line.length <= limitCharacters) return line;
+  return `${line.slice(0, limitCharacters - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
+}

@@ -1,0 +1,76 @@
+import { isStoreError, query, type Store, transact } from '../../store/store.ts';
+import { readSession, repositoryProvider, type Session, type SessionName, sessionKey } from '../session.ts';
+import { type Generation, hasDied, readGeneration, settleGeneration } from './generation.ts';
+import { listEvents, type SessionEvent } from './history.ts';
+import { listTasks, type Roster, type Task } from './roster.ts';
+
+export interface SessionStatus extends Pick<Session, 'provider' | 'id' | 'root' | 'startedAt' | 'updatedAt'> {
+  /** Of child work: a session in the middle of a turn, with no child, is `idle`. */
+  status: 'monitoring' | 'idle' | 'ended' | 'closed';
+  tasks: Task[];
+  /** Children are observed only. */
+  supportsStopAll: false;
+  overflow: boolean;
+  turnOpen: boolean;
+  generation?: { token: string; fence: number; pid?: number; owned: boolean; turn?: Roster['turn'] };
+}
+
+/** The roster and the history are one view, so whoever sees `session-ended` sees no task. */
+export function readStatus(name: SessionName): SessionStatus & { events: SessionEvent[] } {
+  const key = sessionKey(name);
+  noticeDeaths([key]);
+  return query((store) => {
+    const session = readSession(store, key);
+    if (!session) throw new Error(`unknown session "${name.id}".`);
+    return { ...describeSession(store, session), events: listEvents(store, key) };
+  });
+}
+
+/** Conversations in one worktree, or in all. The latest to be active comes first. */
+export function listStatuses(root: string | undefined): SessionStatus[] {
+  const sql = 'SELECT * FROM sessions WHERE provider != ?1 AND (?2 IS NULL OR root = ?2) ORDER BY updatedAt DESC';
+  const list = (store: Store): Session[] => store.all<Session>(sql, repositoryProvider, root ?? null);
+  noticeDeaths(query(list).map(({ key }) => key));
+  return query((store) => list(store).map((session) => describeSession(store, session)));
+}
+
+function noticeDeaths(sessions: readonly string[]): void {
+  const dead = query((store) => sessions.flatMap((key) => readGeneration(store, key) ?? [])).filter(hasDied);
+  try {
+    for (const { session } of dead) transact((store) => settleGeneration(store, session));
+  } catch (error) {
+    // An agent's sandbox makes the state read-only and hides other processes, so there the record is the better guide.
+    if (!isStoreError(error)) throw error;
+  }
+}
+
+function describeSession(store: Store, session: Session): SessionStatus {
+  const { key, provider, id, root, startedAt, updatedAt } = session;
+  const generation = readGeneration(store, key);
+  const tasks = generation ? listTasks(generation.roster, session) : [];
+  return {
+    provider,
+    id,
+    status: tasks.length > 0 ? 'monitoring' : describeRest(session, generation),
+    tasks,
+    supportsStopAll: false,
+    overflow: generation?.overflow ?? false,
+    turnOpen: session.turnOpen === 1 || generation?.roster.turn?.status === 'open',
+    root,
+    startedAt,
+    updatedAt,
+    generation: generation && {
+      token: generation.token,
+      fence: generation.fence,
+      pid: generation.agent?.pid,
+      owned: generation.worker !== undefined,
+      turn: generation.roster.turn,
+    },
+  };
+}
+
+function describeRest({ endedAt }: Session, generation: Generation | undefined): SessionStatus['status'] {
+  if (!generation) return endedAt === null ? 'idle' : 'ended';
+  if (!generation.ended) return 'idle';
+  return generation.worker && generation.ended.cause === 'requested-close' ? 'closed' : 'ended';
+}
