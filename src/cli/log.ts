@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { listFirings, type RecordedFiring } from '../store/firings.ts';
 import { query } from '../store/store.ts';
-import { formatDuration } from '../system/text.ts';
+import { formatDuration, formatTime } from '../system/text.ts';
 import { type JsonOption, printResult, type RegisterCommand, withJsonOption } from './command.ts';
 import { findCurrentWorkspace } from './current-workspace.ts';
 import { parseCount } from './text-arguments.ts';
@@ -36,9 +36,7 @@ async function log(options: LogOptions): Promise<void> {
 }
 
 function describeFiring({ at, provider, event, tool, decision, hooks, notes }: RecordedFiring): string {
-  // The Swedish locale writes local time in ISO order.
-  const time = new Date(at).toLocaleString('sv');
   const ran = hooks.map(({ name, status, durationMs }) => `${name} ${status} (${formatDuration(durationMs)})`);
-  const line = `${time}  ${provider} ${event}${tool ? ` ${tool}` : ''}: ${ran.join(', ') || 'no hook matched'}${decision ? ` → ${decision}` : ''}`;
+  const line = `${formatTime(at)}  ${provider} ${event}${tool ? ` ${tool}` : ''}: ${ran.join(', ') || 'no hook matched'}${decision ? ` → ${decision}` : ''}`;
   return [line, ...notes].join('\n    ');
 }

@@ -9,6 +9,7 @@ import { registerJob } from './job.ts';
 import { registerLog } from './log.ts';
 import { registerRunEvent } from './run-event.ts';
 import { registerSchema } from './schema.ts';
+import { registerSession } from './session.ts';
 import { restoreText, shieldText } from './text-arguments.ts';
 import { registerUninstall } from './uninstall.ts';
 
@@ -18,6 +19,7 @@ const commands: readonly RegisterCommand[] = [
   registerRunEvent,
   registerLog,
   registerJob,
+  registerSession,
   registerSchema,
 ];
 

@@ -1,6 +1,7 @@
 import type { Tool, ToolClass } from '../protocol/event.ts';
 import type { AgentEventName } from '../protocol/event-names.ts';
 import type { Verdict } from '../protocol/verdict.ts';
+import type { DecodeNotification } from './children.ts';
 import type { ProviderSetup } from './setup.ts';
 
 /** The parts of a verdict that a provider may or may not act on. On `stop`, `deny` continues the turn. */
@@ -68,5 +69,6 @@ export interface Provider {
   decode(payload: unknown, native: string | undefined): ProviderCall;
   /** The verdict holds only what the event honours. */
   encode(verdict: Verdict, native: string, call?: ProviderCall): string;
+  decodeNotification?: DecodeNotification;
   loadSetup(): Promise<ProviderSetup>;
 }

@@ -17,6 +17,11 @@ export function formatDuration(milliseconds: number): string {
   return `${Math.floor(seconds / 60)}m${seconds % 60 ? ` ${seconds % 60}s` : ''}`;
 }
 
+/** The Swedish locale writes local time in ISO order. */
+export function formatTime(at: number): string {
+  return new Date(at).toLocaleString('sv');
+}
+
 export function pluralize(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

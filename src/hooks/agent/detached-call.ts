@@ -1,6 +1,7 @@
 // The two halves of `--async`: the provider gets its no-op at once, and a worker runs the hooks.
 import { logAsync } from '../../detach/async-log.ts';
 import { startWorker } from '../../detach/start-worker.ts';
+import { recordSubagentEnd } from '../../sessions/children/hook-source.ts';
 import { closeTurn } from '../../sessions/lifecycle.ts';
 import { describeError } from '../../system/errors.ts';
 import { logFiring } from '../firing-record.ts';
@@ -17,6 +18,8 @@ export function detachCall(agent: AgentCall, args: readonly string[], payload: B
   const isWanted = hooks.some((hook) => isSubscribed(hook, event));
   store.attempt((transaction) => {
     if (event.event === 'stop' && !call.subagent) closeTurn(transaction, agent.session);
+    if (event.event === 'subagent-stop' && call.subagent)
+      recordSubagentEnd(transaction, agent.session, call.subagent.id, 'completed');
     if (!isWanted) logFiring(transaction, { event, startedAt, results: [], decision: undefined });
   });
   try {

@@ -1,4 +1,5 @@
 import type { Verdict } from '../../protocol/verdict.ts';
+import { recordSubagentEnd } from '../../sessions/children/hook-source.ts';
 import { claimContinuation, continuationLimit } from '../../sessions/continuations.ts';
 import { closeTurn, ownTextPrefix } from '../../sessions/lifecycle.ts';
 import { joinTexts } from '../verdicts.ts';
@@ -10,6 +11,7 @@ export function capContinuations(verdict: Verdict, { call, session, store }: Age
   const claimed = store.attempt((transaction) => {
     const continues = wantsMore && claimContinuation(transaction, session, call.subagent?.id);
     if (!continues && !call.subagent) closeTurn(transaction, session);
+    if (!continues && call.subagent) recordSubagentEnd(transaction, session, call.subagent.id, 'completed');
     return continues;
   });
   if (!wantsMore || (claimed ?? !call.continued)) return verdict;

@@ -6,6 +6,7 @@ import { encodeHookReply } from '../hook-reply.ts';
 import { listPatchPaths } from '../patch-paths.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
 import { readStrings } from '../tool-names.ts';
+import { decodeNotification } from './children.ts';
 import { events } from './events.ts';
 
 export const codex: Provider = {
@@ -30,6 +31,7 @@ export const codex: Provider = {
   sessionDirectory: () => process.cwd(),
   decode,
   encode,
+  decodeNotification,
   loadSetup: async () => (await import('./setup.ts')).createSetup(codex),
 };
 
