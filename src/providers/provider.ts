@@ -52,6 +52,8 @@ export interface Provider {
   events: Readonly<Record<string, NativeEvent>>;
   /** Native tool names, where `*` is a wildcard. */
   tools: Readonly<Partial<Record<ToolClass, readonly string[]>>>;
+  /** What hooks cannot see or do in this agent, a sentence each, for the docs. */
+  blindSpots: readonly string[];
   /** The reply that changes nothing. */
   noOpinion: string;
   /** It runs a command once, however many settings files hold it. Otherwise we tell the deliveries apart. */

@@ -20,6 +20,13 @@ export const codex: Provider = {
     agent: ['spawn_agent', 'collaborationspawn_agent'],
     mcp: ['mcp__*'],
   },
+  blindSpots: [
+    'It reads files through the shell, so `pre-read` sees only images.',
+    'There is no `tool-error`: a failed command fires `post-shell` with no exit code, and a failed patch or MCP call fires nothing.',
+    'Text typed into a running command fires no event, and a long command fires `post-shell` only if the model waits for its end.',
+    "A linked worktree uses the main checkout's entries, and only if it has a `.codex` directory.",
+    'No project hook runs before you trust the folder, and an open thread keeps the entries it started with.',
+  ],
   noOpinion: '{}',
   mergesIdenticalEntries: false,
   sessionVariable: 'CODEX_SESSION_ID',
