@@ -2,9 +2,12 @@ import { isProviderCall, runProviderCall } from './cli/run-provider.ts';
 import { runWorker } from './cli/workers.ts';
 import { takeWorkerMark } from './detach/start-worker.ts';
 import { hostModule, moduleHostMode } from './hooks/actions/module-host.ts';
+import { rehearseGuard } from './hooks/agent/rehearse.ts';
+import { providers } from './providers/table.ts';
 import { describeError } from './system/errors.ts';
 import { warn } from './system/stdio.ts';
 
+for (const provider of providers.slice(0, 1)) void rehearseGuard(provider);
 process.getBuiltinModule('node:v8').startupSnapshot.setDeserializeMainFunction(main);
 
 function main(): void {

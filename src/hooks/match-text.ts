@@ -27,6 +27,7 @@ export function matchTexts(patternLists: readonly (readonly string[])[], event: 
       if (results.length === startedAt) results.push(undefined);
     }
   }
+  Reflect.deleteProperty(globalThis, 'agenthooksMatch');
   return results;
 }
 
