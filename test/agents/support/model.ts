@@ -10,6 +10,8 @@ export type Reply = { id: string } & ({ text: string } | { call: ToolCall });
 /** A wire protocol. Requests to any path but `path` get a 404 and use up no step. */
 export type Protocol = {
   path: RegExp;
+  /** The request is no part of the conversation. It gets a fixed text, is not recorded and uses up no step. */
+  isAside?(body): boolean;
   readPrompts(body): string[];
   /** The server-sent events of one answer. */
   encode(reply: Reply, body): string;
@@ -27,6 +29,7 @@ export async function startModel(protocol: Protocol, toToolCall: (step: ToolStep
     [...scriptsByPrompt].findLast(([prompt]) => prompts.some((text) => text.includes(prompt)))?.[1] ?? mainScript;
 
   const answer = async (body) => {
+    if (protocol.isAside?.(body)) return protocol.encode({ id: 'aside', text: 'An aside' }, body);
     const request = { body, text: listStrings(body).join('\n'), prompts: protocol.readPrompts(body) };
     const id = `scripted_${requests.push(request)}`;
     const entry = findScript(request).shift() ?? say('done');
