@@ -1,0 +1,42 @@
+import type { Errand } from '../relay.ts';
+import { adoptVariables, startLineProcess, whenOver } from '../relay-process.ts';
+
+interface StreamEvent {
+  type?: string;
+  subtype?: string;
+  is_error?: boolean;
+  result?: string;
+  errors?: string[];
+}
+
+/** Runs one more turn of a session that has ended, with `claude -p --resume`. */
+export async function resumeHeadless(errand: Errand): Promise<void> {
+  const { id, address } = errand.target;
+  // The configured default may be wider than the session's last mode. Nobody is watching, so none gets a free hand.
+  const mode = !address.mode || address.mode === 'bypassPermissions' ? 'default' : address.mode;
+  let hasStarted = false;
+  const onFrame = ({ type, subtype, is_error: isError, result, errors }: StreamEvent): void => {
+    if (type === 'system' && subtype === 'init' && !hasStarted) {
+      hasStarted = true;
+      errand.advance('started');
+    }
+    if (type !== 'result') return;
+    const error = result ?? errors?.join('\n') ?? String(subtype);
+    errand.finish(isError ? { status: hasStarted ? 'failed-after-start' : 'failed', error } : { status: 'completed' });
+  };
+  errand.advance('starting');
+  const child = await startLineProcess(errand, {
+    program: 'claude',
+    args: ['-p', `--resume=${id}`, `--permission-mode=${mode}`, '--output-format=stream-json', '--verbose'],
+    env: adoptVariables(errand, ['HOME', 'CLAUDE_CONFIG_DIR']),
+    onFrame,
+  });
+  try {
+    errand.advance('connecting');
+    child.write(errand.envelope);
+    child.endInput();
+    await whenOver(child, errand);
+  } finally {
+    await child.close();
+  }
+}

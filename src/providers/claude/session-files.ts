@@ -1,0 +1,47 @@
+// What Claude's own files say about a session.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { unlessMissing } from '../../system/files.ts';
+import { homeDirectory } from '../../system/paths.ts';
+import { readProcess } from '../../system/processes.ts';
+import type { Target } from '../relay.ts';
+
+const managedSettings = ['/etc/claude-code', '/Library/Application Support/ClaudeCode'].map((directory) =>
+  join(directory, 'managed-settings.json'),
+);
+
+/** Claude would keep a message from a detached process back for approval, or drop it. */
+export function holdsInboundMessages(target: Target): boolean {
+  const { project = target.root, mode } = target.address;
+  const byPrecedence = [
+    ...managedSettings,
+    join(project, '.claude', 'settings.local.json'),
+    join(project, '.claude', 'settings.json'),
+    join(configDirectory(target), 'settings.json'),
+  ];
+  const policies = byPrecedence.flatMap((path) => readObject(path)?.crossSessionInbound ?? []);
+  return policies.length > 0 ? policies.some((policy) => policy !== 'accept') : mode === 'bypassPermissions';
+}
+
+/** A second process on one id ends it in our records while the first lives on, and resuming it then would fork it. */
+export function isOpenAnywhere(target: Target): boolean {
+  const directory = join(configDirectory(target), 'sessions');
+  const names = unlessMissing(() => readdirSync(directory)) ?? [];
+  return names
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => readObject(join(directory, name)))
+    .some((record) => record?.sessionId === target.id && readProcess(Number(record.pid)) !== undefined);
+}
+
+function configDirectory({ address }: Target): string {
+  return address.CLAUDE_CONFIG_DIR || join(address.HOME || homeDirectory(), '.claude');
+}
+
+/** Claude, too, ignores a file that does not parse. */
+function readObject(path: string): Record<string, unknown> | undefined {
+  try {
+    return JSON.parse(readFileSync(path, 'utf8'));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,64 @@
+// A client for `codex app-server`: JSON-RPC with one object to a line, and no `jsonrpc` field.
+import { existsSync } from 'node:fs';
+import type { Errand } from '../relay.ts';
+import { adoptVariables, type LineProcess, startLineProcess, whenOver } from '../relay-process.ts';
+
+export interface Notification {
+  method: string;
+  params?: { threadId?: string; turn?: { id: string; status?: string; error?: { message?: string } | null } };
+}
+
+export interface AppServer {
+  process: LineProcess;
+  /** Rejects with a refusal on an error response. Stays unsettled if the server goes: race it with `over`. */
+  request<Result>(method: string, params: object): Promise<Result>;
+  notify(method: string): void;
+  over: Promise<unknown>;
+}
+
+interface Frame extends Partial<Notification> {
+  id?: number | string;
+  result?: unknown;
+  error?: { message?: string };
+}
+
+const desktopProgram = '/Applications/Codex.app/Contents/Resources/codex';
+const approvals = ['item/commandExecution/requestApproval', 'item/fileChange/requestApproval'];
+
+export async function startAppServer(errand: Errand, onNotification: (each: Notification) => void): Promise<AppServer> {
+  const waiting = new Map<unknown, (response: Frame) => void>();
+  const send = (frame: object): void => child.write(`${JSON.stringify(frame)}\n`);
+  const onFrame = (frame: Frame): void => {
+    const { id, method } = frame;
+    // The server numbers its own requests from 0, so only `method` tells one from a response.
+    if (method === undefined) waiting.get(id)?.(frame);
+    else if (id === undefined) onNotification({ method, params: frame.params });
+    else if (approvals.includes(method)) send({ id, result: { decision: 'decline' } });
+    else send({ id, error: { code: -32601, message: 'Nobody is here to answer: agenthooks started this turn.' } });
+  };
+  const child = await startLineProcess(errand, {
+    program: findProgram(),
+    args: ['app-server', '--listen', 'stdio://'],
+    env: adoptVariables(errand, ['HOME', 'CODEX_HOME']),
+    onFrame,
+  });
+  const request = <Result>(method: string, params: object): Promise<Result> =>
+    new Promise((resolve, reject) => {
+      const id = waiting.size + 1;
+      waiting.set(id, ({ result, error }) => {
+        if (error) reject(Object.assign(new Error(`${method}: ${error.message}`), { name: 'Refusal' }));
+        else resolve(result as Result);
+      });
+      send({ id, method, params });
+    });
+  return { process: child, request, notify: (method) => send({ method }), over: whenOver(child, errand) };
+}
+
+export function isRefusal(error: unknown): error is Error {
+  return error instanceof Error && error.name === 'Refusal';
+}
+
+function findProgram(): string {
+  const hasDesktopApp = process.platform === 'darwin' && existsSync(desktopProgram);
+  return process.env.AGENTHOOKS_CODEX_BIN || (hasDesktopApp ? desktopProgram : 'codex');
+}

@@ -1,0 +1,58 @@
+import { getVersion } from '../../system/version.ts';
+import type { Errand, Transport } from '../relay.ts';
+import { type AppServer, isRefusal, startAppServer } from './app-server.ts';
+import { readSandboxParameters } from './last-sandbox.ts';
+import { type TurnWatch, watchTurns } from './turn-watch.ts';
+
+export const transport: Transport = { takesImages: true, chooseRoute: () => ({ transport: 'app-server' }), deliver };
+
+async function deliver(errand: Errand): Promise<void> {
+  errand.advance('starting');
+  const turns = watchTurns(errand);
+  const server = await startAppServer(errand, turns.observe);
+  try {
+    await Promise.race([converse(errand, server, turns), server.over]);
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    errand.finish({ status: 'failed', error: error.message });
+  } finally {
+    await server.process.close();
+  }
+}
+
+async function converse(errand: Errand, server: AppServer, turns: TurnWatch): Promise<void> {
+  const threadId = errand.target.id;
+  const clientInfo = { name: 'agenthooks', version: getVersion() };
+  await server.request('initialize', { clientInfo, capabilities: { experimentalApi: true } });
+  server.notify('initialized');
+
+  errand.advance('resuming');
+  const { thread } = await server.request<{ thread?: { path?: string | null } }>('thread/read', { threadId });
+  const sandbox = await readSandboxParameters(thread?.path);
+  if (!sandbox) return errand.finish({ status: 'skipped', reason: 'sandbox-unknown' });
+  const input = [
+    { type: 'text', text: errand.envelope },
+    ...errand.images.map((path) => ({ type: 'localImage', path })),
+  ];
+  if (!(await tryResuming(server, { threadId, excludeTurns: true, ...sandbox }))) {
+    errand.advance('connecting', { handOffTo: 'queue' });
+    await server.request('thread/queue/add', { threadId, input, clientUserMessageId: errand.messageId });
+    return errand.finish({ status: 'handed-off', durable: true });
+  }
+  // Nobody had it open, whatever our records say.
+  if (!errand.mayResume) return errand.finish({ status: 'skipped', reason: 'session-ended' });
+
+  errand.advance('connecting');
+  await turns.follow(server.request('turn/start', { threadId, input }));
+}
+
+/** False when another process has the thread. Codex gives all its errors one code, so the text has to tell. */
+async function tryResuming(server: AppServer, params: object): Promise<boolean> {
+  try {
+    await server.request('thread/resume', params);
+    return true;
+  } catch (error) {
+    if (isRefusal(error) && error.message.includes('already has an active writer')) return false;
+    throw error;
+  }
+}

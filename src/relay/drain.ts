@@ -1,0 +1,57 @@
+// The hooks' side of delivery. It is on the per-event path: with nothing waiting, each function makes one query.
+import { repositoryProvider, type SessionName, sessionKey } from '../sessions/session.ts';
+import type { Store } from '../store/store.ts';
+import { readProcess } from '../system/processes.ts';
+import { hookTextBytes, renderEnvelope } from './envelope.ts';
+import { awaitsPrompt, type Message } from './message.ts';
+import { saveMessage, selectMessages } from './message-store.ts';
+import { type Claim, claimMessage, isClaimable } from './outbox.ts';
+import { isAddressedTo, listOpenMessages } from './ownership.ts';
+
+export interface Drained {
+  text: string;
+  claims: Claim[];
+}
+
+/** With `root`, the repository session's too. */
+export function listWaiting(store: Store, session: string, root?: string): Message[] {
+  const repository = sessionKey({ provider: repositoryProvider, id: root ?? '' });
+  return listOpenMessages(store, session, root).filter(
+    (message) => isClaimable(message) && (isAddressedTo(message, session) || isAddressedTo(message, repository)),
+  );
+}
+
+/** Claims the oldest messages that fit in a reply beside `usedBytes` of other text, and at least one. */
+export function claimForReply(store: Store, waiting: readonly Message[], provider: string, usedBytes: number): Drained {
+  const claimer = readProcess(process.pid);
+  const envelopes: string[] = [];
+  const claims: Claim[] = [];
+  let bytes = usedBytes;
+  for (const message of waiting) {
+    const envelope = renderEnvelope(message, provider);
+    bytes += Buffer.byteLength(envelope) + 2;
+    if (bytes > hookTextBytes && claims.length > 0) break;
+    envelopes.push(envelope);
+    claims.push(claimMessage(store, message, claimer));
+  }
+  return { text: envelopes.join('\n\n'), claims };
+}
+
+/** A prompt that holds a message which was handed to the provider is the proof that it arrived. */
+export function confirmHandOff(store: Store, session: string, prompt: string): void {
+  const arrived = selectMessages(store, 'session = ? AND open = 1', session)
+    .filter(awaitsPrompt)
+    .find((message) =>
+      prompt.includes(renderEnvelope(message, message.target.provider, message.attempt.attachesImages)),
+    );
+  if (!arrived) return;
+  Object.assign(arrived.attempt, { status: 'completed', error: undefined });
+  saveMessage(store, arrived);
+}
+
+/** For a conversation that goes on under a new id. */
+export function passMessagesOn(store: Store, from: string, to: SessionName): void {
+  for (const message of selectMessages(store, 'session = ? AND deliveredAt IS NULL', from)) {
+    saveMessage(store, { ...message, target: to });
+  }
+}

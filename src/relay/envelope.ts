@@ -1,0 +1,17 @@
+import { wrapLetter } from '../providers/relay-envelope.ts';
+import { findProvider } from '../providers/table.ts';
+import type { Message } from './message.ts';
+
+/** Providers cut a hook's text at 10,000 characters or bytes, or swap it for the path of a file. */
+export const hookTextBytes = 9500;
+
+/** The message as a model of that provider gets it. Images that do not travel as attachments are named in it. */
+export function renderEnvelope(
+  { id, from, text, images }: Pick<Message, 'id' | 'from' | 'text' | 'images'>,
+  provider: string,
+  attachesImages = false,
+): string {
+  const paths = attachesImages ? [] : images.map((path) => `Image: ${path}`);
+  const wrap = findProvider(provider)?.relay?.wrap ?? wrapLetter;
+  return wrap({ id, from, text: [text, ...paths].join('\n') });
+}

@@ -1,0 +1,72 @@
+import { logAsync } from '../detach/async-log.ts';
+import type { Errand } from '../providers/relay.ts';
+import { type Store, transact } from '../store/store.ts';
+import { renderEnvelope } from './envelope.ts';
+import { isWithWorker, type Message } from './message.ts';
+import { saveMessage, selectById } from './message-store.ts';
+import { cutShortStatus, type Ending, endAttempt } from './ownership.ts';
+import { mayResume } from './route.ts';
+import { type KnownTarget, readTarget } from './targets.ts';
+
+export interface WorkerErrand extends Errand {
+  target: KnownTarget;
+  /** Ends the attempt, if nothing else has, by how far it had got. `failure` is our own error, if there was one. */
+  cutShort(cause: 'timeout' | 'closed', failure?: string): void;
+}
+
+const stderrCharacters = 6000;
+
+/** Each step is recorded under the store's lock, and only while the message is still this worker's. */
+export function createErrand(message: Message, env: NodeJS.ProcessEnv, signal: AbortSignal): WorkerErrand {
+  const { id, images, attempt } = message;
+  let stderr = '';
+  const whileOwned = (work: (store: Store, current: Message) => void): boolean =>
+    transact((store) => {
+      const current = selectById(store, id);
+      const isOwned = isWithWorker(current) && current.attempt.worker?.pid === process.pid;
+      if (isOwned) work(store, current);
+      return isOwned;
+    });
+  const end = (describe: (current: Message) => Ending): void => {
+    whileOwned((store, current) => {
+      const ending = describe(current);
+      const isFailure = !['completed', 'skipped', 'handed-off'].includes(ending.status);
+      const error = [stderr.trim().slice(-stderrCharacters).toWellFormed(), ending.error].filter(Boolean).join('\n');
+      endAttempt(store, current, { ...ending, error: (isFailure && error) || undefined });
+    });
+  };
+  return {
+    messageId: id,
+    envelope: renderEnvelope(message, message.target.provider, attempt.attachesImages),
+    images,
+    target: transact((store) => readTarget(store, message)),
+    transport: attempt.transport ?? '',
+    mayResume: mayResume(message),
+    env,
+    signal,
+    advance(phase, { turnId, handOffTo } = {}) {
+      const isOwned = whileOwned((store, current) => {
+        Object.assign(current.attempt, { status: phase, phase, turnId });
+        if (handOffTo) Object.assign(current.attempt, { transport: handOffTo, awaitsPrompt: true });
+        saveMessage(store, current);
+      });
+      // Once a turn has started there is nothing left to hold back.
+      if (!isOwned && phase !== 'started') throw new Error('the message is no longer with this worker');
+    },
+    finish: (outcome) =>
+      end((current) =>
+        outcome.status === 'failed' && current.attempt.status === 'started'
+          ? { ...outcome, status: 'failed-after-start' }
+          : outcome,
+      ),
+    cutShort: (cause, failure) =>
+      end((current) => {
+        const status = cutShortStatus(current, cause);
+        return { status: failure && status === 'closed-before-start' ? 'failed' : status, error: failure };
+      }),
+    onStderr(text) {
+      stderr = (stderr + text).slice(-2 * stderrCharacters);
+    },
+    log: (text) => logAsync('relay', `${id}: ${text}`),
+  };
+}

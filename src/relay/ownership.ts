@@ -1,0 +1,86 @@
+// A message has one owner at a time: a worker, the provider that it was handed to, or the outbox.
+import { repositoryProvider, sessionKey } from '../sessions/session.ts';
+import type { Store } from '../store/store.ts';
+import { limit } from '../system/limits.ts';
+import { isAlive } from '../system/processes.ts';
+import { type Attempt, isWithWorker, type Message, type Status } from './message.ts';
+import { saveMessage, selectById, selectMessages } from './message-store.ts';
+import { countWakeUp, readTarget } from './targets.ts';
+
+export type Ending = Pick<Attempt, 'status' | 'reason' | 'error' | 'durable'>;
+
+/** Ends the attempt at direct delivery. The outbox takes the message only when it is certain that no turn began. */
+export function endAttempt(store: Store, message: Message, ending: Ending): void {
+  const { status, reason } = ending;
+  const neverStarted = status === 'skipped' || status === 'failed' || status.endsWith('-before-start');
+  if (neverStarted && message.attempt.phase) countWakeUp(store, sessionKey(message.target), -1);
+  Object.assign(message.attempt, ending);
+  if (neverStarted && message.fallback && reason !== 'depth-limit')
+    message.outbox = { status: 'pending', at: Date.now() };
+  passOnOrphanedResult(store, message);
+  saveMessage(store, message);
+}
+
+/** What it means that the provider's process or the worker went away, or that time ran out, at this point. */
+export function cutShortStatus({ attempt: { status } }: Message, cause: 'timeout' | 'closed'): Status {
+  if (status === 'connecting' || status === 'handed-off') return 'unconfirmed';
+  return status === 'started' ? `${cause}-after-start` : `${cause}-before-start`;
+}
+
+export function readMessage(store: Store, id: string): Message {
+  return reconcile(store, selectById(store, id));
+}
+
+/** The messages that are not done with, oldest first. With `root`, also those of every other session in that worktree. */
+export function listOpenMessages(store: Store, session: string, root?: string): Message[] {
+  const found =
+    root === undefined
+      ? selectMessages(store, 'session = ? AND open = 1', session)
+      : selectMessages(store, '(session = ? AND open = 1) OR (root = ? AND open = 1)', session, root);
+  return found.map((message) => reconcile(store, message));
+}
+
+export function listMessages(store: Store, session: string): Message[] {
+  return selectMessages(store, 'session = ?', session).map((message) => reconcile(store, message));
+}
+
+export function isAddressedTo(message: Message, session: string): boolean {
+  return sessionKey(message.target) === session;
+}
+
+/** Nothing watches over workers and claims, so whoever reads a message records what has become of them. */
+function reconcile(store: Store, message: Message): Message {
+  const { attempt, outbox } = message;
+  if (attempt.worker && !isAlive(attempt.worker)) {
+    attempt.worker = undefined;
+    const isUnresolved = isWithWorker(message) || (attempt.status === 'handed-off' && !attempt.durable);
+    if (isUnresolved)
+      endAttempt(store, message, { status: cutShortStatus(message, 'closed'), error: 'the worker died' });
+    else saveMessage(store, message);
+  }
+  if (outbox?.status === 'claimed') {
+    const hasLapsed = Date.now() - outbox.at >= limit('claimMs', 5 * 60_000);
+    if (hasLapsed || (outbox.claimer && !isAlive(outbox.claimer))) {
+      message.outbox = { status: 'pending', at: Date.now() };
+      saveMessage(store, message);
+    }
+  }
+  if (passOnOrphanedResult(store, message)) saveMessage(store, message);
+  return message;
+}
+
+/** A hook's result for a session that has ended is for whoever works in that worktree next. */
+function passOnOrphanedResult(store: Store, message: Message): boolean {
+  const { result, outbox, target, root, attempt } = message;
+  if (!result || outbox?.status !== 'pending' || target.provider === repositoryProvider) return false;
+  // One that may restart its session is only waiting for the worker ahead of it.
+  if (result.resume && attempt.reason === 'session-busy' && hasLiveWorker(store, message)) return false;
+  if (readTarget(store, message).state !== 'ended') return false;
+  message.target = { provider: repositoryProvider, id: root };
+  return true;
+}
+
+export function hasLiveWorker(store: Store, { target }: Pick<Message, 'target'>): boolean {
+  const open = selectMessages(store, 'session = ? AND open = 1', sessionKey(target));
+  return open.some(({ attempt: { worker } }) => worker && isAlive(worker));
+}

@@ -1,0 +1,43 @@
+import type { Transport } from '../providers/relay.ts';
+import { findProvider } from '../providers/table.ts';
+import { repositoryProvider, type SessionName } from '../sessions/session.ts';
+import type { Store } from '../store/store.ts';
+import type { Draft } from './message.ts';
+import { hasLiveWorker } from './ownership.ts';
+import { readTarget } from './targets.ts';
+
+export type Route = { transport: string } | { reason: string };
+
+/** What the sender's side says about direct delivery. */
+export interface Sending {
+  transport: Transport | undefined;
+  /** Of the session that the message would start. */
+  depth: number;
+  direct: boolean;
+}
+
+const depthLimit = 2;
+
+export async function prepareSending({ provider }: SessionName, direct = true): Promise<Sending> {
+  const { AGENTHOOKS_DEPTH } = process.env;
+  const depth = AGENTHOOKS_DEPTH ? (Number.parseInt(AGENTHOOKS_DEPTH, 10) || 0) + 1 : 0;
+  return { transport: await findProvider(provider)?.relay?.loadTransport?.(), depth, direct };
+}
+
+/** The way in, or the first reason that there is none. */
+export function chooseRoute(store: Store, draft: Draft, { transport, depth, direct }: Sending): Route {
+  if (depth > depthLimit) return { reason: 'depth-limit' };
+  if (!direct) return { reason: 'disabled-by-request' };
+  if (process.env.AGENTHOOKS_RELAY === '0') return { reason: 'disabled-by-env' };
+  if (draft.target.provider === repositoryProvider) return { reason: 'not-thread-bound' };
+  if (!transport) return { reason: 'unsupported-target' };
+  const target = readTarget(store, draft);
+  if (target.isBusy || hasLiveWorker(store, draft)) return { reason: 'session-busy' };
+  if (target.state === 'ended' && !mayResume(draft)) return { reason: 'session-ended' };
+  if (!target.mayWake) return { reason: 'wake-limit' };
+  return transport.chooseRoute(target);
+}
+
+export function mayResume({ result }: Draft): boolean {
+  return result?.resume ?? true;
+}

@@ -1,0 +1,83 @@
+import { startWorker } from '../detach/start-worker.ts';
+import { ensureSession, readSession, sessionKey } from '../sessions/session.ts';
+import { type Store, transact } from '../store/store.ts';
+import { describeError } from '../system/errors.ts';
+import { readProcess } from '../system/processes.ts';
+import { type Draft, isDelivered, isWithWorker, type Message } from './message.ts';
+import { findByKey, insertMessage, saveMessage, selectById } from './message-store.ts';
+import { endAttempt, readMessage } from './ownership.ts';
+import { chooseRoute, prepareSending, type Sending } from './route.ts';
+import { countWakeUp } from './targets.ts';
+
+export interface WorkerOrder {
+  id: string;
+  /** The pid that holds the message until the worker does. */
+  sender: number;
+  depth: number;
+}
+
+/** Stores the message, and only then tries to deliver it. A key that has been used gives the message that used it. */
+export async function sendMessage(draft: Draft, direct = true): Promise<Message> {
+  const sending = await prepareSending(draft.target, direct);
+  const { message, isNew } = transact((store) => {
+    const existing = findByKey(store, draft);
+    if (existing) return { message: readMessage(store, existing.id), isNew: false };
+    const { target, root } = draft;
+    if (!readSession(store, sessionKey(target))) ensureSession(store, target, { root, cwd: root });
+    return { message: beginAttempt(store, insertMessage(store, draft), sending), isNew: true };
+  });
+  return isNew ? launch(message, sending) : message;
+}
+
+/** Tries again, also where the last attempt may have got through: that is the caller's judgement. */
+export async function retryMessage(id: string): Promise<Message> {
+  const sending = await prepareSending(transact((store) => readMessage(store, id)).target);
+  const retried = transact((store) => {
+    const message = readMessage(store, id);
+    if (isDelivered(message)) throw new Error(`${message.id} has been delivered.`);
+    const { status, worker } = message.attempt;
+    if (isWithWorker(message) || status === 'handed-off' || message.outbox?.status === 'claimed') {
+      throw new Error(`${message.id} is being delivered: it is ${message.outbox?.status ?? status}.`);
+    }
+    if (worker) throw new Error(`the last worker for ${message.id} is still closing. Try again in a few seconds.`);
+    return beginAttempt(store, message, sending);
+  });
+  return launch(retried, sending);
+}
+
+/** Gives the message to a worker that `launch` then starts, or to the outbox. */
+export function beginAttempt(store: Store, message: Message, sending: Sending): Message {
+  const route = chooseRoute(store, message, sending);
+  if ('reason' in route) {
+    message.attempt = { status: 'skipped' };
+    endAttempt(store, message, { status: 'skipped', ...route });
+    return message;
+  }
+  const attachesImages = sending.transport?.takesImages;
+  message.attempt = { status: 'queued', phase: 'queued', ...route, attachesImages, worker: readProcess(process.pid) };
+  message.outbox = undefined;
+  countWakeUp(store, sessionKey(message.target), 1);
+  saveMessage(store, message);
+  return message;
+}
+
+export function launch(queued: Message, { depth }: Sending): Message {
+  if (queued.attempt.status !== 'queued') return queued;
+  const order: WorkerOrder = { id: queued.id, sender: process.pid, depth };
+  let pid: number | undefined;
+  let error = 'the worker exited at once';
+  try {
+    // The sender's directory may be a worktree that is about to be removed.
+    pid = startWorker({ kind: 'relay', payload: JSON.stringify(order), cwd: '/' });
+  } catch (cause) {
+    error = describeError(cause);
+  }
+  return transact((store) => {
+    const message = selectById(store, queued.id);
+    if (message.attempt.worker?.pid !== process.pid) return message;
+    message.attempt.worker = pid === undefined ? undefined : readProcess(pid);
+    if (message.attempt.worker || !isWithWorker(message)) saveMessage(store, message);
+    else endAttempt(store, message, { status: 'failed', error });
+    return message;
+  });
+}

@@ -1,0 +1,60 @@
+// What the relay knows of a session: whether it is there, how to reach it, and how often it has been woken.
+import type { Address, Target } from '../providers/relay.ts';
+import { readSession, type Session, sessionKey, sessionProcess } from '../sessions/session.ts';
+import type { Store } from '../store/store.ts';
+import { limit } from '../system/limits.ts';
+import { isAlive } from '../system/processes.ts';
+import type { Draft } from './message.ts';
+
+export interface KnownTarget extends Target {
+  isBusy: boolean;
+  turn: number;
+  mayWake: boolean;
+}
+
+export function readTarget(store: Store, { target, root }: Pick<Draft, 'target' | 'root'>): KnownTarget {
+  const key = sessionKey(target);
+  const session = readSession(store, key);
+  const row = store.get<{ address: string; wakeUps: number }>('SELECT * FROM relay_targets WHERE session = ?', key);
+  const state = stateOf(session);
+  return {
+    id: target.id,
+    root: session?.root ?? root,
+    cwd: session?.cwd ?? root,
+    address: JSON.parse(row?.address ?? '{}'),
+    state,
+    isBusy: state !== 'ended' && session?.turnOpen === 1,
+    turn: session?.turn ?? 0,
+    mayWake: (row?.wakeUps ?? 0) < wakeLimit(),
+  };
+}
+
+export function wakeLimit(): number {
+  return limit('wakeUps', 3);
+}
+
+/** A field that this payload lacks keeps its value, unless the address is that of a new process. */
+export function recordAddress(store: Store, session: string, address: Address, isNew: boolean): void {
+  const sql = `INSERT INTO relay_targets (session, address) VALUES (?1, ?2)
+    ON CONFLICT DO UPDATE SET address = json_patch(iif(?3, '{}', address), ?2)`;
+  store.run(sql, session, JSON.stringify(address), Number(isNew));
+}
+
+/** A wake-up that came to nothing is given back with -1. */
+export function countWakeUp(store: Store, session: string, change: 1 | -1): void {
+  const sql = `INSERT INTO relay_targets (session, wakeUps) SELECT key, max(?2, 0) FROM sessions WHERE key = ?1
+    ON CONFLICT DO UPDATE SET wakeUps = max(wakeUps + ?2, 0)`;
+  store.run(sql, session, change);
+}
+
+export function resetWakeUps(store: Store, session: string): void {
+  store.run('UPDATE relay_targets SET wakeUps = 0 WHERE session = ? AND wakeUps > 0', session);
+}
+
+/** A session that is not on record has been pruned. One whose process is gone has ended, whether or not it said so. */
+function stateOf(session: Session | undefined): Target['state'] {
+  if (!session || session.endedAt !== null) return 'ended';
+  const agent = sessionProcess(session);
+  if (!agent) return 'unknown';
+  return isAlive(agent) ? 'live' : 'ended';
+}
