@@ -7,6 +7,8 @@ import type { RegisterCommand } from './command.ts';
 import { registerInstall } from './install.ts';
 import { registerJob } from './job.ts';
 import { registerLog } from './log.ts';
+import { registerOutbox } from './outbox.ts';
+import { registerRelay } from './relay.ts';
 import { registerRunEvent } from './run-event.ts';
 import { registerSchema } from './schema.ts';
 import { registerSession } from './session.ts';
@@ -17,6 +19,8 @@ const commands: readonly RegisterCommand[] = [
   registerInstall,
   registerUninstall,
   registerRunEvent,
+  registerRelay,
+  registerOutbox,
   registerLog,
   registerJob,
   registerSession,

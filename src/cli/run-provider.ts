@@ -2,7 +2,7 @@
 import { type Handoff, payloadLimit } from '../detach/handoff.ts';
 import { answerAgent } from '../hooks/agent/answer-agent.ts';
 import { runDetachedHooks } from '../hooks/agent/detached-call.ts';
-import type { Delivery } from '../hooks/agent/reply.ts';
+import type { Delivery, Reply } from '../hooks/agent/reply.ts';
 import { runGitHook } from '../hooks/git/run-git-hook.ts';
 import { areHooksOff } from '../hooks/switches.ts';
 import { isGitEvent } from '../protocol/event-names.ts';
@@ -25,11 +25,11 @@ export async function runProviderCall(args: readonly string[]): Promise<number> 
     warn(`no hook ran: this version has no provider "${name}". It has git, ${known}.`);
     return 0;
   }
-  const reply = areHooksOff()
+  const reply: Reply = areHooksOff()
     ? { stdout: delivery.provider.noOpinion, stderr: '' }
     : await answerAgent(delivery, input);
   writeStderr(reply.stderr);
-  writeStdout(reply.stdout);
+  if (writeStdout(reply.stdout)) reply.onWritten?.();
   return 0;
 }
 

@@ -7,6 +7,7 @@ import { runDetachedCall } from './run-provider.ts';
 const workers: Record<string, (handoff: Handoff) => Promise<unknown>> = {
   event: runDetachedCall,
   job: runCommandJob,
+  relay: async ({ payload }) => (await import('../relay/worker.ts')).runRelayWorker(payload),
 };
 
 export async function runWorker(): Promise<number> {

@@ -1,8 +1,11 @@
+import { pruneMessages } from '../relay/message-store.ts';
 import { claimPruning, pruneSessions } from '../sessions/prune.ts';
 import type { Store } from '../store/store.ts';
 
 /** Nothing runs on a schedule, so hook calls that are in no hurry take turns at it. */
 export function pruneIfDue(store: Store): void {
   const cutoff = claimPruning(store);
-  if (cutoff !== undefined) pruneSessions(store, cutoff);
+  if (cutoff === undefined) return;
+  pruneMessages(store, cutoff);
+  pruneSessions(store, cutoff);
 }

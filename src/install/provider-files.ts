@@ -8,6 +8,7 @@ import { mergePlans, type Plan, planEdits } from './plan.ts';
 import {
   listBaseSubscriptions,
   listHookSubscriptions,
+  listRelaySubscriptions,
   mergeSubscriptions,
   subtractSubscriptions,
 } from './subscriptions.ts';
@@ -97,6 +98,7 @@ function subscribe(
       : [];
   return mergeSubscriptions(provider, [
     ...listBaseSubscriptions(provider, setup.fixedEntries),
+    ...listRelaySubscriptions(provider, hooks),
     ...listHookSubscriptions(provider, [...hooks, ...watched]),
   ]);
 }

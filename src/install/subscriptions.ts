@@ -34,6 +34,17 @@ export function listHookSubscriptions(provider: Provider, hooks: readonly Config
   );
 }
 
+/** A background result reaches a busy session after its next tool call, whichever tool that is. */
+export function listRelaySubscriptions(provider: Provider, hooks: readonly ConfiguredHook[]): Subscription[] {
+  const hasResult = (hook: ConfiguredHook): boolean => ('async' in hook && hook.async === true) || 'agent' in hook;
+  if (!hooks.some((hook) => hasResult(hook) && hook.relay !== 'never')) return [];
+  return Object.entries(provider.events)
+    .filter(
+      ([, { event, honours }]) => (event === 'post-tool' || event === 'tool-error') && honours.includes('context'),
+    )
+    .map(([native]) => ({ native }));
+}
+
 /** One for each native event, in the provider's own order, so that the same config always renders the same bytes. */
 export function mergeSubscriptions(provider: Provider, subscriptions: readonly Subscription[]): Subscription[] {
   return Object.keys(provider.events).flatMap((native) => {

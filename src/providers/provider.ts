@@ -2,6 +2,7 @@ import type { Tool, ToolClass } from '../protocol/event.ts';
 import type { AgentEventName } from '../protocol/event-names.ts';
 import type { Verdict } from '../protocol/verdict.ts';
 import type { DecodeNotification } from './children.ts';
+import type { ProviderRelay } from './relay.ts';
 import type { ProviderSetup } from './setup.ts';
 
 /** The parts of a verdict that a provider may or may not act on. On `stop`, `deny` continues the turn. */
@@ -60,6 +61,7 @@ export interface Provider {
   mergesIdenticalEntries: boolean;
   /** The variable that gives its shell commands the session id. */
   sessionVariable?: string;
+  relay?: ProviderRelay;
   /** Every variable that ties a process to one of its sessions. A trailing `*` is a wildcard. */
   sessionVariables: readonly string[];
   isOwnProcess(name: string): boolean;

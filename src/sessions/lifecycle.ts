@@ -1,5 +1,6 @@
 import type { AgentEventName } from '../protocol/event-names.ts';
 import type { Provider, ProviderCall } from '../providers/provider.ts';
+import { envelopeStart } from '../providers/relay-envelope.ts';
 import type { Store } from '../store/store.ts';
 import { isAlive } from '../system/processes.ts';
 import { findAgentProcess, isSameProcess } from './agent-process.ts';
@@ -75,7 +76,7 @@ export function closeTurn(store: Store, session: string): void {
 }
 
 export function isPersonsPrompt({ injected, prompt, subagent }: ProviderCall): boolean {
-  return !injected && !subagent && !prompt?.startsWith(ownTextPrefix);
+  return !injected && !subagent && ![ownTextPrefix, envelopeStart].some((start) => prompt?.startsWith(start));
 }
 
 /** A session can be resumed while it is still open, and then outlives the process that it was taken from. */

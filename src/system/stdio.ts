@@ -22,8 +22,8 @@ export function readStdin(limitBytes: number): BoundedInput {
 }
 
 /** `process.stdout` takes longer to set up than a guard takes to decide. */
-export function writeStdout(content: string | Uint8Array): void {
-  writeFully(1, content);
+export function writeStdout(content: string | Uint8Array): boolean {
+  return writeFully(1, content);
 }
 
 export function writeStderr(content: string | Uint8Array): void {
@@ -38,13 +38,16 @@ export function sleepSync(milliseconds: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 }
 
-export function writeFully(descriptor: number, content: string | Uint8Array): void {
+/** False when the reader has left. */
+export function writeFully(descriptor: number, content: string | Uint8Array): boolean {
   const bytes = typeof content === 'string' ? Buffer.from(content) : content;
   try {
     for (let offset = 0; offset < bytes.length; ) offset += retryWhileBusy(() => writeSync(descriptor, bytes, offset));
+    return true;
   } catch (error) {
     // A reader that left (`| head`, a closed terminal) must not interrupt the work, least of all a restore.
     if (errorCode(error) !== 'EPIPE' && errorCode(error) !== 'EIO') throw error;
+    return false;
   }
 }
 

@@ -3,6 +3,7 @@ import type { ConfigInForce } from '../../config/config-in-force.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import type { HookEvent } from '../../protocol/event.ts';
 import type { Provider, ProviderCall } from '../../providers/provider.ts';
+import type { Claim } from '../../relay/outbox.ts';
 import type { OptionalStore } from '../../store/optional-store.ts';
 
 /** One event from an agent, with all that the steps of answering it share. */
@@ -18,6 +19,8 @@ export interface AgentCall {
   session: string;
   store: OptionalStore;
   startedAt: number;
+  /** The messages that the reply carries. */
+  claims: Claim[];
   /** Our own remarks for the person, each shown once in a session and kept in the log. */
   notices: string[];
 }

@@ -10,6 +10,7 @@ import type { AgentCall } from './agent-call.ts';
 import { beginCall } from './begin-call.ts';
 import { decide } from './decide.ts';
 import { detachCall } from './detached-call.ts';
+import { addMessages, markMessagesSent } from './drain-messages.ts';
 import { decodeInput, prepareCall } from './prepare-call.ts';
 import { type Delivery, type Reply, renderReply } from './reply.ts';
 import { answerUnhandled } from './unhandled.ts';
@@ -30,7 +31,8 @@ export async function answerAgent(delivery: Delivery, input: BoundedInput): Prom
 
 async function answerNow(agent: AgentCall): Promise<Reply> {
   const { provider, call, event, config, startedAt, store } = agent;
-  const { verdict, results } = await decide(agent);
+  const { verdict: decided, results } = await decide(agent);
+  const verdict = addMessages(agent, decided);
   // A notice shown where the provider drops it would never be shown again.
   const showsMessages = provider.events[call.native]?.honours.includes('message');
   const notices = [...(showsMessages ? config.notices : []), ...agent.notices];
@@ -40,10 +42,9 @@ async function answerNow(agent: AgentCall): Promise<Reply> {
     return takeUnseenNotices(transaction, agent.session, notices);
   });
   const shown = (unseen ?? [...notices, store.problem]).map((notice) => `${ownTextPrefix} ${notice}`);
-  return renderReply(
-    provider,
-    { ...verdict, message: joinTexts([verdict.message, ...shown], '\n') },
-    call.native,
-    call,
-  );
+  const message = joinTexts([verdict.message, ...shown], '\n');
+  return {
+    ...renderReply(provider, { ...verdict, message }, call.native, call),
+    onWritten: () => markMessagesSent(agent),
+  };
 }

@@ -4,6 +4,7 @@ import { sha256 } from '../../system/hash.ts';
 import { KiB } from '../../system/limits.ts';
 import type { AgentCall } from './agent-call.ts';
 import { commonEventOf } from './create-event.ts';
+import { trackRelay } from './drain-messages.ts';
 import type { Delivery } from './reply.ts';
 
 /**
@@ -15,6 +16,7 @@ export function beginCall(agent: AgentCall, { entry }: Delivery, payload: Buffer
   const isFirst = store.attempt((transaction) => {
     if (!provider.mergesIdenticalEntries && !isFirstSighting(transaction, fingerprint(payload), entry)) return false;
     recordActivity(transaction, { provider, call, event: commonEventOf(provider, call), root: workspace.root });
+    trackRelay(transaction, agent);
     return true;
   });
   return isFirst ?? true;

@@ -47,6 +47,7 @@ export function prepareCall(provider: Provider, { payload, call }: DecodedPayloa
     session: sessionKey({ provider: provider.name, id: call.sessionId }),
     store: createOptionalStore(),
     startedAt,
+    claims: [],
     notices: [],
   };
 }

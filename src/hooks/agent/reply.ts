@@ -14,6 +14,7 @@ export interface Delivery {
 export interface Reply {
   stdout: string;
   stderr: string;
+  onWritten?(): void;
 }
 
 /** A message that the provider would not show on this event goes to stderr, which it keeps in its own logs. */

@@ -4,11 +4,13 @@ import { encodeHookReply } from '../hook-reply.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
 import { readStrings } from '../tool-names.ts';
 import { events } from './events.ts';
+import { relay } from './relay.ts';
 
 export const claude: Provider = {
   name: 'claude',
   title: 'Claude Code',
   events,
+  relay,
   tools: {
     shell: ['Bash', 'PowerShell'],
     read: ['Read'],

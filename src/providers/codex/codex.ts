@@ -8,11 +8,13 @@ import type { Provider, ProviderCall } from '../provider.ts';
 import { readStrings } from '../tool-names.ts';
 import { decodeNotification } from './children.ts';
 import { events } from './events.ts';
+import { delegationStart, relay } from './relay.ts';
 
 export const codex: Provider = {
   name: 'codex',
   title: 'Codex',
   events,
+  relay,
   tools: {
     shell: ['Bash'],
     read: ['view_image'],
@@ -45,7 +47,8 @@ export const codex: Provider = {
 function decode(raw: unknown, subscribed: string | undefined): ProviderCall {
   const payload = parseHookPayload(raw);
   const call = decodeCommonFields(payload, subscribed, codex.tools);
-  return { ...call, turnId: readStrings(payload, 'turn_id')[0], paths: listPaths(call.tool) };
+  const injected = call.prompt?.startsWith(delegationStart);
+  return { ...call, turnId: readStrings(payload, 'turn_id')[0], paths: listPaths(call.tool), injected };
 }
 
 function listPaths(tool: Tool | undefined): string[] {
