@@ -44,6 +44,7 @@ export async function rehearseGuard(provider: Provider): Promise<void> {
     store: { attempt: () => undefined, problem: undefined },
     startedAt: 0,
     notices: [],
+    claims: [],
   };
   renderReply(provider, (await decide(agent)).verdict, call.native, call);
 }
