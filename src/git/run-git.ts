@@ -1,4 +1,4 @@
-import { closeSync } from 'node:fs';
+import { closeSync, fstatSync, readSync } from 'node:fs';
 import { errorCode } from '../system/errors.ts';
 import { openUnnamedFile } from '../system/scratch.ts';
 
@@ -18,33 +18,69 @@ export interface GitResult {
 
 /** Throws with git's own message when git fails. */
 export function git(args: readonly string[], options: GitOptions): Buffer {
-  const { ok, stdout, stderr } = tryGit(args, options);
-  if (!ok) throw new Error(`git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg[0] !== '-')} failed: ${stderr}`);
-  return stdout;
+  return outputOf(args, tryGit(args, options));
 }
 
-/** Every git call goes through here. */
-export function tryGit(args: readonly string[], { cwd, input, env = process.env, timeoutMs }: GitOptions): GitResult {
+/** Every git call goes through here, or through `startGit`. */
+export function tryGit(args: readonly string[], options: GitOptions): GitResult {
   // Agents' sandboxes refuse the socket pair that Node would use for stdin.
-  const stdin = input === undefined ? 'ignore' : openUnnamedFile(input);
+  const stdin = options.input === undefined ? 'ignore' : openUnnamedFile(options.input);
   try {
     const { status, stdout, stderr, error } = process.getBuiltinModule('node:child_process').spawnSync('git', args, {
-      cwd,
-      // A look at the repository must never take the index lock from under someone's commit.
-      env: { ...env, GIT_OPTIONAL_LOCKS: '0' },
+      ...spawnOptions(options),
       stdio: [stdin, 'pipe', 'pipe'],
       maxBuffer: Number.POSITIVE_INFINITY,
-      timeout: timeoutMs,
     });
-    if (errorCode(error) === 'ENOENT') throw new Error(`could not run git in ${cwd}: is it on PATH?`);
-    if (error) throw error;
+    if (error) throw explainFailedStart(error, options.cwd);
     return { ok: status === 0, stdout, stderr: stderr.toString().trim() };
   } finally {
     if (stdin !== 'ignore') closeSync(stdin);
   }
 }
 
+/** `tryGit` without the wait, for calls that can overlap. */
+export async function startGit(args: readonly string[], options: Omit<GitOptions, 'input'>): Promise<GitResult> {
+  const [stdout, stderr] = [openUnnamedFile(), openUnnamedFile()];
+  try {
+    const status = await new Promise((resolve, reject) => {
+      process
+        .getBuiltinModule('node:child_process')
+        .spawn('git', args, { ...spawnOptions(options), stdio: ['ignore', stdout, stderr] })
+        .on('error', (error) => reject(explainFailedStart(error, options.cwd)))
+        .on('exit', resolve);
+    });
+    return { ok: status === 0, stdout: readFromStart(stdout), stderr: readFromStart(stderr).toString().trim() };
+  } finally {
+    closeSync(stdout);
+    closeSync(stderr);
+  }
+}
+
+export function outputOf(args: readonly string[], { ok, stdout, stderr }: GitResult): Buffer {
+  if (!ok) throw new Error(`git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg[0] !== '-')} failed: ${stderr}`);
+  return stdout;
+}
+
 /** Splits the output of a `-z` command. */
 export function splitOnNul(output: Buffer): string[] {
   return output.toString().split('\0').slice(0, -1);
+}
+
+/** The input of a `-z --stdin` command. */
+export function joinWithNul(paths: readonly string[]): string {
+  return paths.map((path) => `${path}\0`).join('');
+}
+
+function spawnOptions({ cwd, env = process.env, timeoutMs }: GitOptions) {
+  // A look at the repository must never take the index lock from under someone's commit.
+  return { cwd, env: { ...env, GIT_OPTIONAL_LOCKS: '0' }, timeout: timeoutMs };
+}
+
+function explainFailedStart(error: Error, cwd: string): Error {
+  return errorCode(error) === 'ENOENT' ? new Error(`could not run git in ${cwd}: is it on PATH?`) : error;
+}
+
+function readFromStart(descriptor: number): Buffer {
+  const bytes = Buffer.allocUnsafe(fstatSync(descriptor).size);
+  return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, 0));
 }

@@ -1,0 +1,82 @@
+import {
+  closeSync,
+  constants,
+  copyFileSync,
+  fsyncSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readlinkSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  symlinkSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { unlessMissing } from '../../system/files.ts';
+
+export function statIfPresent(path: string): Stats | undefined {
+  return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));
+}
+
+export function isExecutable(stats: Stats): boolean {
+  return (stats.mode & 0o100) !== 0;
+}
+
+/** The same to git: kind, executable bit and bytes. Two missing files are the same too. */
+export function isSameFile(first: string, second: string): boolean {
+  const [one, other] = [statIfPresent(first), statIfPresent(second)];
+  if (!one || !other) return one === other;
+  if (one.ino === other.ino && one.dev === other.dev) return true;
+  if (one.isSymbolicLink() && other.isSymbolicLink()) return readlinkSync(first, 'hex') === readlinkSync(second, 'hex');
+  if (!one.isFile() || !other.isFile() || one.size !== other.size) return false;
+  return isExecutable(one) === isExecutable(other) && readFileSync(first).equals(readFileSync(second));
+}
+
+export function copyFile(source: string, target: string): void {
+  mkdirSync(dirname(target), { recursive: true });
+  if (lstatSync(source).isSymbolicLink()) symlinkSync(readlinkSync(source, 'buffer'), target);
+  else copyFileSync(source, target, constants.COPYFILE_FICLONE);
+}
+
+/**
+ * A second name for the very file where the file system allows one, else a copy that has reached the disk. The link
+ * costs nothing, keeps every attribute, and catches a write by a program that already has the file open.
+ */
+export function preserveFile(source: string, target: string): void {
+  // macOS would link to what a symlink points at.
+  if (lstatSync(source).isSymbolicLink()) return copyFile(source, target);
+  mkdirSync(dirname(target), { recursive: true });
+  try {
+    linkSync(source, target);
+  } catch {
+    copyFile(source, target);
+    syncToDisk(target);
+  }
+}
+
+/** The target is at every moment the old file or the new one. A missing source removes it. */
+export function replaceFile(source: string, target: string, duplicate: typeof copyFile): void {
+  if (!statIfPresent(source)) return rmSync(target, { force: true });
+  const temporary = removeLeftover(target);
+  duplicate(source, temporary);
+  renameSync(temporary, target);
+}
+
+/** Removes what a crash in `replaceFile` left beside the target, and gives its path. */
+export function removeLeftover(target: string): string {
+  const temporary = join(dirname(target), '.agenthooks-swap');
+  if (statIfPresent(temporary)) rmSync(temporary);
+  return temporary;
+}
+
+export function syncToDisk(path: string): void {
+  const descriptor = openSync(path, 'r');
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}

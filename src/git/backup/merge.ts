@@ -1,0 +1,49 @@
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { startGit } from '../run-git.ts';
+import { type Backup, versionPath } from './backup.ts';
+import { isExecutable, statIfPresent } from './file-copies.ts';
+
+/** Writes the `merged` version: the person's file, plus what was done to the staged content. False on a conflict. */
+export async function mergeVersions(backup: Backup, path: string, changed: string): Promise<boolean> {
+  const original = versionPath(backup, 'original', path);
+  const base = versionPath(backup, 'staged', path);
+  const [originalStats, baseStats, changedStats] = [original, base, changed].map(statIfPresent);
+  if (!originalStats?.isFile() || !baseStats?.isFile() || !changedStats?.isFile()) return false;
+  const content = await mergeContent(backup, original, base, changed);
+  if (!content) return false;
+
+  let { mode } = originalStats;
+  if (isExecutable(changedStats) !== isExecutable(baseStats)) {
+    mode = isExecutable(changedStats) ? mode | ((mode & 0o444) >> 2) : mode & ~0o111;
+  }
+  const merged = versionPath(backup, 'merged', path);
+  mkdirSync(dirname(merged), { recursive: true });
+  rmSync(merged, { force: true });
+  writeFileSync(merged, content);
+  chmodSync(merged, mode);
+  return true;
+}
+
+async function mergeContent(backup: Backup, original: string, base: string, changed: string) {
+  const [ours, common, theirs] = [readFileSync(original), readFileSync(base), readFileSync(changed)];
+  if (theirs.equals(common) || theirs.equals(ours)) return ours;
+  if (ours.equals(common)) return theirs;
+  // Git normalises line endings on the way in and out, so a checkout may not end its lines as the person's file does.
+  const ending = lineEndingOf(ours);
+  const others = ending === lineEndingOf(common) ? [base, changed] : [common, theirs].map(convertTo(backup, ending));
+  const { ok, stdout } = await startGit(['merge-file', '-p', original, ...others], { cwd: backup.root });
+  return ok ? stdout : undefined;
+}
+
+function lineEndingOf(content: Buffer): string {
+  return content.includes('\r\n') ? '\r\n' : '\n';
+}
+
+function convertTo({ directory }: Backup, ending: string): (content: Buffer) => string {
+  return (content) => {
+    const path = join(directory, `converted-${process.hrtime.bigint()}`);
+    writeFileSync(path, content.toString('latin1').replaceAll(/\r?\n/g, ending), 'latin1');
+    return path;
+  };
+}

@@ -1,0 +1,89 @@
+import { mkdirSync, readdirSync, readlinkSync, renameSync, rmdirSync, rmSync, utimesSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { unlessMissing } from '../../system/files.ts';
+import { limit } from '../../system/limits.ts';
+import { isAlive, readProcess } from '../../system/processes.ts';
+import type { Checkout } from '../restage.ts';
+import type { Backup } from './backup.ts';
+import { statIfPresent } from './file-copies.ts';
+
+/** In a worktree's git directory. It exists only during a run and after a crash, which is what the shims test. */
+export const backupsFolder = 'agenthooks/backup';
+
+/** Runs the work as the only run in this worktree. A second one would take hidden files for fully staged ones. */
+export async function withBackup<Result>(checkout: Checkout, work: (backup: Backup) => Promise<Result>) {
+  const backup = { ...checkout, directory: ownDirectory(checkout) };
+  mkdirSync(backup.directory, { recursive: true });
+  const rival = listRuns(checkout).find((directory) => directory !== backup.directory && isRunning(directory));
+  if (rival) {
+    discardBackup(backup);
+    const { pid } = parseOwner(rival);
+    throw new Error(`another commit is running its hooks in this worktree (process ${pid}). Try again when it ends.`);
+  }
+  const heartbeat = setInterval(() => unlessMissing(() => touch(backup.directory)), 1000);
+  try {
+    return await work(backup);
+  } finally {
+    clearInterval(heartbeat);
+  }
+}
+
+/** Takes over the backups of runs that died. Of several processes that try at once, one gets each. */
+export function* claimAbandonedBackups(checkout: Checkout): Generator<Backup> {
+  for (const abandoned of listRuns(checkout).filter((directory) => !isRunning(directory))) {
+    const directory = ownDirectory(checkout);
+    const claimed = unlessMissing(() => {
+      touch(abandoned);
+      renameSync(abandoned, directory);
+      return true;
+    });
+    if (claimed) yield { ...checkout, directory };
+  }
+}
+
+export function discardBackup({ directory }: Backup): void {
+  // The manifest goes first, so that half a backup is never taken for a whole one.
+  rmSync(join(directory, 'manifest.json'), { force: true });
+  rmSync(directory, { recursive: true, force: true, maxRetries: 3 });
+  removeIfEmpty(dirname(directory));
+}
+
+export function removeIfEmpty(directory: string): void {
+  try {
+    rmdirSync(directory);
+  } catch {
+    // Someone else has put something there, or removed it.
+  }
+}
+
+function listRuns({ gitDirectory }: Checkout): string[] {
+  const parent = join(gitDirectory, backupsFolder);
+  const names = unlessMissing(() => readdirSync(parent)) ?? [];
+  return names.filter((name) => /^\d+_/.test(name)).map((name) => join(parent, name));
+}
+
+/** The name says who owns it, so that a directory and its owner appear, and change, in one step. */
+function ownDirectory({ gitDirectory }: Checkout): string {
+  const started = Buffer.from(readProcess(process.pid)?.started ?? '').toString('hex');
+  return join(gitDirectory, backupsFolder, [process.pid, started, pidNamespace(), process.hrtime.bigint()].join('_'));
+}
+
+function parseOwner(directory: string) {
+  const [pid, started = '', namespace] = basename(directory).split('_');
+  return { pid: Number(pid), started: Buffer.from(started, 'hex').toString(), namespace };
+}
+
+function isRunning(directory: string): boolean {
+  const owner = parseOwner(directory);
+  if (owner.started && owner.namespace === pidNamespace()) return isAlive(owner);
+  // A process in a sandbox or a container cannot be looked up from outside it.
+  return Date.now() - (statIfPresent(directory)?.mtimeMs ?? 0) < limit('backupHeartbeatMs', 20_000);
+}
+
+function pidNamespace(): string {
+  return unlessMissing(() => readlinkSync('/proc/self/ns/pid'))?.replaceAll(/\D/g, '') ?? '';
+}
+
+function touch(path: string): void {
+  utimesSync(path, new Date(), new Date());
+}

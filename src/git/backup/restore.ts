@@ -1,0 +1,62 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describeError } from '../../system/errors.ts';
+import { pathExists, readJsonIfPresent } from '../../system/files.ts';
+import type { Checkout } from '../restage.ts';
+import { type Backup, type Manifest, type Milestone, milestonePath, versionPath } from './backup.ts';
+import { statIfPresent } from './file-copies.ts';
+import { endProcessesOfRun } from './orphans.ts';
+import { claimAbandonedBackups, discardBackup, removeIfEmpty } from './ownership.ts';
+import { type Progress, type Settlement, settleExposedFile, settleHiddenFile } from './settle.ts';
+
+const parallelMerges = 8;
+
+/** Brings back what crashed runs had hidden in this worktree. */
+export async function recoverAbandonedWork(checkout: Checkout): Promise<Settlement[]> {
+  const settlements: Settlement[][] = [];
+  for (const backup of claimAbandonedBackups(checkout)) settlements.push(await restoreUnstagedWork(backup, 'crashed'));
+  return settlements.flat();
+}
+
+/** The backup goes only when every file is settled. After an error it stays, and the next run carries on from there. */
+export async function restoreUnstagedWork(backup: Backup, run: 'ended' | 'interrupted' | 'crashed') {
+  const manifest = readJsonIfPresent<Manifest>(milestonePath(backup, 'manifest.json'));
+  const settlements = manifest ? await settleFiles(backup, manifest, run) : [];
+  discardBackup(backup);
+  return settlements;
+}
+
+async function settleFiles(backup: Backup, manifest: Manifest, run: string): Promise<Settlement[]> {
+  const reached = (milestone: Milestone): boolean => pathExists(milestonePath(backup, milestone));
+  const fixersWereCut = reached('fixers-started') && !reached('fixers-ended');
+  // A fixer that outlived its run would write the staged content over the restored file.
+  if (fixersWereCut || run !== 'ended') await endProcessesOfRun(manifest.runId);
+  const endedAt = run === 'crashed' ? (statIfPresent(milestonePath(backup, 'run-ended'))?.ctimeMs ?? 0) : Infinity;
+  const progress: Progress = {
+    crashed: run === 'crashed',
+    fixersEnded: reached('fixers-ended'),
+    restaged: reached('restaged'),
+    cutOffAt: fixersWereCut ? endedAt : 0,
+  };
+
+  const settlements = manifest.exposed.map((path) => settleExposedFile(backup, path, progress));
+  const pending = manifest.hidden.filter((path) => pathExists(versionPath(backup, 'staged', path))).values();
+  const failures: unknown[] = [];
+  const settlePending = async (): Promise<void> => {
+    for (const path of pending) {
+      try {
+        settlements.push(await settleHiddenFile(backup, path, progress));
+        rmSync(versionPath(backup, 'staged', path));
+      } catch (error) {
+        failures.push(error);
+      }
+    }
+  };
+  await Promise.all(Array.from({ length: parallelMerges }, settlePending));
+  if (failures.length > 0) {
+    const originals = versionPath(backup, 'original', '.');
+    throw new Error(`could not restore unstaged work (${describeError(failures[0])}). It is safe in ${originals}`);
+  }
+  for (const directory of manifest.createdDirectories) removeIfEmpty(join(backup.root, directory));
+  return settlements.filter((settlement) => settlement !== undefined);
+}

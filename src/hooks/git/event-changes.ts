@@ -1,0 +1,58 @@
+import { type Changes, changesBetween, changesOfCommits, changesOfHead, keepFilesOnDisk } from '../../git/changes.ts';
+import { listPushedChanges, parsePushedRefs } from '../../git/pushed-changes.ts';
+import { tryGit } from '../../git/run-git.ts';
+import { readStagedChanges } from '../../git/staged-changes.ts';
+import type { GitEventName } from '../../protocol/event-names.ts';
+
+export interface GitCall {
+  event: GitEventName;
+  args: readonly string[];
+  stdin: string;
+}
+
+const noChanges: Changes = { files: [], deleted: [] };
+
+/** The files that a git hook is about. */
+export async function listEventChanges(root: string, call: GitCall): Promise<Changes> {
+  if (call.event !== 'pre-push') return keepFilesOnDisk(root, await listLocalChanges(root, call));
+  const [remote, url] = call.args;
+  return listPushedChanges(root, parsePushedRefs(call.stdin), remote === url ? undefined : remote);
+}
+
+function listLocalChanges(root: string, { event, args, stdin }: GitCall): Changes | Promise<Changes> {
+  switch (event) {
+    case 'pre-commit':
+    case 'pre-merge-commit':
+    case 'pre-applypatch':
+    case 'prepare-commit-msg':
+    case 'commit-msg':
+      return readStagedChanges(root);
+    case 'post-commit':
+    case 'post-applypatch':
+      return changesOfHead(root);
+    case 'post-merge': {
+      const isSquash = args[0] === '1';
+      return isSquash ? readStagedChanges(root) : changesBetween(root, previousHead(root), 'HEAD');
+    }
+    case 'post-checkout': {
+      const [from, to] = args;
+      return from && to && from !== to ? changesBetween(root, from, to) : noChanges;
+    }
+    case 'post-rewrite': {
+      const rewritten = [...stdin.matchAll(/^\w+ (\w+)/gm)].map(([, id]) => `${id}\n`);
+      return changesOfCommits(root, rewritten.reverse().join(''));
+    }
+    case 'pre-rebase': {
+      const [upstream = '--root', branch = 'HEAD'] = args;
+      const range = upstream === '--root' ? [branch] : [branch, `^${upstream}`];
+      const commits = tryGit(['rev-list', '--topo-order', '--end-of-options', ...range, '--'], { cwd: root });
+      return changesOfCommits(root, commits.stdout.toString());
+    }
+    default:
+      return noChanges;
+  }
+}
+
+function previousHead(root: string): string {
+  return tryGit(['rev-parse', '--quiet', '--verify', 'ORIG_HEAD'], { cwd: root }).stdout.toString().trim() || '0';
+}

@@ -1,0 +1,78 @@
+import { mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { approvalDirectory, readInForce } from '../../config/approvals.ts';
+import { configDirectories, configNames } from '../../config/config-files.ts';
+import type { ConfigInForce } from '../../config/config-in-force.ts';
+import type { Workspace } from '../../git/workspace.ts';
+import { isGitEvent } from '../../protocol/event-names.ts';
+import { readFileIfPresent, unlessMissing, writeFileAtomically } from '../../system/files.ts';
+import { quoteForShell } from '../../system/text.ts';
+
+/** In a worktree's git directory. */
+export const idleFolder = 'agenthooks/idle';
+
+interface WatchedFile {
+  path: string;
+  modifiedMs: number | undefined;
+}
+
+/**
+ * Loads the config, and leaves a shell snippet by which the shims can tell, without starting us, that a hook has
+ * nothing to do. It holds for as long as each config file keeps its modification time, or stays absent.
+ */
+export function loadAndRecordIdleHooks(workspace: Workspace, load: () => ConfigInForce): ConfigInForce {
+  // Looked at first, so that an edit during the load voids the record.
+  const watched = watchConfigFiles(workspace);
+  const config = load();
+  if (!workspace.gitDirectory) return config;
+  const directory = join(workspace.gitDirectory, idleFolder);
+  try {
+    if (followsFromFiles(workspace, config)) writeRecord(directory, workspace.root, config, watched);
+    else rmSync(directory, { recursive: true, force: true });
+  } catch {
+    // The git directory is read-only in some sandboxes. Without a record, the shims just start us.
+  }
+  return config;
+}
+
+function watchConfigFiles(workspace: Workspace): WatchedFile[] {
+  return (['repository', 'local', 'user'] as const)
+    .flatMap((layer) =>
+      configDirectories(layer, workspace).flatMap((directory) =>
+        configNames[layer].map((name) => join(directory, name)),
+      ),
+    )
+    .map((path) => ({ path, modifiedMs: unlessMissing(() => statSync(path, { throwIfNoEntry: false }))?.mtimeMs }));
+}
+
+/** A notice must be repeated on each hook, and whether a missing file counts depends on what is checked out. */
+function followsFromFiles(workspace: Workspace, { notices, layers }: ConfigInForce): boolean {
+  if (notices.length > 0) return false;
+  return layers.repository !== undefined || !readInForce(approvalDirectory(workspace), 'repository');
+}
+
+function writeRecord(directory: string, root: string, config: ConfigInForce, watched: WatchedFile[]): void {
+  const events = new Set(config.hooks.flatMap((hook) => hook.on).filter(isGitEvent));
+  // The shell can only compare one file's time with another's, so two empty files bracket each time.
+  const brackets: number[] = [];
+  const conditions = watched.map(({ path, modifiedMs }) => {
+    if (modifiedMs === undefined) return `[ ! -e ${quoteForShell(path)} ]`;
+    const bracket = [Math.floor(modifiedMs) - 1, Math.ceil(modifiedMs) + 1];
+    brackets.push(...bracket);
+    return `modified_between ${quoteForShell(path)} ${bracket.join(' ')}`;
+  });
+  const script = [
+    `case $hook in ${[...events, '""'].join('|')}) return 1 ;; esac`,
+    [`[ . -ef ${quoteForShell(root)} ]`, ...conditions].join(' &&\n'),
+    '',
+  ].join('\n');
+  const record = join(directory, 'check');
+  if (readFileIfPresent(record)?.toString() === script) return;
+  mkdirSync(directory, { recursive: true });
+  for (const name of readdirSync(directory)) if (/^-?\d+$/.test(name)) rmSync(join(directory, name));
+  for (const time of brackets) {
+    writeFileSync(join(directory, String(time)), '');
+    utimesSync(join(directory, String(time)), new Date(time), new Date(time));
+  }
+  writeFileAtomically(record, script, 0o644);
+}

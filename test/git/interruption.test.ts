@@ -1,0 +1,64 @@
+import { expect, test, vi } from 'vitest';
+import { readProcess } from '../../src/system/processes.ts';
+import { createRepository, findRunner, fixBad, fixer, lines, pause } from '../support/git.ts';
+
+const kill = `${findRunner}; kill -9 $runner`;
+const withFixer = (run) => createRepository({ fixer: { ...fixer, run } }, { 'a.txt': 'one\n' });
+const nextHook = (repo) => repo.run('git', ['hook', 'run', 'post-commit']);
+
+test.each([
+  ['SIGINT', []],
+  ['SIGHUP', []],
+  ['SIGINT', ['-a']],
+])('%s during a fixer that has emptied the file, under commit %j, gives every byte back', async (signal, args) => {
+  const repo = await withFixer(`: > a.txt; ${pause}`);
+  await repo.stage('a.txt', 'staged\n', 'unstaged\n');
+  const commit = repo.commit(args, { detached: true });
+  await repo.waitForNote('started');
+  process.kill(-commit.pid, signal);
+  expect(await commit).toMatchObject({ failed: true });
+  expect(repo.read('a.txt')).toBe('unstaged\n');
+  expect(await repo.show(':a.txt')).toBe('staged\n');
+  expect(repo.exists('.git/index.lock')).toBe(false);
+});
+
+test('after SIGKILL, a fix on the line of the unstaged edit gives way to it', async () => {
+  const repo = await withFixer(`${fixBad}; ${kill}`);
+  await repo.stage('a.txt', 'bad\n', 'bad, and more\n');
+  expect(await repo.commit()).toMatchObject({ failed: true });
+  expect((await nextHook(repo)).stderr).toContain('a.txt');
+  expect(repo.read('a.txt')).toBe('bad, and more\n');
+});
+
+test('a fixer that outlives SIGKILL is ended before the work comes back', async () => {
+  const repo = await withFixer(`echo $$ > "$OUT/pid"; trap '' TERM; ${kill}; ${pause}; echo late > a.txt`);
+  await repo.stage('a.txt', 'staged\n', 'unstaged\n');
+  await repo.commit();
+  await repo.waitForNote('started');
+  await nextHook(repo);
+  await vi.waitFor(() => expect(readProcess(Number(repo.readNote('pid')))).toBeUndefined());
+  expect(repo.read('a.txt')).toBe('unstaged\n');
+});
+
+test.each([
+  ['merges with', lines('later', 'two'), lines('later', 'unstaged')],
+  ['never overwrites', lines('one', 'later'), lines('one', 'later')],
+])('recovery %s an edit made since the crash, and keeps the original', async (_, edit, result) => {
+  const repo = await withFixer(kill);
+  await repo.stage('a.txt', lines('one', 'two'), lines('one', 'unstaged'));
+  await repo.commit();
+  expect(await repo.status()).toBe('M  a.txt');
+  repo.write('a.txt', edit);
+  expect((await nextHook(repo)).stderr).toContain('.git/agenthooks/kept/');
+  expect(repo.read('a.txt')).toBe(result);
+  expect(repo.readKept()).toEqual([lines('one', 'unstaged')]);
+});
+
+test('commit -a stops when it recovers work, which git had not seen when it chose what to commit', async () => {
+  const repo = await withFixer(`[ -z "$CRASH" ] || { ${kill}; }`);
+  await repo.stage('a.txt', 'staged\n', 'unstaged\n');
+  await repo.commit([], { env: { CRASH: '1' } });
+  expect(await repo.commit(['-a'])).toMatchObject({ exitCode: 1 });
+  expect(await repo.commit(['-a'])).toMatchObject({ exitCode: 0 });
+  expect(await repo.show('HEAD:a.txt')).toBe('unstaged\n');
+});

@@ -1,0 +1,66 @@
+import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, vi } from 'vitest';
+import { createSandbox } from './sandbox.ts';
+
+/** A sandbox whose first commit holds these files and hooks. Hooks find a directory for their notes in `$OUT`. */
+export async function createRepository(hooks, files = {}) {
+  const box = await createSandbox();
+  box.env.OUT = box.base;
+  for (const [name, content] of Object.entries(files)) box.write(name, content);
+  await box.install({ hooks });
+  await box.commitAll();
+  const note = (name) => join(box.base, name);
+  return {
+    ...box,
+    note,
+    readNote: (name) => box.read(note(name)),
+    waitForNote: (name) => vi.waitFor(() => expect(box.exists(note(name))).toBe(true), { timeout: 60_000 }),
+    /** The files that `listFiles` hooks were given since the last call. */
+    takeListed: () => {
+      const listed = box.exists(note('listed')) ? box.read(note('listed')).split('\0').slice(0, -1) : [];
+      box.write(note('listed'), '');
+      return listed.sort();
+    },
+    commit: (args = [], options = {}) => box.run('git', ['commit', '-q', '-m', 'Test', ...args], options),
+    show: async (object) => (await box.run('git', ['show', object], { stripFinalNewline: false })).stdout,
+    status: () => box.git('status', '--porcelain'),
+    stage: async (name, staged, unstaged?) => {
+      box.write(name, staged);
+      await box.git('--literal-pathspecs', 'add', '--', name);
+      if (unstaged !== undefined) box.write(name, unstaged);
+    },
+    /** The content of every copy that was set aside for the person. */
+    readKept: () =>
+      box.exists('.git/agenthooks/kept')
+        ? Object.values(snapshot(box.path('.git/agenthooks/kept'))).map((entry) => entry.content)
+        : [],
+  };
+}
+
+export const listFiles = `printf '%s\\0' {files} >> "$OUT/listed"`;
+export const fixBad = `perl -pi -e 's/bad/good/' -- {files}`;
+export const fixer = { on: 'pre-commit', files: '*.txt', run: fixBad, fix: true };
+
+/** A text whose two ends are far enough apart to merge. */
+export const lines = (first, last) => `${first}\n1\n2\n3\n4\n${last}\n`;
+
+/** Shell that announces itself with the note `started`, and goes on when the note `proceed` appears. */
+export const pause = 'touch "$OUT/started"; while [ -d "$OUT" ] && [ ! -e "$OUT/proceed" ]; do sleep 0.05; done';
+
+/** Shell that sets `$runner` to the agenthooks process above it. */
+export const findRunner =
+  'runner=$$; until ps -o comm= -p $runner | grep -q agenthooks; do runner=$(($(ps -o ppid= -p $runner))); [ $runner -gt 1 ] || exit 9; done';
+
+/** Every file and symlink outside `.git`, with its mode and bytes. */
+export function snapshot(root, prefix = '') {
+  const entries = {};
+  for (const name of readdirSync(join(root, prefix)).filter((name) => name !== '.git')) {
+    const path = join(prefix, name);
+    const stats = lstatSync(join(root, path));
+    if (stats.isDirectory()) Object.assign(entries, snapshot(root, path));
+    else if (stats.isSymbolicLink()) entries[path] = { link: readlinkSync(join(root, path)) };
+    else entries[path] = { mode: stats.mode & 0o777, content: readFileSync(join(root, path), 'latin1') };
+  }
+  return entries;
+}
