@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { isInstalled } from '../config/approvals.ts';
 import { readConfig } from '../config/read-config.ts';
+import { loadAndRecordIdleHooks } from '../hooks/git/idle-record.ts';
 import { planApproval } from '../install/approve.ts';
 import { isLauncherCurrent, registerExecutable } from '../install/launcher.ts';
 import { planInstall } from '../install/plan-install.ts';
@@ -73,6 +74,7 @@ async function install(options: InstallOptions): Promise<number> {
   registerExecutable(workspace);
   const applied = applyPlan(plan);
   plan.remember();
+  if (workspace) loadAndRecordIdleHooks(workspace);
   const closing = `${isCurrent ? 'Already installed' : 'Installed'}: ${pluralize(config.hooks.length, 'hook')}.`;
   printPlan(options, { plan: applied, applied: true, hooks, closing });
   return applied.problems.length > 0 ? 1 : 0;

@@ -20,6 +20,8 @@ export interface RunContext {
   stdin?: string | Uint8Array;
   /** For `{commit}`; HEAD by default. */
   commit?: string;
+  /** For `{branch}`; the one checked out by default. */
+  branch?: string;
   defaultTimeoutMs?: number;
   /** A time, as `Date.now()` gives it, by which every hook must have ended. */
   deadline?: number;

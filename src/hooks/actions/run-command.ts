@@ -24,7 +24,7 @@ export async function runCommand(command: string, selection: Selection, context:
   });
 }
 
-function readValue(name: string, { args, commit, workspace }: RunContext): string {
+function readValue(name: string, { args, commit, branch, workspace }: RunContext): string {
   if (name === 'commit') return commit ?? readHeadCommit(workspace.root);
-  return name === 'branch' ? readBranch(workspace.root) : (args?.[Number(name) - 1] ?? '');
+  return name === 'branch' ? (branch ?? readBranch(workspace.root)) : (args?.[Number(name) - 1] ?? '');
 }
