@@ -30,10 +30,10 @@ export function changesOfCommits(root: string, commits: string): Changes {
   return parseRawDiff(git(['diff-tree', ...rawFormat, '-c', '--stdin'], { cwd: root, input: commits }));
 }
 
-/** Tracked files, and untracked ones that are not ignored. */
-export function listAllFiles(root: string): Changes {
-  const paths = splitOnNul(git(['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: root }));
-  return { files: [...new Set(paths)].filter((path) => isFileOnDisk(root, path)).sort(), deleted: [] };
+/** Takes options of `git ls-files`. */
+export function listFiles(root: string, options: readonly string[]): Changes {
+  const paths = splitOnNul(git(['--literal-pathspecs', 'ls-files', '-z', ...options], { cwd: root }));
+  return keepFilesOnDisk(root, { files: [...new Set(paths)].sort(), deleted: [] });
 }
 
 export function keepFilesOnDisk(root: string, { files, deleted }: Changes): Changes {

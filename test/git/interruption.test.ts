@@ -1,8 +1,8 @@
 import { expect, test, vi } from 'vitest';
 import { readProcess } from '../../src/system/processes.ts';
-import { createRepository, findRunner, fixBad, fixer, lines, pause } from '../support/git.ts';
+import { createRepository, fixBad, fixer, lines, pause } from '../support/git.ts';
 
-const kill = `${findRunner}; kill -9 $runner`;
+const kill = 'kill -9 $PPID';
 const withFixer = (run) => createRepository({ fixer: { ...fixer, run } }, { 'a.txt': 'one\n' });
 const nextHook = (repo) => repo.run('git', ['hook', 'run', 'post-commit']);
 

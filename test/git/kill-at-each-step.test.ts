@@ -1,16 +1,18 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { createRepository, findRunner, fixBad, fixer, lines, snapshot } from '../support/git.ts';
+import { createRepository, fixBad, fixer, lines, snapshot } from '../support/git.ts';
 import { executable } from '../support/sandbox.ts';
 
 // Kills agenthooks at the step that $KILL_AT numbers. The hooks have steps, and so has each git call: before and after.
-const step = `#!/bin/sh
-echo >> "$OUT/steps"
-[ $(wc -l < "$OUT/steps") -ge "$KILL_AT" ] || exit 0
-${findRunner}
-kill -9 $runner
+const step = `echo >> "$OUT/steps"; [ $(wc -l < "$OUT/steps") -lt $KILL_AT ] || { rm "$OUT/armed" && kill -9 $PPID; } || true`;
+const steppingGit = `#!/bin/sh
+# That call is the shim's.
+[ "$1" = config ] && exec /usr/bin/git "$@"
+${step}
+/usr/bin/git "$@"; status=$?
+${step}
+exit $status
 `;
-const steppingGit = '#!/bin/sh\n"$OUT/step"; /usr/bin/git "$@"; status=$?; "$OUT/step"; exit $status\n';
 
 async function arrange(hooks) {
   const repo = await createRepository(hooks);
@@ -39,16 +41,15 @@ async function arrange(hooks) {
 
 test('SIGKILL around each git call and inside each hook loses nothing', async () => {
   const { repo, reset, expectRecovery } = await arrange({
-    fixer: { ...fixer, run: `"$OUT/step"; ${fixBad}; "$OUT/step"` },
-    check: { on: 'pre-commit', run: '"$OUT/step"' },
+    fixer: { ...fixer, run: `${step}; ${fixBad}; ${step}` },
+    check: { on: 'pre-commit', run: step },
   });
-  repo.write(repo.note('step'), step, 0o755);
   // Git puts its exec path first on the PATH of hooks.
   repo.write(repo.note('bin/git'), steppingGit, 0o755);
   let killAt = 1;
   for (; ; killAt++) {
     const before = await reset();
-    repo.write(repo.note('steps'), '');
+    for (const name of ['steps', 'armed']) repo.write(repo.note(name), '');
     const { failed } = await repo.commit([], { env: { GIT_EXEC_PATH: repo.note('bin'), KILL_AT: String(killAt) } });
     if (!failed) break;
     await expectRecovery(before, `step ${killAt}`);

@@ -48,10 +48,6 @@ export const lines = (first, last) => `${first}\n1\n2\n3\n4\n${last}\n`;
 /** Shell that announces itself with the note `started`, and goes on when the note `proceed` appears. */
 export const pause = 'touch "$OUT/started"; while [ -d "$OUT" ] && [ ! -e "$OUT/proceed" ]; do sleep 0.05; done';
 
-/** Shell that sets `$runner` to the agenthooks process above it. */
-export const findRunner =
-  'runner=$$; until ps -o comm= -p $runner | grep -q agenthooks; do runner=$(($(ps -o ppid= -p $runner))); [ $runner -gt 1 ] || exit 9; done';
-
 /** Every file and symlink outside `.git`, with its mode and bytes. */
 export function snapshot(root, prefix = '') {
   const entries = {};

@@ -47,19 +47,18 @@ export function copyFile(source: string, target: string): void {
  */
 export function preserveFile(source: string, target: string): void {
   // macOS would link to what a symlink points at.
-  if (lstatSync(source).isSymbolicLink()) return copyFile(source, target);
-  mkdirSync(dirname(target), { recursive: true });
-  try {
-    linkSync(source, target);
-  } catch {
-    copyFile(source, target);
-    syncToDisk(target);
-  }
+  const isFile = lstatSync(source).isFile();
+  if (isFile && tryToLink(source, target)) return;
+  copyFile(source, target);
+  if (isFile) syncToDisk(target);
 }
 
 /** The target is at every moment the old file or the new one. A missing source removes it. */
 export function replaceFile(source: string, target: string, duplicate: typeof copyFile): void {
-  if (!statIfPresent(source)) return rmSync(target, { force: true });
+  if (!statIfPresent(source)) {
+    rmSync(target, { force: true });
+    return;
+  }
   const temporary = removeLeftover(target);
   duplicate(source, temporary);
   renameSync(temporary, target);
@@ -78,5 +77,15 @@ export function syncToDisk(path: string): void {
     fsyncSync(descriptor);
   } finally {
     closeSync(descriptor);
+  }
+}
+
+function tryToLink(source: string, target: string): boolean {
+  mkdirSync(dirname(target), { recursive: true });
+  try {
+    linkSync(source, target);
+    return true;
+  } catch {
+    return false;
   }
 }

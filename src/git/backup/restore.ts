@@ -9,6 +9,8 @@ import { endProcessesOfRun } from './orphans.ts';
 import { claimAbandonedBackups, discardBackup, removeIfEmpty } from './ownership.ts';
 import { type Progress, type Settlement, settleExposedFile, settleHiddenFile } from './settle.ts';
 
+type RunEnding = 'ended' | 'interrupted' | 'crashed';
+
 const parallelMerges = 8;
 
 /** Brings back what crashed runs had hidden in this worktree. */
@@ -19,14 +21,14 @@ export async function recoverAbandonedWork(checkout: Checkout): Promise<Settleme
 }
 
 /** The backup goes only when every file is settled. After an error it stays, and the next run carries on from there. */
-export async function restoreUnstagedWork(backup: Backup, run: 'ended' | 'interrupted' | 'crashed') {
+export async function restoreUnstagedWork(backup: Backup, run: RunEnding): Promise<Settlement[]> {
   const manifest = readJsonIfPresent<Manifest>(milestonePath(backup, 'manifest.json'));
   const settlements = manifest ? await settleFiles(backup, manifest, run) : [];
   discardBackup(backup);
   return settlements;
 }
 
-async function settleFiles(backup: Backup, manifest: Manifest, run: string): Promise<Settlement[]> {
+async function settleFiles(backup: Backup, manifest: Manifest, run: RunEnding): Promise<Settlement[]> {
   const reached = (milestone: Milestone): boolean => pathExists(milestonePath(backup, milestone));
   const fixersWereCut = reached('fixers-started') && !reached('fixers-ended');
   // A fixer that outlived its run would write the staged content over the restored file.
@@ -36,7 +38,8 @@ async function settleFiles(backup: Backup, manifest: Manifest, run: string): Pro
     crashed: run === 'crashed',
     fixersEnded: reached('fixers-ended'),
     restaged: reached('restaged'),
-    cutOffAt: fixersWereCut ? endedAt : 0,
+    fixersWereCut,
+    endedAt,
   };
 
   const settlements = manifest.exposed.map((path) => settleExposedFile(backup, path, progress));

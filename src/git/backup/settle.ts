@@ -6,12 +6,16 @@ import { type Backup, versionPath } from './backup.ts';
 import { copyFile, isSameFile, preserveFile, removeLeftover, replaceFile, statIfPresent } from './file-copies.ts';
 import { mergeVersions } from './merge.ts';
 
+/** In a worktree's git directory. Nothing here is ever deleted by us. */
+export const keptFolder = 'agenthooks/kept';
+
 export interface Progress {
   crashed: boolean;
   fixersEnded: boolean;
   restaged: boolean;
-  /** When running fixers were cut off, or 0. A file that was last written before then may be half written. */
-  cutOffAt: number;
+  fixersWereCut: boolean;
+  /** When the run ended, or 0 if that is not known. What was written later is not a fixer's work. */
+  endedAt: number;
 }
 
 export interface Settlement {
@@ -60,15 +64,15 @@ export async function settleHiddenFile(backup: Backup, path: string, progress: P
 
 export function settleExposedFile(backup: Backup, path: string, progress: Progress): Settlement | undefined {
   const file = join(backup.root, path);
-  if (progress.cutOffAt === 0 || isObstructed(backup.root, path)) return undefined;
+  if (!progress.fixersWereCut || isObstructed(backup.root, path)) return undefined;
   const original = versionPath(backup, 'original', path);
   if (isSameFile(file, original)) return undefined;
   if (isHalfWritten(file, progress)) return dropFix(backup, path, true);
   return { path, outcome: 'superseded', kept: keep(backup, path, original) };
 }
 
-function isHalfWritten(file: string, { cutOffAt }: Progress): boolean {
-  return cutOffAt > 0 && (statIfPresent(file)?.ctimeMs ?? Number.MAX_VALUE) <= cutOffAt;
+function isHalfWritten(file: string, { fixersWereCut, endedAt }: Progress): boolean {
+  return fixersWereCut && (statIfPresent(file)?.ctimeMs ?? Number.MAX_VALUE) <= endedAt;
 }
 
 function dropFix(backup: Backup, path: string, keepsFix: boolean): Settlement {
@@ -89,7 +93,7 @@ function putBack(source: string, file: string): void {
 function keep(backup: Backup, path: string, source: string): string | undefined {
   if (!pathExists(source)) return undefined;
   const run = `${new Date().toISOString().slice(0, 10)}-${basename(backup.directory).split('_').at(-1)}`;
-  const kept = join(backup.gitDirectory, 'agenthooks', 'kept', run, path);
+  const kept = join(backup.gitDirectory, keptFolder, run, path);
   copyFile(source, kept);
   return kept;
 }

@@ -10,7 +10,9 @@ export interface GitCall {
   stdin: string;
 }
 
-const noChanges: Changes = { files: [], deleted: [] };
+export const hooksWithStdin: readonly string[] = ['pre-push', 'post-rewrite', 'reference-transaction'];
+
+export const noChanges: Changes = { files: [], deleted: [] };
 
 /** The files that a git hook is about. */
 export async function listEventChanges(root: string, call: GitCall): Promise<Changes> {

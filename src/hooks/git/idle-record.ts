@@ -7,6 +7,7 @@ import type { Workspace } from '../../git/workspace.ts';
 import { isGitEvent } from '../../protocol/event-names.ts';
 import { readFileIfPresent, unlessMissing, writeFileAtomically } from '../../system/files.ts';
 import { quoteForShell } from '../../system/text.ts';
+import { loadConfigInForce } from '../load-config.ts';
 
 /** In a worktree's git directory. */
 export const idleFolder = 'agenthooks/idle';
@@ -20,10 +21,10 @@ interface WatchedFile {
  * Loads the config, and leaves a shell snippet by which the shims can tell, without starting us, that a hook has
  * nothing to do. It holds for as long as each config file keeps its modification time, or stays absent.
  */
-export function loadAndRecordIdleHooks(workspace: Workspace, load: () => ConfigInForce): ConfigInForce {
+export function loadAndRecordIdleHooks(workspace: Workspace): ConfigInForce {
   // Looked at first, so that an edit during the load voids the record.
   const watched = watchConfigFiles(workspace);
-  const config = load();
+  const config = loadConfigInForce(workspace);
   if (!workspace.gitDirectory) return config;
   const directory = join(workspace.gitDirectory, idleFolder);
   try {

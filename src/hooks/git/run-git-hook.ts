@@ -1,49 +1,50 @@
-import { git, splitOnNul } from '../../git/run-git.ts';
+import { parsePushedRefs } from '../../git/pushed-changes.ts';
+import { findTemporaryIndex } from '../../git/restage.ts';
 import { findWorktree } from '../../git/workspace.ts';
-import type { HookEvent } from '../../protocol/event.ts';
-import { createOptionalStore } from '../../store/optional-store.ts';
-import { whileInterruptible } from '../../system/interruption.ts';
-import { warn, writeStderr } from '../../system/stdio.ts';
-import { logFiring } from '../firing-record.ts';
-import { loadConfigInForce } from '../load-config.ts';
-import { pruneIfDue } from '../prune.ts';
-import { runHooks } from '../run-hooks.ts';
-import { selectHooks } from '../select-hooks.ts';
-import { dropSwitchedOff } from '../switches.ts';
+import type { GitEventName } from '../../protocol/event-names.ts';
+import { limit, MiB } from '../../system/limits.ts';
+import { readStdin, warn } from '../../system/stdio.ts';
+import { hasPassed } from '../report/report-run.ts';
+import { openTerminal } from '../report/terminal.ts';
+import { hooksWithStdin, listEventChanges } from './event-changes.ts';
+import { fireEvent } from './fire-event.ts';
+import { loadAndRecordIdleHooks } from './idle-record.ts';
+import { isCommitGate } from './run-on-staged.ts';
+import { recoverAndTell } from './staging-notices.ts';
 
 /** What a shim calls. Returns the exit code for git. */
-export async function runGitHook(name: string, args: readonly string[]): Promise<number> {
-  const startedAt = Date.now();
+export async function runGitHook(event: GitEventName, args: readonly string[]): Promise<number> {
   const workspace = findWorktree('.');
-  if (!workspace) return 0;
-  const { root } = workspace;
-  const config = loadConfigInForce(workspace);
-  for (const notice of config.notices) warn(notice);
-  const event: HookEvent = {
+  if (!workspace?.gitDirectory) return 0;
+  const { root, gitDirectory } = workspace;
+  const stdin = hooksWithStdin.includes(event) ? readHookInput(event) : Buffer.alloc(0);
+  const hasRecovered = await recoverAndTell({ root, gitDirectory });
+  if (hasRecovered && isCommitGate(event) && findTemporaryIndex({ root, gitDirectory })) {
+    warn('git chose what to commit before that work was back. Run the command again.');
+    return 1;
+  }
+  const { hooks, notices } = loadAndRecordIdleHooks(workspace);
+  for (const notice of notices) warn(notice);
+
+  const call = { event, args, stdin: stdin.toString() };
+  const [pushed] = event === 'pre-push' ? parsePushedRefs(call.stdin) : [];
+  const results = await fireEvent({
     provider: 'git',
-    event: name,
-    native: name,
-    session: { id: '' },
-    cwd: root,
-    root,
-    files: [],
-    raw: { args },
-  };
-  const listStaged = (): string[] =>
-    splitOnNul(git(['diff', '--cached', '--name-only', '-z', '--diff-filter=d'], { cwd: root }));
-  const selections = selectHooks(dropSwitchedOff(config.hooks, workspace), event, () => ({
-    files: listStaged(),
-    deleted: [],
-  }));
-  const results = await whileInterruptible((signal) =>
-    runHooks(selections, { event, workspace, env: process.env, args, stdin: '', signal }),
-  );
-  const failures = results.filter(({ status }) => status !== 'passed');
-  for (const { hook, cause, output, verdict } of failures)
-    writeStderr(`${hook.name} failed: ${verdict.reason ?? cause}\n${output}`);
-  createOptionalStore().attempt((store) => {
-    logFiring(store, { event, startedAt, results, decision: failures.length > 0 ? 'deny' : undefined });
-    pruneIfDue(store);
+    name: event,
+    workspace,
+    hooks,
+    args,
+    stdin,
+    commit: pushed?.localId,
+    branch: pushed && /^refs\/heads\/(.+)/.exec(pushed.localRef)?.[1],
+    listChanges: isCommitGate(event) ? undefined : () => listEventChanges(root, call),
+    terminal: openTerminal('stderr'),
   });
-  return failures.length > 0 ? 1 : 0;
+  return results.every(hasPassed) ? 0 : 1;
+}
+
+function readHookInput(event: string): Buffer {
+  const { bytes, overLimit } = readStdin(limit('payloadBytes', 32 * MiB));
+  if (overLimit) throw new Error(`git's input to ${event} is over the payload limit of 32 MiB.`);
+  return bytes;
 }

@@ -1,5 +1,22 @@
+import { recoverAbandonedWork } from '../../git/backup/restore.ts';
 import type { Settlement } from '../../git/backup/settle.ts';
+import type { Checkout } from '../../git/restage.ts';
 import { displayPath } from '../../system/paths.ts';
+import { warn } from '../../system/stdio.ts';
+import { pluralize } from '../../system/text.ts';
+
+/** True when a crashed run had left work hidden. */
+export async function recoverAndTell(checkout: Checkout): Promise<boolean> {
+  const settlements = await recoverAbandonedWork(checkout);
+  const back = settlements.filter(({ outcome }) => outcome !== 'superseded').map(({ path }) => path);
+  if (back.length > 0) {
+    warn(
+      `an earlier commit was cut short. Restored your work in ${pluralize(back.length, 'file')}: ${back.join(', ')}`,
+    );
+  }
+  for (const notice of describeSettlements(settlements)) warn(notice);
+  return settlements.length > 0;
+}
 
 /** What the person must hear about the return of their unstaged work. A plain return needs no word. */
 export function describeSettlements(settlements: readonly Settlement[]): string[] {

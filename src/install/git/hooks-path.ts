@@ -50,6 +50,11 @@ export function findChainedDirectory({ root, commonDirectory }: Workspace): stri
   );
 }
 
+/** `git config --worktree` outranks the repository's config, and so our setting. */
+export function isOverriddenInWorktree({ root }: Workspace): boolean {
+  return tryGit(['config', '--show-scope', 'core.hooksPath'], { cwd: root }).stdout.toString().startsWith('worktree');
+}
+
 function quote(value: string): string {
   return `"${value.replaceAll(/["\\]/g, '\\$&')}"`;
 }

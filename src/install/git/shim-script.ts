@@ -1,10 +1,11 @@
 import { backupsFolder } from '../../git/backup/ownership.ts';
+import { hooksWithStdin } from '../../hooks/git/event-changes.ts';
 import { idleFolder } from '../../hooks/git/idle-record.ts';
 import { statePath } from '../../system/paths.ts';
 import { quoteForShell } from '../../system/text.ts';
+import { launcherPath } from '../launcher.ts';
 import { chainedPathFile, shimsFolder } from './hooks-path.ts';
 
-const hooksWithStdin = ['pre-push', 'post-rewrite', 'reference-transaction'];
 const lfsHooks = ['pre-push', 'post-checkout', 'post-commit', 'post-merge'];
 
 /** Runs our hooks, then the hook that git would have run without us. With nothing to do, it starts no process. */
@@ -55,9 +56,8 @@ modified_between() {
   [ -e "$1" ] && [ -e "$idle/$2" ] && [ ! "$1" -ot "$idle/$2" ] && [ ! "$1" -nt "$idle/$3" ]
 }
 is_idle() {
-  [ ! -d "$git_directory/${backupsFolder}" ] || return 1
   [ "$AGENTHOOKS" != 0 ] && [ -e "$git_directory/HEAD" ] || return 0
-  [ -r "$idle/check" ] && . "$idle/check"
+  [ ! -d "$git_directory/${backupsFolder}" ] && [ -r "$idle/check" ] && . "$idle/check"
 }
 is_idle && run_chained "$@"
 `;
@@ -67,12 +67,14 @@ function runBoth(hook: string): string {
   const feed = sharesStdin ? `printf %s "\${input%.}" | ` : '';
   // Nothing is left to block once a `post-` hook runs, so a failure of ours does not cancel the other.
   const onFailure = hook.startsWith('post-') ? '' : ' || exit';
+  const configHome = process.env.XDG_CONFIG_HOME;
   return `run_ours() (
   # A git client with a window of its own does not have the variables of the shell that installed us.
-  export AGENTHOOKS_HOME=${quoteForShell(statePath())}
+  export AGENTHOOKS_HOME=${quoteForShell(statePath())}${configHome ? ` XDG_CONFIG_HOME=${quoteForShell(configHome)}` : ''}
+  ah=${quoteForShell(launcherPath())}
   set -- run --provider git --event "$hook" -- "$@"
-  [ -r "$AGENTHOOKS_HOME/launcher" ] && . "$AGENTHOOKS_HOME/launcher"
-  echo "agenthooks: the executable is missing, so $hook hooks did not run. Run \\\`agenthooks install\\\`." >&2
+  [ -r "$ah" ] && . "$ah" && exit
+  echo "agenthooks: $ah is missing, so no $hook hook ran. Run \\\`agenthooks install\\\` again." >&2
 )
 
 # After Ctrl-C, wait until unstaged work is back.

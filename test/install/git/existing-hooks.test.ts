@@ -24,7 +24,7 @@ test('a script keeps its arguments, stdin, name and neighbours, and uninstall pu
   const before = snapshot(box.path('.git'));
   await box.install(config);
   const installed = snapshot(box.path('.git'));
-  await box.install(config);
+  await box.agenthooks(['install']);
   expect(snapshot(box.path('.git'))).toEqual(installed);
   await box.agenthooks(['uninstall']);
   expect(snapshot(box.path('.git'))).toEqual(before);

@@ -1,0 +1,78 @@
+import type { ConfiguredHook } from '../../config/config.ts';
+import type { Changes } from '../../git/changes.ts';
+import { createHookEnvironment } from '../../git/hook-environment.ts';
+import type { HookEvent } from '../../protocol/event.ts';
+import { createOptionalStore } from '../../store/optional-store.ts';
+import { whileInterruptible } from '../../system/interruption.ts';
+import { logFiring } from '../firing-record.ts';
+import type { HookResult, RunContext } from '../hook-run.ts';
+import { pruneIfDue } from '../prune.ts';
+import { hasPassed, reportRun } from '../report/report-run.ts';
+import { hasControllingTerminal, type Terminal } from '../report/terminal.ts';
+import { runHooks } from '../run-hooks.ts';
+import { isSubscribed, type Selection, selectHooks } from '../select-hooks.ts';
+import { dropSwitchedOff } from '../switches.ts';
+import { noChanges } from './event-changes.ts';
+import { type RunSelected, runOnStaged } from './run-on-staged.ts';
+
+export interface EventRequest extends Pick<RunContext, 'workspace' | 'args' | 'stdin' | 'commit' | 'branch'> {
+  provider: 'git' | 'manual';
+  name: string;
+  hooks: readonly ConfiguredHook[];
+  /** Called only if a hook needs files. Without it, hooks run on the staged content, and fixes are staged. */
+  listChanges: (() => Changes | Promise<Changes>) | undefined;
+  /** Where to report, if anywhere. */
+  terminal: Terminal | undefined;
+}
+
+/** Selects, runs, reports and logs the hooks of an event that git or a person fired. */
+export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
+  const startedAt = Date.now();
+  const { provider, name, workspace, listChanges, args, stdin } = request;
+  const { root, gitDirectory } = workspace;
+  const raw = { args, stdin: stdin?.toString() };
+  const event: HookEvent = {
+    provider,
+    event: name,
+    native: name,
+    session: { id: '' },
+    cwd: root,
+    root,
+    files: [],
+    raw,
+  };
+  const hooks = dropSwitchedOff(request.hooks, workspace).filter((hook) => isSubscribed(hook, event));
+  if (hooks.length === 0) return [];
+  const select = (changes: Changes): Selection[] => selectHooks(hooks, event, () => changes);
+
+  const results = await whileInterruptible(async (signal) => {
+    const run = createRunner(request, event, signal);
+    if (!listChanges && gitDirectory) return runOnStaged({ root, gitDirectory }, { event: name, select, run, signal });
+    let needsFiles = false;
+    const withoutFiles = selectHooks(hooks, event, () => {
+      needsFiles = true;
+      return noChanges;
+    });
+    return run(needsFiles && listChanges ? select(await listChanges()) : withoutFiles);
+  });
+  createOptionalStore().attempt((store) => {
+    logFiring(store, { event, startedAt, results, decision: results.every(hasPassed) ? undefined : 'deny' });
+    pruneIfDue(store);
+  });
+  return results;
+}
+
+function createRunner(request: EventRequest, event: HookEvent, signal: AbortSignal): RunSelected {
+  const { workspace, args, stdin, commit, branch, terminal } = request;
+  const { root, gitDirectory } = workspace;
+  return async (selections, afterFixers) => {
+    if (selections.length === 0) return [];
+    const env = gitDirectory ? createHookEnvironment({ root, gitDirectory }) : process.env;
+    const sharesTerminal = hasControllingTerminal();
+    const context: RunContext = { event, workspace, env, args, stdin, commit, branch, signal, sharesTerminal };
+    if (!terminal) return runHooks(selections, context, { afterFixers });
+    return reportRun(terminal, event.event, selections, (observer) =>
+      runHooks(selections, context, { ...observer, afterFixers }),
+    );
+  };
+}

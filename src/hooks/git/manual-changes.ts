@@ -1,0 +1,37 @@
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { type Changes, isFileOnDisk, keepFilesOnDisk, listFiles } from '../../git/changes.ts';
+import { readHeadCommit } from '../../git/history.ts';
+import { listPushedChanges } from '../../git/pushed-changes.ts';
+import { readStagedChanges } from '../../git/staged-changes.ts';
+import { isGitEvent } from '../../protocol/event-names.ts';
+import { usageError } from '../../system/errors.ts';
+import { pathExists, resolveRealPath } from '../../system/files.ts';
+import { isInside } from '../../system/paths.ts';
+import { listEventChanges, noChanges } from './event-changes.ts';
+
+/** Paths as typed, from the current directory. A directory stands for the files in it that git does not ignore. */
+export function listNamedFiles(root: string, typed: readonly string[]): Changes {
+  const paths = typed.map((name) => {
+    const path = join(resolveRealPath(dirname(resolve(name))), basename(resolve(name)));
+    if (!pathExists(path)) throw usageError(`--files expects paths that exist, and got "${name}".`);
+    if (!isInside(root, path)) throw usageError(`--files expects paths inside ${root}, and got "${name}".`);
+    return relative(root, path) || '.';
+  });
+  const { files = [], directories } = Object.groupBy(paths, (path) =>
+    isFileOnDisk(root, path) ? 'files' : 'directories',
+  );
+  const inside = directories && listFiles(root, ['--cached', '--others', '--exclude-standard', '--', ...directories]);
+  return { files: [...new Set([...files, ...(inside?.files ?? [])])], deleted: [] };
+}
+
+/** The files that an event would be about if it fired now. */
+export async function listLikelyChanges(root: string, event: string, args: readonly string[]): Promise<Changes> {
+  if (event === 'pre-push') {
+    const localId = readHeadCommit(root);
+    return localId ? listPushedChanges(root, [{ localRef: 'HEAD', localId, remoteId: '0' }], args[0]) : noChanges;
+  }
+  if (isGitEvent(event)) return listEventChanges(root, { event, args, stdin: '' });
+  const lists = [await readStagedChanges(root), listFiles(root, ['--modified', '--others', '--exclude-standard'])];
+  const uncommitted = new Set(lists.flatMap(({ files, deleted }) => [...files, ...deleted]));
+  return keepFilesOnDisk(root, { files: [...uncommitted].sort(), deleted: [] });
+}

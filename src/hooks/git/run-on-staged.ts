@@ -1,0 +1,90 @@
+import type { Backup } from '../../git/backup/backup.ts';
+import { hideUnstagedWork, markMilestone, recordFixes } from '../../git/backup/hide.ts';
+import { runVariable, watchForCrash } from '../../git/backup/orphans.ts';
+import { withBackup } from '../../git/backup/ownership.ts';
+import { restoreUnstagedWork } from '../../git/backup/restore.ts';
+import type { Changes } from '../../git/changes.ts';
+import { type Checkout, findTemporaryIndex, restage } from '../../git/restage.ts';
+import { git } from '../../git/run-git.ts';
+import { readStagedChanges, type StagedChanges } from '../../git/staged-changes.ts';
+import { warn } from '../../system/stdio.ts';
+import type { HookResult } from '../hook-run.ts';
+import type { RunObserver } from '../run-hooks.ts';
+import { type Selection, takesFiles } from '../select-hooks.ts';
+import { describeSettlements } from './staging-notices.ts';
+
+export type RunSelected = (selections: Selection[], afterFixers?: RunObserver['afterFixers']) => Promise<HookResult[]>;
+
+interface StagedRun {
+  event: string;
+  select: (changes: Changes) => Selection[];
+  run: RunSelected;
+  signal: AbortSignal;
+}
+
+// By the time of these hooks git has settled on the commit's content. This is the command that reads the index again.
+const commandsToResume = new Map([
+  ['pre-merge-commit', 'git commit'],
+  ['pre-applypatch', 'git am --continue'],
+]);
+
+export function isCommitGate(event: string): boolean {
+  return event === 'pre-commit' || commandsToResume.has(event);
+}
+
+/** Runs hooks on a worktree that shows the staged content, stages the fixes, and brings unstaged work back. */
+export function runOnStaged(checkout: Checkout, request: StagedRun): Promise<HookResult[]> {
+  return withBackup(checkout, async (backup) => {
+    try {
+      return await hideAndRun(backup, request);
+    } finally {
+      const settlements = await restoreUnstagedWork(backup, request.signal.aborted ? 'interrupted' : 'ended');
+      for (const notice of describeSettlements(settlements)) warn(notice);
+    }
+  });
+}
+
+async function hideAndRun(backup: Backup, { event, select, run, signal }: StagedRun): Promise<HookResult[]> {
+  const staged = await readStagedChanges(backup.root);
+  for (const path of staged.unreachable) {
+    warn(`${path} is staged but goes unchecked: something else is in its place, or its name is not UTF-8.`);
+  }
+  const selections = select(staged);
+  if (selections.length === 0) return [];
+  const fixable = listFixableFiles(selections, staged);
+  const partial = new Set(staged.partial);
+  const exposed = findTemporaryIndex(backup) ? fixable.filter((path) => !partial.has(path)) : [];
+  const runId = `${process.pid}-${process.hrtime.bigint()}`;
+  process.env[runVariable] = runId;
+  hideUnstagedWork(backup, staged, exposed, runId);
+  if (fixable.length === 0) return run(selections);
+
+  const dismissWatcher = partial.size + exposed.length > 0 ? watchForCrash(backup) : undefined;
+  const resume = commandsToResume.get(event);
+  const treeBefore = resume && writeTree(backup);
+  markMilestone(backup, 'fixers-started');
+  const results = await run(selections, (fixers) => {
+    // One that was cut off may have left a file half written.
+    if (signal.aborted || fixers.some(({ status }) => status === 'crashed')) return;
+    const untouched = recordFixes(backup, staged.partial);
+    if (fixers.some(({ status }) => status !== 'passed')) return;
+    const paths = new Set(fixable).difference(untouched);
+    restage(backup, [...paths], staged.flagged);
+    if (partial.difference(untouched).isSubsetOf(paths)) markMilestone(backup, 'restaged');
+  }).finally(dismissWatcher);
+  if (resume && writeTree(backup) !== treeBefore) {
+    throw new Error(`fixes were staged, but git cannot add them to this commit any more. Run \`${resume}\` to finish.`);
+  }
+  return results;
+}
+
+/** The staged files that fixers may rewrite. One that is not told its files may rewrite any. */
+function listFixableFiles(selections: readonly Selection[], staged: StagedChanges): string[] {
+  const fixers = selections.filter(({ hook }) => hook.fix);
+  if (fixers.some(({ hook }) => !takesFiles(hook))) return staged.files;
+  return [...new Set(fixers.flatMap(({ files }) => files))];
+}
+
+function writeTree({ root }: Checkout): string {
+  return git(['-c', 'core.hooksPath=/dev/null', 'write-tree'], { cwd: root }).toString();
+}
