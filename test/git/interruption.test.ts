@@ -30,6 +30,14 @@ test('after SIGKILL, a fix on the line of the unstaged edit gives way to it', as
   expect(repo.read('a.txt')).toBe('bad, and more\n');
 });
 
+test('a fixer is stopped when its run is killed', async () => {
+  const repo = await withFixer(`echo $$ > "$OUT/pid"; ${kill}; ${pause}`);
+  await repo.stage('a.txt', 'staged\n', 'unstaged\n');
+  await repo.commit();
+  const pid = Number(repo.readNote('pid'));
+  await vi.waitFor(() => expect(readProcess(pid)).toBeUndefined(), { timeout: 60_000 });
+});
+
 test('a fixer that outlives SIGKILL is ended before the work comes back', async () => {
   const repo = await withFixer(`echo $$ > "$OUT/pid"; trap '' TERM; ${kill}; ${pause}; echo late > a.txt`);
   await repo.stage('a.txt', 'staged\n', 'unstaged\n');

@@ -1,10 +1,10 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { createRepository, fixBad, fixer, lines, snapshot } from '../support/git.ts';
+import { createRepository, fixBad, fixer, hasProgram, lines, snapshot } from '../support/git.ts';
 import { executable } from '../support/sandbox.ts';
 
-// Kills agenthooks at the step that $KILL_AT numbers. The hooks have steps, and so has each git call: before and after.
-const step = `echo >> "$OUT/steps"; [ $(wc -l < "$OUT/steps") -lt $KILL_AT ] || { rm "$OUT/armed" && kill -9 $PPID; } || true`;
+// Kills agenthooks and its child at the step that $KILL_AT numbers. The hooks have steps, and so has each git call: before and after.
+const step = `echo >> "$OUT/steps"; [ $(wc -l < "$OUT/steps") -lt $KILL_AT ] || { rm "$OUT/armed" && kill -9 $PPID $$; } || true`;
 const steppingGit = `#!/bin/sh
 # That call is the shim's.
 [ "$1" = config ] && exec /usr/bin/git "$@"
@@ -58,7 +58,7 @@ test('SIGKILL around each git call and inside each hook loses nothing', async ()
   expect(await repo.show('HEAD:merges.txt')).toBe(lines('good', 'two'));
 });
 
-test.runIf(process.platform === 'linux').each(['link', 'rename', 'unlink'])(
+test.runIf(hasProgram('strace')).each(['link', 'rename', 'unlink'])(
   'SIGKILL at each %s of hiding and restoring loses nothing',
   async (call) => {
     const { repo, reset, expectRecovery } = await arrange({ fixer });

@@ -16,6 +16,13 @@ test('fixers and checks see the staged half, and the other half survives uncommi
   expect(repo.exists('.git/agenthooks/backup')).toBe(false);
 });
 
+test('fixes on both sides of an unstaged edit are merged with it', async () => {
+  const repo = await createRepository({ fixer });
+  await repo.stage('a.txt', lines('bad', lines('middle', 'bad')), lines('bad', lines('unstaged', 'bad')));
+  await repo.commit();
+  expect(repo.read('a.txt')).toBe(lines('good', lines('unstaged', 'good')));
+});
+
 test('a failed check gives the file back with its mode', async () => {
   const repo = await createRepository({ check: { on: 'pre-commit', run: '! grep bad {files}' } });
   await repo.stage('a.txt', 'bad\n', 'fine\n');

@@ -47,7 +47,8 @@ test('random staged and unstaged edits lose no byte, and only staged content is 
   const unfixed = (entries) => JSON.stringify(entries).replaceAll('good', 'bad');
   const exportIndex = async () => {
     rmSync(repo.note('index'), { recursive: true, force: true });
-    await repo.git('-c', 'core.autocrlf=false', 'checkout-index', '-a', `--prefix=${repo.note('index')}/`);
+    const paths = (await repo.git('ls-tree', '-r', '--name-only', await repo.git('write-tree'))).split('\n');
+    await repo.git('-c', 'core.autocrlf=false', 'checkout-index', `--prefix=${repo.note('index')}/`, ...paths);
     return snapshot(repo.note('index'));
   };
 

@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
 import { createSandbox } from './sandbox.ts';
@@ -47,6 +47,9 @@ export const lines = (first, last) => `${first}\n1\n2\n3\n4\n${last}\n`;
 
 /** Shell that announces itself with the note `started`, and goes on when the note `proceed` appears. */
 export const pause = 'touch "$OUT/started"; while [ -d "$OUT" ] && [ ! -e "$OUT/proceed" ]; do sleep 0.05; done';
+
+/** For tests of a tool that not every machine has. CI installs them all. */
+export const hasProgram = (name) => existsSync(join('/usr/bin', name));
 
 /** Every file and symlink outside `.git`, with its mode and bytes. */
 export function snapshot(root, prefix = '') {

@@ -7,8 +7,8 @@ import {
   lstatSync,
   mkdirSync,
   openSync,
-  readFileSync,
   readlinkSync,
+  readSync,
   renameSync,
   rmSync,
   type Stats,
@@ -16,6 +16,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { unlessMissing } from '../../system/files.ts';
+import { MiB } from '../../system/limits.ts';
 
 export function statIfPresent(path: string): Stats | undefined {
   return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));
@@ -32,7 +33,7 @@ export function isSameFile(first: string, second: string): boolean {
   if (one.ino === other.ino && one.dev === other.dev) return true;
   if (one.isSymbolicLink() && other.isSymbolicLink()) return readlinkSync(first, 'hex') === readlinkSync(second, 'hex');
   if (!one.isFile() || !other.isFile() || one.size !== other.size) return false;
-  return isExecutable(one) === isExecutable(other) && readFileSync(first).equals(readFileSync(second));
+  return isExecutable(one) === isExecutable(other) && haveSameBytes(first, second, one.size);
 }
 
 export function copyFile(source: string, target: string): void {
@@ -87,5 +88,21 @@ function tryToLink(source: string, target: string): boolean {
     return true;
   } catch {
     return false;
+  }
+}
+
+/** In pieces, because a file under git-lfs can be larger than any buffer. */
+function haveSameBytes(first: string, second: string, size: number): boolean {
+  const [one, other] = [openSync(first, 'r'), openSync(second, 'r')];
+  const readPiece = (descriptor: number): Buffer => {
+    const piece = Buffer.allocUnsafe(Math.min(size, MiB));
+    return piece.subarray(0, readSync(descriptor, piece));
+  };
+  try {
+    for (let done = 0; done < size; done += MiB) if (!readPiece(one).equals(readPiece(other))) return false;
+    return true;
+  } finally {
+    closeSync(one);
+    closeSync(other);
   }
 }

@@ -1,8 +1,12 @@
 import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { MiB } from '../../system/limits.ts';
 import { startGit } from '../run-git.ts';
 import { type Backup, versionPath } from './backup.ts';
 import { isExecutable, statIfPresent } from './file-copies.ts';
+import { spliceDistantEdits } from './splice-edits.ts';
+
+const largestMergeBytes = 256 * MiB;
 
 /** Writes the `merged` version: the person's file, plus what was done to the staged content. False on a conflict. */
 export async function mergeVersions(backup: Backup, path: string, changed: string): Promise<boolean> {
@@ -10,6 +14,7 @@ export async function mergeVersions(backup: Backup, path: string, changed: strin
   const base = versionPath(backup, 'staged', path);
   const [originalStats, baseStats, changedStats] = [original, base, changed].map(statIfPresent);
   if (!originalStats?.isFile() || !baseStats?.isFile() || !changedStats?.isFile()) return false;
+  if (Math.max(originalStats.size, baseStats.size, changedStats.size) > largestMergeBytes) return false;
   const content = await mergeContent(backup, original, base, changed);
   if (!content) return false;
 
@@ -29,6 +34,8 @@ async function mergeContent(backup: Backup, original: string, base: string, chan
   const [ours, common, theirs] = [readFileSync(original), readFileSync(base), readFileSync(changed)];
   if (theirs.equals(common) || theirs.equals(ours)) return ours;
   if (ours.equals(common)) return theirs;
+  const spliced = spliceDistantEdits(common, ours, theirs);
+  if (spliced) return spliced;
   // Git normalises line endings on the way in and out, so a checkout may not end its lines as the person's file does.
   const ending = lineEndingOf(ours);
   const others = ending === lineEndingOf(common) ? [base, changed] : [common, theirs].map(convertTo(backup, ending));

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { errorCode } from '../../system/errors.ts';
 import { limit } from '../../system/limits.ts';
 import { ancestors } from '../../system/processes.ts';
 import { type Backup, milestonePath } from './backup.ts';
@@ -8,52 +8,54 @@ export const runVariable = 'AGENTHOOKS_COMMIT_RUN';
 
 /** SIGTERM, then SIGKILL for whatever is left after the grace period. */
 export async function endProcessesOfRun(runId: string): Promise<void> {
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
   const spared = new Set([process.pid, ...ancestors().map(({ pid }) => pid)]);
-  const graceMs = limit('hookGraceMs', 1000);
-  const start = Date.now();
-  while (Date.now() < start + graceMs * 2) {
-    const orphans = findProcesses(`${runVariable}=${runId}`).filter((pid) => !spared.has(pid));
+  const graceEnd = Date.now() + limit('hookGraceMs', 1000);
+  for (let isLastRound = false; !isLastRound; ) {
+    isLastRound = Date.now() >= graceEnd;
+    const { stdout } = spawnSync('/bin/sh', ['-c', listProcessesScript(), runId], { env: plainEnvironment() });
+    const orphans = (String(stdout).match(/\d+/g) ?? []).map(Number).filter((pid) => !spared.has(pid));
     if (orphans.length === 0) return;
-    for (const pid of orphans)
-      ignoreErrors(() => process.kill(pid, Date.now() < start + graceMs ? 'SIGTERM' : 'SIGKILL'));
+    for (const pid of orphans) signalProcess(pid, isLastRound ? 'SIGKILL' : 'SIGTERM');
     await new Promise((resolve) => setTimeout(resolve, 20));
   }
 }
 
 /**
- * Leaves a shell that notes the moment we die, even by SIGKILL. The next run can then tell what a fixer wrote from what
- * the person edited afterwards. Gives the function that dismisses it.
+ * Leaves a shell that acts when we die, even by SIGKILL. It notes the moment, by which the next run tells what a fixer
+ * wrote from what the person edited afterwards, and it stops the fixers. Gives the function that dismisses it.
  */
-export function watchForCrash(backup: Backup): () => void {
-  const script = 'read -r line; : >"$0"';
+export function watchForCrash(backup: Backup, runId: string): () => void {
+  // `cat` succeeds at the end of its input, and fails in a sandbox that forbids reading it.
+  const script = `cat || exit; true >"$1"; kill $(${listProcessesScript()})`;
   const watcher = process
     .getBuiltinModule('node:child_process')
-    .spawn('/bin/sh', ['-c', script, milestonePath(backup, 'run-ended')], {
+    .spawn('/bin/sh', ['-c', script, runId, milestonePath(backup, 'run-ended')], {
       stdio: ['pipe', 'ignore', 'ignore'],
       detached: true,
-      env: {},
+      env: plainEnvironment(),
     });
   // Without it, recovery takes every change for the person's, which is safe.
   watcher.on('error', () => {});
   return () => watcher.kill('SIGKILL');
 }
 
-function findProcesses(marker: string): number[] {
-  if (process.platform === 'linux') {
-    const pids = readdirSync('/proc').filter((name) => /^\d+$/.test(name));
-    return pids.filter((pid) => ignoreErrors(() => readFileSync(`/proc/${pid}/environ`).includes(marker))).map(Number);
-  }
-  const { spawnSync } = process.getBuiltinModule('node:child_process');
-  const listing = spawnSync('/bin/ps', ['-xEww', '-o', 'pid=,command='], { env: {}, maxBuffer: Infinity });
-  const lines = String(listing.stdout).split('\n');
-  return lines.filter((line) => line.includes(marker)).map((line) => Number.parseInt(line, 10));
+/** Prints the pids of the run whose id is in `$0`. The brackets keep the search from finding itself. */
+function listProcessesScript(): string {
+  const marker = `"${runVariable}[=]$0"`;
+  return process.platform === 'linux'
+    ? `grep -ls ${marker} /proc/[0-9]*/environ | cut -d/ -f3`
+    : `ps -xEww -o pid=,command= | grep ${marker} | awk '{ print $1 }'`;
 }
 
-/** The process may have ended, or be another user's. */
-function ignoreErrors(action: () => boolean): boolean {
+function plainEnvironment(): NodeJS.ProcessEnv {
+  return { PATH: `/usr/bin:/bin:${process.env.PATH}` };
+}
+
+function signalProcess(pid: number, signal: NodeJS.Signals): void {
   try {
-    return action();
-  } catch {
-    return false;
+    process.kill(pid, signal);
+  } catch (error) {
+    if (errorCode(error) !== 'ESRCH' && errorCode(error) !== 'EPERM') throw error;
   }
 }

@@ -59,7 +59,7 @@ async function hideAndRun(backup: Backup, { event, select, run, signal }: Staged
   hideUnstagedWork(backup, staged, exposed, runId);
   if (fixable.length === 0) return run(selections);
 
-  const dismissWatcher = partial.size + exposed.length > 0 ? watchForCrash(backup) : undefined;
+  const dismissWatcher = partial.size + exposed.length > 0 ? watchForCrash(backup, runId) : undefined;
   const resume = commandsToResume.get(event);
   const treeBefore = resume && writeTree(backup);
   markMilestone(backup, 'fixers-started');

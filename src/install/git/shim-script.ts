@@ -77,8 +77,6 @@ function runBoth(hook: string): string {
   echo "agenthooks: $ah is missing, so no $hook hook ran. Run \\\`agenthooks install\\\` again." >&2
 )
 
-# After Ctrl-C, wait until unstaged work is back.
-trap : INT TERM HUP
 ${sharesStdin ? 'input=$(cat; echo .)\n' : ''}${feed}run_ours "$@"${onFailure}
 ${feed}run_chained "$@"
 `;

@@ -1,12 +1,13 @@
-import { symlinkSync } from 'node:fs';
+import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { snapshot } from '../../support/git.ts';
+import { hasProgram, snapshot } from '../../support/git.ts';
 import { createSandbox, projectRoot } from '../../support/sandbox.ts';
 
 const config = {
   hooks: { ours: { on: ['pre-commit', 'pre-push'], run: 'cat >> "$HOME/ours"; echo ran >> "$HOME/ours"' } },
 };
+const huskyScript = join(projectRoot, 'tools/peers/node_modules/husky/bin.js');
 const commit = (box) => box.run('git', ['commit', '--allow-empty', '-qm', 'Test']);
 const readHome = (box, name) => box.read(join(box.home, name));
 
@@ -75,32 +76,38 @@ test.each([
   expect(await box.git('config', 'core.hooksPath')).toBe(value);
 });
 
-test.each(['before', 'after'])('husky, set up %s us and again by each npm install, runs beside us', async (order) => {
-  const box = await createSandbox();
-  const husky = () => box.run('node', [join(projectRoot, 'tools/peers/node_modules/husky/bin.js')], { reject: true });
-  box.write('.husky/pre-commit', 'echo ran >> "$HOME/theirs"\n');
-  if (order === 'before') await husky();
-  await box.install(config);
-  await commit(box);
-  await husky();
-  await commit(box);
-  expect(readHome(box, 'ours')).toBe('ran\nran\n');
-  expect(readHome(box, 'theirs')).toBe(order === 'before' ? 'ran\nran\n' : 'ran\n');
-  await box.agenthooks(['uninstall']);
-  expect(await box.git('config', 'core.hooksPath')).toBe('.husky/_');
-});
+test.runIf(existsSync(huskyScript)).each(['before', 'after'])(
+  'husky, set up %s us and again by each npm install, runs beside us',
+  async (order) => {
+    const box = await createSandbox();
+    const husky = () => box.run('node', [huskyScript], { reject: true });
+    box.write('.husky/pre-commit', 'echo ran >> "$HOME/theirs"\n');
+    if (order === 'before') await husky();
+    await box.install(config);
+    await commit(box);
+    await husky();
+    await commit(box);
+    expect(readHome(box, 'ours')).toBe('ran\nran\n');
+    expect(readHome(box, 'theirs')).toBe(order === 'before' ? 'ran\nran\n' : 'ran\n');
+    await box.agenthooks(['uninstall']);
+    expect(await box.git('config', 'core.hooksPath')).toBe('.husky/_');
+  },
+);
 
-test.each(['before', 'after'])('git-lfs, set up %s us, still uploads its objects', async (order) => {
-  const box = await createSandbox();
-  await addRemote(box);
-  if (order === 'before') await box.git('lfs', 'install');
-  await box.install(config);
-  if (order === 'after') await box.git('lfs', 'install', '--skip-repo');
-  await box.git('lfs', 'track', '*.bin');
-  box.write('big.bin', 'large content');
-  await box.git('add', '-A');
-  await commit(box);
-  await box.git('push', '-q', 'origin', 'main');
-  expect(Object.values(snapshot(box.path('../remote/lfs/objects')))).toMatchObject([{ content: 'large content' }]);
-  expect(readHome(box, 'ours')).toContain('refs/heads/main');
-});
+test.runIf(hasProgram('git-lfs')).each(['before', 'after'])(
+  'git-lfs, set up %s us, still uploads its objects',
+  async (order) => {
+    const box = await createSandbox();
+    await addRemote(box);
+    if (order === 'before') await box.git('lfs', 'install');
+    await box.install(config);
+    if (order === 'after') await box.git('lfs', 'install', '--skip-repo');
+    await box.git('lfs', 'track', '*.bin');
+    box.write('big.bin', 'large content');
+    await box.git('add', '-A');
+    await commit(box);
+    await box.git('push', '-q', 'origin', 'main');
+    expect(Object.values(snapshot(box.path('../remote/lfs/objects')))).toMatchObject([{ content: 'large content' }]);
+    expect(readHome(box, 'ours')).toContain('refs/heads/main');
+  },
+);
