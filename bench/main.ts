@@ -1,10 +1,12 @@
 // `npm run bench [-- <suite>…]`. Exits 1 when a target is missed.
 import { availableParallelism, cpus } from 'node:os';
+import { benchGit } from './git.ts';
 import { benchGuard } from './guard.ts';
 import type { Finding } from './measure.ts';
 
 const suites: Record<string, () => Finding[] | Promise<Finding[]>> = {
   guard: benchGuard,
+  git: benchGit,
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);
