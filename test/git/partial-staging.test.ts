@@ -1,5 +1,5 @@
-import { chmodSync, rmSync, statSync, symlinkSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { chmodSync, existsSync, mkdtempSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
 import { createRepository, fixBad, fixer, lines, listFiles, snapshot } from '../support/git.ts';
 
 const reader = { on: 'pre-commit', run: 'cat -- {files} > "$OUT/seen"' };
@@ -121,4 +121,24 @@ test('a staged file outside a sparse checkout is committed as it is', async () =
   expect(repo.takeListed()).toEqual(['in/a.txt']);
   expect(await repo.show('HEAD:out/b.txt')).toBe('bad\n');
   expect(repo.exists('out')).toBe(false);
+});
+
+test('a large file whose unstaged edit is only its last byte gets it back', async () => {
+  const repo = await createRepository({ reader });
+  const body = 'x'.repeat(3_000_000);
+  await repo.stage('big', `${body}1`, `${body}2`);
+  await repo.commit();
+  expect([repo.readNote('seen').at(-1), repo.read('big').at(-1)]).toEqual(['1', '2']);
+});
+
+test.runIf(existsSync('/dev/shm'))('a worktree on another file system than its git directory works alike', async () => {
+  const repo = await createRepository({ fixer });
+  const cwd = mkdtempSync('/dev/shm/ah-');
+  onTestFinished(() => rmSync(cwd, { recursive: true }));
+  await repo.git('worktree', 'add', '-qb', 'elsewhere', cwd);
+  repo.write(`${cwd}/a.txt`, lines('bad', 'two'));
+  await repo.git('-C', cwd, 'add', 'a.txt');
+  repo.write(`${cwd}/a.txt`, lines('bad', 'unstaged'), 0o600);
+  expect(await repo.commit([], { cwd })).toMatchObject({ exitCode: 0 });
+  expect(snapshot(cwd)['a.txt']).toEqual({ mode: 0o600, content: lines('good', 'unstaged') });
 });
