@@ -1,0 +1,30 @@
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { isRunning, waitUntil } from '../../support/waiting.ts';
+
+/** Runs an agent's interactive UI in a tmux server of the test's own. */
+export async function openTerminal(sandbox, command: string[]) {
+  const tmux = async (...args) =>
+    (await sandbox.run('tmux', ['-S', join(sandbox.base, 'tmux.sock'), '-f', '/dev/null', ...args])).stdout;
+  const pid = await tmux('new-session', '-d', '-P', '-F', '#{pane_pid}', '-x', '160', '-y', '60', ...command);
+  if (!pid) throw new Error('tmux did not start. Is it installed?');
+  onTestFinished(async () => {
+    await tmux('kill-server');
+    await waitUntil(() => !isRunning(pid));
+  });
+  const screen = () => tmux('capture-pane', '-p', '-J');
+  const shows = (text) =>
+    waitUntil(async () => (await screen()).includes(text)).catch(async () => {
+      throw new Error(`the screen never showed "${text}":\n${await screen()}`);
+    });
+  return {
+    shows,
+    async submit(text) {
+      await tmux('send-keys', '-l', text);
+      await shows(text);
+      // An Enter on the heels of the text would count as part of a paste.
+      await new Promise((resolve) => setTimeout(resolve, 500));
+      await tmux('send-keys', 'Enter');
+    },
+  };
+}
