@@ -21,7 +21,7 @@ export async function planInstall(
   const providerPlans = loaded.map((each) =>
     workspace
       ? planProjectFiles(each, workspace, config?.layers ?? {}, trust)
-      : planUserFile(each, config && isWantedByUser(each, config) ? config.hooks : undefined, trust),
+      : planUserFile(each, config && isWantedByUser(each, config) ? config : undefined, trust),
   );
   const plan = mergePlans(providerPlans);
   const gitPlans = workspace?.gitDirectory

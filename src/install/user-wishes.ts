@@ -4,15 +4,20 @@ import type { Subscription } from '../providers/setup.ts';
 import { readJsonIfPresent, writePrivateFile } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
 
-/** What each owner needs in the file: `user`, or the hashed name of a clone. */
-export type Wishes = Record<string, Subscription[]>;
+export interface Wish {
+  subscriptions: Subscription[];
+  mcp: boolean;
+}
+
+/** What each owner needs in the user's files: `user`, or the hashed name of a clone. */
+export type Wishes = Record<string, Wish>;
 
 export function readWishes(provider: string): Wishes {
   return readJsonIfPresent<Wishes>(wishesPath(provider)) ?? {};
 }
 
 export function writeWishes(provider: string, wishes: Wishes): void {
-  const entries = Object.entries(wishes).filter(([, subscriptions]) => subscriptions.length > 0);
+  const entries = Object.entries(wishes).filter(([, { subscriptions, mcp }]) => mcp || subscriptions.length > 0);
   if (entries.length > 0) writePrivateFile(wishesPath(provider), JSON.stringify(Object.fromEntries(entries)));
   else rmSync(wishesPath(provider), { force: true });
 }

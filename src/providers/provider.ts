@@ -2,6 +2,7 @@ import type { Tool, ToolClass } from '../protocol/event.ts';
 import type { AgentEventName } from '../protocol/event-names.ts';
 import type { Verdict } from '../protocol/verdict.ts';
 import type { DecodeNotification } from './children.ts';
+import type { McpDiscovery, McpServer } from './mcp.ts';
 import type { ProviderRelay } from './relay.ts';
 import type { ProviderSetup } from './setup.ts';
 
@@ -33,6 +34,8 @@ export interface ProviderCall {
   /** The files that the tool names, absolute or relative to `cwd`. */
   paths: string[];
   tool?: Tool;
+  /** What the payload itself says of an MCP call's server. Give a transport here, not in `tool.mcp`, to have it masked. */
+  mcpServer?: McpServer;
   prompt?: string;
   /** The prompt is the provider's own doing, such as the result of a background task. */
   injected?: boolean;
@@ -75,4 +78,5 @@ export interface Provider {
   encode(verdict: Verdict, native: string, call?: ProviderCall): string;
   decodeNotification?: DecodeNotification;
   loadSetup(): Promise<ProviderSetup>;
+  loadMcpDiscovery?(): Promise<McpDiscovery>;
 }

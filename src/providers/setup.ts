@@ -16,6 +16,8 @@ export interface SetupRequest {
   workspace: Workspace | undefined;
   /** Empty to uninstall. */
   subscriptions: Subscription[];
+  /** Whether our own MCP server belongs in this scope. */
+  mcp: boolean;
   trust: boolean;
 }
 
@@ -29,4 +31,6 @@ export interface ProviderSetup {
   fixedEntries: boolean;
   /** Plans the edits that make the settings hold these entries of ours and no others. Returns notes for the person. */
   configure(request: SetupRequest, files: PlannedFiles): string[];
+  /** Plans the edit that adds our MCP server, or takes it out. Returns notes for the person. */
+  registerMcpServer?(request: SetupRequest, files: PlannedFiles): string[];
 }

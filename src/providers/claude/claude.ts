@@ -5,6 +5,7 @@ import type { Provider, ProviderCall } from '../provider.ts';
 import { readStrings } from '../tool-names.ts';
 import { events } from './events.ts';
 import { relay } from './relay.ts';
+import { toolPrefix } from './tool-prefix.ts';
 
 export const claude: Provider = {
   name: 'claude',
@@ -35,6 +36,7 @@ export const claude: Provider = {
   decode,
   encode,
   loadSetup: async () => (await import('./setup.ts')).createSetup(claude),
+  loadMcpDiscovery: async () => (await import('./mcp-discovery.ts')).createMcpDiscovery(claude),
 };
 
 function decode(raw: unknown, subscribed: string | undefined): ProviderCall {
@@ -43,12 +45,13 @@ function decode(raw: unknown, subscribed: string | undefined): ProviderCall {
   const { tool, native } = call;
   const [server] = readStrings(payload.mcp_server, 'name');
   if (tool?.mcp && server) {
-    const prefix = `mcp__${server.replace(/[^\w-]/g, '_')}__`;
+    const prefix = toolPrefix(server);
     tool.mcp = { server, tool: tool.name.startsWith(prefix) ? tool.name.slice(prefix.length) : tool.mcp.tool };
   }
   const namesFiles = tool && ['read', 'edit', 'search'].includes(tool.class);
   return {
     ...call,
+    mcpServer: server ? { name: server } : undefined,
     turnId: readStrings(payload, 'prompt_id')[0],
     paths: namesFiles ? readStrings(tool.input, 'file_path', 'notebook_path', 'path') : [],
     injected: call.prompt?.startsWith('<task-notification>'),

@@ -5,6 +5,7 @@ import { renderEntryCommand } from '../entry-command.ts';
 import { setHookGroups } from '../hook-groups.ts';
 import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
 import type { ProviderSetup, SetupRequest } from '../setup.ts';
+import { registerMcpServer } from './mcp-registration.ts';
 
 const localFile = '.claude/settings.local.json';
 
@@ -13,6 +14,7 @@ export function createSetup(provider: Provider): ProviderSetup {
     homeDirectory: configDirectory,
     localFile,
     fixedEntries: false,
+    registerMcpServer,
     configure(request, files) {
       const groups = request.subscriptions.map(({ native, tools }) => ({
         native,

@@ -42,6 +42,7 @@ export const codex: Provider = {
   encode,
   decodeNotification,
   loadSetup: async () => (await import('./setup.ts')).createSetup(codex),
+  loadMcpDiscovery: async () => (await import('./mcp-discovery.ts')).createMcpDiscovery(codex),
 };
 
 function decode(raw: unknown, subscribed: string | undefined): ProviderCall {

@@ -7,3 +7,11 @@ export function codexHome(): string {
   const { CODEX_HOME } = process.env;
   return CODEX_HOME ? resolveRealPath(resolve(CODEX_HOME)) : join(homeDirectory(), '.codex');
 }
+
+export function userConfigPath(): string {
+  return join(codexHome(), 'config.toml');
+}
+
+export function projectConfigPath(folder: string): string {
+  return join(folder, '.codex', 'config.toml');
+}

@@ -6,12 +6,14 @@ import { type HookGroup, setHookGroups } from '../hook-groups.ts';
 import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
 import type { ProviderSetup, Scope, SetupRequest } from '../setup.ts';
 import { codexHome } from './home.ts';
+import { registerMcpServer } from './mcp-registration.ts';
 import { isFolderTrusted, updateTrust } from './trust.ts';
 
 export function createSetup(provider: Provider): ProviderSetup {
   return {
     homeDirectory: codexHome,
     fixedEntries: true,
+    registerMcpServer,
     configure: (request, files) => configure(provider, request, files),
   };
 }

@@ -1,11 +1,10 @@
 // Codex skips a hook unless the user's config.toml holds its hash.
-import { join } from 'node:path';
 import type { Workspace } from '../../git/workspace.ts';
 import type { PlannedFiles } from '../../system/planned-files.ts';
 import { editTomlFile, parseToml, readTable, removeTable, renameTable, setTableValue } from '../../system/toml-edit.ts';
 import { isEntryCommand } from '../entry-command.ts';
 import { type HookGroup, isSameGroup, listHandlers, type PlacedHandler } from '../hook-groups.ts';
-import { codexHome } from './home.ts';
+import { userConfigPath } from './home.ts';
 import { trustHash, trustKey } from './trust-hash.ts';
 
 export interface HooksFileChange {
@@ -28,7 +27,7 @@ export function updateTrust(files: PlannedFiles, change: HooksFileChange, truste
   const ownKeys = after.filter(isOurs).map((placed) => trustKey(path, placed));
   const othersAfter = after.filter((placed) => !isOurs(placed));
   let newlyTrusted = 0;
-  editTomlFile(files, configPath(), (document) => {
+  editTomlFile(files, userConfigPath(), (document) => {
     for (const placed of before.filter(isOurs).reverse()) {
       if (!ownKeys.includes(trustKey(path, placed))) removeTable(document, tableOf(placed));
     }
@@ -45,10 +44,6 @@ export function updateTrust(files: PlannedFiles, change: HooksFileChange, truste
 }
 
 export function isFolderTrusted(files: PlannedFiles, { root, mainRoot }: Workspace): boolean {
-  const config = parseToml(files.read(configPath()) ?? '', configPath());
+  const config = parseToml(files.read(userConfigPath()) ?? '', userConfigPath());
   return [root, mainRoot].some((folder) => readTable(config, ['projects', folder])?.trust_level === 'trusted');
-}
-
-function configPath(): string {
-  return join(codexHome(), 'config.toml');
 }

@@ -1,0 +1,42 @@
+import type { McpCall } from '../protocol/event.ts';
+import type { LaunchContext } from '../providers/mcp.ts';
+import type { Provider, ProviderCall } from '../providers/provider.ts';
+import type { OptionalStore } from '../store/optional-store.ts';
+import { describeCall, describeServers, findCandidates } from './known-servers.ts';
+import { maskTransport } from './mask.ts';
+import { refreshInventory } from './refresh-inventory.ts';
+
+export interface LaunchedAgent {
+  provider: Provider;
+  store: OptionalStore;
+  /** Undefined for a provider that has no discovery. */
+  launch: LaunchContext | undefined;
+}
+
+/** Has a worker list the agent's servers, so that the first MCP call finds them ready. It does not wait. */
+export async function warmInventory({ provider, store, launch }: LaunchedAgent): Promise<void> {
+  if (!launch || launch === 'unreplayable') return;
+  const probe = (await provider.loadMcpDiscovery?.())?.findSources(launch).probe;
+  if (probe) await refreshInventory({ provider: provider.name, launch, probe, store }, 0);
+}
+
+/** The call's server and transport. Undefined when they cannot be told for certain. */
+export async function attributeCall(
+  { provider, store, launch }: LaunchedAgent,
+  { tool, mcpServer }: ProviderCall,
+  patienceMs: number,
+): Promise<McpCall | undefined> {
+  if (!tool?.mcp) return undefined;
+  if (mcpServer?.url ?? mcpServer?.command) return { ...tool.mcp, ...maskTransport(mcpServer) };
+  const discovery = await provider.loadMcpDiscovery?.();
+  if (!discovery || !launch || launch === 'unreplayable') return undefined;
+  const { given = [], probe, readConfigured } = discovery.findSources(launch);
+  let candidates = findCandidates(describeServers(given, discovery), tool.name, mcpServer?.name);
+  if (candidates.length === 0) {
+    const snapshot = probe && (await refreshInventory({ provider: provider.name, launch, probe, store }, patienceMs));
+    const servers = snapshot ?? describeServers(readConfigured?.() ?? [], discovery);
+    candidates = findCandidates(servers, tool.name, mcpServer?.name);
+  }
+  const [server, rival] = candidates;
+  return server && !rival ? describeCall(server, tool.name, tool.mcp) : undefined;
+}

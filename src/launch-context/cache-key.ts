@@ -1,0 +1,25 @@
+import type { Launch, McpProbe } from '../providers/mcp.ts';
+import { readRegularFile } from '../providers/mcp-files.ts';
+import { providers } from '../providers/table.ts';
+import { sha256 } from '../system/hash.ts';
+import { matchesWildcard } from '../system/text.ts';
+
+const formatVersion = 1;
+const incidentalVariables = ['PWD', 'OLDPWD', 'SHLVL', '_', 'AGENTHOOKS_*'];
+
+/** Equal for two sessions that were launched alike. JSON keeps one field from running into the next. */
+export function computeCacheKey(provider: string, { directory }: Launch, { program, args, files }: McpProbe): string {
+  const variables = Object.entries(readLaunchEnvironment())
+    .filter(([name]) => !incidentalVariables.some((pattern) => matchesWildcard(pattern, name)))
+    .sort(([a], [b]) => (a < b ? -1 : 1));
+  const contents = files.map(readRegularFile);
+  return sha256(JSON.stringify([formatVersion, provider, directory, program, args, contents, variables]));
+}
+
+/** Ours, less what ties a process to a session. */
+export function readLaunchEnvironment(): NodeJS.ProcessEnv {
+  const patterns = providers.flatMap(({ sessionVariables }) => sessionVariables);
+  return Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !patterns.some((pattern) => matchesWildcard(pattern, name))),
+  );
+}

@@ -1,0 +1,63 @@
+// One row for each way of launching an agent: its latest snapshot of servers, and the worker that is taking the next.
+import type { Store } from '../store/store.ts';
+import { isAlive, type ProcessIdentity } from '../system/processes.ts';
+import type { KnownServer } from './known-servers.ts';
+
+export interface Inventory {
+  /** The snapshot, fresh or not. */
+  servers: KnownServer[] | undefined;
+  /** `settled` needs no probe: the snapshot is fresh, or a probe has only just failed. */
+  state: 'settled' | 'probing' | 'due';
+}
+
+interface Row {
+  servers: string | null;
+  checkedAt: number | null;
+  failedAt: number | null;
+  workerPid: number;
+  workerStarted: string;
+  claimedAt: number | null;
+}
+
+const freshMs = 5 * 60_000;
+const retryMs = 30_000;
+const unusedMs = 24 * 3_600_000;
+// Longer than any probe, so that only a stopped worker loses its claim while it lives.
+const claimMs = 30_000;
+
+/** Marks the entry as used, and deletes those that nothing uses. */
+export function touchInventory(store: Store, key: string): void {
+  const now = Date.now();
+  store.run('DELETE FROM inventories WHERE usedAt < ?', now - unusedMs);
+  store.run('INSERT INTO inventories (key, usedAt) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET usedAt = ?2', key, now);
+}
+
+export function readInventory(store: Store, key: string): Inventory {
+  const row = store.get<Row>('SELECT * FROM inventories WHERE key = ?', key);
+  return { servers: row?.servers ? JSON.parse(row.servers) : undefined, state: row ? findState(row) : 'due' };
+}
+
+export function recordClaim(store: Store, key: string, { pid, started }: ProcessIdentity): void {
+  const sql = 'UPDATE inventories SET workerPid = ?, workerStarted = ?, claimedAt = ? WHERE key = ?';
+  store.run(sql, pid, started, Date.now(), key);
+}
+
+export function recordSnapshot(store: Store, key: string, servers: readonly KnownServer[]): void {
+  const sql = 'UPDATE inventories SET servers = ?, checkedAt = ?, failedAt = NULL, claimedAt = NULL WHERE key = ?';
+  store.run(sql, JSON.stringify(servers), Date.now(), key);
+}
+
+export function recordFailure(store: Store, key: string): void {
+  store.run('UPDATE inventories SET failedAt = ?, claimedAt = NULL WHERE key = ?', Date.now(), key);
+}
+
+function findState({ checkedAt, failedAt, claimedAt, workerPid, workerStarted }: Row): Inventory['state'] {
+  if (isWithin(checkedAt, freshMs) || isWithin(failedAt, retryMs)) return 'settled';
+  return isWithin(claimedAt, claimMs) && isAlive({ pid: workerPid, started: workerStarted }) ? 'probing' : 'due';
+}
+
+/** A time in the future means that the clock was set back, and says nothing of age. */
+function isWithin(time: number | null, spanMs: number): boolean {
+  const now = Date.now();
+  return time !== null && time <= now && now - time < spanMs;
+}

@@ -1,0 +1,60 @@
+import type { McpCall } from '../protocol/event.ts';
+import type { McpServer } from '../providers/mcp.ts';
+import { quoteForShell } from '../system/text.ts';
+
+export type Transport = Pick<McpCall, 'url' | 'command'>;
+
+const mask = '***';
+const secretName = /token|key|secret|password|auth|header/i;
+
+/** Where a server is, in a form that is safe to store and to hand to a hook. */
+export function maskTransport({ url, command }: McpServer): Transport {
+  if (url !== undefined) return { url: maskUrl(url) };
+  if (command === undefined) return {};
+  if (typeof command === 'string') return { command: maskLine(command) };
+  const words = command.map((word, index) => (isSecretValue(word, command[index - 1]) ? mask : maskWord(word)));
+  return { command: words.map((word) => (/^[\w@%+=:,./*${}-]+$/.test(word) ? word : quoteForShell(word))).join(' ') };
+}
+
+/** Not through `URL`, which rejects a template such as `${BASE}/mcp`. */
+function maskUrl(url: string): string {
+  const [, scheme = '', rest = ''] = /^(.*?:\/\/)?(.*)$/s.exec(url) ?? [];
+  // A colon that starts no port starts a password, which may hold any character. Otherwise `@` may be in the path.
+  const hasPassword = /^[^/?#:[]*:(?!\d+([/?#]|$))/.test(rest);
+  return scheme + rest.replace(hasPassword ? /^.*@/s : /^[^/?#]*@/, '').replace(/[?#].*/s, '');
+}
+
+/** Where the words' bounds are lost, a secret is taken to run up to the next flag. */
+function maskLine(line: string): string {
+  const words = line.trim().split(/\s+/);
+  let isInSecret = false;
+  return words
+    .flatMap((word, index) => {
+      if (isSecretValue(word, words[index - 1])) {
+        const isFirst = !isInSecret;
+        isInSecret = true;
+        return isFirst ? mask : [];
+      }
+      if (isInSecret && !word.startsWith('-')) return [];
+      const masked = /^["']?[{[]/.test(word) && secretName.test(words.slice(index).join(' ')) ? mask : maskWord(word);
+      isInSecret = masked.endsWith(mask);
+      return masked;
+    })
+    .join(' ');
+}
+
+function isSecretValue(word: string, previous = ''): boolean {
+  const isSecretFlag = previous === '-H' || (/^-[^=\s]+$/.test(previous) && secretName.test(previous));
+  // After a switch such as --no-auth comes the next flag.
+  return isSecretFlag && !/^--[a-z][a-z-]*(=|$)/.test(word);
+}
+
+function maskWord(word: string): string {
+  const [, name, value = ''] = /^([\w.-]+)=(.*)$/s.exec(word) ?? [];
+  // A name in capitals sets a variable, as in `docker run -e NAME=value`.
+  if (name) return `${name}=${secretName.test(name) || /^[A-Z_][A-Z\d_]*$/.test(name) ? mask : maskWord(value)}`;
+  if (/^\s*[{[]/.test(word) && secretName.test(word)) return mask;
+  // A script, as in `sh -c`.
+  if (/\s/.test(word)) return maskLine(word);
+  return word.includes('://') ? maskUrl(word) : word;
+}

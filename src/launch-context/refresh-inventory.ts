@@ -1,0 +1,57 @@
+import { logAsync } from '../detach/async-log.ts';
+import { startWorker } from '../detach/start-worker.ts';
+import type { Launch, McpProbe } from '../providers/mcp.ts';
+import type { OptionalStore } from '../store/optional-store.ts';
+import type { Store } from '../store/store.ts';
+import { describeError } from '../system/errors.ts';
+import { limit } from '../system/limits.ts';
+import { readProcess } from '../system/processes.ts';
+import { computeCacheKey } from './cache-key.ts';
+import { type Inventory, readInventory, recordClaim, recordFailure, touchInventory } from './inventory-cache.ts';
+import type { KnownServer } from './known-servers.ts';
+
+export interface InventoryRequest {
+  provider: string;
+  launch: Launch;
+  probe: McpProbe;
+  store: OptionalStore;
+}
+
+/**
+ * Starts a probe if one is due, and waits for it, or for another hook's, for as long as `patienceMs`. Returns the
+ * latest snapshot, however old.
+ */
+export async function refreshInventory(
+  request: InventoryRequest,
+  patienceMs: number,
+): Promise<KnownServer[] | undefined> {
+  const { provider, launch, probe, store } = request;
+  const deadline = performance.now() + Math.min(patienceMs, limit('mcpWaitMs', 16_000));
+  const key = computeCacheKey(provider, launch, probe);
+  // The write lock is held from the look to the claim, so of many hooks only one finds the probe due.
+  let inventory = store.attempt((transaction): Inventory => {
+    touchInventory(transaction, key);
+    const isDue = readInventory(transaction, key).state === 'due';
+    if (isDue && process.env.AGENTHOOKS_MCP_PROBE !== '0') startProbe(transaction, key, request);
+    return readInventory(transaction, key);
+  });
+  for (let pauseMs = 25; inventory?.state === 'probing'; pauseMs = Math.min(pauseMs * 2, 250)) {
+    const leftMs = deadline - performance.now();
+    if (leftMs <= 0) break;
+    await new Promise((resolve) => setTimeout(resolve, Math.min(pauseMs, leftMs)));
+    inventory = store.attempt((transaction) => readInventory(transaction, key)) ?? { ...inventory, state: 'settled' };
+  }
+  return inventory?.servers;
+}
+
+function startProbe(store: Store, key: string, { provider, launch }: InventoryRequest): void {
+  try {
+    const payload = JSON.stringify({ provider, key });
+    const worker = readProcess(startWorker({ kind: 'mcp-probe', payload, context: launch }));
+    if (!worker) throw new Error('the worker ended at once');
+    recordClaim(store, key, worker);
+  } catch (error) {
+    logAsync('mcp-probe', describeError(error));
+    recordFailure(store, key);
+  }
+}

@@ -1,0 +1,3 @@
+export function toolPrefix(server: string): string {
+  return `mcp__${server.replace(/[^\w-]/g, '_')}__`;
+}

@@ -1,0 +1,32 @@
+import { parse } from 'smol-toml';
+import { enclosingWorkspaces, findWorktree } from '../../git/workspace.ts';
+import { isInside } from '../../system/paths.ts';
+import { readTable, type TomlTable } from '../../system/toml-edit.ts';
+import type { McpServer } from '../mcp.ts';
+import { parseSettings, readRegularFile, readServer } from '../mcp-files.ts';
+import { projectConfigPath, userConfigPath } from './home.ts';
+
+/** Codex merges a server's keys across its layers: the user's, then a trusted project's from its root down. */
+export function readConfiguredServers(directory: string): McpServer[] {
+  const user = readLayer(userConfigPath());
+  const servers = new Map<string, TomlTable>();
+  for (const layer of [user, ...listTrustedFolders(directory, user).map(projectConfigPath).map(readLayer)]) {
+    for (const [name, keys] of Object.entries(layer.mcp_servers ?? {})) {
+      servers.set(name, { ...servers.get(name), ...keys });
+    }
+  }
+  return [...servers].filter(([, { enabled }]) => enabled !== false).map(([name, keys]) => readServer(name, keys));
+}
+
+function listTrustedFolders(directory: string, user: TomlTable): string[] {
+  const { root, mainRoot } = findWorktree(directory) ?? { root: directory, mainRoot: directory };
+  const trustOf = (folder: string): unknown => readTable(user, ['projects', folder])?.trust_level;
+  return [...enclosingWorkspaces(directory)]
+    .map((workspace) => workspace.root)
+    .filter((folder) => isInside(root, folder) && (trustOf(folder) ?? trustOf(root) ?? trustOf(mainRoot)) === 'trusted')
+    .reverse();
+}
+
+function readLayer(path: string): TomlTable {
+  return parseSettings(readRegularFile(path), parse) ?? {};
+}

@@ -1,0 +1,51 @@
+// Our own MCP server, as it stands in a provider's settings.
+import { getNodeValue, type JSONPath } from 'jsonc-parser';
+import { editJsonFile, findNode, type JsonDocument } from '../system/json-document.ts';
+import { addProperty, removeItem } from '../system/json-edit.ts';
+import { displayPath } from '../system/paths.ts';
+import type { PlannedFiles } from '../system/planned-files.ts';
+
+export const mcpServerName = 'agenthooks';
+
+// Finds the launcher as a hook's entry does, but without `${…}`, which agents expand themselves and cannot nest.
+const script = [
+  'ah=$XDG_STATE_HOME',
+  '[ -n "$ah" ] || ah=$HOME/.local/state',
+  'ah=$ah/agenthooks/launcher',
+  '[ -z "$AGENTHOOKS_HOME" ] || ah=$AGENTHOOKS_HOME/launcher',
+  '[ ! -r "$ah" ] || . "$ah"',
+].join('; ');
+
+/** It is committed, so it holds no machine path. Without a launcher it exits 0 in silence. */
+export const mcpEntry = { command: '/bin/sh', args: ['-c', script, 'agenthooks', 'mcp'] };
+
+/** Whatever keys the person has added to it. */
+export function isMcpEntry(definition: unknown): boolean {
+  const { command, args } = Object(definition);
+  const isOurScript = Array.isArray(args) && /^-c ah=.* agenthooks mcp$/.test(args.join(' '));
+  return command === mcpEntry.command && isOurScript;
+}
+
+/** With nothing of ours in it and nothing to add, a file is none of our business, even a broken one. */
+export function mayHoldMcpEntry(files: PlannedFiles, path: string): boolean {
+  return files.read(path)?.includes('agenthooks/launcher') ?? false;
+}
+
+export function describeNameClash(path: string): string {
+  return `${displayPath(path)} has another MCP server named "${mcpServerName}", which is left as it is. Rename it to get the job tools.`;
+}
+
+/** Adds our server to the JSON object at `parent`, or takes it out. Returns notes for the person. */
+export function setJsonMcpEntry(files: PlannedFiles, path: string, parent: JSONPath, isWanted: boolean): string[] {
+  const notes: string[] = [];
+  const change = (document: JsonDocument): void => {
+    const place = [...parent, mcpServerName];
+    const node = findNode(document, place);
+    const isOurs = node !== undefined && isMcpEntry(getNodeValue(node));
+    if (isWanted && !node) addProperty(document, place, mcpEntry);
+    else if (isWanted && !isOurs) notes.push(describeNameClash(path));
+    else if (!isWanted && isOurs) removeItem(document, place);
+  };
+  if (isWanted || mayHoldMcpEntry(files, path)) editJsonFile(files, path, change);
+  return notes;
+}
