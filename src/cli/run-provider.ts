@@ -34,10 +34,10 @@ export async function runProviderCall(args: readonly string[]): Promise<number> 
 }
 
 /** The worker of an `--async` call, which has that call's other arguments. */
-export async function runDetachedCall({ payload }: Handoff): Promise<void> {
+export async function runDetachedCall({ payload, context }: Handoff): Promise<void> {
   const delivery = readDelivery(process.argv.slice(2));
   if (!delivery) throw new Error('started without a provider');
-  await runDetachedHooks(delivery, payload);
+  await runDetachedHooks(delivery, payload, context);
 }
 
 function readDelivery(args: readonly string[]): Delivery | undefined {

@@ -8,6 +8,7 @@ const workers: Record<string, (handoff: Handoff) => Promise<unknown>> = {
   event: runDetachedCall,
   job: runCommandJob,
   relay: async ({ payload }) => (await import('../relay/worker.ts')).runRelayWorker(payload),
+  'mcp-probe': async (handoff) => (await import('../launch-context/probe-worker.ts')).runProbeWorker(handoff),
 };
 
 export async function runWorker(): Promise<number> {

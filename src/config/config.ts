@@ -34,6 +34,7 @@ export interface HookSettings {
 
 export interface Layer {
   providers?: string[];
+  mcp?: boolean;
   hooks?: Record<string, HookSettings>;
 }
 

@@ -14,6 +14,7 @@ export function createConfigSchema(catalog: ProviderCatalog): z.ZodType<Layer> {
     .regex(/^(?!\d+$)[^,_\s][^,]*$/, 'a hook name cannot be a number, start with "_" or hold a comma.');
   return closedObject({
     providers: providerList(catalog).optional().describe('The coding agents to install for. Git needs no listing.'),
+    mcp: z.boolean().optional().describe('Register the job tools with each provider, as the MCP server "agenthooks".'),
     hooks: z
       .record(hookName, createHookSchema(catalog))
       .nullish()

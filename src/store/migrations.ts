@@ -1,10 +1,11 @@
 import { childTables } from './tables/children.ts';
 import { firingTables } from './tables/firings.ts';
+import { inventoryTables } from './tables/inventories.ts';
 import { jobTables } from './tables/jobs.ts';
 import { messageTables } from './tables/messages.ts';
 import { sessionTables } from './tables/sessions.ts';
 
 /** Step N takes `user_version` from N to N + 1. A released step never changes: append one. */
 export const migrations: readonly (readonly string[])[] = [
-  [sessionTables, firingTables, jobTables, childTables, messageTables],
+  [sessionTables, firingTables, jobTables, childTables, messageTables, inventoryTables],
 ];

@@ -33,6 +33,8 @@ export async function createSandbox({ repository = true } = {}) {
     PATH: `${dirname(executable)}:${dirname(process.execPath)}:/usr/bin:/bin`,
     LANG: 'C.UTF-8',
     GIT_CONFIG_NOSYSTEM: '1',
+    // A probe outlives its hook, and could find an agent that is running the tests among its ancestors.
+    AGENTHOOKS_MCP_PROBE: '0',
   };
   writeFileSync(
     join(home, '.gitconfig'),

@@ -2,6 +2,7 @@ import type { ConfiguredHook } from '../../config/config.ts';
 import type { ConfigInForce } from '../../config/config-in-force.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import type { HookEvent } from '../../protocol/event.ts';
+import type { LaunchContext } from '../../providers/mcp.ts';
 import type { Provider, ProviderCall } from '../../providers/provider.ts';
 import type { Claim } from '../../relay/outbox.ts';
 import type { OptionalStore } from '../../store/optional-store.ts';
@@ -21,6 +22,8 @@ export interface AgentCall {
   startedAt: number;
   /** The messages that the reply carries. */
   claims: Claim[];
+  /** In a worker, how the agent was launched, as the call read it before it detached. */
+  launch?: LaunchContext;
   /** Our own remarks for the person, each shown once in a session and kept in the log. */
   notices: string[];
 }

@@ -23,7 +23,7 @@ export async function answerAgent(delivery: Delivery, input: BoundedInput): Prom
     call = decoded.call;
     const agent = prepareCall(delivery.provider, decoded);
     if (!beginCall(agent, delivery, input.bytes)) return renderReply(agent.provider, {}, call.native);
-    return delivery.workerArgs ? detachCall(agent, delivery.workerArgs, input.bytes) : await answerNow(agent);
+    return delivery.workerArgs ? await detachCall(agent, delivery.workerArgs, input.bytes) : await answerNow(agent);
   } catch (error) {
     return answerUnhandled(delivery, describeError(error), call);
   }

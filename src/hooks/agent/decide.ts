@@ -9,6 +9,7 @@ import { mergeVerdicts } from '../verdicts.ts';
 import type { AgentCall } from './agent-call.ts';
 import { listToolFiles } from './create-event.ts';
 import { degradeVerdict } from './degrade.ts';
+import { consultMcpServers } from './mcp-servers.ts';
 import { resultToVerdict } from './result-verdict.ts';
 import { capContinuations } from './stop-gate.ts';
 import { collectChanges, isStopEvent, type SessionChanges, watchForChanges } from './track-changes.ts';
@@ -38,6 +39,7 @@ export async function runMatchingHooks(
   timing: Pick<RunContext, 'defaultTimeoutMs' | 'deadline'>,
 ): Promise<{ results: HookResult[]; changes?: SessionChanges }> {
   const { call, event, hooks, workspace } = agent;
+  await consultMcpServers(agent, timing.deadline);
   const changes = isStopEvent(event.event) ? collectChanges(agent) : undefined;
   if (!changes) watchForChanges(agent);
   let toolFiles: FileSet | undefined;

@@ -1,6 +1,7 @@
 // The two halves of `--async`: the provider gets its no-op at once, and a worker runs the hooks.
 import { logAsync } from '../../detach/async-log.ts';
 import { startWorker } from '../../detach/start-worker.ts';
+import type { LaunchContext } from '../../providers/mcp.ts';
 import { recordSubagentEnd } from '../../sessions/children/hook-source.ts';
 import { closeTurn } from '../../sessions/lifecycle.ts';
 import { describeError } from '../../system/errors.ts';
@@ -9,10 +10,11 @@ import { backgroundTimeoutMs } from '../hook-run.ts';
 import { isSubscribed } from '../select-hooks.ts';
 import type { AgentCall } from './agent-call.ts';
 import { runMatchingHooks } from './decide.ts';
+import { consultMcpServers, needsMcpServers, readLaunchContext } from './mcp-servers.ts';
 import { decodeInput, prepareCall } from './prepare-call.ts';
 import { type Delivery, type Reply, renderReply } from './reply.ts';
 
-export function detachCall(agent: AgentCall, args: readonly string[], payload: Buffer): Reply {
+export async function detachCall(agent: AgentCall, args: readonly string[], payload: Buffer): Promise<Reply> {
   const { provider, call, event, hooks, store, startedAt } = agent;
   const reply = renderReply(provider, {}, call.native);
   const isWanted = hooks.some((hook) => isSubscribed(hook, event));
@@ -23,7 +25,9 @@ export function detachCall(agent: AgentCall, args: readonly string[], payload: B
     if (!isWanted) logFiring(transaction, { event, startedAt, results: [], decision: undefined });
   });
   try {
-    if (isWanted) startWorker({ kind: 'event', payload, args });
+    const context = needsMcpServers(agent) ? await readLaunchContext(agent) : undefined;
+    if (isWanted) startWorker({ kind: 'event', payload, args, context });
+    else await consultMcpServers(agent);
     return reply;
   } catch (error) {
     logAsync('event', `async: ${describeError(error)}`);
@@ -32,8 +36,9 @@ export function detachCall(agent: AgentCall, args: readonly string[], payload: B
 }
 
 /** No agent reads a worker, so verdicts have no effect here, and what the hooks print goes to the async log. */
-export async function runDetachedHooks(delivery: Delivery, payload: Buffer): Promise<void> {
+export async function runDetachedHooks(delivery: Delivery, payload: Buffer, context: unknown): Promise<void> {
   const agent = prepareCall(delivery.provider, decodeInput(delivery, { bytes: payload, overLimit: false }));
+  agent.launch = (context as LaunchContext | undefined) ?? 'unreplayable';
   const { event, startedAt, store } = agent;
   const { results, changes } = await runMatchingHooks(agent, { defaultTimeoutMs: backgroundTimeoutMs() });
   changes?.recordResults(results, false);
