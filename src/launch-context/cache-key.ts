@@ -8,8 +8,9 @@ const formatVersion = 1;
 const incidentalVariables = ['PWD', 'OLDPWD', 'SHLVL', '_', 'AGENTHOOKS_*'];
 
 /** Equal for two sessions that were launched alike. JSON keeps one field from running into the next. */
-export function computeCacheKey(provider: string, { directory }: Launch, { program, args, files }: McpProbe): string {
-  const variables = Object.entries(readLaunchEnvironment())
+export function computeCacheKey(provider: string, { directory }: Launch, probe: McpProbe): string {
+  const { program, args, files } = probe;
+  const variables = Object.entries(readLaunchEnvironment(probe))
     .filter(([name]) => !incidentalVariables.some((pattern) => matchesWildcard(pattern, name)))
     .sort(([a], [b]) => (a < b ? -1 : 1));
   const contents = files.map(readRegularFile);
@@ -17,9 +18,11 @@ export function computeCacheKey(provider: string, { directory }: Launch, { progr
 }
 
 /** Ours, less what ties a process to a session. */
-export function readLaunchEnvironment(): NodeJS.ProcessEnv {
+export function readLaunchEnvironment({ env }: McpProbe): NodeJS.ProcessEnv {
   const patterns = providers.flatMap(({ sessionVariables }) => sessionVariables);
   return Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !patterns.some((pattern) => matchesWildcard(pattern, name))),
+    Object.entries({ ...process.env, ...env }).filter(
+      ([name, value]) => value !== undefined && !patterns.some((pattern) => matchesWildcard(pattern, name)),
+    ),
   );
 }

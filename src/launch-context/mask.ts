@@ -27,6 +27,7 @@ function maskUrl(url: string): string {
 /** Where the words' bounds are lost, a secret is taken to run up to the next flag. */
 function maskLine(line: string): string {
   const words = line.trim().split(/\s+/);
+  const lastSecretName = words.findLastIndex((word) => secretName.test(word));
   let isInSecret = false;
   return words
     .flatMap((word, index) => {
@@ -36,7 +37,8 @@ function maskLine(line: string): string {
         return isFirst ? mask : [];
       }
       if (isInSecret && !word.startsWith('-')) return [];
-      const masked = /^["']?[{[]/.test(word) && secretName.test(words.slice(index).join(' ')) ? mask : maskWord(word);
+      const [, beforeJson] = /^([\w.-]+=|)["']?[{[]/.exec(word) ?? [];
+      const masked = beforeJson !== undefined && index <= lastSecretName ? beforeJson + mask : maskWord(word);
       isInSecret = masked.endsWith(mask);
       return masked;
     })

@@ -36,7 +36,7 @@ async function probeServers(provider: string, launch: LaunchContext): Promise<Kn
       args: probe.args,
       cwd: launch.directory,
       // The probe starts the person's servers, and any hook that those or the agent fire must not probe again.
-      env: { ...readLaunchEnvironment(), AGENTHOOKS: '0', AGENTHOOKS_MCP_PROBE: '0' },
+      env: { ...readLaunchEnvironment(probe), AGENTHOOKS: '0', AGENTHOOKS_MCP_PROBE: '0' },
       input: '',
       onOutput: (chunk) => {
         size += chunk.length;

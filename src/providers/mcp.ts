@@ -25,6 +25,8 @@ export type LaunchContext = Launch | 'unreplayable';
 export interface McpProbe {
   program: string;
   args: string[];
+  /** Undoes what the agent changes in a hook's environment from one event or session to the next. */
+  env?: NodeJS.ProcessEnv;
   /** The files that the arguments name, whose contents bear on the answer. */
   files: string[];
   /** Returns the enabled servers. Throws on output that is not a listing. */

@@ -74,6 +74,7 @@ function findSources({ directory, executable = 'claude', flags }: Launch): McpSo
     probe: {
       program: executable,
       args: [...renderFlags(replayed), 'mcp', 'list'],
+      env: { CLAUDE_EFFORT: undefined, CLAUDE_CODE_CHILD_NOTES_DIR: undefined },
       files: [
         ...settings.map((path) => resolve(directory, path)),
         ...plugins.flatMap((path) => [manifestPath(path), join(path, '.mcp.json')]),

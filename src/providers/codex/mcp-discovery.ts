@@ -53,6 +53,12 @@ function findSources({ directory, executable, flags }: Launch): McpSources {
     probe: {
       program: executable,
       args: [...renderFlags(replayed), 'mcp', 'list', '--json'],
+      // Each Codex process puts a temporary folder of its own on PATH.
+      env: {
+        PATH: process.env.PATH?.split(':')
+          .filter((folder) => !folder.includes('/codex-arg0'))
+          .join(':'),
+      },
       files: listFlagValues(replayed, ...profileFlags).map((name) => join(codexHome(), `${name}.config.toml`)),
       parse: parseListing,
     },

@@ -16,6 +16,8 @@ import { projectConfigPath, userConfigPath } from './home.ts';
 const table = ['mcp_servers', mcpServerName];
 // Codex gives a server little more than HOME and PATH. These lead to our state and settings, and to its own.
 const forwardedVariables = ['AGENTHOOKS', 'AGENTHOOKS_HOME', 'XDG_STATE_HOME', 'XDG_CONFIG_HOME', 'CODEX_HOME'];
+// `job_output` may wait for ten minutes.
+const toolTimeoutSeconds = 660;
 
 /** It sets no approval mode, so Codex asks before any tool that is not read-only. */
 export function registerMcpServer({ workspace, mcp }: SetupRequest, files: PlannedFiles): string[] {
@@ -25,7 +27,7 @@ export function registerMcpServer({ workspace, mcp }: SetupRequest, files: Plann
   editTomlFile(files, path, (document) => {
     const existing = readTable(document.data, table);
     if (mcp && !existing) {
-      const keys = { ...mcpEntry, env_vars: forwardedVariables };
+      const keys = { ...mcpEntry, env_vars: forwardedVariables, tool_timeout_sec: toolTimeoutSeconds };
       for (const [key, value] of Object.entries(keys)) setTableValue(document, table, key, value);
     } else if (mcp && !isMcpEntry(existing)) notes.push(describeNameClash(path));
     else if (!mcp && isMcpEntry(existing)) removeWithSubtables(document, table);
