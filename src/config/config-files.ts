@@ -48,6 +48,6 @@ export function readConfigFile(layer: LayerName, directory: string): ConfigFile 
     throw new Error(`${displayPath(path)} is over the config limit of 1 MiB.`);
   const text = decodeUtf8(readFileSync(path), path)
     .replace(/^\uFEFF/, '')
-    .replaceAll('\r\n', '\n');
+    .replace(/\r\n?/g, '\n');
   return { path, text, hash: sha256(text) };
 }

@@ -39,14 +39,24 @@ export function parseYaml(text: string): ParsedYaml {
     ({ contents, errors }) => errors.length > 0 || (contents && !(isScalar(contents) && contents.value === null)),
   );
   if (!document) return { value: {}, problems: [], lineOf: () => 1 };
-  const conflict = text.search(/^<{7} /m);
-  const faults =
-    conflict >= 0 ? [{ at: conflict, message: 'a merge conflict is still in the file.' }] : findFaults(document);
+  const faults = [...findPasteFaults(text), ...findFaults(document)];
   if (extra) faults.push({ at: extra.range[0], message: 'a second YAML document starts here. Remove the "---".' });
   // Later syntax errors are mostly echoes of the first.
   const problems = faults.slice(0, 1).map(({ at, message }) => ({ line: lineAt(at), message }));
   const value: unknown = problems.length > 0 ? undefined : document.toJS({ maxAliasCount: 10_000 });
   return { value, problems, lineOf: (path) => lineAt(findOffset(document, path)) };
+}
+
+/** Left by a merge, or by copying from a web page or a chat. YAML would only report what follows from them. */
+function findPasteFaults(text: string): { at: number; message: string }[] {
+  return [
+    { at: text.search(/^<{7} /m), message: 'a merge conflict is still in the file.' },
+    { at: text.search(/^```/m), message: 'a Markdown code fence (```) is not YAML. Remove it.' },
+    {
+      at: text.search(/^ *(-|[\w-]+: ?)?\u00a0/m),
+      message: 'a no-break space (U+00A0) stands where YAML needs an ordinary one. Type it again.',
+    },
+  ].filter(({ at }) => at >= 0);
 }
 
 function findFaults(document: Document): { at: number; message: string }[] {

@@ -41,7 +41,8 @@ export function readTable(data: TomlTable, path: readonly string[]): TomlTable |
 
 /** A new table goes at the end, in a way that `removeTable` undoes to the byte. */
 export function setTableValue(document: TomlDocument, path: readonly string[], key: string, value: unknown): void {
-  const eol = document.text.includes('\r\n') ? '\r\n' : '\n';
+  // The last line's ending, which is the one that `removeTable` leaves behind.
+  const eol = /\r\n[^\n]*$/.test(document.text) ? '\r\n' : '\n';
   const assignment = stringify({ [key]: value }).trim();
   const { text } = document;
   const span = readTable(document.data, path) && findTable(document, path);

@@ -24,6 +24,8 @@ test.each([
   [hook('on: pre-shell', 'command: a | b', 'deny: x'), /:4: .*one command/],
   [hook('on: stop', `run: sh -c 'lint {files}'`), /:4: .*would run \{files\} as code/],
   [hook('on: stop', 'run: x', 'run: y'), /:5: .*given twice/],
+  [hook('on:\u00a0stop', 'run: x'), /:3: .*no-break space/],
+  ['```yaml\nhooks: {}\n```\n', /:1: .*code fence/],
   ['hooks:\n\tcheck: {}\n', /:2: .*tab cannot indent/],
   ['providers: [claud]\n', /:1: .*Did you mean "claude"/],
   ['hooks: {}\n---\nhooks: {}\n', /:2: .*second YAML document/],
@@ -44,6 +46,7 @@ const clean = 'providers: [claude]\nhooks:\n  guard:\n    on: [pre-shell]\n    c
 test.each([
   ['a BOM', `\uFEFF${clean}`],
   ['CRLF', clean.replaceAll('\n', '\r\n')],
+  ['CR', clean.replaceAll('\n', '\r')],
   ['document markers', `---\n${clean}---\n`],
   [
     'anchors',

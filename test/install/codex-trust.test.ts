@@ -26,7 +26,7 @@ test("our hash is Codex's, for each captured entry of the kind we write", () => 
   }
 });
 
-test.each(['# mine\nmodel = "x" # why\n\n[tui]\na = 1\n', 'model = "x"', 'model = "x"\r\n', ''])(
+test.each(['# mine\nmodel = "x" # why\n\n[tui]\na = 1\n', 'model = "x"', 'model = "x"\r\n', 'a = 1\r\nb = 2\n', ''])(
   'trust is added to %j and taken out again',
   async (toml) => {
     const { sandbox, path, key, state } = await setUp(toml);

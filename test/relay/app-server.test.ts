@@ -13,7 +13,11 @@ test('the worker resumes the thread in its last sandbox, and starts a turn with 
   await codex.serveUntil();
   expect(await reaches('started')).toMatchObject({ turnId: 'turn-1', accepted: true, delivered: false, pending: true });
   const [launch, ...frames] = codex.frames;
-  expect(launch).toMatchObject({ args: ['app-server', '--listen', 'stdio://'], cwd: sandbox.root, env: { AGENTHOOKS_DEPTH: '1' } });
+  expect(launch).toMatchObject({
+    args: ['app-server', '--listen', 'stdio://'],
+    cwd: sandbox.root,
+    env: { AGENTHOOKS_DEPTH: '1' },
+  });
   expect(Object.keys(launch.env).filter((name) => /^(GIT_INDEX|CLAUDE)/.test(name))).toEqual([]);
   const config = { sandbox_workspace_write: { writable_roots: ['/data'], network_access: false } };
   const input = [

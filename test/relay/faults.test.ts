@@ -52,7 +52,8 @@ for (const [method, phase, when] of stages) {
 
   test(`the server stalls while ${phase}`, async () => {
     const relay = await createFakeCodex();
-    const options = phase === 'started' ? { env: { AGENTHOOKS_RELAY_TIMEOUT_MS: '8000' } } : limits('relayStartMs=8000');
+    const options =
+      phase === 'started' ? { env: { AGENTHOOKS_RELAY_TIMEOUT_MS: '8000' } } : limits('relayStartMs=8000');
     const codex = await reachStage(relay, method, phase, options);
     await relay.reaches(when ? `timeout-${when}` : 'unconfirmed');
     await expectOutbox(relay, when === 'before-start');

@@ -71,7 +71,10 @@ function play(connection, rollout) {
       return method && awaitRequest(method);
     },
     endTurn: (turn = {}, thread = threadId) =>
-      write({ method: 'turn/completed', params: { threadId: thread, turn: { id: 'turn-1', status: 'completed', ...turn } } }),
+      write({
+        method: 'turn/completed',
+        params: { threadId: thread, turn: { id: 'turn-1', status: 'completed', ...turn } },
+      }),
     die: () => connection.destroy(),
     isClosed: () => connection.destroyed,
   };
