@@ -14,17 +14,18 @@ export interface CommandJob {
   command: readonly string[];
   label?: string;
   cwd: string;
+  env?: NodeJS.ProcessEnv;
 }
 
 const sandboxAdvice = 'Call the job_start tool of the agenthooks MCP server, which runs outside the sandbox.';
 
-export function startCommandJob({ session }: Viewer, { command, label, cwd }: CommandJob): Job {
+export function startCommandJob({ session }: Viewer, { command, label, cwd, env }: CommandJob): Job {
   if (!command[0]?.trim()) throw usageError('a job needs a command, as in: agenthooks job start -- npm test');
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${cwd} is not a directory.`);
   if (isConfined()) throw new Error(`a job started in this sandbox would die with the command. ${sandboxAdvice}`);
   try {
     const request = { kind: 'bash', label: label?.trim() || nameCommand(command), session, cwd } as const;
-    const job = startJob(request, { kind: 'job', input: command });
+    const job = startJob(request, { kind: 'job', input: command, env });
     if (job.status === 'failed' && job.startedAt === null) throw new Error(`${job.id} ${job.reason}`);
     return job;
   } catch (error) {

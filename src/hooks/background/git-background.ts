@@ -1,0 +1,79 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { createHookEnvironment } from '../../git/hook-environment.ts';
+import { isConfined } from '../../jobs/confinement.ts';
+import { findEnclosingSession } from '../../sessions/current-session.ts';
+import { repositoryProvider, sessionKey } from '../../sessions/session.ts';
+import { isStoreError } from '../../store/store.ts';
+import { describeError } from '../../system/errors.ts';
+import { warn } from '../../system/stdio.ts';
+import type { LoggedHook } from '../firing-record.ts';
+import type { Selection } from '../select-hooks.ts';
+import { deferHookJob } from './deferred-jobs.ts';
+import { type HookJob, type HookJobOrigin, isBackgroundHook } from './hook-job.ts';
+import { pinContext, startHookJob } from './start-hook-job.ts';
+
+// What git keeps while it replays commits: either kind of rebase, and a cherry-pick or revert of several.
+const replayMarks = ['rebase-merge', join('rebase-apply', 'rebasing'), 'sequencer'];
+
+export interface HeldHooks {
+  /** Keeps the background hooks, and returns the others. */
+  hold(selections: Selection[]): Selection[];
+  /** Starts those that were kept, and says so. A job that cannot start fails no commit. */
+  start(): LoggedHook[];
+}
+
+/** With no `concurrency`, nothing is held, and background hooks run like any other. */
+export function holdBackgroundHooks(context: HookJob['context'], concurrency: number | undefined): HeldHooks {
+  if (concurrency === undefined) return { hold: (selections) => selections, start: () => [] };
+  let held: Selection[] = [];
+  return {
+    hold(selections) {
+      held = selections.filter(({ hook }) => isBackgroundHook(hook));
+      return selections.filter(({ hook }) => !isBackgroundHook(hook));
+    },
+    start: () => (held.length === 0 || isReplaying(context) ? [] : startHeld(held, context, concurrency)),
+  };
+}
+
+function startHeld(selections: readonly Selection[], context: HookJob['context'], concurrency: number): LoggedHook[] {
+  const { root, gitDirectory } = context.workspace;
+  const env = gitDirectory ? createHookEnvironment({ root, gitDirectory }) : process.env;
+  const conversation = findEnclosingSession();
+  const session = sessionKey({ provider: repositoryProvider, id: root });
+  const origin = { env, concurrency, session, target: conversation && sessionKey(conversation) };
+  const pinned = pinContext(context, selections);
+  return selections.map((selection) => {
+    const status = tryToStart({ selection, context: pinned }, origin);
+    warn(`${selection.hook.name} ${status}.`);
+    return { hook: selection.hook, status, durationMs: 0 };
+  });
+}
+
+/** The one `post-rewrite` at the end of a rebase is no replay: a hook on it asks for just that moment. */
+function isReplaying({ workspace: { gitDirectory }, event, args }: HookJob['context']): boolean {
+  if (!gitDirectory || event.event === 'pre-push' || (event.event === 'post-rewrite' && args?.[0] === 'rebase'))
+    return false;
+  return replayMarks.some((mark) => existsSync(join(gitDirectory, mark)));
+}
+
+function tryToStart(hookJob: HookJob, origin: HookJobOrigin): string {
+  try {
+    return startOrDefer(hookJob, origin);
+  } catch (error) {
+    return `could not start: ${describeError(error).replace(/\.$/, '')}`;
+  }
+}
+
+function startOrDefer(hookJob: HookJob, origin: HookJobOrigin): string {
+  let obstacle: unknown = new Error('this sandbox would end it with the command');
+  try {
+    if (!isConfined()) return startHookJob(hookJob, origin);
+  } catch (error) {
+    if (!isStoreError(error)) throw error;
+    obstacle = error;
+  }
+  if (origin.target === undefined) throw obstacle;
+  deferHookJob(hookJob, origin.target);
+  return "will be started by the session's next hook";
+}

@@ -1,0 +1,31 @@
+import type { ConfiguredHook } from '../../config/config.ts';
+import type { SessionPlace } from '../../sessions/changed-files.ts';
+import type { RunContext } from '../hook-run.ts';
+import type { Selection } from '../select-hooks.ts';
+
+/** One run of a background hook: all that its worker needs, as it was when the event fired. */
+export interface HookJob {
+  selection: Selection;
+  context: Pick<RunContext, 'event' | 'workspace' | 'args' | 'stdin' | 'commit' | 'branch'>;
+  /** On a stop: the session's changes that the hook has covered, if it passes. */
+  covers?: SessionPlace & { sequence: number };
+}
+
+/** Whose job it is, and what it starts from. */
+export interface HookJobOrigin {
+  /** The key of the session that owns it. */
+  session: string;
+  /** For a git hook, the key of the conversation that ran git. */
+  target?: string;
+  env: NodeJS.ProcessEnv;
+  concurrency: number;
+}
+
+export function isBackgroundHook(hook: ConfiguredHook): boolean {
+  return hook.async === true;
+}
+
+/** Whether a result goes to the session, by the hook's `relay` key. */
+export function isResultWanted({ relay = 'failure' }: ConfiguredHook, hasFailed: boolean): boolean {
+  return relay === 'always' || (relay === 'failure' && hasFailed);
+}

@@ -1,0 +1,70 @@
+import { relative } from 'node:path';
+import { hookKey } from '../../config/config.ts';
+import type { Handoff } from '../../detach/handoff.ts';
+import { type JobResult, type RunningJob, runJob } from '../../jobs/run-job.ts';
+import { recordPass } from '../../sessions/changed-files.ts';
+import { createOptionalStore } from '../../store/optional-store.ts';
+import type { ProcessRequest } from '../../system/run-process.ts';
+import { splitByExistence } from '../agent/create-event.ts';
+import { backgroundTimeoutMs, type HookResult, type RunContext } from '../hook-run.ts';
+import { runHooks } from '../run-hooks.ts';
+import { type Selection, selectFiles } from '../select-hooks.ts';
+import { joinTexts } from '../verdicts.ts';
+import { concludeHookJob } from './conclude-hook-job.ts';
+import { type HookJob, isResultWanted } from './hook-job.ts';
+
+/** The worker of a `run` or `module` hook. */
+export async function runHookJob({ payload }: Handoff): Promise<void> {
+  let result: HookResult | undefined;
+  const { job, input } = await runJob<HookJob>(payload, async (running, hookJob) => {
+    const selection = running.record.series === null ? hookJob.selection : takeOverFiles(hookJob, running);
+    const { runProcess, readExitCode } = logProcesses(running);
+    const { commit } = hookJob.context;
+    [result] = await runHooks(selection ? [selection] : [], {
+      ...hookJob.context,
+      env: { ...process.env, AGENTHOOKS_COMMIT: commit },
+      defaultTimeoutMs: backgroundTimeoutMs(),
+      signal: running.signal,
+      runProcess,
+    });
+    return { exitCode: readExitCode(), ...judge(hookJob, result, running) };
+  });
+  await concludeHookJob({ job, hook: input.selection.hook, ...input.context, result });
+}
+
+/** While it was queued it may have superseded other runs, and files may have gone. Undefined if none is left. */
+function takeOverFiles({ selection, context }: HookJob, { record }: RunningJob): Selection | undefined {
+  const files = selectFiles(selection.hook, context.event, () => splitByExistence(record.cwd, record.files));
+  return files && { ...selection, ...files };
+}
+
+/** Copies the output of the hook's processes to the log as it comes. The exit code is the first that is not 0. */
+function logProcesses(job: RunningJob): Pick<RunContext, 'runProcess'> & { readExitCode(): number | undefined } {
+  const exitCodes: (number | undefined)[] = [];
+  let lastDirectory = job.record.cwd;
+  const runProcess: RunContext['runProcess'] = async (request) => {
+    // With `onError`, stdout is the verdict, which is logged once it has been read.
+    const stream: keyof ProcessRequest = request.onError ? 'onError' : 'onOutput';
+    const copy = (chunk: Buffer): void => {
+      if (request.cwd !== lastDirectory) job.log(`In ${relative(job.record.cwd, request.cwd) || '.'}:\n`);
+      lastDirectory = request.cwd;
+      job.log(chunk);
+      request[stream]?.(chunk);
+    };
+    const ending = await job.runProcess({ ...request, [stream]: copy });
+    exitCodes.push(ending.kind === 'exit' ? ending.code : undefined);
+    return ending;
+  };
+  return { runProcess, readExitCode: () => (exitCodes.every((code) => code === 0) ? 0 : exitCodes.find(Boolean)) };
+}
+
+function judge({ selection: { hook }, covers }: HookJob, result: HookResult | undefined, job: RunningJob): JobResult {
+  const { reason, context, message, decision } = result?.verdict ?? {};
+  const said = joinTexts([reason, context, message], '\n');
+  if (said) job.log(`${said}\n`);
+  const hasFailed = result !== undefined && (result.status !== 'passed' || decision === 'ask');
+  if (covers && !hasFailed)
+    createOptionalStore().attempt((store) => recordPass(store, covers, hookKey(hook), covers.sequence));
+  const failure = hasFailed ? (result.cause ?? `its verdict was "${decision}"`) : undefined;
+  return { failure, quiet: !isResultWanted(hook, hasFailed) };
+}

@@ -1,0 +1,37 @@
+import { hookKey } from '../../config/config.ts';
+import { findPlaceholders } from '../../config/placeholders.ts';
+import { readBranch, readHeadCommit } from '../../git/history.ts';
+import { type JobRequest, startJob } from '../../jobs/start-job.ts';
+import type { Selection } from '../select-hooks.ts';
+import type { HookJob, HookJobOrigin } from './hook-job.ts';
+
+/** Where every background hook becomes a job, from git and from agents alike. Says what became of it, or throws. */
+export function startHookJob(hookJob: HookJob, { env, ...owner }: HookJobOrigin): string {
+  const { hook, files, deleted } = hookJob.selection;
+  const { event, workspace, commit } = hookJob.context;
+  const repeats = event.event === 'stop' || (event.event === 'post-tool' && event.tool?.class === 'edit');
+  const request: JobRequest = {
+    ...owner,
+    kind: 'bash',
+    label: hook.name,
+    hook: hook.name,
+    cwd: workspace.root,
+    details: { event: event.event, commit },
+    ...(repeats && { series: JSON.stringify([hookKey(hook), workspace.root]), files: [...files, ...deleted] }),
+  };
+  const job = startJob(request, { kind: 'hook', input: hookJob, env: { ...env, GIT_OPTIONAL_LOCKS: '0' } });
+  if (job.status === 'failed' && job.startedAt === null) throw new Error(`${job.id} ${job.reason}`);
+  return `${job.status === 'queued' ? 'queued' : 'started'} as ${job.id}`;
+}
+
+/** By the time a job runs, HEAD may have moved. */
+export function pinContext(context: HookJob['context'], selections: readonly Selection[]): HookJob['context'] {
+  const { event, workspace, args, stdin, commit, branch } = context;
+  const used = selections.flatMap(({ hook }) => findPlaceholders(hook.run ?? '').map(({ name }) => name));
+  const needsCommit = event.provider === 'git' || used.includes('commit');
+  return {
+    ...{ event, workspace, args, stdin },
+    commit: commit ?? (needsCommit ? readHeadCommit(workspace.root) : undefined),
+    branch: branch ?? (used.includes('branch') ? readBranch(workspace.root) : undefined),
+  };
+}
