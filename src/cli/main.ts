@@ -7,6 +7,7 @@ import type { RegisterCommand } from './command.ts';
 import { registerInstall } from './install.ts';
 import { registerJob } from './job.ts';
 import { registerLog } from './log.ts';
+import { registerMcp } from './mcp.ts';
 import { registerOutbox } from './outbox.ts';
 import { registerRelay } from './relay.ts';
 import { registerRunEvent } from './run-event.ts';
@@ -24,6 +25,7 @@ const commands: readonly RegisterCommand[] = [
   registerLog,
   registerJob,
   registerSession,
+  registerMcp,
   registerSchema,
 ];
 

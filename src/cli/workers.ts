@@ -1,11 +1,13 @@
 import { logAsync } from '../detach/async-log.ts';
 import { type Handoff, readHandoff } from '../detach/handoff.ts';
+import { runHookJob } from '../hooks/background/run-hook-job.ts';
 import { runCommandJob } from '../jobs/command-job.ts';
 import { describeError } from '../system/errors.ts';
 import { runDetachedCall } from './run-provider.ts';
 
 const workers: Record<string, (handoff: Handoff) => Promise<unknown>> = {
   event: runDetachedCall,
+  hook: runHookJob,
   job: runCommandJob,
   relay: async ({ payload }) => (await import('../relay/worker.ts')).runRelayWorker(payload),
   'mcp-probe': async (handoff) => (await import('../launch-context/probe-worker.ts')).runProbeWorker(handoff),

@@ -44,6 +44,8 @@ function checkAction(hook: HookSettings): HookProblem[] {
   if (hook.output && action !== 'run') return [{ key: 'output', message: 'applies to "run" only.' }];
   if (hook.fix && action !== 'run' && action !== 'module')
     return [{ key: 'fix', message: 'applies to "run" and "module" only.' }];
+  if (hook.async && (action === 'deny' || action === 'ask' || action === 'context'))
+    return [{ key: 'async', message: `"${action}" is an answer, and a background hook gives none.` }];
   const script = hook.run ?? '';
   const exposed = findPlaceholders(script).find((placeholder) => isInsideShellCode(script, placeholder));
   if (!exposed) return [];

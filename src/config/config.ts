@@ -26,6 +26,7 @@ export interface HookSettings {
   env?: Record<string, string>;
   /** In milliseconds. */
   timeout?: number;
+  async?: boolean;
   relay?: 'failure' | 'always' | 'never';
   resume?: boolean;
   onError?: 'allow' | 'block';
@@ -35,6 +36,7 @@ export interface HookSettings {
 export interface Layer {
   providers?: string[];
   mcp?: boolean;
+  concurrency?: number;
   hooks?: Record<string, HookSettings>;
 }
 
@@ -57,6 +59,11 @@ export type ActionKey = (typeof actionKeys)[number];
 
 export function actionsOf(settings: HookSettings): ActionKey[] {
   return actionKeys.filter((key) => settings[key] !== undefined);
+}
+
+/** It is a limit of the machine, so the user's own value wins. */
+export function readConcurrency({ layers: { user, local, repository } }: Config): number {
+  return user?.concurrency ?? local?.concurrency ?? repository?.concurrency ?? 4;
 }
 
 /** Tells a user hook from a repository hook of the same name; both run. */

@@ -15,6 +15,11 @@ export function createConfigSchema(catalog: ProviderCatalog): z.ZodType<Layer> {
   return closedObject({
     providers: providerList(catalog).optional().describe('The coding agents to install for. Git needs no listing.'),
     mcp: z.boolean().optional().describe('Register the job tools with each provider, as the MCP server "agenthooks".'),
+    concurrency: z
+      .int('expected a whole number.')
+      .min(1, 'expected at least 1.')
+      .optional()
+      .describe("How many hooks' background jobs run at once on this machine. The default is 4."),
     hooks: z
       .record(hookName, createHookSchema(catalog))
       .nullish()
@@ -66,6 +71,7 @@ function createHookSchema(catalog: ProviderCatalog) {
       .describe('Run once in each such directory that holds a file.'),
     env: environment.describe('Extra environment variables.'),
     timeout: duration.describe('Such as 500ms, 30s, 2m, or a number of seconds.'),
+    async: z.boolean().describe('Run as a background job, which holds up nothing.'),
     relay: z.enum(['failure', 'always', 'never']).describe('When a background result goes to the session.'),
     resume: z.boolean().describe('A background result may restart a session that has ended.'),
     onError: z.enum(['allow', 'block']).describe('What a crash or a timeout means on an agent event.'),

@@ -4,10 +4,13 @@ import { type Firing, recordFiring } from '../store/firings.ts';
 import type { Store } from '../store/store.ts';
 import type { HookResult } from './hook-run.ts';
 
+/** A hook's result, or what became of its background job. */
+export type LoggedHook = Pick<HookResult, 'hook' | 'durationMs'> & { status: string };
+
 export interface FiringSummary {
   event: HookEvent;
   startedAt: number;
-  results: readonly HookResult[];
+  results: readonly LoggedHook[];
   decision: Decision | undefined;
   notes?: string[];
 }

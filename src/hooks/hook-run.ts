@@ -3,6 +3,7 @@ import type { Workspace } from '../git/workspace.ts';
 import type { HookEvent } from '../protocol/event.ts';
 import type { Verdict } from '../protocol/verdict.ts';
 import { limit } from '../system/limits.ts';
+import type { ProcessEnding, ProcessRequest } from '../system/run-process.ts';
 
 export function backgroundTimeoutMs(): number {
   return limit('backgroundHookMs', 30 * 60_000);
@@ -26,6 +27,8 @@ export interface RunContext {
   /** A time, as `Date.now()` gives it, by which every hook must have ended. */
   deadline?: number;
   signal?: AbortSignal;
+  /** Takes the place of `runProcess`, so that a job can supervise the hook's processes. */
+  runProcess?: (request: ProcessRequest) => Promise<ProcessEnding>;
   /** Hooks without a timeout stay in our process group, so that they can use /dev/tty. */
   sharesTerminal?: boolean;
 }

@@ -1,3 +1,4 @@
+import { pruneJobs } from '../jobs/prune-jobs.ts';
 import { pruneMessages } from '../relay/message-store.ts';
 import { claimPruning, pruneSessions } from '../sessions/prune.ts';
 import type { Store } from '../store/store.ts';
@@ -7,5 +8,6 @@ export function pruneIfDue(store: Store): void {
   const cutoff = claimPruning(store);
   if (cutoff === undefined) return;
   pruneMessages(store, cutoff);
+  pruneJobs(store, cutoff);
   pruneSessions(store, cutoff);
 }

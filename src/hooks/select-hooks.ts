@@ -25,6 +25,8 @@ export interface Selection {
   hook: ConfiguredHook;
   /** Relative to the root. */
   files: string[];
+  /** The deletions that also triggered it. */
+  deleted: string[];
   /** Where it runs: the root, or each directory that `dir` picked. */
   targets: Target[];
   /** Why the filters could not be settled. It counts as a crash of the hook. */
@@ -75,11 +77,11 @@ export function takesFiles(hook: ConfiguredHook): boolean {
   return hook.run !== undefined && findPlaceholders(hook.run).some(({ name }) => name === 'files');
 }
 
-function selectFiles(
+export function selectFiles(
   hook: ConfiguredHook,
   event: HookEvent,
   listFiles: (hook: ConfiguredHook) => FileSet,
-): Pick<Selection, 'files' | 'targets'> | undefined {
+): Pick<Selection, 'files' | 'deleted' | 'targets'> | undefined {
   const passesFiles = takesFiles(hook);
   const needsFiles = passesFiles || (hook.files ?? hook.exclude ?? hook.dir) !== undefined;
   const readsEvent = hook.module !== undefined || (hook.run !== undefined && !isGitEvent(event.event));
@@ -87,11 +89,11 @@ function selectFiles(
   const files = filterFiles(hook, all.files);
   const deleted = passesFiles ? [] : filterFiles(hook, all.deleted);
   if (needsFiles && files.length + deleted.length === 0) return undefined;
-  if (!hook.dir) return { files, targets: [{ directory: '.', files }] };
+  if (!hook.dir) return { files, deleted, targets: [{ directory: '.', files }] };
   const groups = groupByDirectory(hook.dir, files);
   const directories = new Set([...groups.keys(), ...groupByDirectory(hook.dir, deleted).keys()]);
   const targets = [...directories].sort().map((directory) => ({ directory, files: groups.get(directory) ?? [] }));
-  return targets.length > 0 ? { files, targets } : undefined;
+  return targets.length > 0 ? { files, deleted, targets } : undefined;
 }
 
 function applyTextFilters(selections: Selection[], event: HookEvent): Selection[] {

@@ -36,7 +36,7 @@ export function createHookRunner(hook: ConfiguredHook, context: RunContext): Sta
     const ending: ProcessEnding =
       timeoutMs !== undefined && timeoutMs <= 0
         ? { kind: 'timeout' }
-        : await runProcess({
+        : await (context.runProcess ?? runProcess)({
             program,
             args,
             cwd,

@@ -2,6 +2,8 @@ import { recordActivity } from '../../sessions/lifecycle.ts';
 import { isFirstSighting } from '../../store/sightings.ts';
 import { sha256 } from '../../system/hash.ts';
 import { KiB } from '../../system/limits.ts';
+import { startDeferredJobs } from '../background/agent-background.ts';
+import { followSessionLife } from '../background/session-jobs.ts';
 import type { AgentCall } from './agent-call.ts';
 import { commonEventOf } from './create-event.ts';
 import { trackRelay } from './drain-messages.ts';
@@ -17,8 +19,10 @@ export function beginCall(agent: AgentCall, { entry }: Delivery, payload: Buffer
     if (!provider.mergesIdenticalEntries && !isFirstSighting(transaction, fingerprint(payload), entry)) return false;
     recordActivity(transaction, { provider, call, event: commonEventOf(provider, call), root: workspace.root });
     trackRelay(transaction, agent);
+    followSessionLife(transaction, agent);
     return true;
   });
+  startDeferredJobs(agent);
   return isFirst ?? true;
 }
 

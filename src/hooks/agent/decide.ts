@@ -2,6 +2,10 @@ import type { Verdict } from '../../protocol/verdict.ts';
 import { defaultTimeoutSeconds } from '../../providers/provider.ts';
 import { whileInterruptible } from '../../system/interruption.ts';
 import { limit } from '../../system/limits.ts';
+import { startAgentHookJobs } from '../background/agent-background.ts';
+import { isBackgroundHook } from '../background/hook-job.ts';
+import { followTurn } from '../background/session-jobs.ts';
+import type { LoggedHook } from '../firing-record.ts';
 import type { HookResult, RunContext } from '../hook-run.ts';
 import { runHooks } from '../run-hooks.ts';
 import { type FileSet, selectHooks } from '../select-hooks.ts';
@@ -17,27 +21,27 @@ import { collectChanges, isStopEvent, type SessionChanges, watchForChanges } fro
 export interface Decided {
   /** Holds only what the provider honours, apart from `message`. */
   verdict: Verdict;
-  results: HookResult[];
+  results: LoggedHook[];
 }
 
 /** Event, matching hooks, one verdict. */
 export async function decide(agent: AgentCall): Promise<Decided> {
   const { provider, call, event } = agent;
   const timing = { defaultTimeoutMs: limit('agentHookMs', 60_000), deadline: findDeadline(agent) };
-  const { results, changes } = await runMatchingHooks(agent, timing);
+  const { results, started, changes } = await runMatchingHooks(agent, timing);
   const wanted = mergeVerdicts(results.map((result) => resultToVerdict(result, event.event)));
   const degraded = degradeVerdict(wanted, provider, call.native);
   agent.notices.push(...degraded.notices);
   const verdict = changes ? capContinuations(degraded.verdict, agent) : degraded.verdict;
   changes?.recordResults(results, verdict.decision !== 'deny' && !call.subagent);
-  return { verdict, results };
+  return { verdict: followTurn(verdict, agent), results: [...results, ...started] };
 }
 
 /** `changes` is there on a stop. */
 export async function runMatchingHooks(
   agent: AgentCall,
   timing: Pick<RunContext, 'defaultTimeoutMs' | 'deadline'>,
-): Promise<{ results: HookResult[]; changes?: SessionChanges }> {
+): Promise<{ results: HookResult[]; started: LoggedHook[]; changes?: SessionChanges }> {
   const { call, event, hooks, workspace } = agent;
   await consultMcpServers(agent, timing.deadline);
   const changes = isStopEvent(event.event) ? collectChanges(agent) : undefined;
@@ -48,11 +52,15 @@ export async function runMatchingHooks(
     event,
     changes?.listFiles ?? (() => (toolFiles ??= listToolFiles(call, event))),
   );
+  const foreground = selections.filter(({ hook }) => !isBackgroundHook(hook));
   const run = (signal?: AbortSignal): Promise<HookResult[]> =>
-    runHooks(selections, { event, workspace, env: process.env, signal, ...timing });
+    runHooks(foreground, { event, workspace, env: process.env, signal, ...timing });
   // Hooks have process groups of their own, so a provider that stops us would leave them running.
-  const startsProcesses = selections.some(({ hook }) => (hook.run ?? hook.module) !== undefined);
-  return { results: await (startsProcesses ? whileInterruptible(run) : run()), changes };
+  const startsProcesses = foreground.some(({ hook }) => (hook.run ?? hook.module) !== undefined);
+  const results = await (startsProcesses ? whileInterruptible(run) : run());
+  // Last, so that they see what the fixers wrote.
+  const background = selections.filter(({ hook }) => isBackgroundHook(hook));
+  return { results, started: startAgentHookJobs(background, agent, changes !== undefined), changes };
 }
 
 /** A provider that times us out discards the reply, denies included. The margin covers ending the hooks and a busy store. */

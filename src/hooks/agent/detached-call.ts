@@ -40,10 +40,12 @@ export async function runDetachedHooks(delivery: Delivery, payload: Buffer, cont
   const agent = prepareCall(delivery.provider, decodeInput(delivery, { bytes: payload, overLimit: false }));
   agent.launch = (context as LaunchContext | undefined) ?? 'unreplayable';
   const { event, startedAt, store } = agent;
-  const { results, changes } = await runMatchingHooks(agent, { defaultTimeoutMs: backgroundTimeoutMs() });
+  const { results, started, changes } = await runMatchingHooks(agent, { defaultTimeoutMs: backgroundTimeoutMs() });
   changes?.recordResults(results, false);
   for (const { hook, status, cause, output } of results) {
     logAsync('event', `${event.event} hook ${hook.name} ${status}${cause ? ` (${cause})` : ''}`, output);
   }
-  store.attempt((transaction) => logFiring(transaction, { event, startedAt, results, decision: undefined }));
+  store.attempt((transaction) =>
+    logFiring(transaction, { event, startedAt, results: [...results, ...started], decision: undefined }),
+  );
 }

@@ -4,6 +4,7 @@ import { createHookEnvironment } from '../../git/hook-environment.ts';
 import type { HookEvent } from '../../protocol/event.ts';
 import { createOptionalStore } from '../../store/optional-store.ts';
 import { whileInterruptible } from '../../system/interruption.ts';
+import { holdBackgroundHooks } from '../background/git-background.ts';
 import { logFiring } from '../firing-record.ts';
 import type { HookResult, RunContext } from '../hook-run.ts';
 import { pruneIfDue } from '../prune.ts';
@@ -19,6 +20,8 @@ export interface EventRequest extends Pick<RunContext, 'workspace' | 'args' | 's
   provider: 'git' | 'manual';
   name: string;
   hooks: readonly ConfiguredHook[];
+  /** With it, `async` hooks become jobs, of which this many run at once. Without it they run like any other. */
+  concurrency?: number;
   /** Called only if a hook needs files. Without it, hooks run on the staged content, and fixes are staged. */
   listChanges: (() => Changes | Promise<Changes>) | undefined;
   /** Where to report, if anywhere. */
@@ -43,7 +46,8 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
   };
   const hooks = dropSwitchedOff(request.hooks, workspace).filter((hook) => isSubscribed(hook, event));
   if (hooks.length === 0) return [];
-  const select = (changes: Changes): Selection[] => selectHooks(hooks, event, () => changes);
+  const background = holdBackgroundHooks({ ...request, event }, request.concurrency);
+  const select = (changes: Changes): Selection[] => background.hold(selectHooks(hooks, event, () => changes));
 
   const results = await whileInterruptible(async (signal) => {
     const run = createRunner(request, event, signal);
@@ -53,10 +57,12 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
       needsFiles = true;
       return noChanges;
     });
-    return run(needsFiles && listChanges ? select(await listChanges()) : withoutFiles);
+    return run(needsFiles && listChanges ? select(await listChanges()) : background.hold(withoutFiles));
   });
+  // Only now is unstaged work back in the worktree.
+  const logged = [...results, ...background.start()];
   createOptionalStore().attempt((store) => {
-    logFiring(store, { event, startedAt, results, decision: results.every(hasPassed) ? undefined : 'deny' });
+    logFiring(store, { event, startedAt, results: logged, decision: results.every(hasPassed) ? undefined : 'deny' });
     pruneIfDue(store);
   });
   return results;

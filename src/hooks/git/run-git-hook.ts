@@ -1,3 +1,4 @@
+import { readConcurrency } from '../../config/config.ts';
 import { parsePushedRefs } from '../../git/pushed-changes.ts';
 import { findTemporaryIndex } from '../../git/restage.ts';
 import { findWorktree } from '../../git/workspace.ts';
@@ -23,8 +24,8 @@ export async function runGitHook(event: GitEventName, args: readonly string[]): 
     warn('git chose what to commit before that work was back. Run the command again.');
     return 1;
   }
-  const { hooks, notices } = loadAndRecordIdleHooks(workspace);
-  for (const notice of notices) warn(notice);
+  const config = loadAndRecordIdleHooks(workspace);
+  for (const notice of config.notices) warn(notice);
 
   const call = { event, args, stdin: stdin.toString() };
   const [pushed] = event === 'pre-push' ? parsePushedRefs(call.stdin) : [];
@@ -32,7 +33,8 @@ export async function runGitHook(event: GitEventName, args: readonly string[]): 
     provider: 'git',
     name: event,
     workspace,
-    hooks,
+    hooks: config.hooks,
+    concurrency: readConcurrency(config),
     args,
     stdin,
     commit: pushed?.localId,
