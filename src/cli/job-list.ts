@@ -10,8 +10,11 @@ import { type JsonOption, printResult } from './command.ts';
 export function printJobList(viewer: Viewer | undefined, count: number, options: JsonOption): void {
   settleAbandonedJobs();
   const jobs = query((store) => listJobs(store, viewer, count));
-  const rows = jobs.map((job) => [...listCells(job), ...(viewer ? [] : [flattenText(job.session)])]);
-  printResult(options, jobs.map(summarizeJob), rows.length > 0 ? alignColumns(rows) : ['No jobs.']);
+  printResult(options, jobs.map(summarizeJob), jobs.length > 0 ? renderJobRows(jobs, !viewer) : ['No jobs.']);
+}
+
+export function renderJobRows(jobs: readonly Job[], namesSessions: boolean): string[] {
+  return alignColumns(jobs.map((job) => [...listCells(job), ...(namesSessions ? [flattenText(job.session)] : [])]));
 }
 
 function listCells(job: Job): string[] {

@@ -4,6 +4,8 @@ import { describeError, isUsageError, usageError } from '../system/errors.ts';
 import { warn, writeStdout } from '../system/stdio.ts';
 import { getVersion } from '../system/version.ts';
 import type { RegisterCommand } from './command.ts';
+import { registerDoctor } from './doctor.ts';
+import { registerExplain } from './explain.ts';
 import { registerInstall } from './install.ts';
 import { registerJob } from './job.ts';
 import { registerLog } from './log.ts';
@@ -13,6 +15,7 @@ import { registerRelay } from './relay.ts';
 import { registerRunEvent } from './run-event.ts';
 import { registerSchema } from './schema.ts';
 import { registerSession } from './session.ts';
+import { registerStatus } from './status.ts';
 import { restoreText, shieldText } from './text-arguments.ts';
 import { registerUninstall } from './uninstall.ts';
 
@@ -22,6 +25,9 @@ const commands: readonly RegisterCommand[] = [
   registerRunEvent,
   registerRelay,
   registerOutbox,
+  registerExplain,
+  registerDoctor,
+  registerStatus,
   registerLog,
   registerJob,
   registerSession,

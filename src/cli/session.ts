@@ -33,7 +33,7 @@ async function runAction(action: string, options: SessionOptions): Promise<void>
   const name = findConversation(options);
   if (action === 'close') await closeSession(name);
   const status = readStatus(name);
-  printResult(options, status, [summarize(status), ...(action === 'status' ? describeDetails(status) : [])]);
+  printResult(options, status, [summarizeSession(status), ...(action === 'status' ? describeDetails(status) : [])]);
 }
 
 function list(options: SessionOptions): void {
@@ -42,7 +42,8 @@ function list(options: SessionOptions): void {
   const found = listStatuses(everywhere ? undefined : findCurrentWorkspace().root);
   const sessions = found.filter((session) => id === undefined || session.id === id);
   const lines = sessions.map(
-    (each) => `${formatTime(each.updatedAt)}  ${summarize(each)}${everywhere ? `  ${displayPath(each.root)}` : ''}`,
+    (each) =>
+      `${formatTime(each.updatedAt)}  ${summarizeSession(each)}${everywhere ? `  ${displayPath(each.root)}` : ''}`,
   );
   const none = everywhere ? 'No sessions.' : 'No sessions in this worktree. --all lists those of every repository.';
   printResult(options, sessions, lines.length > 0 ? lines : [none]);
@@ -55,7 +56,7 @@ function findConversation({ session }: SessionOptions): SessionName {
   throw new Error('this is no agent session. Name one with --session; `agenthooks session list` shows their ids.');
 }
 
-function summarize({ provider, id, status, tasks, turnOpen }: SessionStatus): string {
+export function summarizeSession({ provider, id, status, tasks, turnOpen }: SessionStatus): string {
   const count = tasks.length > 0 ? ` ${pluralize(tasks.length, 'task')}` : '';
   return `${provider} ${id}: ${status}${count}${turnOpen ? ' (turn open)' : ''}`;
 }

@@ -44,6 +44,11 @@ export function isLauncherCurrent(workspace: Workspace | undefined): boolean {
   );
 }
 
+export function canLaunch(workspace: Workspace): boolean {
+  const { executables = [] } = readJsonIfPresent<Registration>(registrationPath(workspace)) ?? {};
+  return [launcherPath(), statePath('executables')].every(existsSync) && executables.some(existsSync);
+}
+
 /** Makes this executable the one that runs the workspace's hooks. Each clone can have its own version. */
 export function registerExecutable(workspace: Workspace | undefined): void {
   const earlier = readJsonIfPresent<Registration>(registrationPath(workspace))?.executables ?? [];

@@ -1,5 +1,6 @@
 import type { Workspace } from '../git/workspace.ts';
 import type { PlannedFiles } from '../system/planned-files.ts';
+import type { Checkup, Diagnosis } from './diagnosis.ts';
 
 /** `project` is committed, `local` is one person's in one repository, `user` applies everywhere. */
 export type Scope = 'project' | 'local' | 'user';
@@ -21,7 +22,7 @@ export interface SetupRequest {
   trust: boolean;
 }
 
-/** How a provider's settings are written. Only `install` and `uninstall` load it. */
+/** How a provider's settings are written. No hook call loads it. */
 export interface ProviderSetup {
   /** The provider's folder in the home directory. That it exists shows that the provider is in use. */
   homeDirectory(): string;
@@ -31,6 +32,8 @@ export interface ProviderSetup {
   fixedEntries: boolean;
   /** Plans the edits that make the settings hold these entries of ours and no others. Returns notes for the person. */
   configure(request: SetupRequest, files: PlannedFiles): string[];
+  /** The reasons, particular to this agent, why wired hooks might still not fire. */
+  diagnose?(checkup: Checkup): Diagnosis[];
   /** Plans the edit that adds our MCP server, or takes it out. Returns notes for the person. */
   registerMcpServer?(request: SetupRequest, files: PlannedFiles): string[];
 }

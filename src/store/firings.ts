@@ -44,3 +44,9 @@ export function listFirings(store: Store, { root, session, afterId = 0, limit }:
   );
   return rows.reverse().map(({ details, ...row }) => ({ ...row, ...JSON.parse(details) }));
 }
+
+/** The latest from each provider. */
+export function listLatestFirings(store: Store, root: string): Map<string, Pick<Firing, 'at' | 'event'>> {
+  const sql = 'SELECT provider, max(at) AS at, event FROM firings WHERE root = ? GROUP BY provider';
+  return new Map(store.all<Firing>(sql, root).map(({ provider, at, event }) => [provider, { at, event }]));
+}

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { ConfiguredHook } from '../../config/config.ts';
 import { userConfigDirectory } from '../../system/paths.ts';
 import type { Outcome, RunContext } from '../hook-run.ts';
 import type { Selection } from '../select-hooks.ts';
@@ -10,7 +11,7 @@ import { applyVerdictText, runInTargets } from './outcomes.ts';
 export async function runModule(path: string, selection: Selection, context: RunContext): Promise<Outcome> {
   const { hook, files } = selection;
   const start = createHookRunner(hook, context);
-  const file = resolve(hook.layer === 'user' ? userConfigDirectory() : context.workspace.root, path);
+  const file = resolveModulePath(hook, path, context.workspace.root);
   return runInTargets(selection, context, async (target) => {
     const ownFiles =
       target.directory === '.' ? target.files : files.filter((each) => each.startsWith(`${target.directory}/`));
@@ -24,4 +25,8 @@ export async function runModule(path: string, selection: Selection, context: Run
     if (outcome.status !== 'failed') return applyVerdictText(outcome);
     return { ...outcome, status: 'crashed', cause: 'the module threw, or exited before it returned' };
   });
+}
+
+export function resolveModulePath({ layer }: ConfiguredHook, path: string, root: string): string {
+  return resolve(layer === 'user' ? userConfigDirectory() : root, path);
 }

@@ -5,6 +5,7 @@ import { renderEntryCommand } from '../entry-command.ts';
 import { setHookGroups } from '../hook-groups.ts';
 import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
 import type { ProviderSetup, SetupRequest } from '../setup.ts';
+import { diagnose } from './diagnose.ts';
 import { registerMcpServer } from './mcp-registration.ts';
 
 const localFile = '.claude/settings.local.json';
@@ -15,6 +16,7 @@ export function createSetup(provider: Provider): ProviderSetup {
     localFile,
     fixedEntries: false,
     registerMcpServer,
+    diagnose: (checkup) => diagnose(checkup, userSettingsPath()),
     configure(request, files) {
       const groups = request.subscriptions.map(({ native, tools }) => ({
         native,
@@ -35,8 +37,12 @@ function configDirectory(): string {
   return resolve(process.env.CLAUDE_CONFIG_DIR || join(homeDirectory(), '.claude'));
 }
 
+function userSettingsPath(): string {
+  return join(configDirectory(), 'settings.json');
+}
+
 function settingsPath({ scope, workspace }: SetupRequest): string {
-  if (!workspace) return join(configDirectory(), 'settings.json');
+  if (!workspace) return userSettingsPath();
   return join(workspace.root, scope === 'local' ? localFile : '.claude/settings.json');
 }
 

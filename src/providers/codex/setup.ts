@@ -1,19 +1,22 @@
 import { join } from 'node:path';
 import { displayPath } from '../../system/paths.ts';
 import type { PlannedFiles } from '../../system/planned-files.ts';
+import { parseToml } from '../../system/toml-edit.ts';
 import { renderEntryCommand } from '../entry-command.ts';
 import { type HookGroup, setHookGroups } from '../hook-groups.ts';
 import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
 import type { ProviderSetup, Scope, SetupRequest } from '../setup.ts';
-import { codexHome } from './home.ts';
+import { diagnose } from './diagnose.ts';
+import { codexHome, userConfigPath } from './home.ts';
 import { registerMcpServer } from './mcp-registration.ts';
-import { isFolderTrusted, updateTrust } from './trust.ts';
+import { findStrayKey, isFolderTrusted, updateTrust } from './trust.ts';
 
 export function createSetup(provider: Provider): ProviderSetup {
   return {
     homeDirectory: codexHome,
     fixedEntries: true,
     registerMcpServer,
+    diagnose,
     configure: (request, files) => configure(provider, request, files),
   };
 }
@@ -38,19 +41,17 @@ function configure(
   const own = Object.keys(provider.events).map((native) => renderGroup(provider, native, scope));
   const newlyTrusted = updateTrust(files, { path: readPath, before, after }, trust ? own : []);
   if (!isInstalling) return [];
-  const strayKeys = Object.keys(JSON.parse(files.read(path)?.trim() ?? '{}')).filter(
-    (key) => key !== 'hooks' && key !== 'description',
-  );
+  const strayKey = findStrayKey(files.read(path) ?? '{}');
+  const userConfig = parseToml(files.read(userConfigPath()) ?? '', userConfigPath());
   return [
     newlyTrusted > 0 && `Marked our ${newlyTrusted} entries as trusted, and no others (--no-trust skips this).`,
     !trust && 'Our entries run only once you trust them, which Codex offers when it starts.',
-    strayKeys.length > 0 &&
-      `It ignores all of ${displayPath(path)} because of the key "${strayKeys[0]}". Remove that key.`,
+    strayKey && `It ignores all of ${displayPath(path)} because of the key "${strayKey}". Remove that key.`,
     readPath !== path &&
       !after?.includes('agenthooks run') &&
       `It reads hooks from the main checkout. Run \`agenthooks install\` in ${displayPath(workspace?.mainRoot ?? '')} too.`,
     workspace &&
-      !isFolderTrusted(files, workspace) &&
+      !isFolderTrusted(userConfig, workspace) &&
       'It runs project hooks only in a folder that you trust, and asks when you start it here.',
   ].filter((note) => typeof note === 'string');
 }

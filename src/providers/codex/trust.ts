@@ -1,7 +1,14 @@
 // Codex skips a hook unless the user's config.toml holds its hash.
 import type { Workspace } from '../../git/workspace.ts';
 import type { PlannedFiles } from '../../system/planned-files.ts';
-import { editTomlFile, parseToml, readTable, removeTable, renameTable, setTableValue } from '../../system/toml-edit.ts';
+import {
+  editTomlFile,
+  readTable,
+  removeTable,
+  renameTable,
+  setTableValue,
+  type TomlTable,
+} from '../../system/toml-edit.ts';
 import { isEntryCommand } from '../entry-command.ts';
 import { type HookGroup, isSameGroup, listHandlers, type PlacedHandler } from '../hook-groups.ts';
 import { userConfigPath } from './home.ts';
@@ -43,7 +50,11 @@ export function updateTrust(files: PlannedFiles, change: HooksFileChange, truste
   return newlyTrusted;
 }
 
-export function isFolderTrusted(files: PlannedFiles, { root, mainRoot }: Workspace): boolean {
-  const config = parseToml(files.read(userConfigPath()) ?? '', userConfigPath());
+export function isFolderTrusted(config: TomlTable, { root, mainRoot }: Workspace): boolean {
   return [root, mainRoot].some((folder) => readTable(config, ['projects', folder])?.trust_level === 'trusted');
+}
+
+/** Any other top-level key, even `$schema`, makes Codex ignore a whole hooks file. */
+export function findStrayKey(text: string): string | undefined {
+  return Object.keys(JSON.parse(text.trim())).find((key) => key !== 'hooks' && key !== 'description');
 }

@@ -1,0 +1,41 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import type { ConfiguredHook } from '../../config/config.ts';
+import type { Workspace } from '../../git/workspace.ts';
+import { resolveModulePath } from '../../hooks/actions/run-module.ts';
+import { areHooksOff, dropSwitchedOff } from '../../hooks/switches.ts';
+import type { Diagnosis } from '../../providers/diagnosis.ts';
+import { findProgram } from '../../system/find-program.ts';
+import { displayPath } from '../../system/paths.ts';
+
+// Words that the shell itself knows.
+const shellWords =
+  /^(\.|break|case|cd|command|continue|eval|exec|exit|export|for|if|read|return|set|trap|type|ulimit|umask|unset|until|wait|while)$/;
+
+/** Hooks that are wired and would still do nothing: switched off, or with nothing to run. */
+export function checkHooks(hooks: readonly ConfiguredHook[], workspace: Workspace): Diagnosis[] {
+  if (areHooksOff())
+    return [{ isBroken: true, problem: 'AGENTHOOKS=0 turns every hook off.', fix: 'unset AGENTHOOKS' }];
+  const active = dropSwitchedOff(hooks, workspace);
+  return hooks.flatMap((hook): Diagnosis[] => {
+    if (!active.includes(hook))
+      return [{ isBroken: false, problem: `${hook.name} is skipped in this shell.`, fix: 'unset AGENTHOOKS_SKIP' }];
+    const missing = findMissingFile(hook, workspace);
+    return missing
+      ? [{ isBroken: true, problem: `${hook.name} needs ${missing}.`, fix: 'Install it, or correct the hook' }]
+      : [];
+  });
+}
+
+/** Only what can be told without running anything: the module, or a command's first word. */
+function findMissingFile(hook: ConfiguredHook, workspace: Workspace): string | undefined {
+  const { root } = workspace;
+  const module = hook.module && resolveModulePath(hook, hook.module, root);
+  if (module) return existsSync(module) ? undefined : `${displayPath(module)}, which does not exist`;
+  const program = /^\s*([\w./-]+)(\s|$)/.exec(hook.run ?? '')?.[1];
+  if (!program || shellWords.test(program) || hook.dir || hook.env?.PATH) return undefined;
+  const searchPath = [join(root, 'node_modules', '.bin'), process.env.PATH].join(delimiter);
+  return findProgram(program, root, searchPath)
+    ? undefined
+    : `${program}, which is not ${program.includes('/') ? 'an executable file' : 'on PATH'}`;
+}

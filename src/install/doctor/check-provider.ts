@@ -1,0 +1,92 @@
+import { existsSync } from 'node:fs';
+import type { Config } from '../../config/config.ts';
+import type { Workspace } from '../../git/workspace.ts';
+import { isBackgroundHook } from '../../hooks/background/hook-job.ts';
+import { isGitEvent } from '../../protocol/event-names.ts';
+import type { Diagnosis } from '../../providers/diagnosis.ts';
+import { defaultTimeoutSeconds } from '../../providers/provider.ts';
+import { findProgram } from '../../system/find-program.ts';
+import { formatDuration } from '../../system/text.ts';
+import { type LoadedProvider, planProjectFiles } from '../provider-files.ts';
+import { listHookSubscriptions } from '../subscriptions.ts';
+import { readWishes } from '../user-wishes.ts';
+import { catchAsFinding, describeDrift, type Section } from './section.ts';
+
+/** Undefined for an agent that neither the config nor this machine has. */
+export function checkProvider(
+  loaded: LoadedProvider,
+  workspace: Workspace,
+  config: Config,
+  lastFired: Section['lastFired'],
+): Section | undefined {
+  const { provider, setup } = loaded;
+  const { name, title } = provider;
+  const { layers } = config;
+  const hasUserEntries = 'user' in readWishes(name);
+  if (!hasUserEntries && ![layers.repository, layers.local].some((layer) => layer?.providers?.includes(name))) {
+    if (!existsSync(setup.homeDirectory())) return undefined;
+    const unlisted = {
+      isBroken: false,
+      problem: 'You use it, and the config does not list it.',
+      fix: `Add ${name} to "providers", then run \`agenthooks install\``,
+    };
+    return { name, title, wired: false, trusted: false, lastFired, findings: [unlisted] };
+  }
+  const plan = planProjectFiles(loaded, workspace, layers, false);
+  const drift = describeDrift(plan);
+  const untrusted: Diagnosis[] =
+    planProjectFiles(loaded, workspace, layers, true).changes.length > plan.changes.length
+      ? [
+          {
+            isBroken: true,
+            isTrust: true,
+            problem: 'It does not trust our entries, and skips them in silence.',
+            fix: 'agenthooks install',
+          },
+        ]
+      : [];
+  const own =
+    plan.problems.length > 0
+      ? []
+      : catchAsFinding(() => setup.diagnose?.({ workspace, cwd: process.cwd(), hasUserEntries }) ?? []);
+  // A team lists agents that not everyone has, and nobody trusts a folder in a program that they never start.
+  const isPresent = lastFired !== null || findProgram(name, workspace.root) !== undefined;
+  const findings = [
+    ...drift,
+    ...untrusted,
+    ...own.map((each) => (each.isTrust && !isPresent ? { ...each, isBroken: false } : each)),
+    ...checkFit(loaded, config),
+  ];
+  return {
+    name,
+    title,
+    wired: drift.length === 0,
+    trusted: !findings.some(({ isTrust }) => isTrust),
+    lastFired,
+    findings,
+  };
+}
+
+/** Hooks that ask for more than this agent has. */
+function checkFit({ provider }: LoadedProvider, { hooks }: Config): Diagnosis[] {
+  return hooks.flatMap((hook) =>
+    hook.on
+      .filter((event) => !isGitEvent(event) && !event.includes(':'))
+      .flatMap((event): Diagnosis[] => {
+        const [subscription] = listHookSubscriptions(provider, [{ ...hook, on: [event] }]);
+        if (!subscription) {
+          return [
+            {
+              isBroken: false,
+              problem: `${hook.name} never fires here on ${event}.`,
+              fix: 'Add an event that this agent has, if the hook is for it too',
+            },
+          ];
+        }
+        const { timeoutSeconds = defaultTimeoutSeconds, detached } = provider.events[subscription.native] ?? {};
+        if (detached || isBackgroundHook(hook) || (hook.timeout ?? 0) <= timeoutSeconds * 1000) return [];
+        const problem = `${hook.name} is ended on ${event} before its timeout: this agent waits ${formatDuration(timeoutSeconds * 1000)}.`;
+        return [{ isBroken: false, problem, fix: 'Give it `async: true`' }];
+      }),
+  );
+}

@@ -1,0 +1,70 @@
+import { isInstalled } from '../../config/approvals.ts';
+import type { Config } from '../../config/config.ts';
+import { readConfig } from '../../config/read-config.ts';
+import type { Workspace } from '../../git/workspace.ts';
+import { loadConfigInForce } from '../../hooks/load-config.ts';
+import type { Diagnosis } from '../../providers/diagnosis.ts';
+import { providers } from '../../providers/table.ts';
+import { listLatestFirings } from '../../store/firings.ts';
+import { query } from '../../store/store.ts';
+import { describeError } from '../../system/errors.ts';
+import { canLaunch } from '../launcher.ts';
+import { checkGit } from './check-git.ts';
+import { checkHooks } from './check-hooks.ts';
+import { checkProvider } from './check-provider.ts';
+import type { Section } from './section.ts';
+
+export interface Examination {
+  healthy: boolean;
+  /** The files on disk are what runs. */
+  approved: boolean;
+  hookCount: number;
+  /** About the config and our own state. */
+  findings: Diagnosis[];
+  providers: Section[];
+}
+
+export async function examine(workspace: Workspace): Promise<Examination> {
+  const findings: Diagnosis[] = [];
+  const report = (problem: string, fix: string): void => {
+    findings.push({ isBroken: true, problem, fix });
+  };
+  const inForce = loadConfigInForce(workspace);
+  let config: Config = inForce;
+  try {
+    config = readConfig(workspace, providers);
+    for (const notice of inForce.notices) report(notice, /`(.+)`/.exec(notice)?.[1] ?? '');
+  } catch (error) {
+    report(describeError(error), 'Correct it, then run `agenthooks install`');
+  }
+  const hasConfig = findings.length > 0 || Object.keys(config.layers).length > 0;
+  const approved = hasConfig && findings.length === 0;
+  if (!hasConfig) report('There is no agenthooks.yaml here.', 'agenthooks install');
+  else if (isInstalled(workspace) && !canLaunch(workspace))
+    report('The executable that was installed here is gone.', 'agenthooks install');
+  findings.push(...checkHooks(config.hooks, workspace));
+
+  let latest: ReturnType<typeof listLatestFirings> = new Map();
+  try {
+    latest = query((store) => listLatestFirings(store, workspace.root));
+  } catch (error) {
+    report(
+      describeError(error),
+      'Guards still run. Background work needs a writable AGENTHOOKS_HOME and a current agenthooks',
+    );
+  }
+  const sections: Section[] = [];
+  if (hasConfig && workspace.gitDirectory)
+    sections.push(checkGit(workspace, workspace.gitDirectory, config, latest.get('git') ?? null));
+  for (const provider of hasConfig ? providers : []) {
+    const section = checkProvider(
+      { provider, setup: await provider.loadSetup() },
+      workspace,
+      config,
+      latest.get(provider.name) ?? null,
+    );
+    if (section) sections.push(section);
+  }
+  const healthy = ![...findings, ...sections.flatMap((section) => section.findings)].some(({ isBroken }) => isBroken);
+  return { healthy, approved, hookCount: config.hooks.length, findings, providers: sections };
+}

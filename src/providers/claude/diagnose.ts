@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import { enclosingWorkspaces } from '../../git/workspace.ts';
+import { displayPath } from '../../system/paths.ts';
+import { type Checkup, checkSubdirectory, type Diagnosis } from '../diagnosis.ts';
+import { dig, readSettings } from '../read-settings.ts';
+import { stateFilePath } from './mcp-config.ts';
+
+export function diagnose(checkup: Checkup, userFile: string): Diagnosis[] {
+  const { root } = checkup.workspace;
+  const shared = ['settings.local.json', 'settings.json'].map((name) => join(root, '.claude', name));
+  const files = [...shared, userFile].map((path) => ({ path: displayPath(path), settings: readSettings(path) }));
+  // The most local file that has the key decides.
+  const switched = files.find(({ settings }) => settings.disableAllHooks !== undefined);
+  const found = files.flatMap(({ path, settings }) => checkShape(path, settings));
+  if (switched?.settings.disableAllHooks === true) {
+    found.push({
+      isBroken: true,
+      problem: 'All its hooks are switched off.',
+      fix: `Remove "disableAllHooks" from ${switched.path}`,
+    });
+  }
+  return [...found, ...checkTrust(checkup), ...checkSubdirectory(checkup)];
+}
+
+/** Claude drops a whole file over one value of the wrong type. These are the keys that people edit by hand. */
+function checkShape(path: string, settings: Record<string, unknown>): Diagnosis[] {
+  const isListOf = (value: unknown, fits: (item: unknown) => boolean): boolean =>
+    value === undefined || (Array.isArray(value) && value.every(fits));
+  const isType = (value: unknown, type: string): boolean => value === undefined || typeof value === type;
+  const isHandler = (handler: unknown): boolean =>
+    typeof dig(handler, 'type') === 'string' &&
+    isType(dig(handler, 'command'), 'string') &&
+    isType(dig(handler, 'timeout'), 'number');
+  const isGroup = (group: unknown): boolean =>
+    isType(dig(group, 'matcher'), 'string') && isListOf(dig(group, 'hooks') ?? null, isHandler);
+  const checks = {
+    model: isType(settings.model, 'string'),
+    env: isType(settings.env, 'object'),
+    disableAllHooks: isType(settings.disableAllHooks, 'boolean'),
+    permissions:
+      isType(settings.permissions, 'object') &&
+      ['allow', 'ask', 'deny'].every((key) => isListOf(dig(settings.permissions, key), () => true)),
+    'hooks.PreToolUse': isListOf(dig(settings, 'hooks', 'PreToolUse'), isGroup),
+  };
+  return Object.entries(checks)
+    .filter(([, fits]) => !fits)
+    .map(([key]) => ({
+      isBroken: true,
+      problem: `It ignores all of ${path}, because "${key}" has the wrong shape.`,
+      fix: 'claude doctor',
+    }));
+}
+
+function checkTrust({ workspace }: Checkup): Diagnosis[] {
+  const projects = readSettings(stateFilePath()).projects;
+  const folders = [workspace.mainRoot, ...enclosingWorkspaces(workspace.root).map(({ root }) => root)];
+  if (folders.some((folder) => dig(projects, folder, 'hasTrustDialogAccepted') === true)) return [];
+  // No failure, since it asks before it starts and `-p` runs hooks regardless.
+  const problem = 'You have not trusted this folder yet. An interactive session runs no hook until you do.';
+  return [{ isBroken: false, isTrust: true, problem, fix: 'Start `claude` here, and accept' }];
+}

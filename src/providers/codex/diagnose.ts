@@ -1,0 +1,72 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { readFileIfPresent } from '../../system/files.ts';
+import { displayPath } from '../../system/paths.ts';
+import { quoteForShell } from '../../system/text.ts';
+import { parseToml, type TomlTable } from '../../system/toml-edit.ts';
+import type { Checkup, Diagnosis } from '../diagnosis.ts';
+import { isEntryCommand } from '../entry-command.ts';
+import { listHandlers } from '../hook-groups.ts';
+import { dig } from '../read-settings.ts';
+import { projectConfigPath, userConfigPath } from './home.ts';
+import { findStrayKey, isFolderTrusted } from './trust.ts';
+import { trustKey } from './trust-hash.ts';
+
+export function diagnose({ workspace, hasUserEntries }: Checkup): Diagnosis[] {
+  const { root, mainRoot } = workspace;
+  const path = join(mainRoot, '.codex', 'hooks.json');
+  const text = readFileIfPresent(path)?.toString().trim() || '{}';
+  const ours = listHandlers({ path, text, undo: {}, comments: false }).filter(({ handler }) =>
+    isEntryCommand(handler.command),
+  );
+  const config = readConfig(userConfigPath());
+  const found: Diagnosis[] = [];
+  // Entries in the user's file need neither the project's file nor its trust.
+  const report = (problem: string, fix: string, isTrust = false): void => {
+    found.push({ isBroken: !hasUserEntries, isTrust, problem, fix });
+  };
+
+  const strayKey = findStrayKey(text);
+  if (strayKey) report(`It ignores all of ${displayPath(path)} because of the key "${strayKey}".`, 'Remove that key');
+  if (!isFolderTrusted(config, workspace)) {
+    report(
+      "You have not trusted this folder, so it skips the project's hooks in silence.",
+      'Start `codex` here, and trust the folder',
+      true,
+    );
+  }
+  if (root !== mainRoot && !existsSync(join(root, '.codex'))) {
+    report(
+      "This worktree has no .codex directory, so it does not read the main checkout's hooks.",
+      `mkdir ${quoteForShell(join(root, '.codex'))}`,
+    );
+  }
+  if (root !== mainRoot && ours.length === 0) {
+    report(
+      'In a linked worktree it reads hooks from the main checkout, which has none of ours.',
+      `cd ${quoteForShell(mainRoot)} && agenthooks install`,
+    );
+  }
+  const disabled = ours.filter((placed) => dig(config, 'hooks', 'state', trustKey(path, placed), 'enabled') === false);
+  if (disabled.length > 0) {
+    report(
+      `Our entry is switched off on ${disabled.map(({ native }) => native).join(', ')}.`,
+      'Switch it on under /hooks in `codex`',
+    );
+  }
+  const switchFile = [projectConfigPath(root), userConfigPath()].find(
+    (each) => dig(readConfig(each), 'features', 'hooks') !== undefined,
+  );
+  if (switchFile && dig(readConfig(switchFile), 'features', 'hooks') === false) {
+    found.push({
+      isBroken: true,
+      problem: 'All its hooks are switched off.',
+      fix: `Remove "hooks = false" from [features] in ${displayPath(switchFile)}`,
+    });
+  }
+  return found;
+}
+
+function readConfig(path: string): TomlTable {
+  return parseToml(readFileIfPresent(path)?.toString() ?? '', path);
+}
