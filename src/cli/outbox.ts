@@ -2,7 +2,7 @@ import { listWaiting } from '../relay/drain.ts';
 import { renderEnvelope } from '../relay/envelope.ts';
 import { isInOutbox, type Message } from '../relay/message.ts';
 import { claimMessage, isClaimable, resolveClaim } from '../relay/outbox.ts';
-import { isAddressedTo, listMessages, listOpenMessages, readMessage } from '../relay/ownership.ts';
+import { inspectMessages, isAddressedTo, listMessages, listOpenMessages, readMessage } from '../relay/ownership.ts';
 import { resolveSession } from '../sessions/current-session.ts';
 import { repositoryProvider, sessionKey } from '../sessions/session.ts';
 import { transact } from '../store/store.ts';
@@ -34,7 +34,7 @@ export const registerOutbox: RegisterCommand = (cli) => {
 
 function list(options: OutboxOptions): void {
   const { session, root } = findOutbox(options);
-  const items = transact((store) => {
+  const items = inspectMessages((store) => {
     const open = listOpenMessages(store, session, root);
     return options.all ? listMessages(store, session).filter(({ outbox }) => outbox) : open.filter(isInOutbox);
   }).filter((message) => isAddressedTo(message, session));

@@ -2,14 +2,14 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { renderEnvelope } from '../relay/envelope.ts';
 import { type Draft, isAccepted, isDelivered, isPending, type Message } from '../relay/message.ts';
-import { listMessages, readMessage } from '../relay/ownership.ts';
+import { inspectMessages, listMessages, readMessage } from '../relay/ownership.ts';
 import { describeMessage, reportMessage } from '../relay/report.ts';
 import { chooseRoute, prepareSending } from '../relay/route.ts';
 import { retryMessage, sendMessage } from '../relay/send.ts';
 import { waitForStart } from '../relay/wait.ts';
 import { findEnclosingSession, resolveSession } from '../sessions/current-session.ts';
 import { readSession, sessionKey } from '../sessions/session.ts';
-import { query, transact } from '../store/store.ts';
+import { query } from '../store/store.ts';
 import { usageError } from '../system/errors.ts';
 import { limit } from '../system/limits.ts';
 import { type JsonOption, printResult, type RegisterCommand, withJsonOption } from './command.ts';
@@ -109,14 +109,14 @@ async function report(deliver: () => Promise<Message>, options: RelayOptions): P
 function showStatus(id: string | undefined, options: RelayOptions): void {
   if (id === undefined) {
     const session = sessionKey(resolveSession(options.session));
-    const messages = transact((store) => listMessages(store, session));
+    const messages = inspectMessages((store) => listMessages(store, session));
     printResult(
       options,
       messages.map(reportMessage),
       messages.length > 0 ? messages.map(describeMessage) : ['No messages.'],
     );
   } else {
-    const message = transact((store) => readMessage(store, id));
+    const message = inspectMessages((store) => readMessage(store, id));
     printResult(options, reportMessage(message), [describeMessage(message)]);
   }
 }

@@ -1,19 +1,13 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
-import { limit } from '../system/limits.ts';
-import { endGroup } from '../system/process-group.ts';
 import type { Errand } from './relay.ts';
 
 /** A provider's process that prints one JSON object to a line. */
 export interface LineProcess {
-  pid: number;
-  write(text: string): void;
-  endInput(): void;
-  /** Settles once it has exited and all its lines have been seen. */
-  closed: Promise<void>;
-  /** End of input, then SIGTERM, then SIGKILL. */
-  close(): Promise<void>;
+  child: ChildProcessWithoutNullStreams;
+  /** Settles once it has exited and all its lines have been seen, or the errand is called off. */
+  over: Promise<unknown>;
 }
 
 export interface LineProcessRequest {
@@ -27,11 +21,10 @@ export interface LineProcessRequest {
 export async function startLineProcess(errand: Errand, request: LineProcessRequest): Promise<LineProcess> {
   const { program, args, env, onFrame } = request;
   const { cwd } = errand.target;
-  const child = spawn(program, args, { cwd, env, detached: true });
+  const child = spawn(program, args, { cwd, env: { ...env, ...errand.host.env } });
   await once(child, 'spawn').catch((error) => {
     throw new Error(`could not start ${program} in ${cwd}: ${error.code}`);
   });
-  const pid = child.pid as number;
   // A write to a process that has just died fails, and its exit says the same.
   child.stdin.on('error', () => {});
   child.stderr.setEncoding('utf8').on('data', errand.onStderr);
@@ -48,25 +41,9 @@ export async function startLineProcess(errand: Errand, request: LineProcessReque
     }
   });
   // Something that it started may hold its output open for ever.
-  const closed = Promise.race([once(child, 'close'), once(child, 'exit').then(() => setTimeout(500))]).then(() => {});
-  return {
-    pid,
-    write: (text) => void child.stdin.write(text),
-    endInput: () => void child.stdin.end(),
-    closed,
-    async close() {
-      const graceMs = limit('closeGraceMs', 5000);
-      child.stdin.end();
-      await Promise.race([closed, setTimeout(graceMs)]);
-      if (child.exitCode === null && child.signalCode === null) await endGroup(pid, graceMs);
-      await closed;
-    },
-  };
-}
-
-/** Settles when the process closes or the errand is called off, whichever is first. */
-export function whenOver({ closed }: LineProcess, { signal }: Errand): Promise<unknown> {
-  return signal.aborted ? Promise.resolve() : Promise.race([closed, once(signal, 'abort')]);
+  const closed = Promise.race([once(child, 'close'), once(child, 'exit').then(() => setTimeout(500))]);
+  const { signal } = errand;
+  return { child, over: signal.aborted ? Promise.resolve() : Promise.race([closed, once(signal, 'abort')]) };
 }
 
 /** The errand's environment, with the session's own values for the variables that say where the provider's files are. */

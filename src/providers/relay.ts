@@ -1,5 +1,7 @@
 // What a provider adds so that messages can reach its sessions when no hook is running.
+import type { ChildProcess } from 'node:child_process';
 import type { ProcessInfo } from '../system/processes.ts';
+import type { ServerNotification } from './children.ts';
 
 /** What a session's own hooks saw of how to reach it. It is stored, so it holds no secret. */
 export type Address = Readonly<Record<string, string | undefined>>;
@@ -48,6 +50,19 @@ export type Outcome =
   /** The session's prompt hook will confirm it. A `durable` holder keeps it for as long as that takes. */
   | { status: 'handed-off'; durable: boolean };
 
+/** For a process that the transport starts to run the session's turn. */
+export interface Host {
+  /** Makes the hooks that it fires known as the relay's. */
+  env: Record<string, string>;
+  /** Once it has the session. */
+  attach(server: ChildProcess): void;
+  observe(notification: ServerNotification): void;
+  /** Settles when no subagent or background command is left in it. */
+  outlastChildren(server: ChildProcess): Promise<void>;
+  /** End of stdin, then SIGTERM, then SIGKILL. */
+  close(server: ChildProcess): Promise<void>;
+}
+
 /** One message in a worker's hands. */
 export interface Errand {
   messageId: string;
@@ -59,6 +74,7 @@ export interface Errand {
   mayResume: boolean;
   /** For the provider's process: ours, without what ties it to the sender's session, job or commit. */
   env: NodeJS.ProcessEnv;
+  host: Host;
   /** Aborts when time runs out, or the worker is told to stop. */
   signal: AbortSignal;
   /** Throws when the message is no longer the worker's. `connecting` must come before anything that could deliver it. */

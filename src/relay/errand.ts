@@ -1,11 +1,15 @@
 import { logAsync } from '../detach/async-log.ts';
+import { git } from '../git/run-git.ts';
 import type { Errand } from '../providers/relay.ts';
+import { providers } from '../providers/table.ts';
 import { type Store, transact } from '../store/store.ts';
+import { matchesWildcard } from '../system/text.ts';
 import { renderEnvelope } from './envelope.ts';
+import { createHost } from './host.ts';
 import { isWithWorker, type Message } from './message.ts';
 import { saveMessage, selectById } from './message-store.ts';
 import { cutShortStatus, type Ending, endAttempt } from './ownership.ts';
-import { mayResume } from './route.ts';
+import { mayResume, type Sending } from './route.ts';
 import { type KnownTarget, readTarget } from './targets.ts';
 
 export interface WorkerErrand extends Errand {
@@ -17,8 +21,9 @@ export interface WorkerErrand extends Errand {
 const stderrCharacters = 6000;
 
 /** Each step is recorded under the store's lock, and only while the message is still this worker's. */
-export function createErrand(message: Message, env: NodeJS.ProcessEnv, signal: AbortSignal): WorkerErrand {
+export function createErrand(message: Message, sending: Sending, signal: AbortSignal): WorkerErrand {
   const { id, images, attempt } = message;
+  const target = transact((store) => readTarget(store, message));
   let stderr = '';
   const whileOwned = (work: (store: Store, current: Message) => void): boolean =>
     transact((store) => {
@@ -39,10 +44,11 @@ export function createErrand(message: Message, env: NodeJS.ProcessEnv, signal: A
     messageId: id,
     envelope: renderEnvelope(message, message.target.provider, attempt.attachesImages),
     images,
-    target: transact((store) => readTarget(store, message)),
+    target,
     transport: attempt.transport ?? '',
     mayResume: mayResume(message),
-    env,
+    env: buildEnvironment(sending.depth),
+    host: createHost(message, target, sending, signal),
     signal,
     advance(phase, { turnId, handOffTo } = {}) {
       const isOwned = whileOwned((store, current) => {
@@ -69,4 +75,15 @@ export function createErrand(message: Message, env: NodeJS.ProcessEnv, signal: A
     },
     log: (text) => logAsync('relay', `${id}: ${text}`),
   };
+}
+
+/** A worker may descend from a git hook in another agent's shell, and the session that it starts is part of neither. */
+function buildEnvironment(depth: number): NodeJS.ProcessEnv {
+  const inherited = [
+    ...providers.flatMap(({ sessionVariables }) => sessionVariables),
+    ...git(['rev-parse', '--local-env-vars'], { cwd: '/' }).toString().split('\n'),
+    'AGENTHOOKS_JOB_ID',
+  ];
+  const kept = Object.entries(process.env).filter(([name]) => !inherited.some((each) => matchesWildcard(each, name)));
+  return { ...Object.fromEntries(kept), AGENTHOOKS_DEPTH: String(depth) };
 }

@@ -1,6 +1,7 @@
 // A message has one owner at a time: a worker, the provider that it was handed to, or the outbox.
+import { isConfined } from '../jobs/confinement.ts';
 import { repositoryProvider, sessionKey } from '../sessions/session.ts';
-import type { Store } from '../store/store.ts';
+import { query, type Store, transact } from '../store/store.ts';
 import { limit } from '../system/limits.ts';
 import { isAlive } from '../system/processes.ts';
 import { type Attempt, isWithWorker, type Message, type Status } from './message.ts';
@@ -27,6 +28,11 @@ export function cutShortStatus({ attempt: { status } }: Message, cause: 'timeout
   return status === 'started' ? `${cause}-after-start` : `${cause}-before-start`;
 }
 
+/** For reading messages, which brings their records up to date, except in a sandbox, where the state is read-only. */
+export function inspectMessages<Result>(work: (store: Store) => Result): Result {
+  return isConfined() ? query(work) : transact(work);
+}
+
 export function readMessage(store: Store, id: string): Message {
   return reconcile(store, selectById(store, id));
 }
@@ -50,6 +56,8 @@ export function isAddressedTo(message: Message, session: string): boolean {
 
 /** Nothing watches over workers and claims, so whoever reads a message records what has become of them. */
 function reconcile(store: Store, message: Message): Message {
+  // From inside a sandbox every process looks gone.
+  if (isConfined()) return message;
   const { attempt, outbox } = message;
   if (attempt.worker && !isAlive(attempt.worker)) {
     attempt.worker = undefined;

@@ -1,5 +1,8 @@
 // What the relay knows of a session: whether it is there, how to reach it, and how often it has been woken.
+
+import { isConfined } from '../jobs/confinement.ts';
 import type { Address, Target } from '../providers/relay.ts';
+import { readGeneration } from '../sessions/children/generation.ts';
 import { readSession, type Session, sessionKey, sessionProcess } from '../sessions/session.ts';
 import type { Store } from '../store/store.ts';
 import { limit } from '../system/limits.ts';
@@ -16,7 +19,7 @@ export function readTarget(store: Store, { target, root }: Pick<Draft, 'target' 
   const key = sessionKey(target);
   const session = readSession(store, key);
   const row = store.get<{ address: string; wakeUps: number }>('SELECT * FROM relay_targets WHERE session = ?', key);
-  const state = stateOf(session);
+  const state = stateOf(store, session);
   return {
     id: target.id,
     root: session?.root ?? root,
@@ -52,9 +55,13 @@ export function resetWakeUps(store: Store, session: string): void {
 }
 
 /** A session that is not on record has been pruned. One whose process is gone has ended, whether or not it said so. */
-function stateOf(session: Session | undefined): Target['state'] {
-  if (!session || session.endedAt !== null) return 'ended';
+function stateOf(store: Store, session: Session | undefined): Target['state'] {
+  if (!session) return 'ended';
+  // A relay worker's server keeps a session open without showing in its record.
+  const generation = readGeneration(store, session.key);
+  if (generation?.worker && !generation.ended && generation.agent && isAlive(generation.agent)) return 'live';
+  if (session.endedAt !== null) return 'ended';
   const agent = sessionProcess(session);
   if (!agent) return 'unknown';
-  return isAlive(agent) ? 'live' : 'ended';
+  return isAlive(agent) || isConfined() ? 'live' : 'ended';
 }

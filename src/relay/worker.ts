@@ -1,21 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { git } from '../git/run-git.ts';
-import { providers } from '../providers/table.ts';
-import { closeTurn } from '../sessions/lifecycle.ts';
-import { sessionKey } from '../sessions/session.ts';
 import { type Store, transact } from '../store/store.ts';
 import { describeError } from '../system/errors.ts';
 import { whileInterruptible } from '../system/interruption.ts';
 import { limit } from '../system/limits.ts';
 import { readProcess } from '../system/processes.ts';
-import { matchesWildcard } from '../system/text.ts';
 import { createErrand, type WorkerErrand } from './errand.ts';
 import type { Message } from './message.ts';
 import { saveMessage, selectById } from './message-store.ts';
-import { isClaimable } from './outbox.ts';
-import { endAttempt, isAddressedTo, listOpenMessages } from './ownership.ts';
+import { endAttempt } from './ownership.ts';
 import { prepareSending, type Sending } from './route.ts';
-import { beginAttempt, launch, type WorkerOrder } from './send.ts';
+import type { WorkerOrder } from './send.ts';
+import { releaseSession } from './session-hold.ts';
 import { readTarget } from './targets.ts';
 
 /** Delivers one message, and then starts a worker for the next one that had to wait for it. */
@@ -25,8 +20,7 @@ export async function runRelayWorker(payload: Buffer): Promise<void> {
   if (!message) return;
   const sending = { ...(await prepareSending(message.target)), depth: order.depth };
   await whileInterruptible((interruption) => deliver(message, sending, interruption));
-  const next = transact((store) => releaseSession(store, message.id, sending));
-  if (next) launch(next, sending);
+  releaseSession(message.id, sending);
 }
 
 function takeOver(store: Store, { id, sender }: WorkerOrder): Message | undefined {
@@ -38,9 +32,9 @@ function takeOver(store: Store, { id, sender }: WorkerOrder): Message | undefine
   return message;
 }
 
-async function deliver(message: Message, { transport, depth }: Sending, interruption: AbortSignal): Promise<void> {
+async function deliver(message: Message, sending: Sending, interruption: AbortSignal): Promise<void> {
   const timeout = new AbortController();
-  const errand = createErrand(message, buildEnvironment(depth), AbortSignal.any([interruption, timeout.signal]));
+  const errand = createErrand(message, sending, AbortSignal.any([interruption, timeout.signal]));
   const expire = (): void => {
     errand.cutShort('timeout');
     timeout.abort();
@@ -51,7 +45,7 @@ async function deliver(message: Message, { transport, depth }: Sending, interrup
   const overallMs = Math.min(Number(process.env.AGENTHOOKS_RELAY_TIMEOUT_MS) || 20 * 60_000, 2 ** 31 - 1);
   const timers = [setTimeout(expire, overallMs), setTimeout(expireUnlessStarted, limit('relayStartMs', 60_000))];
   try {
-    await transport?.deliver(errand);
+    await sending.transport?.deliver(errand);
     errand.cutShort('closed');
   } catch (error) {
     errand.cutShort('closed', describeError(error));
@@ -72,30 +66,4 @@ function resolveHandOff(store: Store, { messageId, target, signal }: WorkerErran
     status: state === 'ended' && turn === target.turn ? 'closed-before-start' : 'unconfirmed',
   });
   return true;
-}
-
-function releaseSession(store: Store, id: string, sending: Sending): Message | undefined {
-  const message = selectById(store, id);
-  const session = sessionKey(message.target);
-  // Listed while this worker still holds the session, so that a result which may restart it has not been passed on.
-  const waiting = listOpenMessages(store, session).find(
-    (each) =>
-      each.id !== id && isAddressedTo(each, session) && isClaimable(each) && each.attempt.reason === 'session-busy',
-  );
-  message.attempt.worker = undefined;
-  saveMessage(store, message);
-  // A turn that failed or was cut short fires no stop hook.
-  if (message.attempt.phase === 'started' && readTarget(store, message).state !== 'live') closeTurn(store, session);
-  return waiting && beginAttempt(store, waiting, sending);
-}
-
-/** A worker may descend from a git hook in another agent's shell, and the session that it starts is part of neither. */
-function buildEnvironment(depth: number): NodeJS.ProcessEnv {
-  const inherited = [
-    ...providers.flatMap(({ sessionVariables }) => sessionVariables),
-    ...git(['rev-parse', '--local-env-vars'], { cwd: '/' }).toString().split('\n'),
-    'AGENTHOOKS_JOB_ID',
-  ];
-  const kept = Object.entries(process.env).filter(([name]) => !inherited.some((each) => matchesWildcard(each, name)));
-  return { ...Object.fromEntries(kept), AGENTHOOKS_DEPTH: String(depth) };
 }

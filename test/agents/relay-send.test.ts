@@ -4,7 +4,7 @@ import { waitUntil } from '../support/waiting.ts';
 import { createAgentSandbox } from './support/agents.ts';
 import { claude } from './support/drivers/claude.ts';
 import { codex } from './support/drivers/codex.ts';
-import { say, shell } from './support/steps.ts';
+import { hold, say, shell, subagent } from './support/steps.ts';
 
 const pixel = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==';
 
@@ -45,4 +45,40 @@ test("a resumed Codex thread's request for approval is declined, and its turn go
   await waitUntil(() => model.requests.length === 3);
   expect(model.requests.at(-1).text).toMatch(/rejected|declined/i);
   expect(sandbox.exists('escaped')).toBe(false);
+});
+
+test("a resumed Codex thread's subagent is shown after its parent's turn, and keeps the server up", async () => {
+  const { model, json, send, reaches, sessionId } = await createClosedSession(codex);
+  const child = hold();
+  model.script([subagent('Scout ahead.', [child.step]), () => child.reached.then(() => say('sent a scout'))]);
+  await send('go on');
+  await reaches('completed');
+  const session = () => json(['session', 'status', '--session', sessionId]);
+  expect(await session()).toMatchObject({
+    status: 'monitoring',
+    tasks: [{ kind: 'agent' }],
+    generation: { owned: true },
+  });
+
+  await send('and another thing');
+  expect(await reaches('completed', 'msg-2')).toMatchObject({ transport: 'queue' });
+  child.release();
+  await waitUntil(async () => (await session()).status === 'closed');
+  const types = (await session()).events.slice(-3).map(({ type, outcome }) => outcome ?? type);
+  expect(types).toEqual(['live', 'completed', 'session-ended']);
+  expect(model.seen()).toContain('and another thing');
+});
+
+test("a resumed Codex thread's background command keeps the server up until the session is closed", async () => {
+  const { model, json, send, reaches, sessionId } = await createClosedSession(codex);
+  const input = { cmd: 'sleep 600', login: false, yield_time_ms: 250 };
+  model.script([{ kind: 'native', call: { name: 'exec_command', input } }]);
+  await send('go on');
+  await reaches('completed');
+  const session = (verb) => json(['session', verb, '--session', sessionId]);
+  expect((await session('status')).tasks).toMatchObject([
+    { kind: 'command', description: expect.stringContaining('sleep 600') },
+  ]);
+  await session('close');
+  expect(await session('status')).toMatchObject({ status: 'closed', tasks: [] });
 });

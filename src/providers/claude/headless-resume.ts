@@ -1,5 +1,5 @@
 import type { Errand } from '../relay.ts';
-import { adoptVariables, startLineProcess, whenOver } from '../relay-process.ts';
+import { adoptVariables, startLineProcess } from '../relay-process.ts';
 
 interface StreamEvent {
   type?: string;
@@ -25,7 +25,7 @@ export async function resumeHeadless(errand: Errand): Promise<void> {
     errand.finish(isError ? { status: hasStarted ? 'failed-after-start' : 'failed', error } : { status: 'completed' });
   };
   errand.advance('starting');
-  const child = await startLineProcess(errand, {
+  const { child, over } = await startLineProcess(errand, {
     program: 'claude',
     args: ['-p', `--resume=${id}`, `--permission-mode=${mode}`, '--output-format=stream-json', '--verbose'],
     env: adoptVariables(errand, ['HOME', 'CLAUDE_CONFIG_DIR']),
@@ -33,10 +33,10 @@ export async function resumeHeadless(errand: Errand): Promise<void> {
   });
   try {
     errand.advance('connecting');
-    child.write(errand.envelope);
-    child.endInput();
-    await whenOver(child, errand);
+    errand.host.attach(child);
+    child.stdin.end(errand.envelope);
+    await over;
   } finally {
-    await child.close();
+    await errand.host.close(child);
   }
 }

@@ -1,19 +1,17 @@
 // A client for `codex app-server`: JSON-RPC with one object to a line, and no `jsonrpc` field.
 import { existsSync } from 'node:fs';
 import type { Errand } from '../relay.ts';
-import { adoptVariables, type LineProcess, startLineProcess, whenOver } from '../relay-process.ts';
+import { adoptVariables, type LineProcess, startLineProcess } from '../relay-process.ts';
 
 export interface Notification {
   method: string;
   params?: { threadId?: string; turn?: { id: string; status?: string; error?: { message?: string } | null } };
 }
 
-export interface AppServer {
-  process: LineProcess;
+export interface AppServer extends LineProcess {
   /** Rejects with a refusal on an error response. Stays unsettled if the server goes: race it with `over`. */
   request<Result>(method: string, params: object): Promise<Result>;
   notify(method: string): void;
-  over: Promise<unknown>;
 }
 
 interface Frame extends Partial<Notification> {
@@ -27,7 +25,7 @@ const approvals = ['item/commandExecution/requestApproval', 'item/fileChange/req
 
 export async function startAppServer(errand: Errand, onNotification: (each: Notification) => void): Promise<AppServer> {
   const waiting = new Map<unknown, (response: Frame) => void>();
-  const send = (frame: object): void => child.write(`${JSON.stringify(frame)}\n`);
+  const send = (frame: object): void => void running.child.stdin.write(`${JSON.stringify(frame)}\n`);
   const onFrame = (frame: Frame): void => {
     const { id, method } = frame;
     // The server numbers its own requests from 0, so only `method` tells one from a response.
@@ -36,7 +34,7 @@ export async function startAppServer(errand: Errand, onNotification: (each: Noti
     else if (approvals.includes(method)) send({ id, result: { decision: 'decline' } });
     else send({ id, error: { code: -32601, message: 'Nobody is here to answer: agenthooks started this turn.' } });
   };
-  const child = await startLineProcess(errand, {
+  const running = await startLineProcess(errand, {
     program: findProgram(),
     args: ['app-server', '--listen', 'stdio://'],
     env: adoptVariables(errand, ['HOME', 'CODEX_HOME']),
@@ -51,7 +49,7 @@ export async function startAppServer(errand: Errand, onNotification: (each: Noti
       });
       send({ id, method, params });
     });
-  return { process: child, request, notify: (method) => send({ method }), over: whenOver(child, errand) };
+  return { ...running, request, notify: (method) => send({ method }) };
 }
 
 export function isRefusal(error: unknown): error is Error {

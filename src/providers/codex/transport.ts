@@ -9,14 +9,17 @@ export const transport: Transport = { takesImages: true, chooseRoute: () => ({ t
 async function deliver(errand: Errand): Promise<void> {
   errand.advance('starting');
   const turns = watchTurns(errand);
-  const server = await startAppServer(errand, turns.observe);
+  const server = await startAppServer(errand, (notification) => {
+    errand.host.observe(notification);
+    turns.observe(notification);
+  });
   try {
     await Promise.race([converse(errand, server, turns), server.over]);
   } catch (error) {
     if (!isRefusal(error)) throw error;
     errand.finish({ status: 'failed', error: error.message });
   } finally {
-    await server.process.close();
+    await errand.host.close(server.child);
   }
 }
 
@@ -43,7 +46,13 @@ async function converse(errand: Errand, server: AppServer, turns: TurnWatch): Pr
   if (!errand.mayResume) return errand.finish({ status: 'skipped', reason: 'session-ended' });
 
   errand.advance('connecting');
-  await turns.follow(server.request('turn/start', { threadId, input }));
+  errand.host.attach(server.child);
+  const { status, error } = await turns.follow(server.request('turn/start', { threadId, input }));
+  if (status !== 'completed') {
+    return errand.finish({ status: 'failed-after-start', error: error?.message ?? `the turn ended as ${status}` });
+  }
+  errand.finish({ status });
+  await errand.host.outlastChildren(server.child);
 }
 
 /** False when another process has the thread. Codex gives all its errors one code, so the text has to tell. */

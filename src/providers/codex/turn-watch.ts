@@ -5,8 +5,8 @@ type Turn = NonNullable<NonNullable<Notification['params']>['turn']>;
 
 export interface TurnWatch {
   observe(notification: Notification): void;
-  /** Takes the pending response to `turn/start`, and settles once that turn has finished the message. */
-  follow(response: Promise<{ turn: Turn }>): Promise<void>;
+  /** Takes the pending response to `turn/start`, and returns that turn once it has ended. */
+  follow(response: Promise<{ turn: Turn }>): Promise<Turn>;
 }
 
 /** Subagents share the connection, and a message left in Codex's queue starts a turn of its own on resume. */
@@ -34,14 +34,11 @@ export function watchTurns(errand: Errand): TurnWatch {
         id = turn.id;
         errand.advance('started', { turnId: id });
       });
-      const ended = new Promise<Turn>((resolve, reject) => {
+      return new Promise<Turn>((resolve, reject) => {
         onEnd = () => completed.has(id) && resolve(completed.get(id) as Turn);
         corrected.then(onEnd, reject);
         onEnd();
       });
-      const { status, error } = await ended;
-      if (status === 'completed') errand.finish({ status });
-      else errand.finish({ status: 'failed-after-start', error: error?.message ?? `the turn ended as ${status}` });
     },
   };
 }
