@@ -50,7 +50,7 @@ export const registerRelay: RegisterCommand = (cli) => {
 async function send(text: string, options: RelayOptions): Promise<number> {
   const draft = createDraft(text, options);
   if (!options.dryRun && process.env.AGENTHOOKS_RELAY_DRY_RUN !== '1') {
-    return report(() => sendMessage(draft, options.direct), options);
+    return report(() => sendMessage(draft, { direct: options.direct }), options);
   }
   const sending = await prepareSending(draft.target, options.direct);
   const route = query((store) => chooseRoute(store, draft, sending));

@@ -1,4 +1,5 @@
 import type { ConfiguredHook } from '../config/config.ts';
+import { isBackgroundHook } from '../hooks/background/hook-job.ts';
 import type { ToolClass } from '../protocol/event.ts';
 import { type AgentEventName, shorthands, toolClasses, toolEvents } from '../protocol/event-names.ts';
 import type { Provider } from '../providers/provider.ts';
@@ -36,8 +37,7 @@ export function listHookSubscriptions(provider: Provider, hooks: readonly Config
 
 /** A background result reaches a busy session after its next tool call, whichever tool that is. */
 export function listRelaySubscriptions(provider: Provider, hooks: readonly ConfiguredHook[]): Subscription[] {
-  const hasResult = (hook: ConfiguredHook): boolean => ('async' in hook && hook.async === true) || 'agent' in hook;
-  if (!hooks.some((hook) => hasResult(hook) && hook.relay !== 'never')) return [];
+  if (!hooks.some((hook) => isBackgroundHook(hook) && hook.relay !== 'never')) return [];
   return Object.entries(provider.events)
     .filter(
       ([, { event, honours }]) => (event === 'post-tool' || event === 'tool-error') && honours.includes('context'),

@@ -8,12 +8,13 @@ export function endSessionJobs(store: Store, session: string): void {
   for (const job of selectJobs(store, clause, session)) killJob(store, job, 'its session ended');
 }
 
-/** A cleared conversation goes on under a new id, and only their common process ties the two together. */
-export function inheritClearedJobs(store: Store, session: string): void {
+/** A cleared conversation goes on under a new id, and only their common process ties the two together. Returns the old key. */
+export function inheritClearedJobs(store: Store, session: string): string | undefined {
   const sql = `SELECT old.key FROM sessions AS new JOIN sessions AS old USING (provider, pid, processStarted)
     WHERE new.key = ?1 AND old.key <> ?1 ORDER BY old.updatedAt DESC`;
   const previous = store.get<{ key: string }>(sql, session)?.key;
-  if (previous === undefined) return;
+  if (previous === undefined) return undefined;
   store.run('UPDATE jobs SET session = ? WHERE session = ?', session, previous);
   store.run('UPDATE jobs SET target = ? WHERE target = ?', session, previous);
+  return previous;
 }

@@ -54,4 +54,5 @@ export function passMessagesOn(store: Store, from: string, to: SessionName): voi
   for (const message of selectMessages(store, 'session = ? AND deliveredAt IS NULL', from)) {
     saveMessage(store, { ...message, target: to });
   }
+  store.run('UPDATE OR IGNORE messages SET keyScope = ? WHERE keyScope = ?', sessionKey(to), from);
 }

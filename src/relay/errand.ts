@@ -82,6 +82,8 @@ function buildEnvironment(depth: number): NodeJS.ProcessEnv {
   const inherited = [
     ...providers.flatMap(({ sessionVariables }) => sessionVariables),
     ...git(['rev-parse', '--local-env-vars'], { cwd: '/' }).toString().split('\n'),
+    // git sets it for its hooks, and it would date every commit that the session makes.
+    'GIT_AUTHOR_DATE',
     'AGENTHOOKS_JOB_ID',
   ];
   const kept = Object.entries(process.env).filter(([name]) => !inherited.some((each) => matchesWildcard(each, name)));

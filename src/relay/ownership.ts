@@ -83,7 +83,7 @@ function passOnOrphanedResult(store: Store, message: Message): boolean {
   if (!result || outbox?.status !== 'pending' || target.provider === repositoryProvider) return false;
   // One that may restart its session is only waiting for the worker ahead of it.
   if (result.resume && attempt.reason === 'session-busy' && hasLiveWorker(store, message)) return false;
-  if (readTarget(store, message).state !== 'ended') return false;
+  if (attempt.reason !== 'session-ended' && readTarget(store, message).state !== 'ended') return false;
   message.target = { provider: repositoryProvider, id: root };
   return true;
 }

@@ -16,15 +16,24 @@ export interface WorkerOrder {
   depth: number;
 }
 
+interface SendOptions {
+  direct?: boolean;
+  /** Joins the transaction that stores it. */
+  onStored?(store: Store, message: Message, isNew: boolean): void;
+}
+
 /** Stores the message, and only then tries to deliver it. A key that has been used gives the message that used it. */
-export async function sendMessage(draft: Draft, direct = true): Promise<Message> {
+export async function sendMessage(draft: Draft, { direct, onStored }: SendOptions): Promise<Message> {
   const sending = await prepareSending(draft.target, direct);
   const { message, isNew } = transact((store) => {
-    const existing = findByKey(store, draft);
-    if (existing) return { message: readMessage(store, existing.id), isNew: false };
     const { target, root } = draft;
     if (!readSession(store, sessionKey(target))) ensureSession(store, target, { root, cwd: root });
-    return { message: beginAttempt(store, insertMessage(store, draft), sending), isNew: true };
+    const existing = findByKey(store, draft);
+    const stored = existing
+      ? readMessage(store, existing.id)
+      : beginAttempt(store, insertMessage(store, draft), sending);
+    onStored?.(store, stored, !existing);
+    return { message: stored, isNew: !existing };
   });
   return isNew ? launch(message, sending) : message;
 }

@@ -30,6 +30,11 @@ export function sessionKey({ provider, id }: SessionName): string {
   return `${provider}:${id}`;
 }
 
+export function parseSessionKey(key: string): SessionName {
+  const colon = key.indexOf(':');
+  return { provider: key.slice(0, colon), id: key.slice(colon + 1) };
+}
+
 export function readSession(store: Store, key: string): Session | undefined {
   return store.get<Session>('SELECT * FROM sessions WHERE key = ?', key);
 }

@@ -58,6 +58,7 @@ test('a refused prompt takes no message with it', async () => {
   const { agent, send } = await createRelaySandbox('claude', { hooks });
   await send('news');
   expect(contextOf(await agent.prompt('a secret'))).toBeUndefined();
+  expect((await send('more')).reason).not.toBe('session-busy');
   expect(contextOf(await agent.prompt())).toContain('news');
 });
 

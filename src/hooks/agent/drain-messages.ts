@@ -6,7 +6,7 @@ import type { Message } from '../../relay/message.ts';
 import { resolveClaim } from '../../relay/outbox.ts';
 import { isAddressedTo } from '../../relay/ownership.ts';
 import { countWakeUp, readTarget, recordAddress, resetWakeUps, wakeLimit } from '../../relay/targets.ts';
-import { isPersonsPrompt, ownTextPrefix } from '../../sessions/lifecycle.ts';
+import { closeTurn, isPersonsPrompt, ownTextPrefix } from '../../sessions/lifecycle.ts';
 import { readSession } from '../../sessions/session.ts';
 import type { Store } from '../../store/store.ts';
 import { readProcess } from '../../system/processes.ts';
@@ -28,9 +28,12 @@ export function addMessages(agent: AgentCall, verdict: Verdict): Verdict {
   const { provider, call, event, session, workspace } = agent;
   const opensTurn = event.event === 'session-start' || event.event === 'prompt';
   if (call.subagent || !(opensTurn || event.event === 'post-tool' || event.event === 'tool-error')) return verdict;
-  // A refused prompt takes its context with it.
-  if (!provider.events[call.native]?.honours.includes('context') || (opensTurn && verdict.decision === 'deny'))
+  if (event.event === 'prompt' && verdict.decision === 'deny') {
+    // A refused prompt takes its context with it, and no stop follows to show that the session is idle.
+    agent.store.attempt((store) => closeTurn(store, session));
     return verdict;
+  }
+  if (!provider.events[call.native]?.honours.includes('context')) return verdict;
   const context = agent.store.attempt((store) => {
     let waiting = listWaiting(store, session, opensTurn ? workspace.root : undefined);
     if (opensTurn && waiting.length > 0 && isUnattended(store, agent)) {

@@ -1,10 +1,13 @@
-import type { ConfiguredHook } from '../../config/config.ts';
+import { type ConfiguredHook, hookKey } from '../../config/config.ts';
 import type { Job } from '../../jobs/job.ts';
 import { measureJob } from '../../jobs/summarize-job.ts';
 import type { HookEvent } from '../../protocol/event.ts';
+import { relayJobOutcome } from '../../relay/job-result.ts';
 import { transact } from '../../store/store.ts';
 import { logFiring } from '../firing-record.ts';
 import type { HookResult } from '../hook-run.ts';
+import { joinTexts } from '../verdicts.ts';
+import { isResultWanted } from './hook-job.ts';
 
 export interface SettledHookJob {
   /** Its `target`, or else its `session`, is the session that caused it. */
@@ -17,7 +20,25 @@ export interface SettledHookJob {
 }
 
 /** Called once in the worker of every hook's job, after the job has settled, however it ended. */
-export async function concludeHookJob({ job, hook, event }: SettledHookJob): Promise<void> {
+export async function concludeHookJob(settled: SettledHookJob): Promise<void> {
+  const { job, hook, event } = settled;
+  await relayResult(settled);
   const results = [{ hook, status: `${job.status} as ${job.id}`, durationMs: measureJob(job) ?? 0 }];
   transact((store) => logFiring(store, { event, startedAt: Date.now(), results, decision: undefined }));
+}
+
+/** A job that was killed, superseded or interrupted has no result. */
+async function relayResult({ job, hook, event, commit, result }: SettledHookJob): Promise<void> {
+  const hasFailed = job.status === 'failed';
+  if (!(hasFailed || job.status === 'done') || !isResultWanted(hook, hasFailed)) return;
+  const { reason, context, message } = result?.verdict ?? {};
+  await relayJobOutcome({
+    job,
+    summary: hasFailed ? `failed (${job.reason})` : 'passed',
+    output: joinTexts([result?.output, reason, context, message], '\n') ?? '',
+    commit,
+    root: event.root,
+    key: event.event === 'post-commit' ? `${hookKey(hook)} ${commit}` : undefined,
+    resume: hook.resume ?? false,
+  });
 }

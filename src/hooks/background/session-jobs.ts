@@ -1,10 +1,12 @@
 // What an agent's events mean for its jobs.
+
 import { commitLeases } from '../../jobs/leases.ts';
 import { endSessionJobs, inheritClearedJobs } from '../../jobs/session-end.ts';
 import { settleAbandonedJobs } from '../../jobs/settle-job.ts';
 import { takeTurnNotes } from '../../jobs/turn-notes.ts';
 import type { Verdict } from '../../protocol/verdict.ts';
-import { readSession } from '../../sessions/session.ts';
+import { passMessagesOn } from '../../relay/drain.ts';
+import { parseSessionKey, readSession } from '../../sessions/session.ts';
 import { isStoreError, type Store } from '../../store/store.ts';
 import type { AgentCall } from '../agent/agent-call.ts';
 import { joinTexts } from '../verdicts.ts';
@@ -15,7 +17,8 @@ export function followSessionLife(store: Store, { event, call, session }: AgentC
   // Not every session end is the end: a process that only borrowed the session leaves it open.
   if (event.event === 'session-end' && !call.cleared && readSession(store, session)?.endedAt)
     endSessionJobs(store, session);
-  if (event.event === 'session-start' && call.cleared) inheritClearedJobs(store, session);
+  const cleared = event.event === 'session-start' && call.cleared && inheritClearedJobs(store, session);
+  if (cleared) passMessagesOn(store, cleared, parseSessionKey(session));
 }
 
 /** Takes the final verdict. A prompt that goes ahead gains news of jobs, and a stop that ends the turn commits it. */

@@ -3,22 +3,28 @@ import { onTestFinished } from 'vitest';
 import { isRunning, waitUntil } from '../../support/waiting.ts';
 
 /** Runs an agent's interactive UI in a tmux server of the test's own. */
-export async function openTerminal(sandbox, command: string[]) {
+export async function openTerminal(sandbox, command: string) {
   const tmux = async (...args) =>
     (await sandbox.run('tmux', ['-S', join(sandbox.base, 'tmux.sock'), '-f', '/dev/null', ...args])).stdout;
-  const pid = await tmux('new-session', '-d', '-P', '-F', '#{pane_pid}', '-x', '160', '-y', '60', ...command);
+  const pid = await tmux('new-session', '-d', '-P', '-F', '#{pane_pid}', '-x', '160', '-y', '60', command);
   if (!pid) throw new Error('tmux did not start. Is it installed?');
   onTestFinished(async () => {
     await tmux('kill-server');
     await waitUntil(() => !isRunning(pid));
   });
-  const screen = () => tmux('capture-pane', '-p', '-J');
+  const screen = () => tmux('capture-pane', '-p');
   const shows = (text) =>
     waitUntil(async () => (await screen()).includes(text)).catch(async () => {
       throw new Error(`the screen never showed "${text}":\n${await screen()}`);
     });
+  // Codex first offers a newer model.
+  const offer = 'Use existing model';
+  if ((await waitUntil(async () => /❯|›.*/s.exec(await screen())))[0].includes(offer))
+    await tmux('send-keys', 'Down', 'Enter');
+  await waitUntil(async () => !(await screen()).includes(offer));
   return {
     shows,
+    press: (key) => tmux('send-keys', key),
     async submit(text) {
       await tmux('send-keys', '-l', text);
       await shows(text);

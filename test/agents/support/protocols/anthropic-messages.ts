@@ -3,6 +3,8 @@ import { formatNamedEvents, readUserTexts } from './wire.ts';
 
 export const anthropicMessages: Protocol = {
   path: /^\/v1\/messages$/,
+  // The interactive UI asks for a session's title in a request that offers no tools.
+  isAside: ({ tools }) => !tools?.length,
   readPrompts: ({ messages }) => readUserTexts(messages),
   encode(reply, { model }) {
     const usage = { input_tokens: 1, output_tokens: 1 };
