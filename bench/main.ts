@@ -2,10 +2,12 @@
 import { availableParallelism, cpus } from 'node:os';
 import { benchGit } from './git.ts';
 import { benchGuard } from './guard.ts';
+import { benchJobs } from './jobs.ts';
 import type { Finding } from './measure.ts';
 
 const suites: Record<string, () => Finding[] | Promise<Finding[]>> = {
   guard: benchGuard,
+  jobs: benchJobs,
   git: benchGit,
 };
 
