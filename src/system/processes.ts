@@ -23,6 +23,11 @@ export function readProcess(pid: number): ProcessInfo | undefined {
   }
 }
 
+/** A process that has already gone gets an identity that matches none. */
+export function identify(pid: number): ProcessIdentity {
+  return { pid, started: readProcess(pid)?.started ?? '' };
+}
+
 export function isAlive({ pid, started }: ProcessIdentity): boolean {
   return readProcess(pid)?.started === started;
 }
