@@ -3,6 +3,7 @@ import { type Job, selectJobs, updateJob } from '../jobs/job.ts';
 import { readJobLogTail } from '../jobs/job-log.ts';
 import { killJob } from '../jobs/kill-job.ts';
 import { takeEvidence } from '../jobs/leases.ts';
+import { unlessReadOnly } from '../jobs/read-only-state.ts';
 import { type OutputRequest, readOutput, readSizeBytes } from '../jobs/read-output.ts';
 import { trimNewlines } from '../jobs/select-output.ts';
 import { settleAbandonedJobs } from '../jobs/settle-job.ts';
@@ -22,11 +23,20 @@ export interface JobAnswer {
 
 export async function answerOutput(viewer: Viewer, request: OutputRequest): Promise<JobAnswer> {
   const { job, ...read } = await readOutput(viewer, request);
-  const { output, remainingBytes, nextOffset, evidence } = read;
-  const next = request.offset === undefined ? 'read again' : `read on from offset ${nextOffset}`;
+  const { output, remainingBytes, nextOffset, evidence, isUnrecorded } = read;
+  const next = request.offset === undefined && !isUnrecorded ? 'read again' : `read on from offset ${nextOffset}`;
   const remaining = remainingBytes > 0 ? [`[${pluralize(remainingBytes, 'byte')} remaining; ${next}]`] : [];
+  const unrecorded = isUnrecorded
+    ? [`[the cursor cannot move from this sandbox; --offset ${nextOffset} reads on]`]
+    : [];
   return {
-    lines: [output || '(no new output)', ...remaining, ...listNotes(job, evidence), `[status: ${job.status}]`],
+    lines: [
+      output || '(no new output)',
+      ...remaining,
+      ...unrecorded,
+      ...listNotes(job, evidence),
+      `[status: ${job.status}]`,
+    ],
     fields: { ...summarizeJob(job), ...read },
   };
 }
@@ -50,7 +60,7 @@ export async function answerWait(viewer: Viewer, ids: readonly string[], options
   const reports = (await waitUntilSettled(found, { ...options, timeoutMs })).map((job) => ({
     job,
     output: trimNewlines(readJobLogTail(job, readSizeBytes())),
-    evidence: transact((store) => takeEvidence(store, viewer.session, job)),
+    evidence: unlessReadOnly(() => transact((store) => takeEvidence(store, viewer.session, job))),
   }));
   const lines = reports.flatMap(({ job, output, evidence }) => [
     `[${nameJob(job)}] ${job.status}`,

@@ -14,9 +14,17 @@ import { getVersion } from '../system/version.ts';
 import { identifyCaller } from './mcp-caller.ts';
 import { type JobTool, legacyTools, listedTools } from './mcp-tools.ts';
 
-// Agents give these to the model, so paths, times and session keys stay out.
-const internalFields = ['session', 'target', 'cwd', 'createdAt', 'startedAt', 'settledAt', 'details', 'workerPid'];
-const hiddenFields = new Set([...internalFields, 'changedPaths', 'committed', 'log']);
+const sharedFields = [
+  'jobs',
+  'unknown',
+  'id',
+  'status',
+  'settled',
+  'exitCode',
+  'durationMs',
+  'nextOffset',
+  'remainingBytes',
+];
 
 /** Returns when the client closes stdin. The low-level server is the one that can answer to names it does not list. */
 export async function serveMcp(): Promise<void> {
@@ -49,8 +57,10 @@ async function callTool(
 ): Promise<CallToolResult> {
   try {
     const { lines, fields } = await tool.call(args, identifyCaller(metadata), signal);
-    const text = JSON.stringify(fields, (key, value) => (hiddenFields.has(key) ? undefined : value));
-    return { content: [{ type: 'text', text: lines.join('\n') }], structuredContent: JSON.parse(text) };
+    const text = lines.join('\n');
+    // Given structured content, agents show the model nothing else, so it holds the text too.
+    const structuredContent = { text, ...JSON.parse(JSON.stringify(fields, sharedFields)) };
+    return { content: [{ type: 'text', text }], structuredContent };
   } catch (error) {
     const text = error instanceof z.ZodError ? z.prettifyError(error) : describeError(error);
     return { content: [{ type: 'text', text }], isError: true };

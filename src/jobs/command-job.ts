@@ -7,7 +7,7 @@ import { isConfined } from './confinement.ts';
 import type { Job } from './job.ts';
 import { runJob } from './run-job.ts';
 import { startJob } from './start-job.ts';
-import type { Viewer } from './visibility.ts';
+import { chooseOwner, type Viewer } from './visibility.ts';
 
 export interface CommandJob {
   /** One word is a shell script. Several are a program and its arguments, which no shell reads. */
@@ -19,12 +19,17 @@ export interface CommandJob {
 
 const sandboxAdvice = 'Call the job_start tool of the agenthooks MCP server, which runs outside the sandbox.';
 
-export function startCommandJob({ session }: Viewer, { command, label, cwd, env }: CommandJob): Job {
+export function startCommandJob(viewer: Viewer, { command, label, cwd, env }: CommandJob): Job {
   if (!command[0]?.trim()) throw usageError('a job needs a command, as in: agenthooks job start -- npm test');
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${cwd} is not a directory.`);
   if (isConfined()) throw new Error(`a job started in this sandbox would die with the command. ${sandboxAdvice}`);
   try {
-    const request = { kind: 'bash', label: label?.trim() || nameCommand(command), session, cwd } as const;
+    const request = {
+      kind: 'bash',
+      label: label?.trim() || nameCommand(command),
+      cwd,
+      ...chooseOwner(viewer),
+    } as const;
     const job = startJob(request, { kind: 'job', input: command, env });
     if (job.status === 'failed' && job.startedAt === null) throw new Error(`${job.id} ${job.reason}`);
     return job;

@@ -1,9 +1,10 @@
-import { query, transact } from '../store/store.ts';
+import { query, type Store, transact } from '../store/store.ts';
 import { usageError } from '../system/errors.ts';
 import { KiB, limit } from '../system/limits.ts';
 import { type Job, reloadJob, updateJob } from './job.ts';
 import { readJobLog } from './job-log.ts';
 import { takeEvidence } from './leases.ts';
+import { unlessReadOnly } from './read-only-state.ts';
 import { compileFilter, selectOutput } from './select-output.ts';
 import { settleAbandonedJobs } from './settle-job.ts';
 import { requireVisibleJob, type Viewer } from './visibility.ts';
@@ -27,6 +28,8 @@ export interface JobOutput {
   nextOffset: number;
   remainingBytes: number;
   evidence?: string;
+  /** The state is read-only here, so the cursor stayed and no evidence was leased. */
+  isUnrecorded?: boolean;
 }
 
 export function readSizeBytes(): number {
@@ -49,12 +52,13 @@ export async function readOutput(viewer: Viewer, request: OutputRequest): Promis
     const job = query((store) => reloadJob(store, key));
     const read = readRange(job, offset ?? job.cursor, filter);
     // A filter may be slow, so it runs outside the lock, and a reader that was overtaken starts again.
-    const result = transact((store) => {
-      if (offset === undefined && reloadJob(store, job).cursor !== job.cursor) return undefined;
+    const advance = (store: Store): JobOutput | 'overtaken' => {
+      if (offset === undefined && reloadJob(store, job).cursor !== job.cursor) return 'overtaken';
       if (offset === undefined && read.nextOffset > job.cursor) updateJob(store, job, { cursor: read.nextOffset });
       return { job, ...read, evidence: takeEvidence(store, viewer.session, job) };
-    });
-    if (result) return result;
+    };
+    const result = unlessReadOnly(() => transact(advance)) ?? { job, ...read, isUnrecorded: true };
+    if (result !== 'overtaken') return result;
   }
 }
 

@@ -2,6 +2,7 @@ import { createOptionalStore } from '../store/optional-store.ts';
 import { isStoreError, query, type Store, transact } from '../store/store.ts';
 import { describeError } from '../system/errors.ts';
 import { whileInterruptible } from '../system/interruption.ts';
+import { identify } from '../system/processes.ts';
 import type { ProcessEnding } from '../system/run-process.ts';
 import { watchWorktree } from './evidence.ts';
 import { isActive, type Job, type JobKey, reloadJob, updateJob } from './job.ts';
@@ -10,7 +11,7 @@ import { type RunJobProcess, superviseProcesses } from './job-process.ts';
 import { hasFreeSlot } from './queue.ts';
 import { createLineRenderer, type RenderLine } from './render-lines.ts';
 import { type JobEnding, settleAbandonedJobs, settleJob } from './settle-job.ts';
-import { identify, type JobPayload } from './start-job.ts';
+import type { JobPayload } from './start-job.ts';
 
 export interface JobProcess {
   program: string;

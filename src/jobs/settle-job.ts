@@ -3,10 +3,11 @@ import { query, transact } from '../store/store.ts';
 import { describeError } from '../system/errors.ts';
 import { limit } from '../system/limits.ts';
 import { signalGroup } from '../system/process-group.ts';
-import { isAlive } from '../system/processes.ts';
+import { identify, isAlive } from '../system/processes.ts';
 import { isConfined } from './confinement.ts';
 import { recordEvidence } from './evidence.ts';
 import { isActive, type Job, type JobKey, type JobStatus, reloadJob, selectJobs, updateJob } from './job.ts';
+import { unlessReadOnly } from './read-only-state.ts';
 
 export interface JobEnding {
   /** Ignored if the job already has a final status. */
@@ -43,13 +44,18 @@ export function settleAbandonedJobs(): void {
   const suspects = query((store) => selectJobs(store, 'settledAt IS NULL')).filter(({ keeper }) => !isAlive(keeper));
   // From inside a sandbox every worker looks gone.
   if (suspects.length === 0 || isConfined()) return;
-  for (const suspect of suspects) settleIfAbandoned(suspect);
+  for (const suspect of suspects) unlessReadOnly(() => settleIfAbandoned(suspect));
 }
 
 function settleIfAbandoned(suspect: JobKey & Pick<Job, 'keeper'>): void {
-  // Its keeper may have settled it, or passed it on, just before leaving.
-  const job = query((store) => reloadJob(store, suspect));
-  if (job.settledAt !== null || job.keeper.pid !== suspect.keeper.pid) return;
+  // Only one process takes it over, and none does if its keeper settled it or passed it on just before leaving.
+  const job = transact((store) => {
+    const current = reloadJob(store, suspect);
+    if (current.settledAt !== null || current.keeper.pid !== suspect.keeper.pid) return undefined;
+    updateJob(store, current, { keeper: identify(process.pid) });
+    return current;
+  });
+  if (!job) return;
   for (const leader of job.leaders) if (isAlive(leader)) signalGroup(leader.pid, 'SIGKILL');
   settleJob(job, { status: 'interrupted', reason: 'its worker vanished', paths: job.startedAt ? undefined : [] });
 }

@@ -1,7 +1,7 @@
 import { startWorker } from '../detach/start-worker.ts';
 import { type Store, transact } from '../store/store.ts';
 import { describeError } from '../system/errors.ts';
-import { type ProcessIdentity, readProcess } from '../system/processes.ts';
+import { identify } from '../system/processes.ts';
 import { insertJob, type Job, type JobCleanup, type JobKey, type JobKind, reloadJob, updateJob } from './job.ts';
 import { hasFreeSlot, supersedeSeries } from './queue.ts';
 import { settleJob } from './settle-job.ts';
@@ -53,11 +53,6 @@ export function startJob(request: JobRequest, { kind, input, env }: JobWorker): 
     updateJob(store, job, { keeper: identify(pid) });
     return reloadJob(store, job);
   });
-}
-
-/** A process that has already gone gets an identity that matches none. */
-export function identify(pid: number): ProcessIdentity {
-  return { pid, started: readProcess(pid)?.started ?? '' };
 }
 
 function createJob(store: Store, { details, cleanup = {}, files = [], ...request }: JobRequest): Job {

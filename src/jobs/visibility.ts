@@ -20,6 +20,16 @@ export function viewAs(name: SessionName, directory?: string): Viewer {
   return { session, repository: sessionKey({ provider: repositoryProvider, id: findWorktree(place)?.root ?? place }) };
 }
 
+/** For a job that a command starts. When a hook runs that command, the job is the hook's, named after its event. */
+export function chooseOwner({ session, repository }: Viewer): { session: string; target?: string; hook?: string } {
+  const { AGENTHOOKS_EVENT: hook, AGENTHOOKS_PROVIDER: provider, AGENTHOOKS_DEPTH: depth } = process.env;
+  // An agent that a hook dispatched inherits the hook's variables, but its jobs are its own.
+  if (!hook || depth) return { session };
+  return provider === 'git' && session !== repository
+    ? { session: repository, target: session, hook }
+    : { session, hook };
+}
+
 export function findVisibleJob(store: Store, { session, repository }: Viewer, id: string): Job | undefined {
   if (id.trim() === '') throw usageError('expected a job id, such as bash-1, and got an empty one.');
   const job = findJob(store, id.trim());

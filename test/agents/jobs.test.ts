@@ -6,6 +6,8 @@ import { codex } from './support/drivers/codex.ts';
 import { mcp, shell } from './support/steps.ts';
 
 const mcpServers = { agenthooks: { command: executable, args: ['mcp'] } };
+// The test's HOME is in the temporary directory, which Codex would otherwise leave writable.
+const readOnlyHome = ['-c', 'sandbox_workspace_write.exclude_slash_tmp=true'];
 const commit = 'echo a > a.txt && git add a.txt && git commit -qm Change';
 
 async function setUp(driver, hooks, options = {}) {
@@ -40,7 +42,7 @@ describe.for(drivers)('$name', (driver) => {
       mcp('agenthooks', 'job_output', { job_id: 'bash-1', wait: true }),
     ]);
     expect(model.seen()).toContain('answer 42');
-    expect(model.seen()).toContain('changed while it ran: made.txt');
+    expect(model.seen()).toMatch(/changed while it ran: made.txt\].{1,2}\[status: done\]/s);
     expect(await find('bash-1')).toMatchObject({ session: `${driver.name}:${sessionId}`, committed: true });
     expect(await settled('bash-2')).toMatchObject({ status: 'killed', reason: 'its session ended' });
   });
@@ -71,11 +73,25 @@ describe("in Codex's workspace-write sandbox", () => {
     expect(await list()).toHaveLength(1);
   });
 
+  test('the shell can read a job, without taking its worker for gone or moving the cursor', async () => {
+    const { agent, model, printed } = await setUp(codex, {}, confined);
+    await agent.run(
+      [
+        mcp('agenthooks', 'job_start', { command: `echo answer $((6 * 7)); ${gate()}` }),
+        () => printed('bash-1', 'answer').then(() => shell(`${executable} job output bash-1`)),
+        mcp('agenthooks', 'job_output', { job_id: 'bash-1' }),
+      ],
+      { flags: readOnlyHome },
+    );
+    expect(model.seen()).toContain('--offset 10 reads on]\n[status: running]');
+    expect(model.count('answer 42')).toBe(2);
+  });
+
   test("a commit's background hook is started by the session's next hook", async () => {
     const hooks = { review: { on: 'post-commit', async: true, run: `${gate()}; echo reviewed {files}` } };
     const { sandbox, agent, model, list, openGate, logOf } = await setUp(codex, hooks, confined);
     const { sessionId } = await agent.run([shell(commit), shell(`${executable} job list`)], {
-      flags: ['--add-dir', sandbox.path('.git')],
+      flags: ['--add-dir', sandbox.path('.git'), ...readOnlyHome],
     });
     expect(model.seen()).toContain("review will be started by the session's next hook");
     expect(await list()).toMatchObject([{ status: 'running', target: `codex:${sessionId}` }]);

@@ -38,7 +38,7 @@ test('starts, reads and kills jobs', async () => {
   const { text: job_id } = await call('job_start', { command: 'cat file; exit 2', cwd: 'sub' });
   expect(await call('job_output', { job_id, wait: true })).toMatchObject({
     text: 'content\n[evidence: exit 2; no files changed]\n[status: failed]',
-    fields: { output: 'content', status: 'failed', exitCode: 2, durationMs: expect.any(Number) },
+    fields: { status: 'failed', exitCode: 2, durationMs: expect.any(Number) },
   });
   const { text: slow } = await call('job_start', { command: gate(), label: 'slow' });
   expect((await call('job_kill', { job_id: slow, reason: 'enough' })).text).toBe('[status: killed]');

@@ -19,7 +19,7 @@ export interface SettledHookJob {
   result?: HookResult;
 }
 
-/** Called once in the worker of every hook's job, after the job has settled, however it ended. */
+/** Called once by a hook's worker, after its job has settled. A job whose worker vanished never gets here. */
 export async function concludeHookJob(settled: SettledHookJob): Promise<void> {
   const { job, hook, event } = settled;
   await relayResult(settled);

@@ -99,6 +99,12 @@ test('the job belongs to the repository, and remembers the session that committe
   ]);
 });
 
+test("a job that a git hook's own command starts belongs to the repository too", async () => {
+  const { sandbox, commit, list } = await createRepository({ async: false, run: 'agenthooks job start -- true' });
+  await commit('a', { CLAUDE_CODE_SESSION_ID: 'author' });
+  expect(await list()).toMatchObject([{ session: `repository:${sandbox.root}`, target: 'claude:author' }]);
+});
+
 test('run by hand, an async hook runs in the foreground', async () => {
   const { sandbox, list } = await createRepository({ run: 'echo by hand; false' });
   expect(await sandbox.agenthooks(['run', 'post-commit'])).toMatchObject({
