@@ -8,6 +8,11 @@ import { mcp, shell } from './support/steps.ts';
 const mcpServers = { agenthooks: { command: executable, args: ['mcp'] } };
 // The test's HOME is in the temporary directory, which Codex would otherwise leave writable.
 const readOnlyHome = ['-c', 'sandbox_workspace_write.exclude_slash_tmp=true'];
+// What a person would settle interactively: Claude asks before any MCP tool, and Codex may not wait for a slow server.
+const serverFlags = {
+  claude: ['--allowedTools', 'mcp__agenthooks'],
+  codex: ['-c', 'mcp_servers.agenthooks.required=true'],
+};
 const commit = 'echo a > a.txt && git add a.txt && git commit -qm Change';
 
 async function setUp(driver, hooks, options = {}) {
@@ -45,6 +50,17 @@ describe.for(drivers)('$name', (driver) => {
     expect(model.seen()).toMatch(/changed while it ran: made.txt\].{1,2}\[status: done\]/s);
     expect(await find('bash-1')).toMatchObject({ session: `${driver.name}:${sessionId}`, committed: true });
     expect(await settled('bash-2')).toMatchObject({ status: 'killed', reason: 'its session ended' });
+  });
+
+  test('the server that install registers reads the jobs of the session', async () => {
+    const { sandbox, agent, model } = await createAgentSandbox(driver);
+    await sandbox.install({ providers: [driver.name], mcp: true });
+    driveJobs(sandbox);
+    const start = shell(`${executable} job start -- 'echo answer $((6 * 7))'`);
+    await agent.run([start, mcp('agenthooks', 'job_output', { job_id: 'bash-1', wait: true })], {
+      flags: serverFlags[driver.name],
+    });
+    expect(model.seen()).toContain('answer 42');
   });
 
   test('the next prompt tells the model of a job that it never read', async () => {
