@@ -5,17 +5,30 @@ import { expandPlaceholders, splitIntoBatches } from './expand-placeholders.ts';
 import { createHookRunner } from './hook-process.ts';
 import { applyVerdictText, combineOutcomes, runInTargets } from './outcomes.ts';
 
-export async function runCommand(command: string, selection: Selection, context: RunContext): Promise<Outcome> {
-  const { hook, files } = selection;
-  const start = createHookRunner(hook, context);
-  const { script, variables } = expandPlaceholders(command);
+interface Command {
+  script: string;
+  /** Over the hook's environment. It holds the placeholders' values. */
+  env: NodeJS.ProcessEnv;
+  input: string | Uint8Array;
+  /** Without `{files}`, `$1` is git's argument, as in a hook script. */
+  args: readonly string[];
+}
+
+export function prepareCommand(source: string, { files }: Selection, context: RunContext): Command {
+  const { script, variables } = expandPlaceholders(source);
   const env = Object.fromEntries([...variables].map(([name, variable]) => [variable, readValue(name, context)]));
   const input = context.stdin ?? `${JSON.stringify({ ...context.event, files })}\n`;
+  return { script, env, input, args: context.args ?? [] };
+}
+
+export function runCommand(command: Command, selection: Selection, context: RunContext): Promise<Outcome> {
+  const { hook } = selection;
+  const { script, env, input } = command;
+  const start = createHookRunner(hook, context);
   const verdictOn = hook.output === 'json' ? 'stdout' : undefined;
   return runInTargets(selection, context, async (target) => {
     const outcomes: Outcome[] = [];
-    // Without `{files}`, `$1` is git's argument, as in a hook script.
-    for (const args of takesFiles(hook) ? splitIntoBatches(target.files) : [context.args ?? []]) {
+    for (const args of takesFiles(hook) ? splitIntoBatches(target.files) : [command.args]) {
       const request = { program: '/bin/sh', args: ['-c', script, hook.name, ...args], input, env, verdictOn } as const;
       const outcome = await start({ ...request, directory: target.directory });
       outcomes.push(verdictOn ? applyVerdictText(outcome) : outcome);
