@@ -93,6 +93,6 @@ function chooseChanges(
   return event === 'pre-commit' ? undefined : () => listLikelyChanges(root, event, args);
 }
 
-function describeResult({ hook, status, durationMs, cause, verdict, output }: HookResult) {
-  return { name: hook.name, status, durationMs, cause, ...verdict, output };
+function describeResult({ hook, status, durationMs, cause, cached, verdict, output }: HookResult) {
+  return { name: hook.name, status, durationMs, cause, cached, ...verdict, output };
 }

@@ -1,4 +1,5 @@
 import { isGitEvent, toolEvents } from '../protocol/event-names.ts';
+import { findCacheProblem } from './check-cache.ts';
 import { actionKeys, actionsOf, type HookSettings } from './config.ts';
 import { findPlaceholders, isInsideShellCode } from './placeholders.ts';
 
@@ -46,6 +47,8 @@ function checkAction(hook: HookSettings): HookProblem[] {
     return [{ key: 'fix', message: 'applies to "run" and "module" only.' }];
   if (hook.async && (action === 'deny' || action === 'ask' || action === 'context'))
     return [{ key: 'async', message: `"${action}" is an answer, and a background hook gives none.` }];
+  const cacheProblem = hook.cache && findCacheProblem(hook);
+  if (cacheProblem) return [{ key: 'cache', message: cacheProblem }];
   const script = hook.run ?? '';
   const exposed = findPlaceholders(script).find((placeholder) => isInsideShellCode(script, placeholder));
   if (!exposed) return [];

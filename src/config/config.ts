@@ -22,6 +22,7 @@ export interface HookSettings {
   module?: string;
   output?: 'text' | 'json';
   fix?: boolean;
+  cache?: boolean;
   dir?: Globs;
   env?: Record<string, string>;
   /** In milliseconds. */

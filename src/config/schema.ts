@@ -66,6 +66,7 @@ function createHookSchema(catalog: ProviderCatalog) {
       .describe('A .ts or .mjs file whose default export takes the event and returns a verdict.'),
     output: z.enum(['text', 'json']).describe("With json, the command's stdout is a verdict."),
     fix: z.boolean().describe('It rewrites files: it runs before the checks, and is restaged at commit.'),
+    cache: z.boolean().describe('Skip this check when it has passed on the same content of all that "files" covers.'),
     dir: oneOrMany(glob)
       .transform(compileDirectoryGlobs)
       .describe('Run once in each such directory that holds a file.'),

@@ -5,7 +5,7 @@ import type { Store } from '../store/store.ts';
 import type { HookResult } from './hook-run.ts';
 
 /** A hook's result, or what became of its background job. */
-export type LoggedHook = Pick<HookResult, 'hook' | 'durationMs'> & { status: string };
+export type LoggedHook = Pick<HookResult, 'hook' | 'durationMs' | 'cached'> & { status: string };
 
 export interface FiringSummary {
   event: HookEvent;
@@ -26,7 +26,11 @@ export function logFiring(store: Store, { event, startedAt, results, decision, n
     tool: event.tool?.name,
     decision,
     durationMs: Date.now() - startedAt,
-    hooks: results.map(({ hook, status, durationMs }) => ({ name: hook.name, status, durationMs })),
+    hooks: results.map(({ hook, status, cached, durationMs }) => ({
+      name: hook.name,
+      status: cached ? 'cached' : status,
+      durationMs,
+    })),
     notes,
   };
   recordFiring(store, firing);

@@ -1,6 +1,8 @@
+import { createOptionalStore, type OptionalStore } from '../store/optional-store.ts';
 import { describeError } from '../system/errors.ts';
-import { runCommand } from './actions/run-command.ts';
+import { prepareCommand, runCommand } from './actions/run-command.ts';
 import { runModule } from './actions/run-module.ts';
+import { runCached } from './cache/run-cached.ts';
 import type { HookResult, Outcome, RunContext } from './hook-run.ts';
 import type { Selection } from './select-hooks.ts';
 
@@ -17,10 +19,11 @@ export async function runHooks(
   context: RunContext,
   observer: RunObserver = {},
 ): Promise<HookResult[]> {
+  const store = createOptionalStore();
   const runOne = async (selection: Selection): Promise<HookResult> => {
     observer.onStart?.(selection);
     const startedAt = Date.now();
-    const outcome = await runAction(selection, context).catch((error) => crash(describeError(error)));
+    const outcome = await runAction(selection, context, store).catch((error) => crash(describeError(error)));
     const result = { ...outcome, hook: selection.hook, durationMs: Date.now() - startedAt };
     observer.onFinish?.(result);
     return result;
@@ -31,10 +34,11 @@ export async function runHooks(
   return [...fixed, ...(await Promise.all(selections.filter(({ hook }) => !hook.fix).map(runOne)))];
 }
 
-async function runAction(selection: Selection, context: RunContext): Promise<Outcome> {
+async function runAction(selection: Selection, context: RunContext, store: OptionalStore): Promise<Outcome> {
   const { hook, problem, remark } = selection;
   if (problem) return crash(problem);
-  if (hook.run !== undefined) return runCommand(hook.run, selection, context);
+  if (hook.run !== undefined && hook.cache) return runCached(hook.run, selection, context, store);
+  if (hook.run !== undefined) return runCommand(prepareCommand(hook.run, selection, context), selection, context);
   if (hook.module !== undefined) return runModule(hook.module, selection, context);
   if (hook.context !== undefined) return { status: 'passed', verdict: { context: hook.context }, output: '' };
   const reason = [hook.deny ?? hook.ask, remark].filter(Boolean).join(' ');

@@ -1,3 +1,4 @@
+import { cachedPassTables } from './tables/cached-passes.ts';
 import { childTables } from './tables/children.ts';
 import { firingTables } from './tables/firings.ts';
 import { inventoryTables } from './tables/inventories.ts';
@@ -7,5 +8,5 @@ import { sessionTables } from './tables/sessions.ts';
 
 /** Step N takes `user_version` from N to N + 1. A released step never changes: append one. */
 export const migrations: readonly (readonly string[])[] = [
-  [sessionTables, firingTables, jobTables, childTables, messageTables, inventoryTables],
+  [sessionTables, firingTables, jobTables, childTables, messageTables, inventoryTables, cachedPassTables],
 ];

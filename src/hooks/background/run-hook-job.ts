@@ -61,6 +61,7 @@ function logProcesses(job: RunningJob): Pick<RunContext, 'runProcess'> & { readE
 function judge({ selection: { hook }, covers }: HookJob, result: HookResult | undefined, job: RunningJob): JobResult {
   const { reason, context, message, decision } = result?.verdict ?? {};
   const said = joinTexts([reason, context, message], '\n');
+  if (result?.cached) job.log('Cached: it has passed on the same content.\n');
   if (said) job.log(`${said}\n`);
   const hasFailed = result !== undefined && (result.status !== 'passed' || decision === 'ask');
   if (covers && !hasFailed)
