@@ -1,5 +1,6 @@
 // `npm run bench [-- <suite>…]`. Exits 1 when a target is missed.
 import { availableParallelism, cpus } from 'node:os';
+import { benchCommit } from './commit.ts';
 import { benchGit } from './git.ts';
 import { benchGuard } from './guard.ts';
 import { benchJobs } from './jobs.ts';
@@ -9,6 +10,7 @@ const suites: Record<string, () => Finding[] | Promise<Finding[]>> = {
   guard: benchGuard,
   jobs: benchJobs,
   git: benchGit,
+  commit: benchCommit,
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);

@@ -9,6 +9,8 @@ export interface Subject {
   expect?: string;
   /** Untimed, before each run. */
   prepare?(): void;
+  /** Untimed, after each run. Throws unless the work was really done. */
+  verify?(): void;
 }
 
 export interface Finding {
@@ -61,7 +63,7 @@ export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 }
 
-function timeOnce({ scratch, command: [program, ...args], input, expect = '', prepare }: Subject): number {
+function timeOnce({ scratch, command: [program, ...args], input, expect = '', prepare, verify }: Subject): number {
   prepare?.();
   const startedAt = performance.now();
   const { status, stdout, stderr } = spawnSync(program, args, {
@@ -73,5 +75,6 @@ function timeOnce({ scratch, command: [program, ...args], input, expect = '', pr
   const elapsed = performance.now() - startedAt;
   if (status !== 0 || !stdout.includes(expect))
     throw new Error(`${program} ${args.join(' ')} gave ${status}: ${stdout}${stderr}`);
+  verify?.();
   return elapsed;
 }
