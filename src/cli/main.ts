@@ -6,6 +6,7 @@ import { getVersion } from '../system/version.ts';
 import type { RegisterCommand } from './command.ts';
 import { registerDoctor } from './doctor.ts';
 import { registerExplain } from './explain.ts';
+import { registerInit } from './init.ts';
 import { registerInstall } from './install.ts';
 import { registerJob } from './job.ts';
 import { registerLog } from './log.ts';
@@ -20,6 +21,7 @@ import { restoreText, shieldText } from './text-arguments.ts';
 import { registerUninstall } from './uninstall.ts';
 
 const commands: readonly RegisterCommand[] = [
+  registerInit,
   registerInstall,
   registerUninstall,
   registerRunEvent,

@@ -46,10 +46,18 @@ export function planEdits(edit: (files: PlannedFiles) => string[]): Partial<Plan
   }
 }
 
+export function actionOf({ before, after }: PlannedFile): Change['action'] {
+  if (after === undefined) return 'remove';
+  return before === undefined ? 'create' : 'update';
+}
+
 function toChange(file: PlannedFile): Change {
-  const { path, before, after } = file;
-  if (after === undefined) return { action: 'remove', path, apply: () => removeFile(file) };
-  return { action: before === undefined ? 'create' : 'update', path, apply: () => writeFile(file, after) };
+  const { path, after } = file;
+  return {
+    action: actionOf(file),
+    path,
+    apply: () => (after === undefined ? removeFile(file) : writeFile(file, after)),
+  };
 }
 
 function writeFile({ realPath, before, undo, mode = 0o644 }: PlannedFile, text: string): void {

@@ -26,6 +26,8 @@ export interface SetupRequest {
 export interface ProviderSetup {
   /** The provider's folder in the home directory. That it exists shows that the provider is in use. */
   homeDirectory(): string;
+  /** Paths in a worktree that show `init` that its people use the provider. By default, `.<name>`. */
+  projectSigns?: readonly string[];
   /** Relative to the worktree root. Without one, what only this person needs goes in the user's file. */
   localFile?: string;
   /** Subscribe to every common event and every tool, so that the entries never depend on the config. */
