@@ -4,6 +4,8 @@ import { readConfig } from '../config/read-config.ts';
 import { loadAndRecordIdleHooks } from '../hooks/git/idle-record.ts';
 import { planApproval } from '../install/approve.ts';
 import { isLauncherCurrent, registerExecutable } from '../install/launcher.ts';
+import { isPackageInstallScript } from '../install/package-script.ts';
+import { mergePlans } from '../install/plan.ts';
 import { planInstall } from '../install/plan-install.ts';
 import { providers } from '../providers/table.ts';
 import { findEnclosingSession } from '../sessions/current-session.ts';
@@ -11,7 +13,9 @@ import { displayPath, isInside } from '../system/paths.ts';
 import { pluralize } from '../system/text.ts';
 import { type JsonOption, type RegisterCommand, withJsonOption } from './command.ts';
 import { findCurrentWorkspace } from './current-workspace.ts';
-import { applyPlan, printPlan } from './plan-report.ts';
+import { initialize } from './init.ts';
+import { installFromScript } from './install-from-script.ts';
+import { applyPlan, type InitReport, printPlan } from './plan-report.ts';
 
 interface InstallOptions extends JsonOption {
   user?: boolean;
@@ -30,15 +34,23 @@ export const registerInstall: RegisterCommand = (cli) => {
     .option('--yes', "Replace an approved config from an agent's shell")
     .example('  agenthooks install')
     .example('  agenthooks install --check')
-    .action(install);
+    .action((options: InstallOptions) => {
+      const isUnasked = isPackageInstallScript() && !options.user && !options.check && !options.dryRun;
+      return isUnasked ? installFromScript(options, () => install(options)) : install(options);
+    });
 };
 
-async function install(options: InstallOptions): Promise<number> {
+async function install(options: InstallOptions, init?: InitReport): Promise<number> {
   const workspace = options.user ? undefined : findCurrentWorkspace();
   const config = readConfig(workspace, providers);
   if (workspace && !config.sources.repository && !config.sources.local && !config.sources.user) {
-    const advice = isInstalled(workspace) ? 'Restore it, or run `agenthooks uninstall`.' : 'Write one first.';
-    throw new Error(`there is no ${displayPath(join(workspace.root, 'agenthooks.yaml'))}. ${advice}`);
+    const absence = `there is no ${displayPath(join(workspace.root, 'agenthooks.yaml'))}.`;
+    if (isInstalled(workspace)) throw new Error(`${absence} Restore it, or run \`agenthooks uninstall\`.`);
+    if (options.check) throw new Error(`${absence} Run \`agenthooks init\`.`);
+    const report = await initialize(workspace, !options.dryRun);
+    if (!options.dryRun) return install(options, report);
+    printPlan(options, { plan: mergePlans([]), applied: false, init: report, closing: 'Nothing was changed.' });
+    return 0;
   }
   const approval = planApproval(workspace, config);
   const plan = await planInstall(workspace, config, options.trust);
@@ -76,6 +88,6 @@ async function install(options: InstallOptions): Promise<number> {
   plan.remember();
   if (workspace) loadAndRecordIdleHooks(workspace);
   const closing = `${isCurrent ? 'Already installed' : 'Installed'}: ${pluralize(config.hooks.length, 'hook')}.`;
-  printPlan(options, { plan: applied, applied: true, hooks, closing });
+  printPlan(options, { plan: applied, applied: true, hooks, closing, init });
   return applied.problems.length > 0 ? 1 : 0;
 }

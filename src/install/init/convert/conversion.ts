@@ -1,0 +1,31 @@
+import { describeError } from '../../../system/errors.ts';
+import type { DraftHook } from '../draft.ts';
+
+/** Something that was not carried over. It stays where it is, and runs as it did. */
+export interface Leftover {
+  source: string;
+  reason: string;
+}
+
+export interface Conversion {
+  /** The other tool, which is also the name of its npm package. */
+  tool: string;
+  hooks: DraftHook[];
+  leftovers: Leftover[];
+}
+
+/** `convert` throws the reason why something cannot be carried over. Returns whether it was. */
+export function carryOver(conversion: Conversion, source: string, convert: () => DraftHook[]): boolean {
+  try {
+    const hooks = convert();
+    conversion.hooks.push(...hooks.map((hook) => ({ ...hook, comment: hook.comment ?? `From ${source}.` })));
+    return true;
+  } catch (error) {
+    conversion.leftovers.push({ source, reason: describeError(error).split('\n')[0] ?? '' });
+    return false;
+  }
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { findChainedDirectory } from '../../git/hooks-path.ts';
+import { findPackageManager } from '../programs.ts';
+import { dependsOn, type Project } from '../project.ts';
+import { type Conversion, carryOver } from './conversion.ts';
+import { convertHusky } from './husky.ts';
+import { convertLefthook } from './lefthook.ts';
+import { convertLintStagedCall, findLintStagedConfigs, removeLintStagedConfigs } from './lint-staged.ts';
+import { handOverPrepareScript } from './prepare-script.ts';
+
+/** Plans the edits that take each converted hook out of its old tool, so that it runs once. */
+export function convertTools(project: Project): Conversion[] {
+  const managers = [convertHusky(project), convertLefthook(project)].filter((each) => each !== undefined);
+  const conversions = [...managers, ...settleLintStaged(project, managers)];
+  if (conversions.every(({ hooks }) => hooks.length === 0) && project.edits.list().length === 0) return conversions;
+  const retired = conversions.filter(({ leftovers }) => leftovers.length === 0).map(({ tool }) => tool);
+  if (!handOverPrepareScript(project, retired))
+    project.notes.push('Teammates get the converted hooks once they run `agenthooks install`. Tell them.');
+  const scripts = readScripts(project);
+  const unused = retired.filter((tool) => dependsOn(project.manifests.get('.'), tool) && !scripts.includes(tool));
+  if (unused.length > 0)
+    project.notes.push(`No longer needed: \`${findPackageManager(project)} remove ${unused.join(' ')}\``);
+  return conversions;
+}
+
+/** A hook that git runs already, or will once its tool is set up. */
+export function hasOtherHook(project: Project, event: string): boolean {
+  const manifest = project.manifests.get('.') ?? {};
+  const isManaged =
+    ['simple-git-hooks', 'gitHooks', 'pre-commit'].some((key) => key in manifest) ||
+    project.files.some((file) => /^(\.pre-commit-config\.yaml|\.?simple-git-hooks\.\w+)$/.test(file));
+  if (isManaged && event === 'pre-commit') return true;
+  if (!project.workspace.gitDirectory) return false;
+  // husky's `_` folder has a stub for every hook, which runs the script of that name one level up.
+  return existsSync(join(findChainedDirectory(project.workspace).replace(/\/_$/, ''), event));
+}
+
+/** lint-staged is no hook itself: its tasks move only together with whatever calls it. */
+function settleLintStaged(project: Project, managers: readonly Conversion[]): Conversion[] {
+  const source = findLintStagedConfigs(project).join(', ');
+  if (!source) return [];
+  const conversion: Conversion = { tool: 'lint-staged', hooks: [], leftovers: [] };
+  const isMoved = managers.some(({ hooks }) => hooks.some(({ comment }) => comment?.startsWith('From lint-staged')));
+  carryOver(conversion, source, () => {
+    if (isMoved) return [];
+    if (managers.length > 0 || hasOtherHook(project, 'pre-commit'))
+      throw new Error("lint-staged's tasks move only with a hook that plainly calls it");
+    return convertLintStagedCall(project, 'pre-commit', 'lint-staged');
+  });
+  const mayBeCalled = managers.some(({ leftovers }) => leftovers.some(({ reason }) => reason.includes('lint-staged')));
+  if (conversion.leftovers.length === 0 && !mayBeCalled && !readScripts(project).includes('lint-staged'))
+    removeLintStagedConfigs(project);
+  return [conversion];
+}
+
+/** As they will be after the edits planned so far. */
+function readScripts(project: Project): string {
+  const read = (directory: string): unknown => JSON.parse(project.read(directory, 'package.json') || '{}')?.scripts;
+  return JSON.stringify([...project.manifests.keys()].map(read));
+}

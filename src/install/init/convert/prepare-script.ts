@@ -1,0 +1,25 @@
+import { editJsonFile } from '../../../system/json-document.ts';
+import { addProperty, replaceValue } from '../../../system/json-edit.ts';
+import { dependsOn, type Project } from '../project.ts';
+
+/**
+ * Where `npm install` gave a teammate the old hooks, it must now give them ours. Returns whether it does.
+ * `retired` are the tools that have nothing left to run.
+ */
+export function handOverPrepareScript(project: Project, retired: readonly string[]): boolean {
+  const manifest = project.manifests.get('.');
+  const { prepare = '', postinstall = '' } = manifest?.scripts ?? {};
+  const all = `${prepare}\n${postinstall}`;
+  if (!/husky|lefthook/.test(all) && !dependsOn(manifest, 'lefthook')) return false;
+  const isRetired = (step: string): boolean =>
+    retired.includes(/^(?:npx |yarn |pnpm (?:exec )?)?(husky|lefthook)(?: [\w./-]+)*$/.exec(step)?.[1] ?? '');
+  const steps = prepare.split(/ *&& */).filter((step) => step !== '' && !isRetired(step));
+  // Unless it is a dependency, a teammate may not have agenthooks, and their install must not fail for that.
+  const optional = steps.length > 0 ? '(agenthooks install || true)' : 'agenthooks install || true';
+  if (!/agenthooks install/.test(all)) steps.push(dependsOn(manifest, 'agenthooks') ? 'agenthooks install' : optional);
+  editJsonFile(project.edits, project.path('package.json'), (json) => {
+    const set = manifest?.scripts?.prepare === undefined ? addProperty : replaceValue;
+    set(json, ['scripts', 'prepare'], steps.join(' && '));
+  });
+  return true;
+}
