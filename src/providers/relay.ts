@@ -20,6 +20,8 @@ export interface ProviderRelay {
   readAddress?(payload: unknown): Address;
   /** In a hook call: nobody is watching this session. `agent` is its process. */
   isHeadless?(agent: ProcessInfo): boolean;
+  /** Messages go beside a stop's reason, as context, and not in it. */
+  takesContextOnStop?: boolean;
   loadTransport?(): Promise<Transport>;
 }
 

@@ -21,21 +21,21 @@ test('messages continue a stopping turn three times for each prompt from the per
   await agent.prompt();
   for (const round of [1, 2, 3]) {
     await send(`round ${round}`);
-    const { decision, reason } = await agent.stop();
-    expect([decision, reason]).toEqual(['block', expect.stringContaining(`round ${round}`)]);
+    const reply = await agent.stop();
+    expect([reply.decision, contextOf(reply)]).toEqual(['block', expect.stringContaining(`round ${round}`)]);
     // Some agents report our own text as a prompt.
-    await agent.prompt(round === 1 ? reason : reason.slice(reason.indexOf('<')));
+    await agent.prompt(round === 1 ? reply.reason : contextOf(reply));
   }
   await send('round 4');
   expect(await agent.stop()).toEqual({ systemMessage: expect.stringContaining('msg-4 waits for your next prompt') });
   expect(await send('round 5')).toMatchObject({ reason: 'wake-limit' });
   expect(contextOf(await agent.prompt())).toMatch(/round 4.*round 5/s);
   await send('round 6');
-  expect((await agent.stop()).reason).toContain('round 6');
+  expect(contextOf(await agent.stop())).toContain('round 6');
 });
 
 test('a message rides along with a failing stop hook, and wakes nobody', async () => {
-  const { agent, send } = await createRelaySandbox('claude', {
+  const { agent, send } = await createRelaySandbox('codex', {
     hooks: { gate: { on: 'stop', run: 'echo broken; false' } },
   });
   await agent.prompt();
@@ -49,7 +49,7 @@ test('a message that arrives as the turn stops is either taken by the stop or fi
     await agent.prompt();
     const delay = new Promise((resolve) => setTimeout(resolve, round * 10));
     const [sent, reply] = await Promise.all([send(`race ${round}`), delay.then(() => agent.stop())]);
-    expect(sent.reason).toBe(reply.reason?.includes(`race ${round}`) ? 'session-busy' : 'inbox-gone');
+    expect(sent.reason).toBe(contextOf(reply)?.includes(`race ${round}`) ? 'session-busy' : 'inbox-gone');
   }
 });
 

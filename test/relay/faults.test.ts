@@ -125,3 +125,16 @@ test('a wake-up that fails does not count against the limit', async () => {
     await workersGone();
   }
 });
+
+test('the worker is killed while queued', async () => {
+  const relay = await createFakeCodex();
+  const { sandbox } = relay;
+  // The worker asks git for its variables before it takes the first step.
+  sandbox.write('bin/git', '#!/bin/sh\necho $$ > "$HOME/git.pid"\nexec sleep 60\n', 0o755);
+  await relay.send('the news', [], { env: { PATH: `${sandbox.path('bin')}:${sandbox.env.PATH}` } });
+  const pidFile = `${sandbox.home}/git.pid`;
+  const git = await waitUntil(() => sandbox.exists(pidFile) && Number(sandbox.read(pidFile)));
+  for (const pid of [relay.workers()[0], git]) process.kill(pid, 'SIGKILL');
+  await expectOutbox(relay, true);
+  expect(await relay.status()).toMatchObject({ status: 'closed-before-start', phase: 'queued' });
+});

@@ -105,10 +105,10 @@ test('a long result is shortened to fit, and names the command that shows the re
   await agent.prompt();
   await commit('one');
   await finished();
-  const { reason } = await agent.stop();
-  expect(Buffer.byteLength(reason)).toBeLessThan(10_000);
-  expect(reason).toMatch(/first.*left out.*last/s);
-  const [, command] = /`agenthooks job (.*)`/.exec(reason);
+  const text = contextOf(await agent.stop());
+  expect(Buffer.byteLength(text)).toBeLessThan(10_000);
+  expect(text).toMatch(/first.*left out.*last/s);
+  const [, command] = /`agenthooks job (.*)`/.exec(text);
   expect((await job(...command.split(' '))).stdout).toContain('<é&>\n'.repeat(9000));
 });
 

@@ -46,9 +46,9 @@ export function addMessages(agent: AgentCall, verdict: Verdict): Verdict {
 
 /**
  * For a stop, in the transaction that would close the turn. So a sender either finds the turn open and leaves its
- * message where this sees it, or finds it closed and wakes the session. Returns the reason to go on with, if any.
+ * message where this sees it, or finds it closed and wakes the session. Returns the verdict to go on with, if any.
  */
-export function continueWithMessages(store: Store, agent: AgentCall, reason: string | undefined): string | undefined {
+export function continueWithMessages(store: Store, agent: AgentCall, reason: string | undefined): Verdict | undefined {
   const { provider, call, session, workspace } = agent;
   if (call.subagent || !provider.events[call.native]?.honours.includes('deny')) return undefined;
   const waiting = listWaiting(store, session);
@@ -63,7 +63,10 @@ export function continueWithMessages(store: Store, agent: AgentCall, reason: str
     }
     countWakeUp(store, session, 1);
   }
-  return appendMessages(store, agent, waiting, reason ?? `${ownTextPrefix} This arrived while you were working.`);
+  const lead = reason ?? `${ownTextPrefix} A message arrived while you were working.`;
+  return provider.relay?.takesContextOnStop
+    ? { decision: 'deny', reason: lead, context: appendMessages(store, agent, waiting) }
+    : { decision: 'deny', reason: appendMessages(store, agent, waiting, lead) };
 }
 
 export function markMessagesSent({ claims, store }: AgentCall): void {

@@ -17,7 +17,7 @@ export function capContinuations(verdict: Verdict, agent: AgentCall): Verdict {
     if (!continues && !withMessages && !call.subagent) closeTurn(transaction, session);
     return { continues, withMessages };
   });
-  if (gate?.withMessages) return { ...verdict, decision: 'deny', reason: gate.withMessages };
+  if (gate?.withMessages) return { ...verdict, ...gate.withMessages };
   const claimed = gate?.continues;
   if (!wantsMore || (claimed ?? !call.continued)) return verdict;
   const why =

@@ -17,5 +17,7 @@ export const relay: ProviderRelay = {
     };
   },
   isHeadless: () => process.env.CLAUDE_CODE_SESSION_ATTENDED === '0',
+  // Claude shows the model a stop's reason twice.
+  takesContextOnStop: true,
   loadTransport: async () => (await import('./transport.ts')).transport,
 };

@@ -17,11 +17,7 @@ export async function openTerminal(sandbox, command: string) {
     waitUntil(async () => (await screen()).includes(text)).catch(async () => {
       throw new Error(`the screen never showed "${text}":\n${await screen()}`);
     });
-  // Codex first offers a newer model.
-  const offer = 'Use existing model';
-  if ((await waitUntil(async () => /❯|›.*/s.exec(await screen())))[0].includes(offer))
-    await tmux('send-keys', 'Down', 'Enter');
-  await waitUntil(async () => !(await screen()).includes(offer));
+  await waitUntil(async () => /[❯›]/.test(await screen()));
   return {
     shows,
     press: (key) => tmux('send-keys', key),

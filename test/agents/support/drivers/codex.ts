@@ -40,6 +40,8 @@ export const codex: Driver = {
       model: 'gpt-5.5',
       model_provider: 'scripted',
       sandbox_mode: sandboxMode,
+      // The interactive UI would first offer a newer model.
+      notice: { model_migrations: { 'gpt-5.5': 'gpt-6-sol' } },
       check_for_update_on_startup: false,
       // The test's HOME may lie under /tmp, and has to be as read-only as a real one.
       sandbox_workspace_write: { exclude_slash_tmp: true },

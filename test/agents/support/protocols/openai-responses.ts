@@ -3,6 +3,8 @@ import { formatNamedEvents, readUserTexts } from './wire.ts';
 
 export const openaiResponses: Protocol = {
   path: /^\/v1\/responses$/,
+  // The interactive UI asks for a session's title as structured output.
+  isAside: ({ text }) => text?.format?.schema?.properties?.title !== undefined,
   readPrompts: ({ input }) => readUserTexts(input),
   encode: (reply) =>
     formatNamedEvents([
