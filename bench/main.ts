@@ -1,14 +1,17 @@
 // `npm run bench [-- <suite>…]`. Exits 1 when a target is missed.
+
 import { availableParallelism, cpus } from 'node:os';
 import { benchCommit } from './commit.ts';
 import { benchGit } from './git.ts';
 import { benchGuard } from './guard.ts';
 import { benchJobs } from './jobs.ts';
 import type { Finding } from './measure.ts';
+import { benchRelay } from './relay.ts';
 
 const suites: Record<string, () => Finding[] | Promise<Finding[]>> = {
   guard: benchGuard,
   jobs: benchJobs,
+  relay: benchRelay,
   git: benchGit,
   commit: benchCommit,
 };

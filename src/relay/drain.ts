@@ -1,7 +1,7 @@
 // The hooks' side of delivery. It is on the per-event path: with nothing waiting, each function makes one query.
 import { repositoryProvider, type SessionName, sessionKey } from '../sessions/session.ts';
 import type { Store } from '../store/store.ts';
-import { readProcess } from '../system/processes.ts';
+import { identify } from '../system/processes.ts';
 import { hookTextBytes, renderEnvelope } from './envelope.ts';
 import { awaitsPrompt, type Message } from './message.ts';
 import { saveMessage, selectMessages } from './message-store.ts';
@@ -23,7 +23,7 @@ export function listWaiting(store: Store, session: string, root?: string): Messa
 
 /** Claims the oldest messages that fit in a reply beside `usedBytes` of other text, and at least one. */
 export function claimForReply(store: Store, waiting: readonly Message[], provider: string, usedBytes: number): Drained {
-  const claimer = readProcess(process.pid);
+  const claimer = identify(process.pid);
   const envelopes: string[] = [];
   const claims: Claim[] = [];
   let bytes = usedBytes;

@@ -2,7 +2,7 @@ import { startWorker } from '../detach/start-worker.ts';
 import { ensureSession, readSession, sessionKey } from '../sessions/session.ts';
 import { type Store, transact } from '../store/store.ts';
 import { describeError } from '../system/errors.ts';
-import { readProcess } from '../system/processes.ts';
+import { identify } from '../system/processes.ts';
 import { type Draft, isDelivered, isWithWorker, type Message } from './message.ts';
 import { findByKey, insertMessage, saveMessage, selectById } from './message-store.ts';
 import { endAttempt, readMessage } from './ownership.ts';
@@ -63,7 +63,7 @@ export function beginAttempt(store: Store, message: Message, sending: Sending): 
     return message;
   }
   const attachesImages = sending.transport?.takesImages;
-  message.attempt = { status: 'queued', phase: 'queued', ...route, attachesImages, worker: readProcess(process.pid) };
+  message.attempt = { status: 'queued', phase: 'queued', ...route, attachesImages, worker: identify(process.pid) };
   message.outbox = undefined;
   countWakeUp(store, sessionKey(message.target), 1);
   saveMessage(store, message);
@@ -74,7 +74,7 @@ export function launch(queued: Message, { depth }: Sending): Message {
   if (queued.attempt.status !== 'queued') return queued;
   const order: WorkerOrder = { id: queued.id, sender: process.pid, depth };
   let pid: number | undefined;
-  let error = 'the worker exited at once';
+  let error: string | undefined;
   try {
     // The sender's directory may be a worktree that is about to be removed.
     pid = startWorker({ kind: 'relay', payload: JSON.stringify(order), cwd: '/' });
@@ -84,7 +84,7 @@ export function launch(queued: Message, { depth }: Sending): Message {
   return transact((store) => {
     const message = selectById(store, queued.id);
     if (message.attempt.worker?.pid !== process.pid) return message;
-    message.attempt.worker = pid === undefined ? undefined : readProcess(pid);
+    message.attempt.worker = pid === undefined ? undefined : identify(pid);
     if (message.attempt.worker || !isWithWorker(message)) saveMessage(store, message);
     else endAttempt(store, message, { status: 'failed', error });
     return message;

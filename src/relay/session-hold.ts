@@ -1,7 +1,7 @@
 // One worker at a time holds a session. Messages that come meanwhile wait in the outbox, and must not be left there.
 import { sessionKey } from '../sessions/session.ts';
 import { type Store, transact } from '../store/store.ts';
-import { isAlive, readProcess } from '../system/processes.ts';
+import { identify, isAlive } from '../system/processes.ts';
 import { listWaiting } from './drain.ts';
 import { saveMessage, selectById } from './message-store.ts';
 import { listOpenMessages } from './ownership.ts';
@@ -14,7 +14,7 @@ export function holdSession(store: Store, id: string): boolean {
   const holders = listOpenMessages(store, sessionKey(message.target)).flatMap(({ attempt }) => attempt.worker ?? []);
   if (holders.some((holder) => holder.pid !== process.pid && isAlive(holder))) return false;
   if (holders.length > 0) return true;
-  message.attempt.worker = readProcess(process.pid);
+  message.attempt.worker = identify(process.pid);
   saveMessage(store, message);
   return true;
 }

@@ -3,7 +3,7 @@ import { type Store, transact } from '../store/store.ts';
 import { describeError } from '../system/errors.ts';
 import { whileInterruptible } from '../system/interruption.ts';
 import { limit } from '../system/limits.ts';
-import { readProcess } from '../system/processes.ts';
+import { identify } from '../system/processes.ts';
 import { createErrand, type WorkerErrand } from './errand.ts';
 import type { Message } from './message.ts';
 import { saveMessage, selectById } from './message-store.ts';
@@ -27,7 +27,7 @@ function takeOver(store: Store, { id, sender }: WorkerOrder): Message | undefine
   const message = selectById(store, id);
   const holder = message.attempt.worker?.pid;
   if (holder !== sender && holder !== process.pid) return undefined;
-  message.attempt.worker = readProcess(process.pid);
+  message.attempt.worker = identify(process.pid);
   saveMessage(store, message);
   return message;
 }
