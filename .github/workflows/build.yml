@@ -1,0 +1,53 @@
+name: Build
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  # The executable holds a V8 snapshot, which starts only on the platform that made it.
+  build:
+    name: ${{ matrix.target }}
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { target: linux-x64, runner: ubuntu-24.04 }
+          - { target: linux-arm64, runner: ubuntu-24.04-arm }
+          - { target: darwin-arm64, runner: macos-15 }
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 20
+          cache: npm
+      - run: npm ci
+      - run: npm exec -- node scripts/install-tools.ts peers
+      - run: npm run lint && npm run typecheck && npm run check:imports && npm run check:docs
+      - run: npm test
+      - run: npm run check:package
+      - name: Pack, with checksums
+        env:
+          NAME: agenthooks-${{ matrix.target }}
+        run: |
+          mkdir dist/release
+          npm pack --pack-destination dist/release
+          cd dist/release
+          mv agenthooks-*.tgz "$NAME-npm.tgz"
+          # An artifact keeps no file modes, and an archive does.
+          tar -czf "$NAME.tar.gz" -C .. agenthooks -C .. LICENSE
+          shasum -a 256 "$NAME-npm.tgz" "$NAME.tar.gz" > "$NAME.sha256"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: agenthooks-${{ matrix.target }}
+          path: dist/release
+          if-no-files-found: error
