@@ -1,0 +1,48 @@
+import { type ConfiguredHook, readConcurrency } from '../../../config/config.ts';
+import { findWorktree, type Workspace } from '../../../git/workspace.ts';
+import type { GitEventName } from '../../../protocol/event-names.ts';
+import { shorten } from '../../../system/text.ts';
+import { type EventRequest, fireEvent } from '../../git/fire-event.ts';
+import { loadConfigInForce } from '../../load-config.ts';
+import { hasPassed } from '../../report/report-run.ts';
+import { dropSwitchedOff } from '../../switches.ts';
+import type { AgentCall } from '../agent-call.ts';
+
+/** One worktree's hooks for one git event. */
+export interface CoveredEvent {
+  name: GitEventName;
+  workspace: Workspace;
+  hooks: ConfiguredHook[];
+  concurrency: number;
+}
+
+const reportCharacters = 8000;
+
+/** Undefined when the directory is in no worktree, or in one with no hook on this event. */
+export function findCoveredEvent(agent: AgentCall, name: GitEventName, directory: string): CoveredEvent | undefined {
+  const workspace = findWorktree(directory);
+  if (!workspace) return undefined;
+  const config = workspace.root === agent.workspace.root ? agent.config : loadConfigInForce(workspace);
+  const hooks = dropSwitchedOff(config.hooks, workspace).filter(({ on }) => on.includes(name));
+  return hooks.length > 0 ? { name, workspace, hooks, concurrency: readConcurrency(config) } : undefined;
+}
+
+/** Returns what git's hook would have printed, if a hook failed. */
+export async function fireForAgent(
+  covered: CoveredEvent,
+  details: Pick<EventRequest, 'args' | 'stdin' | 'commit' | 'branch' | 'listChanges' | 'deadline'>,
+): Promise<string | undefined> {
+  let report = '';
+  const write = (text: string): void => {
+    report += text;
+  };
+  const results = await fireEvent({
+    provider: 'git',
+    args: [],
+    stdin: '',
+    ...covered,
+    ...details,
+    terminal: { write, isLive: false, hasColor: false, paint: (_, text) => text },
+  });
+  return results.every(hasPassed) ? undefined : shorten(report.trim(), reportCharacters);
+}

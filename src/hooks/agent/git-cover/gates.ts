@@ -1,0 +1,85 @@
+import { listPushedChanges, parsePushedRefs } from '../../../git/pushed-changes.ts';
+import { findWorktree } from '../../../git/workspace.ts';
+import { ownTextPrefix } from '../../../sessions/lifecycle.ts';
+import { describeError } from '../../../system/errors.ts';
+import { recoverAndTell } from '../../git/staging-notices.ts';
+import type { AgentCall } from '../agent-call.ts';
+import { type CoveredEvent, findCoveredEvent, fireForAgent } from './fire-for-agent.ts';
+import { type GitCommand, hasFlag } from './git-commands.ts';
+import { predictPush } from './predict-push.ts';
+
+const stagingCommands = 'add apply checkout cherry-pick merge mv read-tree reset restore revert rm stage stash update-index';
+const committingCommands = 'am checkout cherry-pick commit merge pull rebase reset revert switch';
+const stagingFlags = '-a --all -i --include -p --patch --interactive --pathspec-from-file';
+
+/** Runs `pre-commit` and `pre-push` ahead of the script. Returns why it must not run, if it must not. */
+export async function guardGitCommands(
+  agent: AgentCall,
+  commands: readonly GitCommand[],
+  deadline: number,
+): Promise<string | undefined> {
+  for (const [index, command] of commands.entries()) {
+    const covered = findGate(agent, command);
+    if (!covered) continue;
+    const earlier = commands
+      .slice(0, index)
+      .filter(({ directory }) => findWorktree(directory)?.root === covered.workspace.root);
+    const guard = covered.name === 'pre-commit' ? guardCommit : guardPush;
+    // A git gate blocks when it crashes, too.
+    const refusal = await guard(covered, command, earlier, deadline).catch(describeError);
+    if (refusal) return `${ownTextPrefix} No part of the command ran.\n${refusal}`;
+  }
+  return undefined;
+}
+
+function findGate(agent: AgentCall, command: GitCommand): CoveredEvent | undefined {
+  const { subcommand, directory } = command;
+  if (hasFlag(command, '--no-verify', '--help', '-h')) return undefined;
+  if (subcommand === 'push') return findCoveredEvent(agent, 'pre-push', directory);
+  const commits = subcommand === 'commit' && !hasFlag(command, '-n', '--dry-run');
+  return commits ? findCoveredEvent(agent, 'pre-commit', directory) : undefined;
+}
+
+async function guardCommit(
+  covered: CoveredEvent,
+  command: GitCommand,
+  earlier: readonly GitCommand[],
+  deadline: number,
+): Promise<string | undefined> {
+  const stagesItself = command.operands.length > 0 || hasFlag(command, ...stagingFlags.split(' '));
+  if (stagesItself || includesAny(earlier, stagingCommands)) {
+    return "This repository's pre-commit hooks check what is staged before a command starts. Stage first, with `git add` in a command of its own. Then run `git commit` without `-a` or paths.";
+  }
+  const { root, gitDirectory } = covered.workspace;
+  if (gitDirectory) await recoverAndTell({ root, gitDirectory });
+  return fireForAgent(covered, { listChanges: undefined, deadline });
+}
+
+async function guardPush(
+  covered: CoveredEvent,
+  command: GitCommand,
+  earlier: readonly GitCommand[],
+  deadline: number,
+): Promise<string | undefined> {
+  if (includesAny(earlier, committingCommands)) {
+    return "This repository's pre-push hooks check the commits that exist before a command starts. Run `git push` in a command of its own.";
+  }
+  const { root } = covered.workspace;
+  const { remote, url, stdin } = predictPush(root, command);
+  const refs = parsePushedRefs(stdin);
+  return fireForAgent(covered, {
+    args: [remote, url],
+    stdin,
+    commit: refs[0]?.localId,
+    branch: /^refs\/heads\/(.+)/.exec(refs[0]?.localRef ?? '')?.[1],
+    listChanges: () => listPushedChanges(root, refs, remote === url ? undefined : remote),
+    deadline,
+  });
+}
+
+/** A new branch at HEAD changes neither the index nor the commits. */
+function includesAny(commands: readonly GitCommand[], subcommands: string): boolean {
+  const onlyBranches = (command: GitCommand): boolean =>
+    ['checkout', 'switch'].includes(command.subcommand) && hasFlag(command, '-b', '-c') && command.operands.length === 0;
+  return commands.some((command) => subcommands.split(' ').includes(command.subcommand) && !onlyBranches(command));
+}

@@ -1,0 +1,51 @@
+import { join, resolve } from 'node:path';
+import { homeDirectory } from '../../system/paths.ts';
+import { wildcardSource } from '../../system/text.ts';
+import { renderEntryCommand } from '../entry-command.ts';
+import { setHookGroups } from '../hook-groups.ts';
+import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
+import type { ProviderSetup, SetupRequest } from '../setup.ts';
+
+// On GitHub Actions it gives a hook only the variables that its entry names. Without these we would find no config.
+const ownVariables = ['AGENTHOOKS', 'AGENTHOOKS_DEPTH', 'AGENTHOOKS_HOME', 'XDG_CONFIG_HOME', 'XDG_STATE_HOME'];
+
+export function createSetup(provider: Provider): ProviderSetup {
+  return {
+    homeDirectory: configDirectory,
+    fixedEntries: false,
+    configure(request, files) {
+      const groups = request.subscriptions.map(({ native, tools }) => ({
+        native,
+        matcher: tools && `^(${tools.map(wildcardSource).join('|')})$`,
+        handler: {
+          name: 'agenthooks',
+          type: 'command',
+          command: deferExpansion(renderEntryCommand(provider, native, request.scope)),
+          timeout: (provider.events[native]?.timeoutSeconds ?? defaultTimeoutSeconds) * 1000,
+          env: Object.fromEntries(ownVariables.map((name) => [name, `\${${name}:-}`])),
+        },
+      }));
+      const path = settingsPath(request);
+      const before = files.read(path);
+      setHookGroups(files, path, groups, true);
+      const isNews = request.workspace && groups.length > 0 && files.read(path) !== before;
+      return isNews ? ['It reads hooks when it starts, and only in the root of a folder that you trust.'] : [];
+    },
+  };
+}
+
+function configDirectory(): string {
+  return resolve(process.env.GEMINI_CLI_HOME || homeDirectory(), '.gemini');
+}
+
+function settingsPath({ workspace }: SetupRequest): string {
+  return join(workspace ? join(workspace.root, '.gemini') : configDirectory(), 'settings.json');
+}
+
+/**
+ * Gemini pastes the values of `$NAME` and `${NAME:-default}` into the command's text when it loads the settings, where
+ * a quote in a path would become shell syntax. It leaves `${NAME-}` and `${NAME:=default}` to the shell.
+ */
+function deferExpansion(command: string): string {
+  return command.replaceAll(':-', ':=').replace(/\$(\w+)/g, '${$1-}');
+}

@@ -1,0 +1,45 @@
+import type { Errand, Transport } from '../relay.ts';
+import { adoptVariables, startLineProcess, whenOver } from '../relay-process.ts';
+
+interface StreamEvent {
+  type?: string;
+  status?: string;
+  error?: { message?: string };
+}
+
+export const transport: Transport = {
+  takesImages: false,
+  // A process that has the session open never sees a turn that another one adds.
+  chooseRoute: ({ state }) => (state === 'ended' ? { transport: 'resume' } : { reason: 'open-elsewhere' }),
+  deliver: resumeHeadless,
+};
+
+async function resumeHeadless(errand: Errand): Promise<void> {
+  let hasStarted = false;
+  const onFrame = ({ type, status, error }: StreamEvent): void => {
+    if (type === 'init' && !hasStarted) {
+      hasStarted = true;
+      errand.advance('started');
+    }
+    if (type !== 'result') return;
+    errand.finish(
+      status === 'success' ? { status: 'completed' } : { status: 'failed', error: error?.message ?? String(status) },
+    );
+  };
+  errand.advance('starting');
+  const child = await startLineProcess(errand, {
+    program: 'gemini',
+    // Its hooks do not say what the session was allowed, and nobody is watching, so it gets the narrow default.
+    args: [`--resume=${errand.target.id}`, '--approval-mode=default', '--output-format=stream-json'],
+    env: adoptVariables(errand, ['HOME', 'GEMINI_CLI_HOME']),
+    onFrame,
+  });
+  try {
+    errand.advance('connecting');
+    child.write(errand.envelope);
+    child.endInput();
+    await whenOver(child, errand);
+  } finally {
+    await child.close();
+  }
+}
