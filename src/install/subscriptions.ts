@@ -25,8 +25,8 @@ export function listHookSubscriptions(provider: Provider, hooks: readonly Config
   return hooks.flatMap((hook) =>
     hook.on.flatMap((name) => {
       const shorthand = shorthands.get(name);
-      return Object.entries(provider.events).flatMap(([native, { event }]): Subscription[] => {
-        const isNamed = name === event || name === `${provider.name}:${native}`;
+      return Object.entries(provider.events).flatMap(([native, { event, also }]): Subscription[] => {
+        const isNamed = name === event || also?.some((each) => each === name) || name === `${provider.name}:${native}`;
         if (!isNamed && !(event && shorthand?.events.includes(event))) return [];
         const tools = event && toolEvents.includes(event) ? listTools(provider, hook, shorthand?.class) : undefined;
         return tools?.length === 0 ? [] : [{ native, tools }];

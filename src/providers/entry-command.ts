@@ -1,20 +1,22 @@
 import type { Provider } from './provider.ts';
 import type { Scope } from './setup.ts';
 
+/** The launcher's path, in shell. */
+export const launcherExpression = '${AGENTHOOKS_HOME:-${XDG_STATE_HOME:-$HOME/.local/state}/agenthooks}/launcher';
+
 /**
  * The command in a provider's settings. It is committed and hashed, so its text never changes: speed-ups go in the
  * launcher, which never returns once it finds the executable. Without one, the rest gives the provider's no-op.
  * It is one simple command with no backslash, so any login shell reads it alike and a here-document can follow it.
  */
 export function renderEntryCommand(provider: Provider, native: string, scope: Scope): string {
-  const launcher = '${AGENTHOOKS_HOME:-${XDG_STATE_HOME:-$HOME/.local/state}/agenthooks}/launcher';
   const noOpinion = provider.noOpinion ? `echo ${provider.noOpinion}` : 'exit 0';
   const flags = [
     `--provider ${provider.name} --event ${native}`,
     ...(scope === 'user' && !provider.mergesIdenticalEntries ? ['--entry user'] : []),
     ...(provider.events[native]?.detached ? ['--async'] : []),
   ];
-  return `/bin/sh -c 'ah="${launcher}"; [ -r "$ah" ] && . "$ah"; cat >/dev/null; ${noOpinion}' agenthooks run ${flags.join(' ')}`;
+  return `/bin/sh -c 'ah="${launcherExpression}"; [ -r "$ah" ] && . "$ah"; cat >/dev/null; ${noOpinion}' agenthooks run ${flags.join(' ')}`;
 }
 
 export function isEntryCommand(command: unknown): boolean {

@@ -13,7 +13,13 @@ export type Effect = 'deny' | 'ask' | 'allow' | 'context' | 'input' | 'output' |
 export interface NativeEvent {
   /** Its common name, if it has one. */
   event?: AgentEventName;
+  /** Other common events that it reports. The call's own `event` says which. */
+  also?: readonly AgentEventName[];
   honours: readonly Effect[];
+  /** It honours `ask` only in a session that is not headless. */
+  asksOnlyWhenAttended?: boolean;
+  /** It also fires for nothing new: a session that has already ended, or a stop hook's reason sent as a prompt. */
+  repeats?: boolean;
   /** It ends a turn without a stop: an interrupt, a failed turn. */
   endsTurn?: boolean;
   /** The provider takes no reply and cuts the call short, so it runs with `--async`. */
@@ -27,6 +33,8 @@ export const defaultTimeoutSeconds = 600;
 /** A payload in common terms, before the repository is known. */
 export interface ProviderCall {
   native: string;
+  /** One of the native event's `also`, when that is what happened. */
+  event?: AgentEventName;
   sessionId: string;
   turnId?: string;
   subagent?: { id: string; type: string };
@@ -36,6 +44,8 @@ export interface ProviderCall {
   tool?: Tool;
   /** What the payload itself says of an MCP call's server. Give a transport here, not in `tool.mcp`, to have it masked. */
   mcpServer?: McpServer;
+  /** Where a shell command starts, if not in `cwd`. */
+  commandDirectory?: string;
   prompt?: string;
   /** The prompt is the provider's own doing, such as the result of a background task. */
   injected?: boolean;
@@ -62,6 +72,8 @@ export interface Provider {
   noOpinion: string;
   /** It runs a command once, however many settings files hold it. Otherwise we tell the deliveries apart. */
   mergesIdenticalEntries: boolean;
+  /** Git runs no hooks in its shell, so its tool events stand in for them. */
+  skipsGitHooks?: boolean;
   /** The variable that gives its shell commands the session id. */
   sessionVariable?: string;
   relay?: ProviderRelay;

@@ -7,6 +7,7 @@ import { followSessionLife } from '../background/session-jobs.ts';
 import type { AgentCall } from './agent-call.ts';
 import { commonEventOf } from './create-event.ts';
 import { trackRelay } from './drain-messages.ts';
+import { isRepeatedEvent } from './repeated-event.ts';
 import type { Delivery } from './reply.ts';
 
 /**
@@ -17,6 +18,7 @@ export function beginCall(agent: AgentCall, { entry }: Delivery, payload: Buffer
   const { provider, call, workspace, store } = agent;
   const isFirst = store.attempt((transaction) => {
     if (!provider.mergesIdenticalEntries && !isFirstSighting(transaction, fingerprint(payload), entry)) return false;
+    if (isRepeatedEvent(transaction, agent)) return false;
     recordActivity(transaction, { provider, call, event: commonEventOf(provider, call), root: workspace.root });
     trackRelay(transaction, agent);
     followSessionLife(transaction, agent);

@@ -7,7 +7,7 @@ import { isInside } from '../../system/paths.ts';
 import type { FileSet } from '../select-hooks.ts';
 
 export function commonEventOf(provider: Provider, call: ProviderCall): AgentEventName | undefined {
-  return call.nativeOnly ? undefined : provider.events[call.native]?.event;
+  return call.nativeOnly ? undefined : (call.event ?? provider.events[call.native]?.event);
 }
 
 /** Its `files` are filled in for each hook. */

@@ -11,6 +11,7 @@ import { runHooks } from '../run-hooks.ts';
 import { type FileSet, selectHooks } from '../select-hooks.ts';
 import { mergeVerdicts } from '../verdicts.ts';
 import type { AgentCall } from './agent-call.ts';
+import { canAskNow } from './can-ask.ts';
 import { listToolFiles } from './create-event.ts';
 import { degradeVerdict } from './degrade.ts';
 import { consultMcpServers } from './mcp-servers.ts';
@@ -30,7 +31,7 @@ export async function decide(agent: AgentCall): Promise<Decided> {
   const timing = { defaultTimeoutMs: limit('agentHookMs', 60_000), deadline: findDeadline(agent) };
   const { results, started, changes } = await runMatchingHooks(agent, timing);
   const wanted = mergeVerdicts(results.map((result) => resultToVerdict(result, event.event)));
-  const degraded = degradeVerdict(wanted, provider, call.native);
+  const degraded = degradeVerdict(wanted, provider, call.native, wanted.decision !== 'ask' || canAskNow(agent));
   agent.notices.push(...degraded.notices);
   const verdict = changes ? capContinuations(degraded.verdict, agent) : degraded.verdict;
   changes?.recordResults(results, verdict.decision !== 'deny' && !call.subagent);

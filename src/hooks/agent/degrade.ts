@@ -10,7 +10,7 @@ export interface DegradedVerdict {
 }
 
 /** Fits a verdict to what the provider honours on this event. Each part takes the next best route; none is lost in silence. */
-export function degradeVerdict(wanted: Verdict, provider: Provider, native: string): DegradedVerdict {
+export function degradeVerdict(wanted: Verdict, provider: Provider, native: string, canAsk = true): DegradedVerdict {
   const { honours = [], event } = provider.events[native] ?? {};
   const can = (effect: Effect): boolean => honours.includes(effect);
   const verdict = { ...wanted };
@@ -29,7 +29,7 @@ export function degradeVerdict(wanted: Verdict, provider: Provider, native: stri
     Object.assign(verdict, { decision: undefined, reason: undefined });
     if (event === 'pre-tool' || event === 'permission') notice('take "allow"', 'its own permission rules apply');
   }
-  if (verdict.decision === 'ask' && !can('ask')) {
+  if (verdict.decision === 'ask' && !(can('ask') && canAsk)) {
     deny(`This needs the person's approval, and ${provider.title} cannot ask for it here. Ask them yourself.`);
     notice('ask you', '"ask" counts as "deny"');
   }

@@ -5,10 +5,12 @@ import { createSandbox, projectRoot } from '../../support/sandbox.ts';
 import type { AgentOptions, Driver } from './driver.ts';
 import { claude } from './drivers/claude.ts';
 import { codex } from './drivers/codex.ts';
+import { gemini } from './drivers/gemini.ts';
+import { opencode } from './drivers/opencode.ts';
 import { startModel } from './model.ts';
 import type { Script } from './steps.ts';
 
-export const drivers: Driver[] = [claude, codex];
+export const drivers: Driver[] = [claude, codex, gemini, opencode];
 
 const agentPrograms = join(projectRoot, 'tools', 'agents', 'node_modules', '.bin');
 
