@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { Verdict } from '../../protocol/verdict.ts';
 import { decodeCommonFields, parseHookPayload } from '../hook-payload.ts';
+import { readServer } from '../mcp-files.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
 import { readStrings } from '../tool-names.ts';
 import { events } from './events.ts';
@@ -50,6 +51,7 @@ function decode(raw: unknown, subscribed: string | undefined): ProviderCall {
   if (tool?.mcp) tool.mcp = readMcpName(tool.name, payload.mcp_context);
   return {
     ...call,
+    mcpServer: tool?.mcp && readServer(tool.mcp.server, payload.mcp_context),
     event: Object(payload.tool_response).error ? 'tool-error' : undefined,
     paths: tool && ['read', 'edit', 'search'].includes(tool.class) ? listPaths(tool.input) : [],
     commandDirectory: readStrings(tool?.input, 'dir_path').map((path) => resolve(cwd, path))[0],
@@ -72,10 +74,17 @@ function listPaths(input: unknown): string[] {
   return [...readStrings(input, 'file_path', 'dir_path'), ...included];
 }
 
-function encode({ decision, reason, context, input, output, message }: Verdict): string {
+function encode(
+  { decision, reason, context, input, output, message }: Verdict,
+  _: string,
+  call?: ProviderCall,
+): string {
   const join = (...texts: (string | undefined)[]): string => texts.filter(Boolean).join('\n\n');
-  if (output !== undefined) {
-    const text = (typeof output === 'string' ? output : JSON.stringify(output)).trim() || '(no output)';
+  // Of a failed tool the model gets only the error's message, so context must go in a new one.
+  const failure = context && readStrings(Object(call?.tool?.output).error, 'message')[0];
+  const result = output === undefined ? failure : output;
+  if (result !== undefined) {
+    const text = (typeof result === 'string' ? result : JSON.stringify(result)).trim() || '(no output)';
     return JSON.stringify({ decision: 'deny', reason: join(text, context), systemMessage: message });
   }
   return JSON.stringify({

@@ -3,11 +3,19 @@ import { homeDirectory } from '../../system/paths.ts';
 import { wildcardSource } from '../../system/text.ts';
 import { renderEntryCommand } from '../entry-command.ts';
 import { setHookGroups } from '../hook-groups.ts';
+import { mcpEntry, setJsonMcpEntry } from '../mcp-entry.ts';
 import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
 import type { ProviderSetup, SetupRequest } from '../setup.ts';
 
 // On GitHub Actions it gives a hook only the variables that its entry names. Without these we would find no config.
-const ownVariables = ['AGENTHOOKS', 'AGENTHOOKS_DEPTH', 'AGENTHOOKS_HOME', 'XDG_CONFIG_HOME', 'XDG_STATE_HOME'];
+const ownVariables = [
+  'AGENTHOOKS',
+  'AGENTHOOKS_DEPTH',
+  'AGENTHOOKS_DISPATCH',
+  'AGENTHOOKS_HOME',
+  'XDG_CONFIG_HOME',
+  'XDG_STATE_HOME',
+];
 
 export function createSetup(provider: Provider): ProviderSetup {
   return {
@@ -30,6 +38,10 @@ export function createSetup(provider: Provider): ProviderSetup {
       setHookGroups(files, path, groups, true);
       const isNews = request.workspace && groups.length > 0 && files.read(path) !== before;
       return isNews ? ['It reads hooks when it starts, and only in the root of a folder that you trust.'] : [];
+    },
+    registerMcpServer(request, files) {
+      const entry = { ...mcpEntry, args: mcpEntry.args.map(deferExpansion) };
+      return setJsonMcpEntry(files, settingsPath(request), ['mcpServers'], request.mcp, { entry, comments: true });
     },
   };
 }

@@ -1,5 +1,6 @@
 // Our plugin sends a hook's two arguments as `{input, output}`, or a bus event, and adds what it knows as `session`.
 import type { Tool } from '../../protocol/event.ts';
+import { readServer } from '../mcp-files.ts';
 import type { ProviderCall } from '../provider.ts';
 import { readStrings } from '../tool-names.ts';
 import { describeTool, listToolPaths } from './tools.ts';
@@ -23,6 +24,7 @@ export function decode(raw: unknown, subscribed: string | undefined): ProviderCa
     subagent,
     cwd: readStrings(session, 'directory')[0] ?? process.cwd(),
     tool,
+    mcpServer: tool?.mcp && readServer(tool.mcp.server, server),
     paths: listToolPaths(tool),
     prompt: native === 'chat.message' ? readPrompt(output) : undefined,
     // A subagent's prompt is the model's text, not the person's.

@@ -12,7 +12,7 @@ const isHeadless = isMainThread && flags.includes('run') && !flags.some((flag) =
 const join = (...texts) => texts.filter(Boolean).join('\n\n');
 
 export default async function agenthooks({ client, directory }) {
-  // The user's, the project's and the local plugin all load. The first serves the entries of all.
+  // The user's plugin and the project's both load. The first serves the entries of both.
   const loaded = (globalThis[Symbol.for('agenthooks')] ??= new WeakMap());
   if (loaded.has(client)) {
     loaded.get(client).push(...entries);
@@ -50,7 +50,8 @@ export default async function agenthooks({ client, directory }) {
     const [name] = Object.keys(servers)
       .filter((each) => tool?.startsWith(each.replace(/[^\w-]/g, '_') + '_'))
       .sort((a, b) => b.length - a.length);
-    return name && { name, url: servers[name].url, command: servers[name].command };
+    const { url, command: [command, ...args] = [] } = servers[name] ?? {};
+    return name && { name, url, command, args };
   }
 
   function tell(message) {

@@ -2,8 +2,7 @@ import { readCommandLine } from '../../system/command-line.ts';
 import type { ProviderRelay } from '../relay.ts';
 import { readStrings } from '../tool-names.ts';
 
-/** The variables that say where OpenCode keeps its sessions and settings. */
-export const placeVariables = ['HOME', 'XDG_CONFIG_HOME', 'XDG_DATA_HOME', 'OPENCODE_CONFIG', 'OPENCODE_CONFIG_DIR'];
+import { placeVariables } from './places.ts';
 
 export const relay: ProviderRelay = {
   readAddress(payload) {

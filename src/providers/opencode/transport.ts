@@ -4,7 +4,7 @@ import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import type { Errand, Transport } from '../relay.ts';
 import { adoptVariables, startLineProcess, whenOver } from '../relay-process.ts';
-import { placeVariables } from './relay.ts';
+import { placeVariables } from './places.ts';
 
 export const transport: Transport = {
   takesImages: false,

@@ -1,0 +1,110 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { contextOf, createCaller } from '../../support/agent-events.ts';
+import { createSandbox } from '../../support/sandbox.ts';
+
+const lint = (on) => ({ lint: { on, files: '*.ts', run: '! grep -H BROKEN {files}' } });
+
+/** `shell` does what the agent does: asks, runs the command with git's hooks off, and reports. */
+async function arrange(hooks) {
+  const sandbox = await createSandbox();
+  await sandbox.install({ providers: 'gemini', hooks });
+  await sandbox.commitAll();
+  const { send } = createCaller(sandbox, 'gemini');
+  const env = { GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'core.hooksPath', GIT_CONFIG_VALUE_0: '' };
+  const shell = async (command, directory?) => {
+    const fields = { tool_name: 'run_shell_command', tool_input: { command, dir_path: directory } };
+    const before = await send('BeforeTool', fields);
+    if (before.decision === 'deny') return { denied: before.reason };
+    await sandbox.run('bash', ['-c', command], { env, cwd: sandbox.path(directory ?? '.'), reject: true });
+    return { context: contextOf(await send('AfterTool', { ...fields, tool_response: {} })) };
+  };
+  return { sandbox, shell };
+}
+
+test('pre-commit judges the staged content, stages its fixes, and keeps unstaged work', async () => {
+  const fix = { on: 'pre-commit', files: '*.ts', run: 'sed -i s/untidy/tidy/ {files}', fix: true };
+  const { sandbox, shell } = await arrange({ fix, ...lint('pre-commit') });
+  await shell('echo BROKEN > a.ts && git add a.ts && echo fine > a.ts');
+  expect((await shell('git commit -m Broken')).denied).toContain('a.ts:BROKEN');
+  await shell('(echo untidy; seq 9) > a.ts && git add a.ts && echo BROKEN >> a.ts');
+  expect(await shell('git checkout -b topic && git commit -m "Use git add -a"')).toEqual({});
+  expect(await sandbox.git('show', 'HEAD:a.ts')).toMatch(/^tidy\n.*9$/s);
+  expect(sandbox.read('a.ts')).toMatch(/^tidy\n.*BROKEN\n$/s);
+});
+
+test('a command that both stages and commits is denied, but only where pre-commit hooks exist', async () => {
+  const { shell } = await arrange(lint('pre-commit'));
+  const commands = [
+    'git add . && git commit -m x',
+    'git commit -am x',
+    'git commit -m x a.ts',
+    'sh -c "git rm a; git commit"',
+  ];
+  for (const command of commands) expect((await shell(command)).denied, command).toContain('Stage first');
+  expect(await shell('git commit --allow-empty -m x && git add .')).toEqual({});
+  expect(await shell('echo BROKEN > a.ts && git add . && git commit --no-verify -m x')).toEqual({});
+  const other = await arrange(lint('pre-push'));
+  expect(await other.shell('touch a && git add . && git commit -m x')).toEqual({});
+});
+
+test('the hooks are those of the worktree that the command commits in', async () => {
+  const { sandbox, shell } = await arrange(lint('pre-commit'));
+  await shell('git worktree add -q ../linked && cd ../linked && echo BROKEN > a.ts && git add a.ts');
+  const ways = [
+    ['cd ../linked && git commit -m x'],
+    ['git -C ../linked commit -m x'],
+    ['git commit -m x', '../linked'],
+  ];
+  for (const way of ways) expect((await shell(...way)).denied, way[0]).toContain('a.ts:BROKEN');
+  expect(await shell('git commit --allow-empty -m x && cd ../linked')).toEqual({});
+  await sandbox.git('init', '-q', 'unrelated');
+  expect(await shell('cd unrelated && touch a && git add . && git commit -m x')).toEqual({});
+});
+
+test('a gate that crashes blocks', async () => {
+  const { shell } = await arrange({ broken: { on: 'pre-commit', run: 'no-such-tool' } });
+  expect((await shell('git commit --allow-empty -m x')).denied).toContain('no-such-tool');
+});
+
+test('pre-push gets the files of the unpushed commits, and must come in a command of its own', async () => {
+  const { sandbox, shell } = await arrange(lint('pre-push'));
+  await shell('echo BROKEN > old.ts && git add . && git commit -m Old && git init -q --bare ../remote');
+  await shell('git remote add origin ../remote && git push --no-verify -u origin main');
+  expect((await shell('git commit --allow-empty -m x && git push')).denied).toContain('a command of its own');
+  await shell('echo fine > new.ts && git add . && git commit -m New');
+  expect(await shell('git push')).toEqual({});
+  await shell('echo BROKEN > new.ts && git commit -am Broken');
+  for (const command of ['git push', 'git push origin "$branch"', 'git push --all origin']) {
+    expect((await shell(command)).denied, command).toMatch(/──\nnew\.ts:BROKEN\n\n/);
+  }
+  expect(await sandbox.git('log', '-1', '--format=%s', 'origin/main')).toBe('New');
+});
+
+test("pre-push is given git's own arguments and input", async () => {
+  const { sandbox, shell } = await arrange({ record: { on: 'pre-push', run: '(echo {1} {2}; cat) > ../given' } });
+  await shell('git init -q --bare ../remote && git remote add origin ../remote && git push origin main main:old');
+  await shell('git commit --allow-empty -m x && git tag v1');
+  const given = join(sandbox.root, '../given');
+  for (const args of ['origin main', 'origin +main:new', 'origin --delete old', '--tags origin', '../remote HEAD:x']) {
+    await sandbox.git('push', '--dry-run', ...args.split(' '));
+    const fromGit = sandbox.read(given).replace(/^HEAD /m, 'refs/heads/main ');
+    sandbox.write(given, '');
+    await shell(`git push --dry-run ${args}`);
+    expect(sandbox.read(given), args).toBe(fromGit);
+  }
+});
+
+test("post-commit runs once for each of the command's commits, and for no one else's", async () => {
+  const record = { on: 'post-commit', run: 'echo $(git log -1 --format=%s {commit}) {files} >> ../seen' };
+  const { sandbox, shell } = await arrange({ record, ...lint('post-commit') });
+  sandbox.write('../release.sh', 'for name in a b; do touch $name; git add $name; git commit -m $name; done');
+  await shell('sh ../release.sh');
+  sandbox.write('person', '');
+  await sandbox.commitAll();
+  await shell('git checkout -q -b topic HEAD~2 && git merge --ff-only main');
+  await shell('git checkout -q main && git checkout -q topic');
+  const { context } = await shell('echo BROKEN > c.ts && git add . && git commit -m c');
+  expect(sandbox.read('../seen')).toBe('a a\nb b\nc c.ts\n');
+  expect(context).toContain('c.ts:BROKEN');
+});
