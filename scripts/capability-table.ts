@@ -48,7 +48,7 @@ longer fit the config.`;
 function renderProvider(provider: Provider): string {
   const natives = Object.entries(provider.events);
   const rows = agentEvents.flatMap((event) => {
-    const matching = natives.filter(([, row]) => row.event === event);
+    const matching = natives.filter(([, row]) => row.event === event || row.also?.includes(event));
     if (matching.length === 0) return `| \`${event}\` | none | | Never fires |`;
     return matching.map(([native, { honours }]) => {
       const degraded = (meaningful[event] ?? ['deny', 'context'])

@@ -21,8 +21,8 @@ export function changesBetween(root: string, from: string, to: string): Changes 
 }
 
 /** A merge counts with all that it brought to its first parent. */
-export function changesOfHead(root: string): Changes {
-  return parseRawDiff(git(['diff-tree', ...rawFormat, '--diff-merges=first-parent', 'HEAD', '--'], { cwd: root }));
+export function changesOfHead(root: string, head = 'HEAD'): Changes {
+  return parseRawDiff(git(['diff-tree', ...rawFormat, '--diff-merges=first-parent', head, '--'], { cwd: root }));
 }
 
 /** Takes commit ids, a line each, newest first. A merge counts with what differs from all of its parents. */

@@ -9,6 +9,7 @@ import type { PlannedFiles } from '../system/planned-files.ts';
 import { mergePlans, type Plan, planEdits } from './plan.ts';
 import {
   listBaseSubscriptions,
+  listGitCoverSubscriptions,
   listHookSubscriptions,
   listRelaySubscriptions,
   mergeSubscriptions,
@@ -116,6 +117,7 @@ function subscribe(
       : [];
   return mergeSubscriptions(provider, [
     ...listBaseSubscriptions(provider, setup.fixedEntries),
+    ...listGitCoverSubscriptions(provider, hooks),
     ...listRelaySubscriptions(provider, hooks),
     ...listHookSubscriptions(provider, [...hooks, ...watched]),
   ]);

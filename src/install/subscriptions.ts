@@ -45,6 +45,19 @@ export function listRelaySubscriptions(provider: Provider, hooks: readonly Confi
     .map(([native]) => ({ native }));
 }
 
+/** Where git runs no hooks, a gate needs the start of each shell command, and `post-commit` its end as well. */
+export function listGitCoverSubscriptions(provider: Provider, hooks: readonly ConfiguredHook[]): Subscription[] {
+  if (!provider.skipsGitHooks) return [];
+  const standIns = (name: string): string[] => {
+    if (name === 'post-commit') return ['pre-shell', 'post-shell'];
+    return name === 'pre-commit' || name === 'pre-push' ? ['pre-shell'] : [];
+  };
+  return listHookSubscriptions(
+    provider,
+    hooks.map((hook) => ({ ...hook, on: hook.on.flatMap(standIns) })),
+  );
+}
+
 /** One for each native event, in the provider's own order, so that the same config always renders the same bytes. */
 export function mergeSubscriptions(provider: Provider, subscriptions: readonly Subscription[]): Subscription[] {
   return Object.keys(provider.events).flatMap((native) => {

@@ -21,9 +21,8 @@ export const mcpEntry = { command: '/bin/sh', args: ['-c', script, 'agenthooks',
 
 /** Whatever keys the person has added to it. */
 export function isMcpEntry(definition: unknown): boolean {
-  const { command, args } = Object(definition);
-  const isOurScript = Array.isArray(args) && /^-c ah=.* agenthooks mcp$/.test(args.join(' '));
-  return command === mcpEntry.command && isOurScript;
+  const { command, args = [] } = Object(definition);
+  return /^\/bin\/sh -c ah=.* agenthooks mcp$/.test([command, args].flat().join(' '));
 }
 
 /** With nothing of ours in it and nothing to add, a file is none of our business, even a broken one. */
@@ -36,16 +35,22 @@ export function describeNameClash(path: string): string {
 }
 
 /** Adds our server to the JSON object at `parent`, or takes it out. Returns notes for the person. */
-export function setJsonMcpEntry(files: PlannedFiles, path: string, parent: JSONPath, isWanted: boolean): string[] {
+export function setJsonMcpEntry(
+  files: PlannedFiles,
+  path: string,
+  parent: JSONPath,
+  isWanted: boolean,
+  { entry = mcpEntry, comments = false }: { entry?: object; comments?: boolean } = {},
+): string[] {
   const notes: string[] = [];
   const change = (document: JsonDocument): void => {
     const place = [...parent, mcpServerName];
     const node = findNode(document, place);
     const isOurs = node !== undefined && isMcpEntry(getNodeValue(node));
-    if (isWanted && !node) addProperty(document, place, mcpEntry);
+    if (isWanted && !node) addProperty(document, place, entry);
     else if (isWanted && !isOurs) notes.push(describeNameClash(path));
     else if (!isWanted && isOurs) removeItem(document, place);
   };
-  if (isWanted || mayHoldMcpEntry(files, path)) editJsonFile(files, path, change);
+  if (isWanted || mayHoldMcpEntry(files, path)) editJsonFile(files, path, change, comments);
   return notes;
 }

@@ -3,12 +3,14 @@ import { describe, expect, test } from 'vitest';
 import { createAgentSandbox } from './support/agents.ts';
 import { claude } from './support/drivers/claude.ts';
 import { codex } from './support/drivers/codex.ts';
+import { gemini } from './support/drivers/gemini.ts';
+import { opencode } from './support/drivers/opencode.ts';
 import { shell } from './support/steps.ts';
 
-describe.for([claude, codex])('$name', (driver) => {
+describe.for([claude, codex, gemini, opencode])('$name', (driver) => {
   const providers = [driver.name];
   const isListed = async (sandbox) =>
-    /^agenthooks:? +\/bin\/sh/m.test((await sandbox.run(driver.program, ['mcp', 'list'])).stdout);
+    /agenthooks\b.*\s.*\/bin\/sh/.test((await sandbox.run(driver.program, ['mcp', 'list'], { all: true })).all);
 
   test.for([
     { file: 'agenthooks.yaml', args: [] },

@@ -14,6 +14,7 @@ import type { AgentCall } from './agent-call.ts';
 import { canAskNow } from './can-ask.ts';
 import { listToolFiles } from './create-event.ts';
 import { degradeVerdict } from './degrade.ts';
+import { coverGitHooks } from './git-cover/cover-git-hooks.ts';
 import { consultMcpServers } from './mcp-servers.ts';
 import { resultToVerdict } from './result-verdict.ts';
 import { capContinuations } from './stop-gate.ts';
@@ -30,7 +31,8 @@ export async function decide(agent: AgentCall): Promise<Decided> {
   const { provider, call, event } = agent;
   const timing = { defaultTimeoutMs: limit('agentHookMs', 60_000), deadline: findDeadline(agent) };
   const { results, started, changes } = await runMatchingHooks(agent, timing);
-  const wanted = mergeVerdicts(results.map((result) => resultToVerdict(result, event.event)));
+  const merged = mergeVerdicts(results.map((result) => resultToVerdict(result, event.event)));
+  const wanted = await coverGitHooks(agent, merged, timing.deadline);
   const degraded = degradeVerdict(wanted, provider, call.native, wanted.decision !== 'ask' || canAskNow(agent));
   agent.notices.push(...degraded.notices);
   const verdict = changes ? capContinuations(degraded.verdict, agent) : degraded.verdict;

@@ -16,7 +16,8 @@ import { dropSwitchedOff } from '../switches.ts';
 import { noChanges } from './event-changes.ts';
 import { type RunSelected, runOnStaged } from './run-on-staged.ts';
 
-export interface EventRequest extends Pick<RunContext, 'workspace' | 'args' | 'stdin' | 'commit' | 'branch'> {
+export interface EventRequest
+  extends Pick<RunContext, 'workspace' | 'args' | 'stdin' | 'commit' | 'branch' | 'deadline'> {
   provider: 'git' | 'manual';
   name: string;
   hooks: readonly ConfiguredHook[];
@@ -69,13 +70,24 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
 }
 
 function createRunner(request: EventRequest, event: HookEvent, signal: AbortSignal): RunSelected {
-  const { workspace, args, stdin, commit, branch, terminal } = request;
+  const { workspace, args, stdin, commit, branch, deadline, terminal } = request;
   const { root, gitDirectory } = workspace;
   return async (selections, afterFixers) => {
     if (selections.length === 0) return [];
     const env = gitDirectory ? createHookEnvironment({ root, gitDirectory }) : process.env;
     const sharesTerminal = hasControllingTerminal();
-    const context: RunContext = { event, workspace, env, args, stdin, commit, branch, signal, sharesTerminal };
+    const context: RunContext = {
+      event,
+      workspace,
+      env,
+      args,
+      stdin,
+      commit,
+      branch,
+      deadline,
+      signal,
+      sharesTerminal,
+    };
     if (!terminal) return runHooks(selections, context, { afterFixers });
     return reportRun(terminal, event.event, selections, (observer) =>
       runHooks(selections, context, { ...observer, afterFixers }),

@@ -20,7 +20,7 @@ type Scan = ParsedCommands & {
 const MAX_RECOVERIES = 256;
 const MAY_SUBSTITUTE = /`|\$(?:[(\\]|\{[\s|])/;
 
-/** Every simple command that a script would run, in no particular order. */
+/** Every simple command that a script would run, the last of a list first. */
 export function parseCommands(script: string): ParsedCommands {
   const maxDepth = limit('shellNesting', 16);
   const scan: Scan = { commands: [], tooDeep: false, pending: [], scripts: new Set(), maxDepth, recoveries: 0 };

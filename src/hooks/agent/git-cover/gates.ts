@@ -8,7 +8,8 @@ import { type CoveredEvent, findCoveredEvent, fireForAgent } from './fire-for-ag
 import { type GitCommand, hasFlag } from './git-commands.ts';
 import { predictPush } from './predict-push.ts';
 
-const stagingCommands = 'add apply checkout cherry-pick merge mv read-tree reset restore revert rm stage stash update-index';
+const stagingCommands =
+  'add apply checkout cherry-pick merge mv read-tree reset restore revert rm stage stash update-index';
 const committingCommands = 'am checkout cherry-pick commit merge pull rebase reset revert switch';
 const stagingFlags = '-a --all -i --include -p --patch --interactive --pathspec-from-file';
 
@@ -80,6 +81,8 @@ async function guardPush(
 /** A new branch at HEAD changes neither the index nor the commits. */
 function includesAny(commands: readonly GitCommand[], subcommands: string): boolean {
   const onlyBranches = (command: GitCommand): boolean =>
-    ['checkout', 'switch'].includes(command.subcommand) && hasFlag(command, '-b', '-c') && command.operands.length === 0;
+    ['checkout', 'switch'].includes(command.subcommand) &&
+    hasFlag(command, '-b', '-c') &&
+    command.operands.length === 0;
   return commands.some((command) => subcommands.split(' ').includes(command.subcommand) && !onlyBranches(command));
 }

@@ -58,5 +58,8 @@ function takeNewCommits({ store, session }: AgentCall, root: string): string[] {
 /** Newest first, and empty before the first commit. */
 function readReflog(root: string, count: number): string[] {
   const args = ['log', '--walk-reflogs', '--no-show-signature', '--date=unix', '--format=%H %gd %gs', `-${count}`];
-  return tryGit([...args, 'HEAD', '--'], { cwd: root }).stdout.toString().split('\n').filter(Boolean);
+  return tryGit([...args, 'HEAD', '--'], { cwd: root })
+    .stdout.toString()
+    .split('\n')
+    .filter(Boolean);
 }
