@@ -6,6 +6,7 @@ import { setHookGroups } from '../hook-groups.ts';
 import { mcpEntry, setJsonMcpEntry } from '../mcp-entry.ts';
 import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
 import type { ProviderSetup, SetupRequest } from '../setup.ts';
+import { diagnose } from './diagnose.ts';
 
 // On GitHub Actions it gives a hook only the variables that its entry names. Without these we would find no config.
 const ownVariables = [
@@ -21,6 +22,7 @@ export function createSetup(provider: Provider): ProviderSetup {
   return {
     homeDirectory: configDirectory,
     fixedEntries: false,
+    diagnose: (checkup) => diagnose(checkup, configDirectory()),
     configure(request, files) {
       const groups = request.subscriptions.map(({ native, tools }) => ({
         native,

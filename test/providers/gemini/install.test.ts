@@ -43,3 +43,16 @@ test("what only a local hook needs goes in the user's file, under GEMINI_CLI_HOM
   await sandbox.agenthooks(['uninstall'], { reject: true });
   expect([sandbox.exists('.gemini'), sandbox.exists(userFile)]).toEqual([false, false]);
 });
+
+test('doctor names an untrusted folder, and entries that are switched off', async () => {
+  const sandbox = await createSandbox();
+  await sandbox.install({ providers: 'gemini', hooks: { guard } });
+  const writeUserFile = (name, value) => sandbox.write(join(sandbox.home, '.gemini', name), JSON.stringify(value));
+  const examine = async () => (await sandbox.agenthooks(['doctor'])).stdout;
+  writeUserFile('trustedFolders.json', { [sandbox.base]: 'TRUST_FOLDER', [sandbox.root]: 'DO_NOT_TRUST' });
+  expect(await examine()).toContain('not trusted this folder');
+  writeUserFile('trustedFolders.json', { [sandbox.path('../sibling')]: 'TRUST_PARENT' });
+  expect(await examine()).not.toContain('not trusted this folder');
+  writeUserFile('settings.json', { hooksConfig: { disabled: ['agenthooks'] } });
+  expect(await examine()).toContain('Our entries are switched off.');
+});
