@@ -5,6 +5,8 @@ import { createAgentSandbox } from './support/agents.ts';
 import { startAppServer } from './support/codex-app-server.ts';
 import { claude } from './support/drivers/claude.ts';
 import { codex } from './support/drivers/codex.ts';
+import { gemini } from './support/drivers/gemini.ts';
+import { opencode } from './support/drivers/opencode.ts';
 import { shell } from './support/steps.ts';
 
 // Agents carry on after a hook's error, so each is asked for its own account of the hooks that it ran.
@@ -47,3 +49,25 @@ async function listCodexOutcomes(sandbox) {
   await expect.poll(() => listNotifications('turn/completed'), { timeout: 120_000 }).toHaveLength(1);
   return listNotifications('hook/completed').map(({ params }) => params.run);
 }
+
+// These give no account of their hooks, but print what goes wrong in one.
+test.for([gemini, opencode])(
+  '$name: a teammate without agenthooks gets no error and no blocked tool',
+  async (driver) => {
+    const author = await createAgentSandbox(driver);
+    await author.install({
+      guard: { on: 'pre-shell', deny: 'No.' },
+      gate: { on: ['post-shell', 'stop'], run: 'exit 1' },
+    });
+    await author.sandbox.commitAll();
+    const { sandbox, agent, model } = await createAgentSandbox(driver);
+    sandbox.env.PATH = sandbox.env.PATH.replace(`${dirname(executable)}:`, '');
+    await sandbox.git('pull', '-q', author.sandbox.root);
+
+    const turn = await agent.run([shell('touch ran')]);
+
+    expect(turn, turn.output).toMatchObject({ exitCode: 0, answer: 'done' });
+    expect(turn.stderr).not.toMatch(/error|fail|not found|system message/i);
+    expect([sandbox.exists('ran'), model.requests.length, sandbox.exists(sandbox.state)]).toEqual([true, 2, false]);
+  },
+);
