@@ -1,5 +1,5 @@
 import type { Errand, Transport } from '../relay.ts';
-import { adoptVariables, startLineProcess, whenOver } from '../relay-process.ts';
+import { adoptVariables, runHeadlessTurn } from '../relay-process.ts';
 
 interface StreamEvent {
   type?: string;
@@ -26,20 +26,11 @@ async function resumeHeadless(errand: Errand): Promise<void> {
       status === 'success' ? { status: 'completed' } : { status: 'failed', error: error?.message ?? String(status) },
     );
   };
-  errand.advance('starting');
-  const child = await startLineProcess(errand, {
+  await runHeadlessTurn(errand, {
     program: 'gemini',
     // Its hooks do not say what the session was allowed, and nobody is watching, so it gets the narrow default.
     args: [`--resume=${errand.target.id}`, '--approval-mode=default', '--output-format=stream-json'],
     env: adoptVariables(errand, ['HOME', 'GEMINI_CLI_HOME']),
     onFrame,
   });
-  try {
-    errand.advance('connecting');
-    child.write(errand.envelope);
-    child.endInput();
-    await whenOver(child, errand);
-  } finally {
-    await child.close();
-  }
 }

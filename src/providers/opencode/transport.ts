@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import type { Errand, Transport } from '../relay.ts';
-import { adoptVariables, startLineProcess, whenOver } from '../relay-process.ts';
+import { adoptVariables, runHeadlessTurn } from '../relay-process.ts';
 import { placeVariables } from './places.ts';
 
 export const transport: Transport = {
@@ -31,32 +31,20 @@ async function writeToInbox(errand: Errand): Promise<void> {
   }
 }
 
-/** It prints no line for the end of a turn, so a turn that began and reported no error has completed once it exits. */
 async function resumeHeadless(errand: Errand): Promise<void> {
   const { id, address, cwd } = errand.target;
   let hasStarted = false;
-  let hasAnswered = false;
   const onFrame = ({ type, error, part }: { type?: string; error?: unknown; part?: { reason?: string } }): void => {
     if (!hasStarted) errand.advance('started');
     hasStarted = true;
-    hasAnswered = type === 'step_finish' && part?.reason !== 'tool-calls';
+    if (type === 'step_finish' && part?.reason !== 'tool-calls') errand.finish({ status: 'completed' });
     if (type === 'error') errand.finish({ status: 'failed', error: Object(error).data?.message ?? 'the turn failed' });
   };
-  errand.advance('starting');
-  const child = await startLineProcess(errand, {
+  await runHeadlessTurn(errand, {
     program: 'opencode',
     args: ['run', `--session=${id}`, '--format=json', ...(address.agent ? [`--agent=${address.agent}`] : [])],
     // It takes its directory from PWD, and hangs when that is not the session's.
     env: { ...adoptVariables(errand, placeVariables), PWD: cwd },
     onFrame,
   });
-  try {
-    errand.advance('connecting');
-    child.write(errand.envelope);
-    child.endInput();
-    await whenOver(child, errand);
-    if (hasAnswered) errand.finish({ status: 'completed' });
-  } finally {
-    await child.close();
-  }
 }
