@@ -17,6 +17,20 @@ export interface LineProcessRequest {
   onFrame(frame: object): void;
 }
 
+/** For a program that takes its prompt on stdin, and exits after that turn. */
+export async function runHeadlessTurn(errand: Errand, request: LineProcessRequest): Promise<void> {
+  errand.advance('starting');
+  const { child, over } = await startLineProcess(errand, request);
+  try {
+    errand.advance('connecting');
+    errand.host.attach(child);
+    child.stdin.end(errand.envelope);
+    await over;
+  } finally {
+    await errand.host.close(child);
+  }
+}
+
 /** Starts it in the session's directory. Rejects when it cannot start. */
 export async function startLineProcess(errand: Errand, request: LineProcessRequest): Promise<LineProcess> {
   const { program, args, env, onFrame } = request;

@@ -9,5 +9,14 @@ import { sessionTables } from './tables/sessions.ts';
 
 /** Step N takes `user_version` from N to N + 1. A released step never changes: append one. */
 export const migrations: readonly (readonly string[])[] = [
-  [sessionTables, firingTables, jobTables, childTables, messageTables, inventoryTables, cachedPassTables, reflogMarkTables],
+  [
+    sessionTables,
+    firingTables,
+    jobTables,
+    childTables,
+    messageTables,
+    inventoryTables,
+    cachedPassTables,
+    reflogMarkTables,
+  ],
 ];

@@ -34,7 +34,7 @@ describe.each(drivers)('$name', (driver) => {
     const { sandbox, agent } = await createAgentSandbox(driver);
     const [parent, child] = [hold(), hold()];
     const turn = agent.run([subagent('Make the child file.', [shell('touch child.txt'), child.step]), parent.step]);
-    await Promise.all([parent.reached, child.reached]);
+    await Promise.all([child.reached, !driver.waitsForSubagents && parent.reached]);
     expect(sandbox.exists('child.txt')).toBe(true);
     child.release();
     parent.release();
@@ -44,7 +44,7 @@ describe.each(drivers)('$name', (driver) => {
   test('resumes a session by its id', async () => {
     const { agent, model } = await createAgentSandbox(driver);
     const { sessionId } = await agent.run([say('The first answer.')]);
-    expect(sessionId).toMatch(/^[\da-f-]{36}$/);
+    expect(sessionId).toMatch(/^[\w-]{30,}$/);
     expect(await agent.run([], { resume: sessionId })).toMatchObject({ sessionId, answer: 'done' });
     expect(model.count('The first answer.')).toBe(1);
   });

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { findProvider } from '../../src/providers/table.ts';
 import { createRelay } from '../relay/support/relay.ts';
 import { driveJobs } from '../support/jobs.ts';
 import { createSandbox } from '../support/sandbox.ts';
@@ -7,6 +8,8 @@ import { waitUntil } from '../support/waiting.ts';
 import { addAgent } from './support/agents.ts';
 import { claude } from './support/drivers/claude.ts';
 import { codex } from './support/drivers/codex.ts';
+import { gemini } from './support/drivers/gemini.ts';
+import { opencode } from './support/drivers/opencode.ts';
 import { hold, native, say, shell, subagent } from './support/steps.ts';
 import { openTerminal } from './support/terminal.ts';
 
@@ -40,6 +43,8 @@ async function setUp(authorDriver, reviewerDriver, options = {}) {
 describe.for([
   { author: claude, reviewer: codex, transport: 'inbox' },
   { author: codex, reviewer: claude, transport: 'queue' },
+  { author: opencode, reviewer: claude, transport: 'inbox' },
+  { author: gemini, reviewer: claude },
 ])('$author.name commits and $reviewer.name reviews', (pair) => {
   test('a busy session gets the finding after its next tool call, once', async () => {
     const { sandbox, author, reviewer, afterReview, status } = await setUp(pair.author, pair.reviewer);
@@ -54,33 +59,36 @@ describe.for([
     expect([author.model.count(finding), author.model.count('finished unread')]).toEqual([1, 0]);
   });
 
-  test('an idle session is woken in its own terminal, and the PASS for its fix wakes nobody', async () => {
-    const { sandbox, author, reviewer, json, reaches, jobs } = await setUp(pair.author, pair.reviewer);
-    const [review, secondReview] = [hold(), hold()];
-    reviewer.model.script([review.step, secondReview.step]);
-    author.model.script([shell(commit()), say('I committed'), shell(commit('b')), say('I fixed it')]);
-    const terminal = await openTerminal(
-      sandbox,
-      pair.author === claude ? 'claude --permission-mode default --allowedTools Bash' : 'codex',
-    );
-    const idle = () =>
-      waitUntil(async () =>
-        (await json(['session', 'list'])).find(({ provider, turnOpen }) => provider === author.name && !turnOpen),
+  test.runIf(pair.transport)(
+    'an idle session is woken in its own terminal, and the PASS for its fix wakes nobody',
+    async () => {
+      const { sandbox, author, reviewer, json, reaches, jobs } = await setUp(pair.author, pair.reviewer);
+      const [review, secondReview] = [hold(), hold()];
+      reviewer.model.script([review.step, secondReview.step]);
+      author.model.script([shell(commit()), say('I committed'), shell(commit('b')), say('I fixed it')]);
+      const terminal = await openTerminal(
+        sandbox,
+        pair.author === claude ? 'claude --permission-mode default --allowedTools Bash' : pair.author.program,
       );
-    await terminal.submit('Do the task.');
-    await terminal.shows('I committed');
-    const { id } = await idle();
-    review.release(say(finding));
-    expect(await reaches('completed')).toMatchObject({ session: id, transport: pair.transport });
-    await terminal.shows('I fixed it');
-    await idle();
-    secondReview.release(say('PASS'));
-    await waitUntil(async () => (await jobs.list())[1]?.settled);
-    await terminal.submit('Anything else?');
-    await waitUntil(() => author.model.count('Anything else?') > 0);
-    expect(author.model.count(finding)).toBe(1);
-    expect(await json(['relay', 'status', '--session', id])).toHaveLength(1);
-  });
+      const idle = () =>
+        waitUntil(async () =>
+          (await json(['session', 'list'])).find(({ provider, turnOpen }) => provider === author.name && !turnOpen),
+        );
+      await terminal.submit('Do the task.');
+      await terminal.shows('I committed');
+      const { id } = await idle();
+      review.release(say(finding));
+      expect(await reaches('completed')).toMatchObject({ session: id, transport: pair.transport });
+      await terminal.shows('I fixed it');
+      await idle();
+      secondReview.release(say('PASS'));
+      await waitUntil(async () => (await jobs.list())[1]?.settled);
+      await terminal.submit('Anything else?');
+      await waitUntil(() => author.model.count('Anything else?') > 0);
+      expect(author.model.count(finding)).toBe(1);
+      expect(await json(['relay', 'status', '--session', id])).toHaveLength(1);
+    },
+  );
 
   test('a reviewer that is never satisfied continues the turn three times', async () => {
     const { author, reviewer, afterReview, status } = await setUp(pair.author, pair.reviewer);
@@ -95,7 +103,11 @@ describe.for([
     expect(await status('msg-4')).toMatchObject({ pending: true, provider: 'repository' });
   });
 
-  test("a subagent's commit in another worktree is reported to its parent", async () => {
+  const tellsSubagentsApart = Object.values(findProvider(pair.author.name).events).some(({ event, also }) =>
+    [event, also].flat().includes('subagent-start'),
+  );
+
+  test.runIf(tellsSubagentsApart)("a subagent's commit in another worktree is reported to its parent", async () => {
     const { sandbox, author, reviewer, afterReview } = await setUp(pair.author, pair.reviewer);
     const worktree = join(sandbox.base, 'linked');
     await sandbox.git('worktree', 'add', '-q', worktree);

@@ -4,6 +4,8 @@ import { waitUntil } from '../support/waiting.ts';
 import { createAgentSandbox } from './support/agents.ts';
 import { claude } from './support/drivers/claude.ts';
 import { codex } from './support/drivers/codex.ts';
+import { gemini } from './support/drivers/gemini.ts';
+import { opencode } from './support/drivers/opencode.ts';
 import { hold, say, shell, subagent } from './support/steps.ts';
 
 const pixel = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==';
@@ -18,15 +20,18 @@ async function createClosedSession(driver, flags = [], options = {}) {
   return { ...context, ...relay, sessionId, send };
 }
 
-test.for([claude, codex])('a closed $name session is resumed, and its model gets the message once', async (driver) => {
-  const { sandbox, model, send, reaches, workersGone } = await createClosedSession(driver);
-  sandbox.write('shot.png', Buffer.from(pixel, 'base64'));
-  expect(await send('a < b, surely', '--image', 'shot.png', '--wait-ms', '60000')).toMatchObject({ accepted: true });
-  await reaches('completed');
-  await workersGone();
-  expect([model.count('first answer'), model.count('a &lt; b, surely')]).toEqual([1, 1]);
-  expect(model.count(driver === codex ? 'data:image/png' : `Image: ${sandbox.path('shot.png')}`)).toBe(1);
-});
+test.for([claude, codex, gemini, opencode])(
+  'a closed $name session is resumed, and its model gets the message once',
+  async (driver) => {
+    const { sandbox, model, send, reaches, workersGone } = await createClosedSession(driver);
+    sandbox.write('shot.png', Buffer.from(pixel, 'base64'));
+    expect(await send('a < b, surely', '--image', 'shot.png', '--wait-ms', '60000')).toMatchObject({ accepted: true });
+    await reaches('completed');
+    await workersGone();
+    expect([model.count('first answer'), model.count('a &lt; b, surely')]).toEqual([1, 1]);
+    expect(model.count(driver === codex ? 'data:image/png' : `Image: ${sandbox.path('shot.png')}`)).toBe(1);
+  },
+);
 
 test('a resumed Codex thread keeps its sandbox, though the configured one is wider', async () => {
   const { sandbox, model, send, reaches } = await createClosedSession(codex, ['-s', 'workspace-write']);

@@ -1,5 +1,5 @@
 import type { Errand } from '../relay.ts';
-import { adoptVariables, startLineProcess } from '../relay-process.ts';
+import { adoptVariables, runHeadlessTurn } from '../relay-process.ts';
 
 interface StreamEvent {
   type?: string;
@@ -24,19 +24,10 @@ export async function resumeHeadless(errand: Errand): Promise<void> {
     const error = result ?? errors?.join('\n') ?? String(subtype);
     errand.finish(isError ? { status: hasStarted ? 'failed-after-start' : 'failed', error } : { status: 'completed' });
   };
-  errand.advance('starting');
-  const { child, over } = await startLineProcess(errand, {
+  await runHeadlessTurn(errand, {
     program: 'claude',
     args: ['-p', `--resume=${id}`, `--permission-mode=${mode}`, '--output-format=stream-json', '--verbose'],
     env: adoptVariables(errand, ['HOME', 'CLAUDE_CONFIG_DIR']),
     onFrame,
   });
-  try {
-    errand.advance('connecting');
-    errand.host.attach(child);
-    child.stdin.end(errand.envelope);
-    await over;
-  } finally {
-    await errand.host.close(child);
-  }
 }

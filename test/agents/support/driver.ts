@@ -16,6 +16,8 @@ export type Driver = {
   /** What the real program honours, stated apart from the product's own table so that suites check that table. */
   can: { ask: boolean };
   protocol: Protocol;
+  /** The parent makes no request until its subagent has finished. */
+  waitsForSubagents?: boolean;
   toToolCall(step: ToolStep): ToolCall;
   /** Writes to the sandbox's HOME and environment, so that whatever starts the agent there reaches the model. */
   configure(sandbox, modelUrl: string, options: AgentOptions): void;

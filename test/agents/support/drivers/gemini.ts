@@ -6,6 +6,7 @@ export const gemini: Driver = {
   name: 'gemini',
   program: 'gemini',
   can: { ask: false },
+  waitsForSubagents: true,
   protocol: geminiContent,
 
   toToolCall(step) {

@@ -5,6 +5,7 @@ export const opencode: Driver = {
   name: 'opencode',
   program: 'opencode',
   can: { ask: false },
+  waitsForSubagents: true,
   protocol: chatCompletions,
 
   toToolCall(step) {
