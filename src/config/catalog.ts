@@ -2,7 +2,11 @@ import { commonEventNames } from '../protocol/event-names.ts';
 import { suggest } from './suggest.ts';
 
 /** What the config needs to know of each provider: its native events, and the common name of each that has one. */
-export type ProviderCatalog = readonly { name: string; events: Readonly<Record<string, { event?: string }>> }[];
+export type ProviderCatalog = readonly {
+  name: string;
+  events: Readonly<Record<string, { event?: string }>>;
+  loadDispatch?: unknown;
+}[];
 
 export function listEventNames(catalog: ProviderCatalog): string[] {
   const natives = catalog.flatMap(({ name, events }) => Object.keys(events).map((native) => `${name}:${native}`));

@@ -1,3 +1,5 @@
+import type { AgentTable } from './agents.ts';
+
 /** The three files that make up a config. `local` merges over `repository`; `user` stands apart. */
 export type LayerName = 'repository' | 'local' | 'user';
 
@@ -39,6 +41,7 @@ export interface Layer {
   mcp?: boolean;
   concurrency?: number;
   hooks?: Record<string, HookSettings>;
+  agents?: AgentTable;
 }
 
 export type Layers = Partial<Record<LayerName, Layer>>;

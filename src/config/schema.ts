@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { createAgentsSchema } from './agents-schema.ts';
 import { describeUnknownEvent, listEventNames, type ProviderCatalog } from './catalog.ts';
 import { compileDirectoryGlobs, compileFileGlobs } from './compile-globs.ts';
 import type { Layer } from './config.ts';
@@ -25,6 +26,9 @@ export function createConfigSchema(catalog: ProviderCatalog): z.ZodType<Layer> {
       .nullish()
       .transform((hooks) => hooks ?? {})
       .describe('The hooks, by name. Fixers run in this order.'),
+    agents: createAgentsSchema(catalog)
+      .optional()
+      .describe('Custom agents to dispatch, and settings for built-in ones.'),
   });
 }
 

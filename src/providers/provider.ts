@@ -2,6 +2,7 @@ import type { Tool, ToolClass } from '../protocol/event.ts';
 import type { AgentEventName } from '../protocol/event-names.ts';
 import type { Verdict } from '../protocol/verdict.ts';
 import type { DecodeNotification } from './children.ts';
+import type { ProviderDispatch } from './dispatch.ts';
 import type { McpDiscovery, McpServer } from './mcp.ts';
 import type { ProviderRelay } from './relay.ts';
 import type { ProviderSetup } from './setup.ts';
@@ -91,4 +92,6 @@ export interface Provider {
   decodeNotification?: DecodeNotification;
   loadSetup(): Promise<ProviderSetup>;
   loadMcpDiscovery?(): Promise<McpDiscovery>;
+  /** Only for a provider that can be dispatched. */
+  loadDispatch?(): Promise<ProviderDispatch>;
 }

@@ -5,6 +5,11 @@ export function homeDirectory(): string {
   return process.env.HOME || process.getBuiltinModule('node:os').homedir();
 }
 
+/** The person's home, also inside a dispatched agent, which has one of its own. */
+export function realHomeDirectory(): string {
+  return process.env.AGENTHOOKS_REAL_HOME || homeDirectory();
+}
+
 /** A path in the directory that holds all our state. Rendered entries work out the same directory in shell. */
 export function statePath(...segments: string[]): string {
   const { AGENTHOOKS_HOME, XDG_STATE_HOME } = process.env;
@@ -13,7 +18,7 @@ export function statePath(...segments: string[]): string {
 }
 
 export function userConfigDirectory(): string {
-  return resolve(process.env.XDG_CONFIG_HOME || join(homeDirectory(), '.config'), 'agenthooks');
+  return resolve(process.env.XDG_CONFIG_HOME || join(realHomeDirectory(), '.config'), 'agenthooks');
 }
 
 export function makePrivateDirectory(path: string): string {

@@ -37,6 +37,7 @@ export const claude: Provider = {
   encode,
   loadSetup: async () => (await import('./setup.ts')).createSetup(claude),
   loadMcpDiscovery: async () => (await import('./mcp-discovery.ts')).createMcpDiscovery(claude),
+  loadDispatch: async () => (await import('./dispatch.ts')).dispatch,
 };
 
 function decode(raw: unknown, subscribed: string | undefined): ProviderCall {

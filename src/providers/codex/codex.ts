@@ -43,6 +43,7 @@ export const codex: Provider = {
   decodeNotification,
   loadSetup: async () => (await import('./setup.ts')).createSetup(codex),
   loadMcpDiscovery: async () => (await import('./mcp-discovery.ts')).createMcpDiscovery(codex),
+  loadDispatch: async () => (await import('./dispatch.ts')).dispatch,
 };
 
 function decode(raw: unknown, subscribed: string | undefined): ProviderCall {
