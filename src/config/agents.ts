@@ -1,0 +1,61 @@
+import type { LayerName, Layers } from './config.ts';
+
+/** An entry under `agents`: a custom agent, or changes to a built-in one. */
+export interface AgentSettings {
+  command?: string;
+  fixedArgs?: string[];
+  model?: string;
+  budgetModel?: string;
+  bypassPermissions?: boolean;
+  promptMode?: 'arg' | 'flag' | 'stdin';
+  promptFlag?: string;
+  dirFlag?: string;
+  modelFlag?: string;
+  outputFlag?: string;
+}
+
+export type AgentTable = Record<string, AgentSettings>;
+
+/** What `dispatch` and a hook's `agent` action both take. */
+export interface DispatchOptions {
+  model?: string;
+  budget?: boolean;
+  contextFiles?: string[];
+  resumeId?: string;
+  readOnly?: boolean;
+  outputFile?: string;
+  resultFile?: string;
+  env?: Record<string, string>;
+  envForward?: string[];
+  group?: string;
+  sandbox?: boolean;
+  container?: string;
+}
+
+/** The keys of a stored hook that mean something only beside `agent`. */
+export const agentActionKeys = [
+  ...(['prompt', 'model', 'budget', 'contextFiles', 'resumeId', 'readOnly'] as const),
+  ...(['outputFile', 'resultFile', 'envForward', 'group', 'sandbox', 'container'] as const),
+];
+
+/** We set these for every dispatched agent. */
+export const reservedVariables = [
+  ...['HOME', 'TMPDIR', 'GIT_CEILING_DIRECTORIES', 'AGENTHOOKS_HOME', 'AGENTHOOKS_REAL_HOME', 'AGENTHOOKS_JOB_ID'],
+  ...['AGENTHOOKS_DEPTH', 'AGENTHOOKS_GROUP', 'AGENTHOOKS_AGENT_LOG', 'AGENTHOOKS_DISPATCH'],
+];
+
+/** Key by key, the local file over the repository's over the user's. A user's hook sees only the user's agents. */
+export function mergeAgents(layers: Layers, askingLayer?: LayerName): AgentTable {
+  const sources = askingLayer === 'user' ? [layers.user] : [layers.user, layers.repository, layers.local];
+  const agents: AgentTable = Object.create(null);
+  for (const [name, settings] of sources.flatMap((layer) => Object.entries(layer?.agents ?? {}))) {
+    agents[name] = { ...agents[name], ...settings };
+  }
+  return agents;
+}
+
+/** An entry that says how to pass arguments describes a program of its own, whatever its name. */
+export function describesArguments(settings: AgentSettings): boolean {
+  const { promptMode, promptFlag, dirFlag, modelFlag, outputFlag } = settings;
+  return (promptMode ?? promptFlag ?? dirFlag ?? modelFlag ?? outputFlag) !== undefined;
+}

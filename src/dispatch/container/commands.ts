@@ -1,0 +1,51 @@
+// Arguments for a container runtime, in the part of the syntax that Docker, podman and Apple's `container` share.
+import { basename } from 'node:path';
+import { containerHome } from '../environment.ts';
+import type { ContainerPlan } from '../launch-plan.ts';
+
+/** What goes before the agent's own command. The runtime takes the variables' values from its own environment. */
+export function wrapArguments(
+  container: ContainerPlan,
+  jobId: string,
+  directory: string,
+  variables: string[],
+): string[] {
+  const job = ['-w', directory, ...variables.flatMap((name) => ['-e', name])];
+  if (container.sharedName) return ['exec', '-i', ...job, container.sharedName];
+  return ['run', '--rm', '--init', '-i', '--name', sandboxName(jobId), ...setUp(container), ...job, container.image];
+}
+
+export function startSharedArguments(container: ContainerPlan, name: string): string[] {
+  const idle = ['--entrypoint', 'tail', container.image, '-f', '/dev/null'];
+  return ['run', '-d', '--init', '--name', name, ...setUp(container), ...idle];
+}
+
+// Whatever a job started still carries its id, even after leaving the process group.
+const killByJobId = `for round in 1 2; do for process in /proc/[0-9]*; do
+  tr '\\0' '\\n' <"$process/environ" | grep -qxF "AGENTHOOKS_JOB_ID=$1" && kill -9 "\${process#/proc/}"
+done; done 2>/dev/null; exit 0`;
+
+/** Ending the runtime's client leaves the process inside running. These calls, in order, end it. */
+export function stopArguments({ sharedName }: ContainerPlan, jobId: string): string[][] {
+  if (sharedName) return [['exec', sharedName, 'sh', '-c', killByJobId, 'sh', jobId]];
+  // podman's `rm -f` alone waits ten seconds for a process that ignores SIGTERM.
+  return [
+    ['kill', sandboxName(jobId)],
+    ['rm', '-f', sandboxName(jobId)],
+  ];
+}
+
+function sandboxName(jobId: string): string {
+  return `agenthooks-${jobId}`;
+}
+
+function setUp({ runtime, mounts }: ContainerPlan): string[] {
+  // Docker's daemon on Linux would leave files that belong to root. The others map the container's root to the user.
+  const needsUser = process.platform === 'linux' && basename(runtime) === 'docker';
+  return [
+    ...(needsUser ? ['--user', `${process.getuid?.()}:${process.getgid?.()}`] : []),
+    ...mounts.flatMap(({ source, target, readOnly }) => ['-v', `${source}:${target}${readOnly ? ':ro' : ''}`]),
+    // The runtime needs the real HOME for itself, so this one cannot travel by name.
+    ...['-e', `HOME=${containerHome}`],
+  ];
+}

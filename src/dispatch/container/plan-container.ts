@@ -1,0 +1,58 @@
+import { join, posix } from 'node:path';
+import type { Workspace } from '../../git/workspace.ts';
+import { hashedName } from '../../system/hash.ts';
+import { isInside } from '../../system/paths.ts';
+import { containerHome } from '../environment.ts';
+import { type Agent, findProgram } from '../find-agent.ts';
+import type { ContainerPlan, DispatchRequest } from '../launch-plan.ts';
+import { checkHoldsNoState, listGitDirectories } from '../roots.ts';
+import { runsPath } from '../run-directories.ts';
+
+const runtimes = ['container', 'docker', 'podman'];
+
+interface Subject {
+  agent: Agent;
+  workspace: Workspace;
+  configDirectory: string | undefined;
+  token: string;
+}
+
+/** Undefined for a run on the host. A run that asks to be wrapped and cannot be throws. */
+export function planContainer(
+  request: DispatchRequest,
+  { agent, workspace, configDirectory, token }: Subject,
+): { container: ContainerPlan; scratch: string } | undefined {
+  if (!request.sandbox && request.container === undefined) return undefined;
+  const { inherited, readOnly = false } = request;
+  const runtime = findRuntime(inherited);
+  const image = request.container ?? (inherited.AGENTHOOKS_SANDBOX_IMAGE || 'agenthooks-sandbox:latest');
+  const project = [workspace.root, ...listGitDirectories(workspace)];
+  const outermost = project.filter((path) => !project.some((other) => other !== path && isInside(other, path)));
+  const mounts = outermost.map((source) => ({ source, target: source, readOnly }));
+  if (configDirectory && agent.configDirectory)
+    mounts.push({
+      source: configDirectory,
+      target: posix.join(containerHome, agent.configDirectory.name),
+      readOnly: false,
+    });
+  for (const { source } of mounts) checkHoldsNoState(source);
+  const key = hashedName(JSON.stringify([image, agent.name, mounts, runsPath()])).slice(0, 16);
+  // Mounts are fixed when a container starts, so a shared one gets the directory above all its jobs' staging.
+  const staging = runsPath(request.sandbox ? `${token}.tmp` : `shared-${key}`);
+  mounts.push({ source: staging, target: staging, readOnly: false });
+  const unmountable = mounts.find(({ source }) => source.includes(':'));
+  if (unmountable) throw new Error(`a container cannot mount ${unmountable.source}, because its path holds a colon.`);
+  return request.sandbox
+    ? { container: { runtime, image, mounts }, scratch: staging }
+    : { container: { runtime, image, mounts, sharedName: `agenthooks-shared-${key}` }, scratch: join(staging, token) };
+}
+
+function findRuntime({ AGENTHOOKS_CONTAINER_BIN: chosen, PATH }: NodeJS.ProcessEnv): string {
+  const runtime = (chosen ? [chosen] : runtimes).map((name) => findProgram(name, PATH)).find(Boolean);
+  if (runtime) return runtime;
+  throw new Error(
+    chosen
+      ? `the container runtime "${chosen}", named by AGENTHOOKS_CONTAINER_BIN, was not found.`
+      : `no container runtime is on PATH. Install one of ${runtimes.join(', ')}, or set AGENTHOOKS_CONTAINER_BIN.`,
+  );
+}

@@ -1,0 +1,75 @@
+import { dirname, join } from 'node:path';
+import { git } from '../git/run-git.ts';
+import type { Environment } from '../providers/dispatch.ts';
+import { providers } from '../providers/table.ts';
+import { statePath } from '../system/paths.ts';
+import { matchesWildcard } from '../system/text.ts';
+import type { Agent } from './find-agent.ts';
+import type { BuildCache, DispatchRequest, HomePlan, LaunchPlan } from './launch-plan.ts';
+
+export const containerHome = '/home/agent';
+
+/** The caller's variables without those that tie it to a session or a repository, then what it asked for. */
+export function inheritEnvironment(request: DispatchRequest, directory: string): Environment {
+  const names = Object.keys(request.inherited);
+  const dropped = [
+    'AGENTHOOKS_GENERATION',
+    ...providers.flatMap(({ sessionVariables }) => sessionVariables),
+    ...(names.some((name) => name.startsWith('GIT_')) ? listRepositoryVariables(directory) : []),
+  ];
+  const kept = names.filter((name) => !dropped.some((pattern) => matchesWildcard(pattern, name)));
+  return { ...pick(request.inherited, [...kept, ...(request.envForward ?? [])]), ...request.env };
+}
+
+interface HostPlaces {
+  agent: Agent;
+  home: HomePlan;
+  directory: string;
+  scratch: string;
+  configDirectory: string | undefined;
+  buildCache: BuildCache | undefined;
+}
+
+export function hostEnvironment(inherited: Environment, places: HostPlaces): Environment {
+  const { agent, home, directory, scratch, configDirectory, buildCache } = places;
+  const { variable, isolation } = agent.configDirectory ?? {};
+  const repointed = home.rebuilt.flatMap(({ variable: name, path }) => (name && inherited[name] ? [[name, path]] : []));
+  return {
+    ...inherited,
+    // What these hold must outlive the job's home.
+    CARGO_HOME: inherited.CARGO_HOME || join(home.real, '.cargo'),
+    RUSTUP_HOME: inherited.RUSTUP_HOME || join(home.real, '.rustup'),
+    ...(variable && configDirectory && !isolation && { [variable]: configDirectory }),
+    ...Object.fromEntries(repointed),
+    ...(buildCache && { CARGO_TARGET_DIR: buildCache.path }),
+    PWD: directory,
+    HOME: home.path,
+    AGENTHOOKS_REAL_HOME: home.real,
+    AGENTHOOKS_HOME: statePath(),
+    AGENTHOOKS_AGENT_LOG: join(scratch, 'agent.log'),
+  };
+}
+
+export function containerEnvironment(request: DispatchRequest, { apiKeyVariables }: Agent): Environment {
+  return { ...pick(request.inherited, [...apiKeyVariables, ...(request.envForward ?? [])]), ...request.env };
+}
+
+/** Ours, on the host and in a container alike. The job's id and group join them at launch. */
+export function jobEnvironment(plan: Pick<LaunchPlan, 'depth' | 'readOnly' | 'directory' | 'scratch'>): Environment {
+  const { depth, readOnly, directory, scratch } = plan;
+  return {
+    TMPDIR: scratch,
+    // git ignores a relative ceiling.
+    GIT_CEILING_DIRECTORIES: dirname(directory),
+    AGENTHOOKS_DEPTH: String(depth),
+    AGENTHOOKS_DISPATCH: readOnly ? 'read-only' : 'read-write',
+  };
+}
+
+function listRepositoryVariables(directory: string): string[] {
+  return git(['rev-parse', '--local-env-vars'], { cwd: directory }).toString().trim().split('\n');
+}
+
+function pick(env: NodeJS.ProcessEnv, names: readonly string[]): Environment {
+  return Object.fromEntries(names.flatMap((name) => (typeof env[name] === 'string' ? [[name, env[name]]] : [])));
+}

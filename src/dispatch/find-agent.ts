@@ -1,0 +1,44 @@
+import { accessSync, constants, statSync } from 'node:fs';
+import { delimiter, resolve } from 'node:path';
+import { type AgentSettings, type AgentTable, describesArguments } from '../config/agents.ts';
+import type { ProviderDispatch } from '../providers/dispatch.ts';
+import { findProvider, providers } from '../providers/table.ts';
+import { realHomeDirectory } from '../system/paths.ts';
+import { describeCustomAgent } from './custom-agent.ts';
+
+export interface Agent extends ProviderDispatch {
+  name: string;
+  settings: AgentSettings;
+}
+
+export function isBuiltInAgent(name: string): boolean {
+  return findProvider(name)?.loadDispatch !== undefined;
+}
+
+/** `root` is where a relative command starts. */
+export async function findAgent(name: string, agents: AgentTable, root: string): Promise<Agent> {
+  const settings = agents[name] ?? {};
+  const builtIn = describesArguments(settings) ? undefined : await findProvider(name)?.loadDispatch?.();
+  const command = settings.command ?? builtIn?.program;
+  if (command === undefined) {
+    const known = new Set([...providers.map((each) => each.name).filter(isBuiltInAgent), ...Object.keys(agents)]);
+    throw new Error(`unknown agent "${name}". Use one of ${[...known].join(', ')}, or define it under "agents".`);
+  }
+  const program = command.includes('/') ? resolve(root, command.replace(/^~(?=\/)/, realHomeDirectory)) : command;
+  return { ...(builtIn ?? describeCustomAgent(name, settings)), name, settings, program };
+}
+
+/** The absolute path that a shell would run. */
+export function findProgram(program: string, searchPath = '/usr/bin:/bin'): string | undefined {
+  const directories = program.includes('/') ? ['.'] : searchPath.split(delimiter).filter(Boolean);
+  return directories.map((directory) => resolve(directory, program)).find(isExecutableFile);
+}
+
+function isExecutableFile(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,74 @@
+import { readFileSync } from 'node:fs';
+import { query } from '../store/store.ts';
+import { type JobCleanup, reloadJob } from '../jobs/job.ts';
+import { type JobResult, type RunningJob, toJobResult } from '../jobs/run-job.ts';
+import { findProvider } from '../providers/table.ts';
+import { KiB } from '../system/limits.ts';
+import type { ProcessEnding } from '../system/run-process.ts';
+import { shorten } from '../system/text.ts';
+import { type AgentDetails, describePlan } from './agent-details.ts';
+import { followAgentLog } from './agent-log.ts';
+import { stopArguments } from './container/commands.ts';
+import { ensureSharedContainer, stopInContainer } from './container/control.ts';
+import { deliverResults, readRegularFile } from './deliveries.ts';
+import { keepRefreshedFiles } from './isolated-home.ts';
+import { resolveLaunchCommand } from './launch-command.ts';
+import type { LaunchPlan } from './launch-plan.ts';
+import { prepareLaunch } from './prepare-launch.ts';
+import { type Conclusion, createTranscript } from './transcript.ts';
+
+export interface AgentResult extends JobResult {
+  ending: ProcessEnding;
+  answer: string;
+  warnings: string[];
+}
+
+/** Carries out a plan inside a job's worker. It throws if the launch cannot be set up. */
+export async function runAgent(job: RunningJob, plan: LaunchPlan, timeoutMs?: number): Promise<AgentResult> {
+  const { container, home, scratch } = plan;
+  const earlier = query((store) => reloadJob(store, job.record));
+  const cleanup: JobCleanup = {
+    stopCommands: container && stopArguments(container, job.record.id).map((args) => [container.runtime, ...args]),
+    paths: [...(earlier.cleanup.paths ?? []), scratch, ...(home ? [home.path] : [])],
+  };
+  const details: AgentDetails = { ...Object(earlier.details), ...describePlan(plan), group: plan.group ?? job.record.id };
+  job.update({ details, cleanup });
+  await prepareLaunch(plan);
+  if (container?.sharedName) await ensureSharedContainer(job, container, container.sharedName);
+  const { ending, answer, sessionId, error } = await launch(job, plan, timeoutMs);
+  if (container && (container.sharedName || ending.kind !== 'exit')) await stopInContainer(job, container);
+  if (home) await keepRefreshedFiles(home);
+  // What a stopped agent left is unfinished, and must not replace a good file.
+  const { warnings, failures } = deliverResults(ending.kind === 'exit' ? plan.deliveries : [], answer);
+  warnings.unshift(...plan.warnings);
+  job.update({
+    details: { ...details, warnings, sessionId, answer: shorten(answer, 64 * KiB) },
+    cleanup: { ...cleanup, paths: cleanup.paths?.filter((path) => failures.length === 0 || path !== scratch) },
+  });
+  const { exitCode, failure } = toJobResult(ending);
+  const reasons = [error ?? failure, ...failures].filter(Boolean);
+  return { ending, exitCode, failure: reasons.join('; ') || undefined, answer, warnings };
+}
+
+async function launch(
+  job: RunningJob,
+  plan: LaunchPlan,
+  timeoutMs: number | undefined,
+): Promise<Conclusion & { ending: ProcessEnding }> {
+  const { program, args, env } = resolveLaunchCommand(plan, job.record.id);
+  const provider = await findProvider(plan.provider ?? '')?.loadDispatch?.();
+  const transcript = createTranscript(provider?.readEvent, job.log);
+  const stopFollowing = followAgentLog(env.AGENTHOOKS_AGENT_LOG, job.log);
+  const ending = await job.runProcess({
+    ...{ program, args, cwd: plan.directory, input: plan.input, timeoutMs },
+    env: plan.container ? { ...process.env, ...env } : env,
+    onOutput: transcript.append,
+    onError: job.log,
+  });
+  stopFollowing();
+  const conclusion = transcript.end();
+  const filed = plan.answerFile && !provider && readRegularFile(plan.answerFile, (file) => readFileSync(file, 'utf8'));
+  if (filed && filed !== conclusion.answer) Object.assign(conclusion, { answer: filed, isLogged: false });
+  if (!conclusion.isLogged) job.log(`${conclusion.answer.trimEnd()}\n`);
+  return { ...conclusion, ending };
+}

@@ -1,0 +1,76 @@
+import { createLineRenderer } from '../jobs/render-lines.ts';
+import { flattenText } from '../jobs/summarize-job.ts';
+import type { AgentReport, ProviderDispatch } from '../providers/dispatch.ts';
+import { MiB } from '../system/limits.ts';
+import { createOutputBuffer } from '../system/output-buffer.ts';
+
+type Log = (content: string | Buffer) => void;
+
+export interface Conclusion {
+  answer: string;
+  /** The answer is in the log already. */
+  isLogged: boolean;
+  sessionId?: string;
+  error?: string;
+}
+
+export interface Transcript {
+  /** Takes the agent's stdout. */
+  append(chunk: Buffer): void;
+  end(): Conclusion;
+}
+
+/** Logs what the agent does in words, and finds its final answer. */
+export function createTranscript(readEvent: ProviderDispatch['readEvent'], log: Log): Transcript {
+  return readEvent ? followEvents(readEvent, log) : followText(log);
+}
+
+function followText(log: Log): Transcript {
+  const text = createOutputBuffer(32 * MiB);
+  return {
+    append(chunk) {
+      text.append(chunk);
+      log(chunk);
+    },
+    end: () => ({ answer: text.text(), isLogged: true }),
+  };
+}
+
+function followEvents(readEvent: (event: unknown) => AgentReport, log: Log): Transcript {
+  const conclusion: Conclusion = { answer: '', isLogged: true };
+  // A message is held back until something follows it, so that the last one can end the log, once.
+  const release = (): string[] => {
+    const held = conclusion.isLogged ? [] : [conclusion.answer];
+    conclusion.isLogged = true;
+    return held;
+  };
+  const render = ({ sessionId, message, steps = [], error }: AgentReport): string[] => {
+    const lines: string[] = [];
+    if (sessionId && sessionId !== conclusion.sessionId) lines.push(`[session ${sessionId}]`);
+    conclusion.sessionId = sessionId ?? conclusion.sessionId;
+    conclusion.error = error ?? conclusion.error;
+    if (message && message !== conclusion.answer) lines.push(...release());
+    if (message) Object.assign(conclusion, { answer: message, isLogged: false });
+    if (steps.length > 0) lines.push(...release(), ...steps.map((step) => `› ${flattenText(step, 200)}`));
+    return lines;
+  };
+  const lines = createLineRenderer((line) => {
+    const event = parseEvent(line);
+    return (event ? render(readEvent(event)).join('\n') : line) || undefined;
+  }, log);
+  return {
+    append: lines.append,
+    end() {
+      lines.end();
+      return conclusion;
+    },
+  };
+}
+
+function parseEvent(line: string): object | undefined {
+  try {
+    return line.startsWith('{') ? JSON.parse(line) : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,79 @@
+import { join } from 'node:path';
+import { readFileIfPresent } from '../../system/files.ts';
+import { quoteForShell } from '../../system/text.ts';
+import { isEntryCommand } from '../entry-command.ts';
+
+interface Settings {
+  permissions?: { deny?: unknown; ask?: unknown; disableBypassPermissionsMode?: unknown };
+  hooks?: Record<string, unknown>;
+  [key: string]: unknown;
+}
+
+const keptKeys = [
+  ...['model', 'effortLevel', 'alwaysThinkingEnabled', 'availableModels', 'modelOverrides'],
+  ...['env', 'forceLoginMethod', 'forceLoginOrgUUID', 'sandbox', 'cleanupPeriodDays'],
+];
+const helperKeys = ['apiKeyHelper', 'awsAuthRefresh', 'awsCredentialExport', 'gcpAuthRefresh', 'otelHeadersHelper'];
+
+/** The user's settings without their instructions: the model, the login, what is forbidden, and our own entries. */
+export function renderJobSettings(place: { configDirectory: string; realHome: string; directory: string }): string {
+  const { configDirectory, realHome, directory } = place;
+  const user = readSettings(join(configDirectory, 'settings.json'));
+  const project = ['settings.json', 'settings.local.json'].map((name) =>
+    readSettings(join(directory, '.claude', name)),
+  );
+  // A rule's `~/` is HOME and its `/` is the settings' own directory. A job moves both, so each gets an absolute twin.
+  const keepRules = (kind: 'deny' | 'ask'): string[] | undefined => {
+    const own = listRules(user, kind);
+    const twins = [
+      ...anchorRules([...own, ...project.flatMap((settings) => listRules(settings, kind))], '~/', realHome),
+      ...anchorRules(own, '/', configDirectory),
+    ];
+    return own.length + twins.length > 0 ? [...new Set([...own, ...twins])] : undefined;
+  };
+  const { disableBypassPermissionsMode } = user.permissions ?? {};
+  return JSON.stringify({
+    ...Object.fromEntries(keptKeys.map((key) => [key, user[key]])),
+    ...Object.fromEntries(helperKeys.map((key) => [key, withRealHome(user[key], realHome)])),
+    permissions: { deny: keepRules('deny'), ask: keepRules('ask'), disableBypassPermissionsMode },
+    hooks: keepOwnEntries(user),
+  });
+}
+
+/** Claude ignores a file that is not strict JSON. */
+function readSettings(path: string): Settings {
+  const bytes = readFileIfPresent(path);
+  try {
+    return Object(JSON.parse(new TextDecoder().decode(bytes)));
+  } catch {
+    return {};
+  }
+}
+
+function listRules({ permissions }: Settings, kind: 'deny' | 'ask'): string[] {
+  return [permissions?.[kind]].flat().filter((rule) => typeof rule === 'string');
+}
+
+function anchorRules(rules: readonly string[], prefix: string, base: string): string[] {
+  return rules.flatMap((rule) => {
+    const [, tool, path] = /^(Read|Edit|Write|MultiEdit|NotebookEdit|Glob|Grep)\((?!\/\/)(.*)\)$/s.exec(rule) ?? [];
+    return path?.startsWith(prefix) ? `${tool}(/${base}/${path.slice(prefix.length)})` : [];
+  });
+}
+
+/** A helper often lives in a folder that the job's home leaves out, such as `~/.claude/hooks`. */
+function withRealHome(command: unknown, realHome: string): unknown {
+  if (typeof command !== 'string' || !/~|\$\{?HOME\b/.test(command)) return command;
+  return `export HOME=${quoteForShell(realHome)}; ${command}`;
+}
+
+function keepOwnEntries({ hooks }: Settings): Settings['hooks'] {
+  const events = Object.entries(hooks ?? {}).flatMap(([native, groups]) => {
+    const own = [groups].flat().flatMap((group) => {
+      const handlers = [Object(group).hooks].flat().filter((handler) => isEntryCommand(handler?.command));
+      return handlers.length > 0 ? { ...Object(group), hooks: handlers } : [];
+    });
+    return own.length > 0 ? [[native, own]] : [];
+  });
+  return events.length > 0 ? Object.fromEntries(events) : undefined;
+}

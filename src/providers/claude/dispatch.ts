@@ -1,0 +1,74 @@
+import { type AgentCommand, type AgentReport, type AgentRun, flagWith, type ProviderDispatch } from '../dispatch.ts';
+import { readStrings } from '../tool-names.ts';
+import { renderJobSettings } from './dispatch-settings.ts';
+
+export const dispatch: ProviderDispatch = {
+  program: 'claude',
+  configDirectory: {
+    name: '.claude',
+    variable: 'CLAUDE_CONFIG_DIR',
+    isolation: {
+      leftOut: [
+        ...['CLAUDE.md', 'settings.json', 'settings.local.json', '.mcp.json', 'skills', 'agents', 'commands'],
+        ...['plugins', 'hooks', 'tools', 'rules', 'workflows', 'agent-memory', 'memory', 'plans', 'config-sync'],
+      ],
+      durableDirectories: ['projects'],
+      durableFiles: ['.credentials.json'],
+      renderFiles: (place) => ({ 'settings.json': renderJobSettings(place) }),
+    },
+  },
+  apiKeyVariables: ['ANTHROPIC_API_KEY', 'CLAUDE_CODE_OAUTH_TOKEN'],
+  writesAnswerFile: false,
+  writesWhenReadOnly: false,
+  buildCommand,
+  readEvent: (event) => readEvent(event as StreamEvent),
+};
+
+function buildCommand(run: AgentRun): AgentCommand {
+  return {
+    args: [
+      ...['-p', '--output-format', 'stream-json', '--verbose'],
+      ...['--permission-mode', run.bypassPermissions ? 'bypassPermissions' : 'acceptEdits'],
+      ...(run.readOnly ? ['--tools', 'Read,Glob,Grep', '--strict-mcp-config'] : []),
+      ...(run.lowEffort ? ['--effort', 'low'] : []),
+      ...[...flagWith('--model', run.model), ...flagWith('--resume', run.resume)],
+      ...run.roots.flatMap((root) => ['--add-dir', root]),
+    ],
+    input: run.prompt,
+    // Claude refuses to bypass its checks as root, unless told that it is confined.
+    env: run.contained && run.bypassPermissions ? { IS_SANDBOX: '1' } : {},
+  };
+}
+
+interface StreamEvent {
+  type?: string;
+  subtype?: string;
+  session_id?: string;
+  parent_tool_use_id?: string | null;
+  message?: { content?: { type?: string; text?: string; name?: string; input?: unknown }[] };
+  result?: string;
+  is_error?: boolean;
+  errors?: string[];
+  permission_denials?: { tool_name?: string }[];
+}
+
+function readEvent(event: StreamEvent): AgentReport {
+  if (event.type === 'system' && event.subtype === 'init') return { sessionId: event.session_id };
+  if (event.type === 'result') {
+    const steps = event.permission_denials?.map(({ tool_name }) => `${tool_name} was not permitted`);
+    if (!event.is_error) return { steps, message: event.result };
+    return { steps, error: event.result || event.errors?.join('; ') || event.subtype || 'the run failed' };
+  }
+  if (event.type !== 'assistant') return {};
+  const blocks = event.message?.content ?? [];
+  const text = blocks.flatMap((block) => block.text ?? []).join('\n');
+  return {
+    message: event.parent_tool_use_id ? undefined : text,
+    steps: blocks.filter(({ type }) => type === 'tool_use').map(({ name, input }) => describeCall(name, input)),
+  };
+}
+
+function describeCall(name: string | undefined, input: unknown): string {
+  const [subject = ''] = readStrings(input, 'command', 'file_path', 'pattern', 'url', 'description');
+  return `${name === 'Bash' ? '$' : name} ${subject}`;
+}

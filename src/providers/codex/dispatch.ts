@@ -1,0 +1,85 @@
+import { readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { unlessMissing } from '../../system/files.ts';
+import { type AgentCommand, type AgentReport, type AgentRun, flagWith, type ProviderDispatch } from '../dispatch.ts';
+
+export const dispatch: ProviderDispatch = {
+  program: 'codex',
+  configDirectory: { name: '.codex', variable: 'CODEX_HOME' },
+  apiKeyVariables: ['OPENAI_API_KEY', 'CODEX_API_KEY'],
+  writesAnswerFile: true,
+  writesWhenReadOnly: true,
+  buildCommand,
+  readEvent: (event) => readEvent(event as ExecEvent),
+};
+
+function buildCommand(run: AgentRun): AgentCommand {
+  // Given an unknown id, Codex either fails or starts afresh without a word.
+  const thread = run.resume !== undefined && hasRollout(run.configDirectory ?? '', run.resume) ? [run.resume] : [];
+  // `resume` lacks -s, -C and --add-dir, so all policy goes through -c.
+  const settings = [
+    'approval_policy="never"',
+    ...listSandboxSettings(run),
+    ...(run.lowEffort ? ['model_reasoning_effort="low"'] : []),
+  ];
+  return {
+    args: [
+      ...['exec', ...(thread.length > 0 ? ['resume'] : []), '--json', '--skip-git-repo-check'],
+      ...settings.flatMap((setting) => ['-c', setting]),
+      ...[...flagWith('-m', run.model), ...flagWith('-o', run.answerFile), ...thread, '-'],
+    ],
+    input: run.prompt,
+    warnings:
+      run.resume !== undefined && thread.length === 0
+        ? [`Codex has no thread "${run.resume}" to resume, so the run starts fresh.`]
+        : [],
+  };
+}
+
+function listSandboxSettings({ contained, bypassPermissions, readOnly, roots }: AgentRun): string[] {
+  if (contained || bypassPermissions) return ['sandbox_mode="danger-full-access"'];
+  // A JSON string is a TOML string too.
+  if (!readOnly)
+    return ['sandbox_mode="workspace-write"', `sandbox_workspace_write.writable_roots=${JSON.stringify(roots)}`];
+  const filesystem = roots.map((root) => `${JSON.stringify(root)}="write"`).join(',');
+  return [
+    'sandbox_mode="read-only"',
+    'default_permissions="agenthooks-read-only"',
+    `permissions.agenthooks-read-only={extends=":read-only",filesystem={${filesystem}}}`,
+  ];
+}
+
+function hasRollout(home: string, thread: string): boolean {
+  const paths = unlessMissing(() => readdirSync(join(home, 'sessions'), { recursive: true, encoding: 'utf8' })) ?? [];
+  return paths.some((path) => /^rollout-[\d-]+T\d\d-\d\d-\d\d-(.+)\.jsonl$/.exec(basename(path))?.[1] === thread);
+}
+
+interface ExecEvent {
+  type?: string;
+  thread_id?: string;
+  message?: string;
+  error?: { message?: string };
+  item?: {
+    type?: string;
+    text?: string;
+    message?: string;
+    command?: string;
+    exit_code?: number | null;
+    changes?: { path: string; kind: string }[];
+    server?: string;
+    tool?: string;
+  };
+}
+
+function readEvent({ type, thread_id, message, error, item }: ExecEvent): AgentReport {
+  if (type === 'thread.started') return { sessionId: thread_id };
+  if (type === 'turn.failed') return { error: error?.message ?? 'the turn failed' };
+  // Codex retries after some errors. Only a failed turn is final.
+  if (type === 'error' || item?.type === 'error') return { steps: [`error: ${message ?? item?.message}`] };
+  if (type === 'item.started' && item?.type === 'command_execution') return { steps: [`$ ${item.command}`] };
+  if (type === 'item.started' && item?.type === 'mcp_tool_call') return { steps: [`${item.server} ${item.tool}`] };
+  if (type !== 'item.completed') return {};
+  if (item?.type === 'agent_message') return { message: item.text };
+  if (item?.exit_code) return { steps: [`exit ${item.exit_code}`] };
+  return { steps: item?.changes?.map(({ kind, path }) => `${kind} ${path}`) };
+}

@@ -1,0 +1,80 @@
+export type Environment = Record<string, string>;
+
+/** One headless run, in no provider's terms. Paths are absolute. */
+export interface AgentRun {
+  prompt: string;
+  directory: string;
+  model?: string;
+  /** Spend little on reasoning. */
+  lowEffort: boolean;
+  /** The id of a conversation to continue. */
+  resume?: string;
+  readOnly: boolean;
+  /** The agent's configuration asks to skip its permission checks. Never true for a read-only run. */
+  bypassPermissions: boolean;
+  /** A container is the boundary. */
+  contained: boolean;
+  /** Where it may write besides `directory`, or instead of it when read-only. */
+  roots: readonly string[];
+  /** Where its final answer is wanted, if it has a flag for that. */
+  answerFile?: string;
+  /** The host's side of `configDirectory`. */
+  configDirectory?: string;
+}
+
+export interface AgentCommand {
+  args: string[];
+  input?: string;
+  env?: Environment;
+  warnings?: string[];
+}
+
+/** What one line of an agent's output says. */
+export interface AgentReport {
+  sessionId?: string;
+  /** What the model said. The last is its answer. */
+  message?: string;
+  /** What it did, such as `$ npm test`, a line each. */
+  steps?: string[];
+  /** The run has failed, whatever its exit code. */
+  error?: string;
+}
+
+/** Where a provider keeps its login, settings and history. */
+export interface ConfigDirectory {
+  /** Relative to the home directory. */
+  name: string;
+  /** The variable that moves it. */
+  variable?: string;
+  /** Without this, a job's home links to the real directory, whole. */
+  isolation?: {
+    /** Entries that carry the caller's instructions. */
+    leftOut: readonly string[];
+    /** Made in the real directory if missing, so that what the agent puts there outlives the job. */
+    durableDirectories: readonly string[];
+    /** Copied back if the agent replaced the link with a file, as it may on refreshing a login. */
+    durableFiles: readonly string[];
+    /** Files by name, to stand in for some that were left out. */
+    renderFiles(place: { configDirectory: string; realHome: string; directory: string }): Record<string, string>;
+  };
+}
+
+/** How to run an agent headless. Only `dispatch` and the `agent` action load it. */
+export interface ProviderDispatch {
+  program: string;
+  configDirectory?: ConfigDirectory;
+  /** They go into a container without being forwarded. */
+  apiKeyVariables: readonly string[];
+  /** It writes `answerFile` itself. Otherwise we do. */
+  writesAnswerFile: boolean;
+  /** A read-only run can still write in its roots. Otherwise its answer stands in for a result file. */
+  writesWhenReadOnly: boolean;
+  buildCommand(run: AgentRun): AgentCommand;
+  /** Takes one line of stdout, parsed. Without this, stdout is plain text, and all of it is the answer. */
+  readEvent?(event: unknown): AgentReport;
+}
+
+/** A flag with its value, or nothing where either is missing. */
+export function flagWith(flag: string | undefined, value: string | undefined): string[] {
+  return flag === undefined || value === undefined ? [] : [flag, value];
+}
