@@ -9,7 +9,7 @@ import { whileInterruptible } from '../system/interruption.ts';
 import { MiB } from '../system/limits.ts';
 
 /** Passes on a job's output until it settles. Ctrl-C kills the job. The cursor stays, so `job output` still has it all. */
-export function followJob(start: () => Job, print: (bytes: Buffer) => void): Promise<Job<AgentDetails>> {
+export function followJob(start: () => Job, print: (bytes: Buffer) => void): Promise<{ job: Job<AgentDetails>; evidence?: string }> {
   return whileInterruptible(async (signal) => {
     let job = start();
     signal.addEventListener('abort', () => transact((store) => killJob(store, job, `its caller got ${signal.reason}`)));
@@ -21,7 +21,6 @@ export function followJob(start: () => Job, print: (bytes: Buffer) => void): Pro
       if (job.settledAt !== null) break;
       [job = job] = await waitUntilSettled([job], { timeoutMs: 100 });
     }
-    transact((store) => takeEvidence(store, job.session, job));
-    return job as Job<AgentDetails>;
+    return { job: job as Job<AgentDetails>, evidence: transact((store) => takeEvidence(store, job.session, job)) };
   });
 }

@@ -75,9 +75,10 @@ async function dispatch(agent: string, words: string[], flags: DispatchFlags): P
     printResult(flags, summarizeJob(job), [job.id]);
     return 0;
   }
-  const job = await followJob(start, flags.json ? () => {} : writeStdout);
+  const { job, evidence } = await followJob(start, flags.json ? () => {} : writeStdout);
   for (const warning of job.details.warnings.slice(plan.warnings.length)) warn(`warning: ${warning}`);
-  printResult(flags, summarizeJob(job), []);
+  printResult(flags, { ...summarizeJob(job), evidence }, []);
+  if (evidence && job.changed && !flags.json) warn(`${job.id}: ${evidence}`);
   if (job.status !== 'done') warn(`${job.id} ${job.status}${job.reason ? `: ${job.reason}` : ''}`);
   return job.status === 'done' ? 0 : 1;
 }

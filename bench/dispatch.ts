@@ -1,0 +1,10 @@
+import { createColdGuard } from './cold-guard.ts';
+import { compare, type Finding, type Subject, timeInterleaved } from './measure.ts';
+import { createScratch, executable } from './scratch.ts';
+
+export function benchDispatch(): Finding[] {
+  const scratch = createScratch({ providers: [], agents: { trivial: { command: 'echo' } } });
+  const dispatch: Subject = { scratch, command: [executable, 'dispatch', 'trivial', 'hello'], expect: 'hello' };
+  const times = timeInterleaved({ guard: createColdGuard(), dispatch }, 40);
+  return [compare('Dispatching a trivial agent until it settles, against a cold guard', times.dispatch, times.guard, 6)];
+}

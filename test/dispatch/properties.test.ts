@@ -1,0 +1,27 @@
+import fc from 'fast-check';
+import { parse } from 'smol-toml';
+import { expect, test } from 'vitest';
+import { fence } from '../../src/dispatch/resolve-prompt.ts';
+import { dispatch } from '../../src/providers/codex/dispatch.ts';
+
+const options = { seed: 1, numRuns: 200 };
+const awkward = fc.string({ unit: fc.constantFrom(...'`"\'\\\n\t\x7f .=,{}[]é😀a') });
+
+test('no text can close the fence around it', () => {
+  const property = fc.property(awkward, (text) => {
+    const [marks, ...rest] = fence(text).split('\n');
+    expect([rest.at(-1), text.includes(marks), rest.join('\n').startsWith(text)]).toEqual([marks, false, true]);
+  });
+  fc.assert(property, options);
+});
+
+test('any root reaches Codex as that very path', () => {
+  const property = fc.property(awkward, fc.boolean(), (name, readOnly) => {
+    const roots = [`/${name}`];
+    const { args } = dispatch.buildCommand({ prompt: 'x', directory: '/', readOnly, roots });
+    const config = parse(args.filter((_, index) => args[index - 1] === '-c').join('\n'));
+    const profile = config.permissions?.[config.default_permissions];
+    expect(readOnly ? Object.keys(profile.filesystem) : config.sandbox_workspace_write.writable_roots).toEqual(roots);
+  });
+  fc.assert(property, options);
+});
