@@ -2,6 +2,7 @@
 
 import { availableParallelism, cpus } from 'node:os';
 import { benchCommit } from './commit.ts';
+import { benchDispatch } from './dispatch.ts';
 import { benchGit } from './git.ts';
 import { benchGuard } from './guard.ts';
 import { benchJobs } from './jobs.ts';
@@ -12,6 +13,7 @@ const suites: Record<string, () => Finding[] | Promise<Finding[]>> = {
   guard: benchGuard,
   jobs: benchJobs,
   relay: benchRelay,
+  dispatch: benchDispatch,
   git: benchGit,
   commit: benchCommit,
 };

@@ -4,6 +4,7 @@ import { describeError, isUsageError, usageError } from '../system/errors.ts';
 import { warn, writeStdout } from '../system/stdio.ts';
 import { getVersion } from '../system/version.ts';
 import type { RegisterCommand } from './command.ts';
+import { registerDispatch } from './dispatch.ts';
 import { registerDoctor } from './doctor.ts';
 import { registerExplain } from './explain.ts';
 import { registerInit } from './init.ts';
@@ -32,6 +33,7 @@ const commands: readonly RegisterCommand[] = [
   registerStatus,
   registerLog,
   registerJob,
+  registerDispatch,
   registerSession,
   registerMcp,
   registerSchema,

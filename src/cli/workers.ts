@@ -9,6 +9,7 @@ const workers: Record<string, (handoff: Handoff) => Promise<unknown>> = {
   event: runDetachedCall,
   hook: runHookJob,
   job: runCommandJob,
+  dispatch: async (handoff) => (await import('../dispatch/dispatch-job.ts')).runDispatchJob(handoff),
   relay: async ({ payload }) => (await import('../relay/worker.ts')).runRelayWorker(payload),
   'mcp-probe': async (handoff) => (await import('../launch-context/probe-worker.ts')).runProbeWorker(handoff),
 };

@@ -137,7 +137,7 @@ function createRunningJob(record: Job, { append }: JobLog, signal: AbortSignal):
   };
 }
 
-function toJobResult(ending: ProcessEnding): JobResult {
+export function toJobResult(ending: ProcessEnding): JobResult {
   if (ending.kind === 'exit')
     return { exitCode: ending.code, failure: ending.code ? `exit ${ending.code}` : undefined };
   if (ending.kind === 'signal') return { failure: `killed by ${ending.signal}` };
