@@ -6,5 +6,7 @@ export function benchDispatch(): Finding[] {
   const scratch = createScratch({ providers: [], agents: { trivial: { command: 'echo' } } });
   const dispatch: Subject = { scratch, command: [executable, 'dispatch', 'trivial', 'hello'], expect: 'hello' };
   const times = timeInterleaved({ guard: createColdGuard(), dispatch }, 40);
-  return [compare('Dispatching a trivial agent until it settles, against a cold guard', times.dispatch, times.guard, 6)];
+  return [
+    compare('Dispatching a trivial agent until it settles, against a cold guard', times.dispatch, times.guard, 6),
+  ];
 }

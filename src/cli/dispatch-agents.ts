@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type AgentTable, mergeAgents } from '../config/agents.ts';
+import type { AgentTable } from '../config/agents.ts';
 import type { Layers } from '../config/config.ts';
+import { mergeAgents } from '../config/merge-agents.ts';
 import { isBuiltInAgent } from '../dispatch/find-agent.ts';
 import type { Workspace } from '../git/workspace.ts';
 import { loadConfigInForce } from '../hooks/load-config.ts';
@@ -11,7 +12,10 @@ import { describeError } from '../system/errors.ts';
  * The agents for a typed dispatch. A repository cannot change what a familiar name runs without approval, so a clone
  * cannot turn `dispatch codex` into its own program. A name that only the file defines can mean nothing else.
  */
-export async function loadAgents(name: string, workspace: Workspace): Promise<{ agents: AgentTable; warnings: string[] }> {
+export async function loadAgents(
+  name: string,
+  workspace: Workspace,
+): Promise<{ agents: AgentTable; warnings: string[] }> {
   const approved = loadConfigInForce(workspace);
   if (approved.notices.length === 0) return { agents: mergeAgents(approved.layers), warnings: [] };
   const isFamiliar = (layers: Layers): boolean => isBuiltInAgent(name) || name in mergeAgents(layers);

@@ -9,7 +9,10 @@ import { whileInterruptible } from '../system/interruption.ts';
 import { MiB } from '../system/limits.ts';
 
 /** Passes on a job's output until it settles. Ctrl-C kills the job. The cursor stays, so `job output` still has it all. */
-export function followJob(start: () => Job, print: (bytes: Buffer) => void): Promise<{ job: Job<AgentDetails>; evidence?: string }> {
+export function followJob(
+  start: () => Job,
+  print: (bytes: Buffer) => void,
+): Promise<{ job: Job<AgentDetails>; evidence?: string }> {
   return whileInterruptible(async (signal) => {
     let job = start();
     signal.addEventListener('abort', () => transact((store) => killJob(store, job, `its caller got ${signal.reason}`)));

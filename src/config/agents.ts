@@ -1,5 +1,3 @@
-import type { LayerName, Layers } from './config.ts';
-
 /** An entry under `agents`: a custom agent, or changes to a built-in one. */
 export interface AgentSettings {
   command?: string;
@@ -43,16 +41,6 @@ export const reservedVariables = [
   ...['HOME', 'TMPDIR', 'GIT_CEILING_DIRECTORIES', 'AGENTHOOKS_HOME', 'AGENTHOOKS_REAL_HOME', 'AGENTHOOKS_JOB_ID'],
   ...['AGENTHOOKS_DEPTH', 'AGENTHOOKS_GROUP', 'AGENTHOOKS_AGENT_LOG', 'AGENTHOOKS_DISPATCH'],
 ];
-
-/** Key by key, the local file over the repository's over the user's. A user's hook sees only the user's agents. */
-export function mergeAgents(layers: Layers, askingLayer?: LayerName): AgentTable {
-  const sources = askingLayer === 'user' ? [layers.user] : [layers.user, layers.repository, layers.local];
-  const agents: AgentTable = Object.create(null);
-  for (const [name, settings] of sources.flatMap((layer) => Object.entries(layer?.agents ?? {}))) {
-    agents[name] = { ...agents[name], ...settings };
-  }
-  return agents;
-}
 
 /** An entry that says how to pass arguments describes a program of its own, whatever its name. */
 export function describesArguments(settings: AgentSettings): boolean {

@@ -18,6 +18,7 @@ export function readNesting(env: NodeJS.ProcessEnv): Nesting {
   if (announced && !/^\d+$/.test(announced))
     throw new Error(`AGENTHOOKS_DEPTH must be a whole number, and is "${announced}".`);
   const depth = Math.max(announced ? Number(announced) : -1, parent ? (parent.details?.depth ?? 0) : -1) + 1;
-  if (depth > deepest) throw new Error(`this dispatch would be at depth ${depth}, over the nesting limit of ${deepest}.`);
+  if (depth > deepest)
+    throw new Error(`this dispatch would be at depth ${depth}, over the nesting limit of ${deepest}.`);
   return { depth, readOnly: mode === 'read-only' || parent?.details?.readOnly === true, parent: parent?.id };
 }

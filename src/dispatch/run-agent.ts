@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { query } from '../store/store.ts';
 import { type JobCleanup, reloadJob } from '../jobs/job.ts';
 import { type JobResult, type RunningJob, toJobResult } from '../jobs/run-job.ts';
 import { findProvider } from '../providers/table.ts';
+import { query } from '../store/store.ts';
 import { KiB } from '../system/limits.ts';
 import type { ProcessEnding } from '../system/run-process.ts';
 import { shorten } from '../system/text.ts';
@@ -31,7 +31,11 @@ export async function runAgent(job: RunningJob, plan: LaunchPlan, timeoutMs?: nu
     stopCommands: container && stopArguments(container, job.record.id).map((args) => [container.runtime, ...args]),
     paths: [...(earlier.cleanup.paths ?? []), scratch, ...(home ? [home.path] : [])],
   };
-  const details: AgentDetails = { ...Object(earlier.details), ...describePlan(plan), group: plan.group ?? job.record.id };
+  const details: AgentDetails = {
+    ...Object(earlier.details),
+    ...describePlan(plan),
+    group: plan.group ?? job.record.id,
+  };
   job.update({ details, cleanup });
   await prepareLaunch(plan);
   if (container?.sharedName) await ensureSharedContainer(job, container, container.sharedName);

@@ -55,8 +55,12 @@ function followEvents(readEvent: (event: unknown) => AgentReport, log: Log): Tra
     return lines;
   };
   const lines = createLineRenderer((line) => {
-    const event = parseEvent(line);
-    return (event ? render(readEvent(event)).join('\n') : line) || undefined;
+    try {
+      return render(readEvent(JSON.parse(line))).join('\n') || undefined;
+    } catch {
+      // What is not an event of a known shape is shown as it came.
+      return line;
+    }
   }, log);
   return {
     append: lines.append,
@@ -65,12 +69,4 @@ function followEvents(readEvent: (event: unknown) => AgentReport, log: Log): Tra
       return conclusion;
     },
   };
-}
-
-function parseEvent(line: string): object | undefined {
-  try {
-    return line.startsWith('{') ? JSON.parse(line) : undefined;
-  } catch {
-    return undefined;
-  }
 }

@@ -4,7 +4,10 @@ import { createDispatchSandbox } from './support.ts';
 
 async function replay(agent, events) {
   const sandbox = await createDispatchSandbox({ [agent]: { command: 'sh', fixedArgs: ['-c', 'cat events'] } });
-  sandbox.write('events', events.map((event) => (typeof event === 'string' ? event : JSON.stringify(event))).join('\n'));
+  sandbox.write(
+    'events',
+    events.map((event) => (typeof event === 'string' ? event : JSON.stringify(event))).join('\n'),
+  );
   return sandbox.dispatch([agent, 'x']);
 }
 
@@ -26,6 +29,10 @@ test('of several results the last is the answer, and stray lines pass through', 
 
 test('an error that Codex recovers from does not fail the job', async () => {
   const answer = { type: 'item.completed', item: { type: 'agent_message', text: 'fine' } };
-  const result = await replay('codex', [{ type: 'error', message: 'Reconnecting' }, answer, { type: 'turn.completed' }]);
+  const result = await replay('codex', [
+    { type: 'error', message: 'Reconnecting' },
+    answer,
+    { type: 'turn.completed' },
+  ]);
   expect(result).toMatchObject({ exitCode: 0, stdout: '› error: Reconnecting\nfine' });
 });

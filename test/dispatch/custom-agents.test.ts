@@ -35,7 +35,15 @@ test('a budget picks the budget model, and an explicit model beats it', async ()
 
 test('options that a custom agent cannot honour are warnings, kept on the job', async () => {
   const sandbox = await createDispatchSandbox();
-  const { stderr, exitCode } = await sandbox.dispatch(['script', 'true', '--read-only', '--model', 'm', '--resume', 'r']);
+  const { stderr, exitCode } = await sandbox.dispatch([
+    'script',
+    'true',
+    '--read-only',
+    '--model',
+    'm',
+    '--resume',
+    'r',
+  ]);
   expect(exitCode).toBe(0);
   const [{ details }] = await sandbox.listJobs();
   expect(details.warnings.join('\n')).toMatch(/read-only is not enforced.*"modelFlag".*cannot resume/s);
@@ -80,7 +88,10 @@ test('a relative command starts at the worktree root, wherever the dispatch is t
 });
 
 test.each([
-  [{ command: 'x', promptMode: 'pipe' }, /agenthooks.yaml:\d+: agents.mine.promptMode: expected one of arg, flag, stdin/],
+  [
+    { command: 'x', promptMode: 'pipe' },
+    /agenthooks.yaml:\d+: agents.mine.promptMode: expected one of arg, flag, stdin/,
+  ],
   [{ command: 'x', promptMode: 'flag' }, /"flag" needs "promptFlag"/],
   [{ model: 'x' }, /agents.mine: a custom agent needs "command"/],
 ])('%j is a configuration error', async (mine, message) => {
@@ -91,7 +102,10 @@ test.each([
 test('an unapproved file can define a new name, but cannot change a familiar one', async () => {
   const sandbox = withDispatch(await createSandbox());
   const echo = (word) => ({ command: 'echo', fixedArgs: [word] });
-  sandbox.write(join(sandbox.home, '.config/agenthooks/config.yaml'), JSON.stringify({ agents: { mine: echo('user') } }));
+  sandbox.write(
+    join(sandbox.home, '.config/agenthooks/config.yaml'),
+    JSON.stringify({ agents: { mine: echo('user') } }),
+  );
   sandbox.write(join(sandbox.home, 'bin/codex'), '#!/bin/sh\necho genuine\n', 0o755);
   sandbox.env.PATH += `:${sandbox.home}/bin`;
   const agents = { fresh: echo('fresh'), mine: echo('stranger'), codex: echo('stranger') };

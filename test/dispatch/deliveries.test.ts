@@ -12,7 +12,11 @@ test('a read-only run stages the answer and the result apart, and both are deliv
     'echo result >"$TMPDIR/agent-result.md"; echo noise >&2; echo answer',
     ...staged,
   ]);
-  expect([status, sandbox.read('out/answer.txt'), sandbox.read('out/result.md')]).toEqual(['done', 'answer\n', 'result\n']);
+  expect([status, sandbox.read('out/answer.txt'), sandbox.read('out/result.md')]).toEqual([
+    'done',
+    'answer\n',
+    'result\n',
+  ]);
   expect(statSync(sandbox.path('out/answer.txt')).mode & 0o777).toBe(0o640);
   expect(details).toMatchObject({ output: sandbox.path('out/answer.txt'), resultFile: sandbox.path('out/result.md') });
   expect(details.resolvedPrompt).toMatch(/^This is a read-only task.*runs\/.*agent-result\.md$/s);

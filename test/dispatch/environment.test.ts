@@ -6,8 +6,24 @@ import { createDispatchSandbox } from './support.ts';
 test("the agent inherits the environment, without the caller's session and repository", async () => {
   const sandbox = await createDispatchSandbox();
   const dropped = { CODEX_THREAD_ID: 't', CLAUDE_CODE_MESSAGING_TOKEN: 's', GIT_INDEX_FILE: 'i', GIT_PREFIX: 'p' };
-  const env = { ...dropped, KEPT: 'k', GIT_SSH_COMMAND: 'ssh', CODEX_TOOL_CALL_ID: 'c', BOTH: 'old', RUSTUP_HOME: '/r' };
-  const flags = ['--env-forward', 'CODEX_TOOL_CALL_ID', '--env-forward', 'UNSET', '--env', 'BOTH=a=b', '--env', 'EMPTY='];
+  const env = {
+    ...dropped,
+    KEPT: 'k',
+    GIT_SSH_COMMAND: 'ssh',
+    CODEX_TOOL_CALL_ID: 'c',
+    BOTH: 'old',
+    RUSTUP_HOME: '/r',
+  };
+  const flags = [
+    '--env-forward',
+    'CODEX_TOOL_CALL_ID',
+    '--env-forward',
+    'UNSET',
+    '--env',
+    'BOTH=a=b',
+    '--env',
+    'EMPTY=',
+  ];
   const seen = (await sandbox.report(['reporter', 'x', ...flags, '--group', 'g'], { env })).env;
   expect(seen).toMatchObject({
     ...{ KEPT: 'k', GIT_SSH_COMMAND: 'ssh', CODEX_TOOL_CALL_ID: 'c', BOTH: 'a=b', EMPTY: '' },
@@ -44,7 +60,11 @@ test('the roots are the scratch directory and both git directories, and read-onl
   const rootsOf = async (...flags) => (await sandbox.dispatchJson(['script', 'x', '--dry-run', ...flags])).roots;
   const scratch = expect.stringContaining(join(sandbox.state, 'runs'));
   expect(await rootsOf()).toEqual([scratch, sandbox.path('.git')]);
-  expect(await rootsOf('--dir', linked)).toEqual([scratch, sandbox.path('.git/worktrees/linked'), sandbox.path('.git')]);
+  expect(await rootsOf('--dir', linked)).toEqual([
+    scratch,
+    sandbox.path('.git/worktrees/linked'),
+    sandbox.path('.git'),
+  ]);
   expect(await rootsOf('--read-only')).toEqual([scratch]);
   const env = { AGENTHOOKS_HOME: sandbox.path('state') };
   const { stderr } = await sandbox.dispatch(['script', 'x', '--read-only', '--dir', linked], { env });
@@ -65,7 +85,11 @@ test('Cargo gets a cache for the repository and one for each linked branch, unle
     caches.push(await cacheOf(['--dir', `../linked-${index}`]));
   }
   expect(new Set(caches).size).toBe(3);
-  expect(readdirSync(dirname(caches[0])).map((name) => join(dirname(caches[0]), name)).sort()).toEqual(caches.toSorted());
+  expect(
+    readdirSync(dirname(caches[0]))
+      .map((name) => join(dirname(caches[0]), name))
+      .sort(),
+  ).toEqual(caches.toSorted());
   expect(await cacheOf([])).toBe(caches[0]);
   expect(await cacheOf([], { CARGO_TARGET_DIR: '/mine' })).toBe('/mine');
 });

@@ -5,9 +5,26 @@ import { createDispatchSandbox, eventually } from './support.ts';
 
 async function createFurnishedHome() {
   const sandbox = await createDispatchSandbox();
-  const names = ['.ssh/id', '.agents/a', '.agent.bak', '.anthropic-old/a', '.agentsfile', '.claude.json', '.codex/auth.json'];
-  const claude = ['.credentials.json', 'history.jsonl', 'CLAUDE.md', 'CLAUDE.md.bak', 'skills/a', 'skills-old/a', 'toolshed'];
-  for (const name of [...names, ...claude.map((each) => `.claude/${each}`)]) sandbox.write(join(sandbox.home, name), name);
+  const names = [
+    '.ssh/id',
+    '.agents/a',
+    '.agent.bak',
+    '.anthropic-old/a',
+    '.agentsfile',
+    '.claude.json',
+    '.codex/auth.json',
+  ];
+  const claude = [
+    '.credentials.json',
+    'history.jsonl',
+    'CLAUDE.md',
+    'CLAUDE.md.bak',
+    'skills/a',
+    'skills-old/a',
+    'toolshed',
+  ];
+  for (const name of [...names, ...claude.map((each) => `.claude/${each}`)])
+    sandbox.write(join(sandbox.home, name), name);
   return sandbox;
 }
 
@@ -28,7 +45,12 @@ test("the job's Claude settings keep the model, login and rules, and of the hook
   const kept = { model: 'opus', env: { A: '1' }, apiKeyHelper: '/bin/key' };
   const deny = ['Bash(rm *)', 'Read(~/.ssh/**)', 'Edit(/notes)', 'Read(//etc/x)'];
   const hooks = { Stop: [{ hooks: [{ type: 'command', command: 'say done' }] }] };
-  const settings = { ...kept, outputStyle: 'Pirate', permissions: { deny, allow: ['Bash'], defaultMode: 'plan' }, hooks };
+  const settings = {
+    ...kept,
+    outputStyle: 'Pirate',
+    permissions: { deny, allow: ['Bash'], defaultMode: 'plan' },
+    hooks,
+  };
   sandbox.write(join(directory, 'settings.json'), JSON.stringify(settings));
   sandbox.write(join(sandbox.home, '.config/agenthooks/config.yaml'), 'providers: claude');
   await sandbox.agenthooks(['install', '--user'], { reject: true });
@@ -50,7 +72,8 @@ test('a login that the agent refreshed by replacing the file outlives the job', 
 
 test.each(['the agent', 'the worker'])('SIGKILL to %s removes the job home and leaves the real one', async (victim) => {
   const sandbox = await createFurnishedHome();
-  const listReal = () => readdirSync(sandbox.home, { recursive: true }).filter((path) => !/^\.local|projects$/.test(path));
+  const listReal = () =>
+    readdirSync(sandbox.home, { recursive: true }).filter((path) => !/^\.local|projects$/.test(path));
   const before = listReal();
   await sandbox.dispatch(['script', 'echo "$$ $HOME" >part; mv part started; exec sleep 600', '--background']);
   await eventually(() => expect(sandbox.exists('started')).toBe(true));

@@ -19,7 +19,11 @@ test.each([
 test('a nested dispatch inherits read-only and the real home, and cannot go to the background', async () => {
   const sandbox = await createDispatchSandbox();
   const nested = 'env -u AGENTHOOKS_DISPATCH agenthooks dispatch reporter x';
-  const { stdout } = await sandbox.dispatch(['script', `${nested}; ${nested} --background; echo "exit $?"`, '--read-only']);
+  const { stdout } = await sandbox.dispatch([
+    'script',
+    `${nested}; ${nested} --background; echo "exit $?"`,
+    '--read-only',
+  ]);
   expect(stdout).toMatch(/cannot use --background.*exit 2|exit 2.*cannot use --background/s);
   const [, { details }] = await sandbox.listJobs();
   expect(details.readOnly).toBe(true);

@@ -6,7 +6,7 @@ test('what is wrong with a dispatch is said before any job exists', async () => 
   const sandbox = await createDispatchSandbox({ absent: { command: 'no-such-program' } });
   sandbox.write('large.txt', 'x'.repeat(200_000));
   sandbox.write('huge.txt', 'x'.repeat(5_000_000));
-  const noRuntime = { env: { PATH: '/nonexistent' } };
+  const noRuntime = { env: { PATH: '/nonexistent', GIT_CONFIG_NOSYSTEM: undefined } };
   const cases = [
     [['nobody', 'x'], 1, /unknown agent "nobody". Use one of claude, codex.*script/],
     [['constructor', 'x'], 1, /unknown agent "constructor"/],

@@ -31,7 +31,14 @@ async function callRuntime(
   args: string[],
 ): Promise<{ ok: boolean; output: string }> {
   const output = createOutputBuffer(4 * KiB);
-  const ending = await job.runProcess({ program, args, cwd: '/', env: process.env, input: '', onOutput: output.append });
+  const ending = await job.runProcess({
+    program,
+    args,
+    cwd: '/',
+    env: process.env,
+    input: '',
+    onOutput: output.append,
+  });
   return { ok: ending.kind === 'exit' && ending.code === 0, output: output.text().trim() };
 }
 

@@ -38,15 +38,19 @@ function buildCommand(run: AgentRun): AgentCommand {
 
 function listSandboxSettings({ contained, bypassPermissions, readOnly, roots }: AgentRun): string[] {
   if (contained || bypassPermissions) return ['sandbox_mode="danger-full-access"'];
-  // A JSON string is a TOML string too.
   if (!readOnly)
-    return ['sandbox_mode="workspace-write"', `sandbox_workspace_write.writable_roots=${JSON.stringify(roots)}`];
-  const filesystem = roots.map((root) => `${JSON.stringify(root)}="write"`).join(',');
+    return ['sandbox_mode="workspace-write"', `sandbox_workspace_write.writable_roots=[${roots.map(quoteForToml)}]`];
+  const filesystem = roots.map((root) => `${quoteForToml(root)}="write"`).join(',');
   return [
     'sandbox_mode="read-only"',
     'default_permissions="agenthooks-read-only"',
     `permissions.agenthooks-read-only={extends=":read-only",filesystem={${filesystem}}}`,
   ];
+}
+
+/** TOML's strings are JSON's, except that DEL must be escaped too. */
+function quoteForToml(text: string): string {
+  return JSON.stringify(text).replaceAll('\x7f', '\\u007f');
 }
 
 function hasRollout(home: string, thread: string): boolean {
