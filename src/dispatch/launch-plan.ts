@@ -4,6 +4,8 @@ import type { Environment } from '../providers/dispatch.ts';
 export interface DispatchRequest extends DispatchOptions {
   agent: string;
   prompt: string;
+  /** Paragraphs that follow the prompt, and are no part of it in listings. */
+  briefing?: string[];
   /** Absolute, like `contextFiles`. `outputFile` and `resultFile` start here. */
   directory: string;
   /** The configured agents, and the directory that their relative commands start from. */

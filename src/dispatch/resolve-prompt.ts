@@ -21,6 +21,7 @@ export function resolvePrompt(request: DispatchRequest, deliveries: readonly Del
     ...(request.readOnly ? [readOnlyNotice] : []),
     ...(request.contextFiles ?? []).map(quoteContextFile),
     request.prompt,
+    ...(request.briefing ?? []),
     ...(result ? [askForResult(result)] : []),
   ].join('\n\n');
   if (Buffer.byteLength(prompt) > promptLimit()) throw promptTooLarge();

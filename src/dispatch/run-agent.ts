@@ -18,9 +18,7 @@ import { prepareLaunch } from './prepare-launch.ts';
 import { type Conclusion, createTranscript } from './transcript.ts';
 
 export interface AgentResult extends JobResult {
-  ending: ProcessEnding;
   answer: string;
-  warnings: string[];
 }
 
 /** Carries out a plan inside a job's worker. It throws if the launch cannot be set up. */
@@ -51,7 +49,7 @@ export async function runAgent(job: RunningJob, plan: LaunchPlan, timeoutMs?: nu
   });
   const { exitCode, failure } = toJobResult(ending);
   const reasons = [error ?? failure, ...failures].filter(Boolean);
-  return { ending, exitCode, failure: reasons.join('; ') || undefined, answer, warnings };
+  return { exitCode, failure: reasons.join('; ') || undefined, answer };
 }
 
 async function launch(
