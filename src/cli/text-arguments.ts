@@ -7,7 +7,7 @@ const shield = '\0';
 export function shieldText(args: readonly string[]): string[] {
   return args.map((arg) => {
     const [, flag = '', value = arg] = /^(--[\w-]+=)(.*)$/s.exec(arg) ?? [];
-    const wouldChange = !Number.isNaN(Number(value)) || value === 'true' || value === 'false';
+    const wouldChange = !Number.isNaN(Number(value)) || value === 'true' || value === 'false' || value === '-';
     // A prompt may start with a dash, as a list does. No flag has white space in it.
     return wouldChange || (flag === '' && /^-\S*\s/.test(value)) ? `${flag}${shield}${value}` : arg;
   });

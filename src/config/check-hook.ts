@@ -1,4 +1,5 @@
 import { isGitEvent, toolEvents } from '../protocol/event-names.ts';
+import { findAgentProblem } from './check-agent-hook.ts';
 import { findCacheProblem } from './check-cache.ts';
 import { actionKeys, actionsOf, type HookSettings } from './config.ts';
 import { findPlaceholders, isInsideShellCode } from './placeholders.ts';
@@ -47,6 +48,8 @@ function checkAction(hook: HookSettings): HookProblem[] {
     return [{ key: 'fix', message: 'applies to "run" and "module" only.' }];
   if (hook.async && (action === 'deny' || action === 'ask' || action === 'context'))
     return [{ key: 'async', message: `"${action}" is an answer, and a background hook gives none.` }];
+  const agentProblem = findAgentProblem(hook);
+  if (agentProblem) return [agentProblem];
   const cacheProblem = hook.cache && findCacheProblem(hook);
   if (cacheProblem) return [{ key: 'cache', message: cacheProblem }];
   const script = hook.run ?? '';

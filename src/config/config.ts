@@ -1,4 +1,4 @@
-import type { AgentTable } from './agents.ts';
+import type { AgentTable, DispatchOptions } from './agents.ts';
 
 /** The three files that make up a config. `local` merges over `repository`; `user` stands apart. */
 export type LayerName = 'repository' | 'local' | 'user';
@@ -10,7 +10,7 @@ export interface Globs {
 }
 
 /** A hook as one file gives it. In the local file it may be only a few keys. Approvals store this shape. */
-export interface HookSettings {
+export interface HookSettings extends DispatchOptions {
   on?: string[];
   files?: Globs;
   exclude?: Globs;
@@ -22,6 +22,8 @@ export interface HookSettings {
   ask?: string;
   context?: string;
   module?: string;
+  agent?: string;
+  prompt?: string;
   output?: 'text' | 'json';
   fix?: boolean;
   cache?: boolean;
@@ -58,7 +60,7 @@ export interface Config {
   layers: Layers;
 }
 
-export const actionKeys = ['run', 'deny', 'ask', 'context', 'module'] as const;
+export const actionKeys = ['run', 'deny', 'ask', 'context', 'module', 'agent'] as const;
 export type ActionKey = (typeof actionKeys)[number];
 
 export function actionsOf(settings: HookSettings): ActionKey[] {

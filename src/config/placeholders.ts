@@ -1,3 +1,5 @@
+import type { HookSettings } from './config.ts';
+
 export type Quoting = 'none' | 'single' | 'double' | 'here-document';
 
 export interface Placeholder {
@@ -51,6 +53,18 @@ export function findPlaceholders(script: string): Placeholder[] {
     }
   }
   return found;
+}
+
+/** The names that a hook's command or prompt uses. */
+export function listPlaceholders({ run, prompt, outputFile, resultFile }: HookSettings): string[] {
+  if (run !== undefined) return findPlaceholders(run).map(({ name }) => name);
+  const matches = [prompt, outputFile, resultFile].join('\n').matchAll(new RegExp(placeholderPattern, 'g'));
+  return [...matches].map(([, word, digit]) => word ?? digit ?? '');
+}
+
+/** For text that no shell reads. A value is never searched for placeholders of its own. */
+export function fillPlaceholders(text: string, values: Record<string, string>): string {
+  return text.replace(new RegExp(placeholderPattern, 'g'), (whole, word, digit) => values[word ?? digit] ?? whole);
 }
 
 /** True where a second shell would parse the value: `sh -c "… {branch}"`, `eval … {files}`. */

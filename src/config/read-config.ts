@@ -1,4 +1,5 @@
 import type { ProviderCatalog } from './catalog.ts';
+import { checkAgentsExist } from './check-agent-hook.ts';
 import type { Config, Layer, LayerName, Layers } from './config.ts';
 import { type ConfigFile, type ConfigLocation, configDirectories, readConfigFile } from './config-files.ts';
 import { mergeLayers } from './merge-layers.ts';
@@ -22,5 +23,7 @@ export function readConfig(location: ConfigLocation | undefined, catalog: Provid
     layers[name] = layer;
     sources[name] = { ...file, layer };
   }
-  return { ...mergeLayers(layers), sources };
+  const config = mergeLayers(layers);
+  checkAgentsExist(config, catalog, sources);
+  return { ...config, sources };
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { agentActionShape, separateSharedKeys } from './agent-action-schema.ts';
 import { createAgentsSchema } from './agents-schema.ts';
 import { describeUnknownEvent, listEventNames, type ProviderCatalog } from './catalog.ts';
 import { compileDirectoryGlobs, compileFileGlobs } from './compile-globs.ts';
@@ -63,12 +64,11 @@ function createHookSchema(catalog: ProviderCatalog) {
     run: text.describe('A shell command. A non-zero exit fails, and its output is the reason.'),
     deny: text.describe('Refuse, with this reason.'),
     ask: text.describe('Ask the person, with this reason.'),
-    context: text.describe('Text for the model.'),
     module: z
       .string()
       .regex(/\.m?[jt]s$/, 'expected the path of a .ts or .mjs file.')
       .describe('A .ts or .mjs file whose default export takes the event and returns a verdict.'),
-    output: z.enum(['text', 'json']).describe("With json, the command's stdout is a verdict."),
+    ...agentActionShape,
     fix: z.boolean().describe('It rewrites files: it runs before the checks, and is restaged at commit.'),
     cache: z.boolean().describe('Skip this check when it has passed on the same content of all that "files" covers.'),
     dir: oneOrMany(glob)
@@ -78,7 +78,6 @@ function createHookSchema(catalog: ProviderCatalog) {
     timeout: duration.describe('Such as 500ms, 30s, 2m, or a number of seconds.'),
     async: z.boolean().describe('Run as a background job, which holds up nothing.'),
     relay: z.enum(['failure', 'always', 'never']).describe('When a background result goes to the session.'),
-    resume: z.boolean().describe('A background result may restart a session that has ended.'),
     onError: z.enum(['allow', 'block']).describe('What a crash or a timeout means on an agent event.'),
     skip: z.boolean().describe('Turn this hook off.'),
   };
@@ -91,5 +90,10 @@ function createHookSchema(catalog: ProviderCatalog) {
     root: 'dir',
     script: 'run',
   };
-  return closedObject(z.object(shape).partial().shape, { ...aliases, matcher: 'tool', cmd: 'run', entry: 'run' });
+  return closedObject(z.object(shape).partial().shape, {
+    ...aliases,
+    matcher: 'tool',
+    cmd: 'run',
+    entry: 'run',
+  }).transform(separateSharedKeys);
 }

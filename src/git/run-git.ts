@@ -8,6 +8,8 @@ export interface GitOptions {
   /** The whole environment; ours by default. */
   env?: NodeJS.ProcessEnv;
   timeoutMs?: number;
+  /** git is stopped once it has printed more than this, and that counts as success. */
+  maxBytes?: number;
 }
 
 export interface GitResult {
@@ -29,8 +31,9 @@ export function tryGit(args: readonly string[], options: GitOptions): GitResult 
     const { status, stdout, stderr, error } = process.getBuiltinModule('node:child_process').spawnSync('git', args, {
       ...spawnOptions(options),
       stdio: [stdin, 'pipe', 'pipe'],
-      maxBuffer: Number.POSITIVE_INFINITY,
+      maxBuffer: options.maxBytes ?? Number.POSITIVE_INFINITY,
     });
+    if (errorCode(error) === 'ENOBUFS') return { ok: true, stdout, stderr: '' };
     if (error) throw explainFailedStart(error, options.cwd);
     return { ok: status === 0, stdout, stderr: stderr.toString().trim() };
   } finally {
@@ -39,7 +42,10 @@ export function tryGit(args: readonly string[], options: GitOptions): GitResult 
 }
 
 /** `tryGit` without the wait, for calls that can overlap. */
-export async function startGit(args: readonly string[], options: Omit<GitOptions, 'input'>): Promise<GitResult> {
+export async function startGit(
+  args: readonly string[],
+  options: Omit<GitOptions, 'input' | 'maxBytes'>,
+): Promise<GitResult> {
   const [stdout, stderr] = [openUnnamedFile(), openUnnamedFile()];
   try {
     const status = await new Promise((resolve, reject) => {

@@ -40,6 +40,8 @@ async function runAction(selection: Selection, context: RunContext, store: Optio
   if (hook.run !== undefined && hook.cache) return runCached(hook.run, selection, context, store);
   if (hook.run !== undefined) return runCommand(prepareCommand(hook.run, selection, context), selection, context);
   if (hook.module !== undefined) return runModule(hook.module, selection, context);
+  if (hook.agent !== undefined)
+    return (await import('./background/await-agent-hook.ts')).awaitAgentHook(selection, context);
   if (hook.context !== undefined) return { status: 'passed', verdict: { context: hook.context }, output: '' };
   const reason = [hook.deny ?? hook.ask, remark].filter(Boolean).join(' ');
   if (hook.deny !== undefined) return { status: 'failed', verdict: { decision: 'deny', reason }, output: '' };

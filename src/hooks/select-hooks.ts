@@ -1,5 +1,5 @@
 import type { ConfiguredHook } from '../config/config.ts';
-import { findPlaceholders } from '../config/placeholders.ts';
+import { listPlaceholders } from '../config/placeholders.ts';
 import type { HookEvent } from '../protocol/event.ts';
 import { type AgentEventName, isGitEvent, shorthands } from '../protocol/event-names.ts';
 import { filterFiles, groupByDirectory } from './match-files.ts';
@@ -74,7 +74,7 @@ export function isSubscribed(hook: ConfiguredHook, { provider, event, native, to
 }
 
 export function takesFiles(hook: ConfiguredHook): boolean {
-  return hook.run !== undefined && findPlaceholders(hook.run).some(({ name }) => name === 'files');
+  return (hook.run ?? hook.prompt) !== undefined && listPlaceholders(hook).includes('files');
 }
 
 export function selectFiles(

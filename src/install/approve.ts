@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { agentActionKeys } from '../config/agents.ts';
 import {
   approvalDirectory,
   isInstalled,
@@ -8,7 +9,7 @@ import {
   writeApproval,
   writeInForce,
 } from '../config/approvals.ts';
-import { actionsOf, type ConfiguredHook, hookKey, type LayerName } from '../config/config.ts';
+import { actionsOf, type ConfiguredHook, hookKey, type LayerName, type Layers } from '../config/config.ts';
 import { configDirectories } from '../config/config-files.ts';
 import type { ConfigOnDisk } from '../config/read-config.ts';
 import type { Workspace } from '../git/workspace.ts';
@@ -44,7 +45,10 @@ export function planApproval(workspace: Workspace | undefined, config: ConfigOnD
   return {
     isPending: pending.length > 0,
     replacesApproved: pending.some(hasApproved),
-    differences: listDifferences(inForce.hooks, config.hooks),
+    differences: [
+      ...listDifferences(inForce.hooks, config.hooks),
+      ...listAgentDifferences(inForce.layers, config.layers),
+    ],
     apply() {
       for (const name of layerNames) {
         const source = config.sources[name];
@@ -71,9 +75,29 @@ function listDifferences(before: readonly ConfiguredHook[], after: readonly Conf
   ];
 }
 
+function listAgentDifferences(before: Layers, after: Layers): HookDifference[] {
+  return layerNames.flatMap((layer) => {
+    const [earlier = {}, later = {}] = [before[layer]?.agents, after[layer]?.agents];
+    return Object.entries({ ...earlier, ...later }).flatMap(([name, settings]): HookDifference[] => {
+      if (JSON.stringify(earlier[name]) === JSON.stringify(later[name])) return [];
+      const change = !earlier[name] ? 'new' : later[name] ? 'changed' : 'removed';
+      return [{ name: `agents.${name}`, change, summary: listSettings(Object.entries(settings)).join('; ') }];
+    });
+  });
+}
+
+function listSettings(entries: [string, unknown][]): string[] {
+  return entries.filter(([, value]) => value !== undefined).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
+}
+
 /** Variables are named without their values, which may be secrets. */
 function describe(hook: ConfiguredHook, change: HookDifference['change']): HookDifference {
   const actions = actionsOf(hook).map((key) => `${key}: ${hook[key]?.trim()}`);
+  const options = listSettings(agentActionKeys.map((key) => [key, hook[key]]));
   const variables = hook.env ? [`with ${Object.keys(hook.env).join(', ')} set`] : [];
-  return { name: hook.name, change, summary: [`on ${hook.on.join(', ')}`, ...variables, ...actions].join('; ') };
+  return {
+    name: hook.name,
+    change,
+    summary: [`on ${hook.on.join(', ')}`, ...variables, ...actions, ...options].join('; '),
+  };
 }

@@ -85,6 +85,7 @@ function buildEnvironment(depth: number): NodeJS.ProcessEnv {
     // git sets it for its hooks, and it would date every commit that the session makes.
     'GIT_AUTHOR_DATE',
     'AGENTHOOKS_JOB_ID',
+    'AGENTHOOKS_DISPATCH',
   ];
   const kept = Object.entries(process.env).filter(([name]) => !inherited.some((each) => matchesWildcard(each, name)));
   return { ...Object.fromEntries(kept), AGENTHOOKS_DEPTH: String(depth) };

@@ -1,4 +1,4 @@
-import type { ConfiguredHook } from '../../config/config.ts';
+import type { ConfiguredHook, Layers } from '../../config/config.ts';
 import type { SessionPlace } from '../../sessions/changed-files.ts';
 import type { RunContext } from '../hook-run.ts';
 import type { Selection } from '../select-hooks.ts';
@@ -7,6 +7,8 @@ import type { Selection } from '../select-hooks.ts';
 export interface HookJob {
   selection: Selection;
   context: Pick<RunContext, 'event' | 'workspace' | 'args' | 'stdin' | 'commit' | 'branch'>;
+  /** Where an `agent` hook finds its agent, if not in the approved config. */
+  layers?: Layers;
   /** On a stop: the session's changes that the hook has covered, if it passes. */
   covers?: SessionPlace & { sequence: number };
 }
@@ -22,7 +24,7 @@ export interface HookJobOrigin {
 }
 
 export function isBackgroundHook(hook: ConfiguredHook): boolean {
-  return hook.async === true;
+  return hook.async === true || hook.agent !== undefined;
 }
 
 /** Whether a result goes to the session, by the hook's `relay` key. */

@@ -13,11 +13,16 @@ import { joinTexts } from '../verdicts.ts';
 import { concludeHookJob } from './conclude-hook-job.ts';
 import { type HookJob, isResultWanted } from './hook-job.ts';
 
-/** The worker of a `run` or `module` hook. */
+/** The worker of a background hook. */
 export async function runHookJob({ payload }: Handoff): Promise<void> {
   let result: HookResult | undefined;
   const { job, input } = await runJob<HookJob>(payload, async (running, hookJob) => {
     const selection = running.record.series === null ? hookJob.selection : takeOverFiles(hookJob, running);
+    if (selection?.hook.agent !== undefined) {
+      const answered = await (await import('./run-agent-hook.ts')).runAgentHook(running, { ...hookJob, selection });
+      result = answered;
+      return { exitCode: answered.exitCode, ...judge(hookJob, result, running) };
+    }
     const { runProcess, readExitCode } = logProcesses(running);
     const { commit } = hookJob.context;
     [result] = await runHooks(selection ? [selection] : [], {

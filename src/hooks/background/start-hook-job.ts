@@ -1,18 +1,29 @@
 import { hookKey } from '../../config/config.ts';
-import { findPlaceholders } from '../../config/placeholders.ts';
+import { listPlaceholders } from '../../config/placeholders.ts';
 import { readBranch, readHeadCommit } from '../../git/history.ts';
+import type { Job } from '../../jobs/job.ts';
 import { type JobRequest, startJob } from '../../jobs/start-job.ts';
 import type { Selection } from '../select-hooks.ts';
+import { isInsideDispatch } from '../switches.ts';
 import type { HookJob, HookJobOrigin } from './hook-job.ts';
 
+export const skippedInDispatch = 'skipped inside a dispatched agent';
+
 /** Where every background hook becomes a job, from git and from agents alike. Says what became of it, or throws. */
-export function startHookJob(hookJob: HookJob, { env, ...owner }: HookJobOrigin): string {
+export function startHookJob(hookJob: HookJob, origin: HookJobOrigin): string {
+  // Or an agent that commits would set off the next.
+  if (hookJob.selection.hook.agent !== undefined && isInsideDispatch()) return skippedInDispatch;
+  const job = createHookJob(hookJob, origin);
+  return `${job.status === 'queued' ? 'queued' : 'started'} as ${job.id}`;
+}
+
+export function createHookJob(hookJob: HookJob, { env, ...owner }: HookJobOrigin): Job {
   const { hook, files, deleted } = hookJob.selection;
   const { event, workspace, commit } = hookJob.context;
   const repeats = event.event === 'stop' || (event.event === 'post-tool' && event.tool?.class === 'edit');
   const request: JobRequest = {
     ...owner,
-    kind: 'bash',
+    kind: hook.agent === undefined ? 'bash' : 'agent',
     label: hook.name,
     hook: hook.name,
     cwd: workspace.root,
@@ -21,13 +32,13 @@ export function startHookJob(hookJob: HookJob, { env, ...owner }: HookJobOrigin)
   };
   const job = startJob(request, { kind: 'hook', input: hookJob, env: { ...env, GIT_OPTIONAL_LOCKS: '0' } });
   if (job.status === 'failed' && job.startedAt === null) throw new Error(`${job.id} ${job.reason}`);
-  return `${job.status === 'queued' ? 'queued' : 'started'} as ${job.id}`;
+  return job;
 }
 
 /** By the time a job runs, HEAD may have moved. */
 export function pinContext(context: HookJob['context'], selections: readonly Selection[]): HookJob['context'] {
   const { event, workspace, args, stdin, commit, branch } = context;
-  const used = selections.flatMap(({ hook }) => findPlaceholders(hook.run ?? '').map(({ name }) => name));
+  const used = selections.flatMap(({ hook }) => listPlaceholders(hook));
   const needsCommit = event.provider === 'git' || used.includes('commit');
   return {
     ...{ event, workspace, args, stdin },

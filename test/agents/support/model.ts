@@ -28,9 +28,9 @@ export async function startModel(protocol: Protocol, toToolCall: (step: ToolStep
   const findScript = ({ prompts }: ModelRequest) =>
     [...scriptsByPrompt].findLast(([prompt]) => prompts.some((text) => text.includes(prompt)))?.[1] ?? mainScript;
 
-  const answer = async (body) => {
+  const answer = async (body, headers) => {
     if (protocol.isAside?.(body)) return protocol.encode({ id: 'aside', text: 'An aside' }, body);
-    const request = { body, text: listStrings(body).join('\n'), prompts: protocol.readPrompts(body) };
+    const request = { body, headers, text: listStrings(body).join('\n'), prompts: protocol.readPrompts(body) };
     const id = `scripted_${requests.push(request)}`;
     const entry = findScript(request).shift() ?? say('done');
     const step = typeof entry === 'function' ? await entry(request) : entry;
@@ -41,7 +41,7 @@ export async function startModel(protocol: Protocol, toToolCall: (step: ToolStep
   const server = createServer(async (incoming, response) => {
     if (!protocol.path.test(incoming.url.split('?')[0])) return response.writeHead(404).end();
     try {
-      const events = await answer(await json(incoming));
+      const events = await answer(await json(incoming), incoming.headers);
       response.writeHead(200, { 'content-type': 'text/event-stream' }).end(events);
     } catch (error) {
       if (incoming.complete) errors.push(error);

@@ -14,7 +14,7 @@ export type Step = ToolStep | { kind: 'say'; text: string };
 export type Script = (Step | ((request: ModelRequest) => Step | Promise<Step>))[];
 
 /** `text` is every string in `body`, unescaped. `prompts` are the texts of its user messages, without tool results. */
-export type ModelRequest = { body: unknown; text: string; prompts: string[] };
+export type ModelRequest = { body: unknown; headers: object; text: string; prompts: string[] };
 
 /** A call of one of an agent's own tools. Only a free-form tool takes a string. */
 export type ToolCall = { name: string; namespace?: string; input: object | string };
