@@ -72,7 +72,8 @@ function renderProvider(provider: Provider): string {
 function describeRoute(provider: Provider, native: string, effect: Effect): string {
   const { verdict } = degradeVerdict(samples[effect] ?? {}, provider, native);
   if (verdict.decision === 'deny') return '`deny`';
-  if (verdict.context) return '`context`';
+  if (verdict.context)
+    return provider.events[native]?.defersContext ? 'held for the stop or the next prompt' : '`context`';
   if (!verdict.message) return "the agent's own rules";
   return provider.events[native]?.honours.includes('message') ? '`message`' : 'stderr';
 }

@@ -36,7 +36,8 @@ export function planProjectFiles(
 ): ProviderPlan {
   const { name } = loaded.provider;
   const isShared = layers.repository?.providers?.includes(name);
-  const shared = isShared ? subscribe(loaded, mergeLayers({ repository: layers.repository }).hooks, workspace) : [];
+  const isCommitted = isShared && !loaded.setup.hasUserHooksOnly;
+  const shared = isCommitted ? subscribe(loaded, mergeLayers({ repository: layers.repository }).hooks, workspace) : [];
   const isListed = isShared || layers.local?.providers?.includes(name);
   const all = isListed ? subscribe(loaded, mergeLayers(layers).hooks, workspace) : [];
   const isMcpShared = Boolean(isShared && layers.repository?.mcp);

@@ -1,6 +1,7 @@
 import type { Tool, ToolClass } from '../protocol/event.ts';
 import type { AgentEventName } from '../protocol/event-names.ts';
 import type { Verdict } from '../protocol/verdict.ts';
+import type { ProcessIdentity } from '../system/processes.ts';
 import type { DecodeNotification } from './children.ts';
 import type { ProviderDispatch } from './dispatch.ts';
 import type { McpDiscovery, McpServer } from './mcp.ts';
@@ -21,6 +22,8 @@ export interface NativeEvent {
   asksOnlyWhenAttended?: boolean;
   /** It also fires for nothing new: a session that has already ended, or a stop hook's reason sent as a prompt. */
   repeats?: boolean;
+  /** It takes no context here, so context and feedback wait for the stop or the next prompt. */
+  defersContext?: boolean;
   /** It ends a turn without a stop: an interrupt, a failed turn. */
   endsTurn?: boolean;
   /** The provider takes no reply and cuts the call short, so it runs with `--async`. */
@@ -58,6 +61,10 @@ export interface ProviderCall {
   nativeOnly?: boolean;
   /** This session start or end is one half of clearing the conversation, which goes on under a new id. */
   cleared?: boolean;
+  /** As in the capability table, for an event that only sometimes ends a turn without a stop. */
+  endsTurn?: boolean;
+  /** What the deliveries of one event have in common, where that is less than their bytes. */
+  fingerprint?: string;
 }
 
 export interface Provider {
@@ -75,8 +82,18 @@ export interface Provider {
   mergesIdenticalEntries: boolean;
   /** Git runs no hooks in its shell, so its tool events stand in for them. */
   skipsGitHooks?: boolean;
+  /** Other agents run the entries in its settings too. */
+  lendsEntries?: boolean;
+  /** For a provider that runs such entries: this payload, which came through one, is its own. */
+  isCallerOf?(payload: unknown): boolean;
+  /** A subagent's stop arrives as a stop of the conversation itself. */
+  hidesSubagentStops?: boolean;
+  /** For a provider that does not wait for some hook calls. Returns when those of this process have ended. */
+  awaitLateHooks?(agent: ProcessIdentity, deadline: number): Promise<void>;
   /** The variable that gives its shell commands the session id. */
   sessionVariable?: string;
+  /** In a subagent's shell that variable holds an id which no hook is told. */
+  subagentsChangeSessionVariable?: boolean;
   relay?: ProviderRelay;
   /** Every variable that ties a process to one of its sessions. A trailing `*` is a wildcard. */
   sessionVariables: readonly string[];

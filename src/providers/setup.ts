@@ -30,6 +30,8 @@ export interface ProviderSetup {
   projectSigns?: readonly string[];
   /** Relative to the worktree root. Without one, what only this person needs goes in the user's file. */
   localFile?: string;
+  /** It reads no hooks from a project, so all that a repository needs goes in the user's file. */
+  hasUserHooksOnly?: boolean;
   /** Subscribe to every common event and every tool, so that the entries never depend on the config. */
   fixedEntries: boolean;
   /** Plans the edits that make the settings hold these entries of ours and no others. Returns notes for the person. */

@@ -1,10 +1,15 @@
 import type { ToolClass } from '../protocol/event.ts';
-import { matchesWildcard } from '../system/text.ts';
+import { matchesWildcard, wildcardSource } from '../system/text.ts';
 import type { Provider } from './provider.ts';
 
 export function classifyTool(tools: Provider['tools'], name: string): ToolClass {
   const entry = Object.entries(tools).find(([, names]) => names.some((pattern) => matchesWildcard(pattern, name)));
   return (entry?.[0] as ToolClass | undefined) ?? 'other';
+}
+
+/** A regular expression for exactly these tool names, where `*` is a wildcard. */
+export function renderToolPattern(names: readonly string[]): string {
+  return `^(${names.map(wildcardSource).join('|')})$`;
 }
 
 /** `mcp__<server>__<tool>`. Providers replace some characters of both names, so this is a first guess. */

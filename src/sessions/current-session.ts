@@ -15,7 +15,8 @@ export function resolveSession(id?: string): SessionName {
 export function findEnclosingSession(): SessionName | undefined {
   const announced = providers.flatMap((provider) => {
     const id = provider.sessionVariable && process.env[provider.sessionVariable];
-    return id ? [{ provider, id }] : [];
+    if (!id) return [];
+    return [{ provider, id: provider.subagentsChangeSessionVariable ? findConversation(provider.name, id) : id }];
   });
   for (const { pid, started, name } of ancestors()) {
     const sql =
@@ -28,6 +29,17 @@ export function findEnclosingSession(): SessionName | undefined {
   }
   const [first] = announced;
   return first && { provider: first.provider.name, id: first.id };
+}
+
+/** An id that no hook has seen is a subagent's. It works for its process's conversation, even one that has reported its end. */
+function findConversation(provider: string, id: string): string {
+  const sql = `SELECT id FROM sessions WHERE provider = ?1 AND (id = ?2 OR (pid = ?3 AND processStarted = ?4))
+    ORDER BY id = ?2 DESC, updatedAt DESC`;
+  for (const { pid, started } of ancestors()) {
+    const session = unlessStoreFails((store) => store.get<SessionName>(sql, provider, id, pid, started));
+    if (session) return session.id;
+  }
+  return id;
 }
 
 function findNamedSession(id: string): SessionName {

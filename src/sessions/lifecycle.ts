@@ -29,7 +29,7 @@ export const ownTextPrefix = '[agenthooks]';
 export function recordActivity(store: Store, activity: SessionActivity): Session {
   const { provider, call, event, root } = activity;
   const before = ensureSession(store, { provider: provider.name, id: call.sessionId }, { root, cwd: call.cwd });
-  const endsTurn = event === 'session-end' || provider.events[call.native]?.endsTurn;
+  const endsTurn = event === 'session-end' || call.endsTurn || provider.events[call.native]?.endsTurn;
   const opens = event === 'session-start' || event === 'prompt';
   // A subagent shares its parent's session id, but not its turn, mode or place.
   if (call.subagent) {

@@ -1,6 +1,7 @@
 import { cachedPassTables } from './tables/cached-passes.ts';
 import { childTables } from './tables/children.ts';
 import { firingTables } from './tables/firings.ts';
+import { heldContextTables } from './tables/held-context.ts';
 import { inventoryTables } from './tables/inventories.ts';
 import { jobTables } from './tables/jobs.ts';
 import { messageTables } from './tables/messages.ts';
@@ -18,5 +19,6 @@ export const migrations: readonly (readonly string[])[] = [
     inventoryTables,
     cachedPassTables,
     reflogMarkTables,
+    heldContextTables,
   ],
 ];

@@ -12,6 +12,12 @@ export interface TomlDocument {
   data: TomlTable;
 }
 
+export interface TableSpan {
+  header: string;
+  start: number;
+  end: number;
+}
+
 export function editTomlFile(files: PlannedFiles, path: string, change: (document: TomlDocument) => void): void {
   const edit = (original: string | undefined, undo: Record<string, string>): string | undefined => {
     const document = { path, text: original ?? '', data: parseToml(original ?? '', path) };
@@ -42,7 +48,7 @@ export function readTable(data: TomlTable, path: readonly string[]): TomlTable |
 /** A new table goes at the end, in a way that `removeTable` undoes to the byte. */
 export function setTableValue(document: TomlDocument, path: readonly string[], key: string, value: unknown): void {
   // The last line's ending, which is the one that `removeTable` leaves behind.
-  const eol = /\r\n[^\n]*$/.test(document.text) ? '\r\n' : '\n';
+  const eol = findLineEnd(document.text);
   const assignment = stringify({ [key]: value }).trim();
   const { text } = document;
   const span = readTable(document.data, path) && findTable(document, path);
@@ -52,18 +58,14 @@ export function setTableValue(document: TomlDocument, path: readonly string[], k
     const updated = existing.test(table) ? table.replace(existing, () => assignment) : table + eol + assignment;
     document.text = text.slice(0, span.start) + updated + text.slice(span.end);
   } else {
-    const block = renderHeader(path) + eol + assignment;
-    document.text += text === '' || text.endsWith('\n') ? `${text && eol}${block}${eol}` : `${eol}${eol}${block}`;
+    appendBlock(document, [renderHeader(path), assignment]);
   }
   ensureTable(document.data, path)[key] = value;
 }
 
 export function removeTable(document: TomlDocument, path: readonly string[]): void {
   if (!readTable(document.data, path)) return;
-  const { start, end } = findTable(document, path);
-  const before = document.text.slice(0, start);
-  const after = document.text.slice(end);
-  document.text = before === '' ? after.replace(/^(\r?\n){1,2}/, '') : before.replace(/(\r?\n){1,2}$/, '') + after;
+  cutSpan(document, findTable(document, path));
   delete ensureTable(document.data, path.slice(0, -1))[path.at(-1) ?? ''];
 }
 
@@ -71,21 +73,41 @@ export function renameTable(document: TomlDocument, from: readonly string[], to:
   const table = readTable(document.data, from);
   if (!table || renderHeader(from) === renderHeader(to)) return;
   removeTable(document, to);
-  const { start, headerEnd } = findTable(document, from);
-  document.text = document.text.slice(0, start) + renderHeader(to) + document.text.slice(headerEnd);
+  const { start, header } = findTable(document, from);
+  document.text = document.text.slice(0, start) + renderHeader(to) + document.text.slice(start + header.length);
   delete ensureTable(document.data, from.slice(0, -1))[from.at(-1) ?? ''];
   Object.assign(ensureTable(document.data, to), table);
 }
 
-/** From its header to the end of its last assignment. Comments after that belong to what follows. */
-function findTable(document: TomlDocument, path: readonly string[]): { start: number; headerEnd: number; end: number } {
-  const headers = [...document.text.matchAll(/^[ \t]*\[[^\r\n]*\](?=[ \t]*(#.*)?$)/gm)];
-  const index = headers.findIndex(([header]) => namesTable(header, path));
-  const header = headers[index];
-  if (!header) throw unsupportedLayout(document);
-  const section = document.text.slice(header.index, headers[index + 1]?.index);
-  const length = section.replace(/(\r?\n[ \t]*(#[^\r\n]*)?)*$/, '').length;
-  return { start: header.index, headerEnd: header.index + header[0].length, end: header.index + length };
+/** Each from its header to the end of its last assignment. Comments after that belong to what follows. */
+export function listTableSpans({ text }: TomlDocument): TableSpan[] {
+  return [...text.matchAll(/^[ \t]*\[[^\r\n]*\](?=[ \t]*(#.*)?$)/gm)].map(({ 0: header, index: start }, index, all) => {
+    const section = text.slice(start, all[index + 1]?.index);
+    return { header, start, end: start + section.replace(/(\r?\n[ \t]*(#[^\r\n]*)?)*$/, '').length };
+  });
+}
+
+export function appendBlock(document: TomlDocument, lines: readonly string[]): void {
+  const { text } = document;
+  const eol = findLineEnd(text);
+  const block = lines.join(eol);
+  document.text += text === '' || text.endsWith('\n') ? `${text && eol}${block}${eol}` : `${eol}${eol}${block}`;
+}
+
+export function cutSpan(document: TomlDocument, { start, end }: TableSpan): void {
+  const before = document.text.slice(0, start);
+  const after = document.text.slice(end);
+  document.text = before === '' ? after.replace(/^(\r?\n){1,2}/, '') : before.replace(/(\r?\n){1,2}$/, '') + after;
+}
+
+function findLineEnd(text: string): string {
+  return /\r\n[^\n]*$/.test(text) ? '\r\n' : '\n';
+}
+
+function findTable(document: TomlDocument, path: readonly string[]): TableSpan {
+  const span = listTableSpans(document).find(({ header }) => namesTable(header, path));
+  if (!span) throw unsupportedLayout(document);
+  return span;
 }
 
 function namesTable(header: string, path: readonly string[]): boolean {

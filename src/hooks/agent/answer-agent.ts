@@ -1,4 +1,3 @@
-import type { ProviderCall } from '../../providers/provider.ts';
 import { ownTextPrefix } from '../../sessions/lifecycle.ts';
 import { takeUnseenNotices } from '../../sessions/notices.ts';
 import { describeError } from '../../system/errors.ts';
@@ -11,21 +10,24 @@ import { beginCall } from './begin-call.ts';
 import { decide } from './decide.ts';
 import { detachCall } from './detached-call.ts';
 import { addMessages, markMessagesSent } from './drain-messages.ts';
-import { decodeInput, prepareCall } from './prepare-call.ts';
+import { type DecodedPayload, decodeInput, prepareCall } from './prepare-call.ts';
 import { type Delivery, type Reply, renderReply } from './reply.ts';
 import { answerUnhandled } from './unhandled.ts';
 
 /** One payload in, one reply out. It never throws: whatever goes wrong, the provider gets a reply that it accepts. */
 export async function answerAgent(delivery: Delivery, input: BoundedInput): Promise<Reply> {
-  let call: ProviderCall | undefined;
+  let decoded: DecodedPayload | undefined;
   try {
-    const decoded = decodeInput(delivery, input);
-    call = decoded.call;
-    const agent = prepareCall(delivery.provider, decoded);
-    if (!beginCall(agent, delivery, input.bytes)) return renderReply(agent.provider, {}, call.native);
+    decoded = decodeInput(delivery, input);
+    const agent = prepareCall(decoded);
+    if (!beginCall(agent, delivery, input.bytes)) return renderReply(agent.provider, {}, agent.call.native);
     return delivery.workerArgs ? await detachCall(agent, delivery.workerArgs, input.bytes) : await answerNow(agent);
   } catch (error) {
-    return answerUnhandled(delivery, describeError(error), call);
+    return answerUnhandled(
+      { ...delivery, provider: decoded?.provider ?? delivery.provider },
+      describeError(error),
+      decoded?.call,
+    );
   }
 }
 

@@ -1,5 +1,6 @@
 import { recordActivity } from '../../sessions/lifecycle.ts';
-import { isFirstSighting } from '../../store/sightings.ts';
+import { isFirstSighting, isSightedElsewhere } from '../../store/sightings.ts';
+import type { Store } from '../../store/store.ts';
 import { sha256 } from '../../system/hash.ts';
 import { KiB } from '../../system/limits.ts';
 import { startDeferredJobs } from '../background/agent-background.ts';
@@ -14,10 +15,10 @@ import type { Delivery } from './reply.ts';
  * The session's bookkeeping, which must happen in the provider's order and so never in a worker. False when another
  * settings entry has already delivered this event. Without a store, twice is safer than never.
  */
-export function beginCall(agent: AgentCall, { entry }: Delivery, payload: Buffer): boolean {
+export function beginCall(agent: AgentCall, delivery: Delivery, payload: Buffer): boolean {
   const { provider, call, workspace, store } = agent;
   const isFirst = store.attempt((transaction) => {
-    if (!provider.mergesIdenticalEntries && !isFirstSighting(transaction, fingerprint(payload), entry)) return false;
+    if (!provider.mergesIdenticalEntries && !isFirstDelivery(transaction, agent, delivery, payload)) return false;
     if (isRepeatedEvent(transaction, agent)) return false;
     recordActivity(transaction, { provider, call, event: commonEventOf(provider, call), root: workspace.root });
     trackRelay(transaction, agent);
@@ -26,6 +27,17 @@ export function beginCall(agent: AgentCall, { entry }: Delivery, payload: Buffer
   });
   startDeferredJobs(agent);
   return isFirst ?? true;
+}
+
+/**
+ * The settings files of another provider all hold the same command. So only their directory tells their entries
+ * apart, and their count is not to be trusted against that of any other entry.
+ */
+function isFirstDelivery(store: Store, { provider, call }: AgentCall, delivery: Delivery, payload: Buffer): boolean {
+  const event = call.fingerprint ?? fingerprint(payload);
+  if (delivery.provider === provider) return isFirstSighting(store, event, delivery.entry);
+  const entry = `${delivery.provider.name} ${process.cwd()}`;
+  return !isSightedElsewhere(store, event, entry) && isFirstSighting(store, event, entry);
 }
 
 /** The ids that tell two events apart stand at the ends of a payload, and the middle can be megabytes. */

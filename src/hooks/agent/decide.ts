@@ -13,6 +13,7 @@ import { mergeVerdicts } from '../verdicts.ts';
 import type { AgentCall } from './agent-call.ts';
 import { canAskNow } from './can-ask.ts';
 import { listToolFiles } from './create-event.ts';
+import { awaitLateHooks, deferContext } from './deferred-context.ts';
 import { degradeVerdict } from './degrade.ts';
 import { coverGitHooks } from './git-cover/cover-git-hooks.ts';
 import { consultMcpServers } from './mcp-servers.ts';
@@ -30,12 +31,14 @@ export interface Decided {
 export async function decide(agent: AgentCall): Promise<Decided> {
   const { provider, call, event } = agent;
   const timing = { defaultTimeoutMs: limit('agentHookMs', 60_000), deadline: findDeadline(agent) };
+  await awaitLateHooks(agent, timing.deadline);
   const { results, started, changes } = await runMatchingHooks(agent, timing);
   const merged = mergeVerdicts(results.map((result) => resultToVerdict(result, event.event)));
   const wanted = await coverGitHooks(agent, merged, timing.deadline);
   const degraded = degradeVerdict(wanted, provider, call.native, wanted.decision !== 'ask' || canAskNow(agent));
   agent.notices.push(...degraded.notices);
-  const verdict = changes ? capContinuations(degraded.verdict, agent) : degraded.verdict;
+  const capped = changes ? capContinuations(degraded.verdict, agent) : degraded.verdict;
+  const verdict = deferContext(agent, capped, wanted, results);
   changes?.recordResults(results, verdict.decision !== 'deny' && !call.subagent);
   return { verdict: followTurn(verdict, agent), results: [...results, ...started] };
 }

@@ -11,8 +11,8 @@ export interface DegradedVerdict {
 
 /** Fits a verdict to what the provider honours on this event. Each part takes the next best route; none is lost in silence. */
 export function degradeVerdict(wanted: Verdict, provider: Provider, native: string, canAsk = true): DegradedVerdict {
-  const { honours = [], event } = provider.events[native] ?? {};
-  const can = (effect: Effect): boolean => honours.includes(effect);
+  const { honours = [], event, defersContext = false } = provider.events[native] ?? {};
+  const can = (effect: Effect): boolean => honours.includes(effect) || (effect === 'context' && defersContext);
   const verdict = { ...wanted };
   const notices: string[] = [];
   const notice = (cannot: string, instead: string): void => {

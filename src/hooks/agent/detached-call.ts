@@ -37,7 +37,7 @@ export async function detachCall(agent: AgentCall, args: readonly string[], payl
 
 /** No agent reads a worker, so verdicts have no effect here, and what the hooks print goes to the async log. */
 export async function runDetachedHooks(delivery: Delivery, payload: Buffer, context: unknown): Promise<void> {
-  const agent = prepareCall(delivery.provider, decodeInput(delivery, { bytes: payload, overLimit: false }));
+  const agent = prepareCall(decodeInput(delivery, { bytes: payload, overLimit: false }));
   agent.launch = (context as LaunchContext | undefined) ?? 'unreplayable';
   const { event, startedAt, store } = agent;
   const { results, started, changes } = await runMatchingHooks(agent, { defaultTimeoutMs: backgroundTimeoutMs() });

@@ -12,6 +12,7 @@ import type { Store } from '../../store/store.ts';
 import { readProcess } from '../../system/processes.ts';
 import { joinTexts } from '../verdicts.ts';
 import type { AgentCall } from './agent-call.ts';
+import { mayBeSubagentsStop } from './hidden-subagents.ts';
 
 /** Part of a session's bookkeeping: how to reach it, and what its prompt says about our messages. */
 export function trackRelay(store: Store, { provider, call, event, session }: AgentCall): void {
@@ -52,7 +53,7 @@ export function continueWithMessages(store: Store, agent: AgentCall, reason: str
   const { provider, call, session, workspace } = agent;
   if (call.subagent || !provider.events[call.native]?.honours.includes('deny')) return undefined;
   const waiting = listWaiting(store, session);
-  if (waiting.length === 0) return undefined;
+  if (waiting.length === 0 || mayBeSubagentsStop(store, agent)) return undefined;
   if (reason === undefined) {
     const target = { provider: provider.name, id: call.sessionId };
     if (!readTarget(store, { target, root: workspace.root }).mayWake) {

@@ -1,4 +1,5 @@
 import type { Provider, ProviderCall } from '../../providers/provider.ts';
+import { findCaller } from '../../providers/table.ts';
 import { sessionKey } from '../../sessions/session.ts';
 import { createOptionalStore } from '../../store/optional-store.ts';
 import { describeError } from '../../system/errors.ts';
@@ -11,25 +12,28 @@ import { locateWorkspace } from './locate-workspace.ts';
 import type { Delivery } from './reply.ts';
 
 export interface DecodedPayload {
+  /** The real caller, which need not be the provider that the entry names. */
+  provider: Provider;
   payload: unknown;
   call: ProviderCall;
 }
 
-export function decodeInput({ provider, native }: Delivery, input: BoundedInput): DecodedPayload {
+export function decodeInput({ provider: owner, native }: Delivery, input: BoundedInput): DecodedPayload {
   const payload = parsePayload(input);
+  const provider = findCaller(owner, payload);
   let call: ProviderCall;
   try {
     call = provider.decode(payload, native);
   } catch (error) {
     throw new Error(`the payload is not one of ${provider.title}'s: ${describeError(error)}`);
   }
-  if (Object.hasOwn(provider.events, call.native)) return { payload, call };
+  if (Object.hasOwn(provider.events, call.native)) return { provider, payload, call };
   throw new Error(
     `${JSON.stringify(call.native.slice(0, 60))} is not a ${provider.title} event that this version knows`,
   );
 }
 
-export function prepareCall(provider: Provider, { payload, call }: DecodedPayload): AgentCall {
+export function prepareCall({ provider, payload, call }: DecodedPayload): AgentCall {
   const startedAt = Date.now();
   const workspace = locateWorkspace({
     cwd: call.cwd,

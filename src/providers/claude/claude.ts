@@ -29,6 +29,7 @@ export const claude: Provider = {
   ],
   noOpinion: '{}',
   mergesIdenticalEntries: true,
+  lendsEntries: true,
   sessionVariable: 'CLAUDE_CODE_SESSION_ID',
   sessionVariables: ['CLAUDE_CODE_SESSION_ID', 'CLAUDE_PID', 'CLAUDE_ENV_FILE', 'CLAUDE_CODE_MESSAGING_*'],
   isOwnProcess: (name) => /^claude(\.exe)?$/.test(name),

@@ -1,10 +1,10 @@
 import { join, resolve } from 'node:path';
 import { homeDirectory } from '../../system/paths.ts';
-import { wildcardSource } from '../../system/text.ts';
 import { renderEntryCommand } from '../entry-command.ts';
 import { setHookGroups } from '../hook-groups.ts';
 import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
 import type { ProviderSetup, SetupRequest } from '../setup.ts';
+import { renderToolPattern } from '../tool-names.ts';
 import { diagnose } from './diagnose.ts';
 import { registerMcpServer } from './mcp-registration.ts';
 
@@ -49,5 +49,5 @@ function settingsPath({ scope, workspace }: SetupRequest): string {
 
 /** Claude matches plain names exactly, and anything else as an unanchored regular expression. */
 function renderMatcher(tools: string[]): string {
-  return tools.every((name) => /^\w+$/.test(name)) ? tools.join('|') : `^(${tools.map(wildcardSource).join('|')})$`;
+  return tools.every((name) => /^\w+$/.test(name)) ? tools.join('|') : renderToolPattern(tools);
 }
