@@ -1,0 +1,56 @@
+import type { Verdict } from '../../protocol/verdict.ts';
+import type { Provider } from '../provider.ts';
+import { decode, tools } from './decode.ts';
+import { isCopilotPayload } from './dialects.ts';
+import { events } from './events.ts';
+import { relay } from './relay.ts';
+
+export const copilot: Provider = {
+  name: 'copilot',
+  title: 'Copilot CLI',
+  events,
+  relay,
+  tools,
+  blindSpots: [
+    'Project hooks run only in a folder that you trust, and a running session does not load a new hooks file.',
+    'It has no event after a compaction.',
+    '`permission` also fires for calls that are approved without asking anyone.',
+    'A command that exits non-zero is a `post-tool`, not a `tool-error`, and tool calls have no id.',
+    'Under `copilot -p`, `session-end` fires after each turn, even while a subagent works on.',
+    'An idle session cannot be woken, so a result waits for its next prompt.',
+    'Messages for the person appear only in the interactive interface.',
+    'Unless `copilot` is listed in `providers`, a hook that asks only for MCP tools does not run, and a local or user hook on every tool makes tool hooks run twice.',
+  ],
+  noOpinion: '{}',
+  mergesIdenticalEntries: false,
+  isCallerOf: isCopilotPayload,
+  sessionVariable: 'COPILOT_AGENT_SESSION_ID',
+  subagentsChangeSessionVariable: true,
+  sessionVariables: ['COPILOT_AGENT_SESSION_ID', 'COPILOT_PROJECT_DIR'],
+  isOwnProcess: (name) => /^copilot(-|$)/.test(name),
+  sessionDirectory: () => process.env.COPILOT_PROJECT_DIR || process.cwd(),
+  decode,
+  encode,
+  loadSetup: async () => (await import('./setup.ts')).createSetup(copilot),
+  loadMcpDiscovery: async () => (await import('./mcp.ts')).createMcpDiscovery(copilot),
+  loadDispatch: async () => (await import('./dispatch.ts')).dispatch,
+};
+
+/** Top-level keys work in both dialects. Copilot puts a progress line in its timeline, and reads the rest as the reply. */
+function encode(verdict: Verdict, native: string): string {
+  const { context, input, output, message } = verdict;
+  const text = typeof output === 'string' ? output : JSON.stringify(output);
+  const reply = JSON.stringify({
+    ...encodeDecision(verdict, native),
+    additionalContext: context,
+    modifiedArgs: input,
+    modifiedResult: output === undefined ? undefined : { resultType: 'success', textResultForLlm: text },
+  });
+  return message ? `${JSON.stringify({ type: 'progress', message })}\n${reply}` : reply;
+}
+
+function encodeDecision({ decision, reason }: Verdict, native: string): object {
+  if (!decision) return {};
+  if (native === 'preToolUse') return { permissionDecision: decision, permissionDecisionReason: reason };
+  return native === 'permissionRequest' ? { behavior: decision, message: reason } : { decision: 'block', reason };
+}

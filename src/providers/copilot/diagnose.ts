@@ -1,0 +1,30 @@
+import { join } from 'node:path';
+import { parse } from 'jsonc-parser';
+import type { Workspace } from '../../git/workspace.ts';
+import { displayPath, isInside } from '../../system/paths.ts';
+import type { Checkup, Diagnosis } from '../diagnosis.ts';
+import { parseSettings, readRegularFile } from '../mcp-files.ts';
+import { readSettings } from '../read-settings.ts';
+import { copilotHome } from './home.ts';
+
+export function diagnose({ workspace }: Checkup): Diagnosis[] {
+  const shared = ['settings.local.json', 'settings.json'].map((name) => join(workspace.root, '.github/copilot', name));
+  const switchedOff = [...shared, join(copilotHome(), 'settings.json')]
+    .filter((path) => readSettings(path, true).disableAllHooks === true)
+    .map((path) => ({
+      isBroken: true,
+      problem: 'Its hooks are switched off.',
+      fix: `Remove "disableAllHooks" from ${displayPath(path)}`,
+    }));
+  if (isFolderTrusted(workspace)) return switchedOff;
+  const problem = 'You have not trusted this folder, so it skips the project hooks in silence.';
+  return [
+    ...switchedOff,
+    { isBroken: true, isTrust: true, problem, fix: 'Start `copilot` here, and trust the folder for future sessions' },
+  ];
+}
+
+export function isFolderTrusted({ root }: Workspace): boolean {
+  const config = parseSettings(readRegularFile(join(copilotHome(), 'config.json')), parse);
+  return [config?.trustedFolders].flat().some((folder) => typeof folder === 'string' && isInside(folder, root));
+}

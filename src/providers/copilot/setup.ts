@@ -1,0 +1,36 @@
+import { join } from 'node:path';
+import { renderEntryCommand } from '../entry-command.ts';
+import { setHookLists } from '../hook-lists.ts';
+import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
+import type { ProviderSetup } from '../setup.ts';
+import { renderToolPattern } from '../tool-names.ts';
+import { diagnose, isFolderTrusted } from './diagnose.ts';
+import { copilotHome } from './home.ts';
+import { registerMcpServer } from './mcp.ts';
+
+export function createSetup(provider: Provider): ProviderSetup {
+  return {
+    homeDirectory: copilotHome,
+    projectSigns: ['.github/copilot-instructions.md', '.github/copilot', '.github/hooks'],
+    fixedEntries: false,
+    diagnose,
+    registerMcpServer,
+    configure({ scope, workspace, subscriptions }, files) {
+      const hooks = subscriptions.map(({ native, tools }) => ({
+        native,
+        handler: {
+          type: 'command',
+          matcher: tools && renderToolPattern(tools),
+          // Under `command`, Windows would run it too, and block every tool when it failed.
+          bash: renderEntryCommand(provider, native, scope),
+          timeoutSec: provider.events[native]?.timeoutSeconds ?? defaultTimeoutSeconds,
+        },
+      }));
+      const directory = workspace ? join(workspace.root, '.github') : copilotHome();
+      setHookLists(files, join(directory, 'hooks', 'agenthooks.json'), hooks);
+      return workspace && hooks.length > 0 && !isFolderTrusted(workspace)
+        ? ['It runs project hooks only in a folder that you trust, and asks when you start it here.']
+        : [];
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import { isAlive } from '../../system/processes.ts';
+import type { Errand, Transport } from '../relay.ts';
+import { adoptVariables, startLineProcess } from '../relay-process.ts';
+
+interface SessionEvent {
+  type?: string;
+  exitCode?: number;
+  data?: { message?: string };
+}
+
+export const transport: Transport = {
+  takesImages: false,
+  chooseRoute({ state, address: { pid, started = '' } }) {
+    // A headless run reports an end after each turn, and goes on while a subagent works.
+    const isClosed = state === 'ended' && !isAlive({ pid: Number(pid), started });
+    // Nothing outside an open session can start a turn in it, so its hooks deliver.
+    return isClosed ? { transport: 'resume' } : { reason: 'unsupported-target' };
+  },
+  deliver: resumeHeadless,
+};
+
+/** Nobody is watching, so the turn is granted no tool: what needs approval is refused. */
+async function resumeHeadless(errand: Errand): Promise<void> {
+  let hasStarted = false;
+  let lastError: string | undefined;
+  const onFrame = ({ type, exitCode, data }: SessionEvent): void => {
+    if (type === 'user.message' && !hasStarted) {
+      hasStarted = true;
+      errand.advance('started');
+    }
+    if (type === 'session.error') lastError = data?.message;
+    if (type !== 'result') return;
+    const error = lastError ?? `exit ${exitCode}`;
+    errand.finish(exitCode ? { status: hasStarted ? 'failed-after-start' : 'failed', error } : { status: 'completed' });
+  };
+  errand.advance('starting');
+  const { child, over } = await startLineProcess(errand, {
+    program: 'copilot',
+    args: [`--resume=${errand.target.id}`, '--output-format=json'],
+    env: { ...adoptVariables(errand, ['HOME', 'COPILOT_HOME']), COPILOT_ALLOW_ALL: undefined },
+    onFrame,
+  });
+  try {
+    errand.advance('connecting');
+    errand.host.attach(child);
+    child.stdin.end(errand.envelope);
+    await over;
+  } finally {
+    await errand.host.close(child);
+  }
+}

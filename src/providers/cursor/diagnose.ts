@@ -1,0 +1,17 @@
+import { displayPath } from '../../system/paths.ts';
+import type { Checkup, Diagnosis } from '../diagnosis.ts';
+import { dig, readSettings } from '../read-settings.ts';
+import { hooksPath } from './paths.ts';
+
+/** A warning, since it rests on reports of some releases. */
+export function diagnose({ workspace }: Checkup): Diagnosis[] {
+  const hasUrl = (path: string): boolean =>
+    Object.values(readSettings(path, true).hooks ?? {})
+      .flat()
+      .some((handler) => String(dig(handler, 'command')).includes('://'));
+  return [hooksPath(workspace.root), hooksPath()].filter(hasUrl).map((path) => ({
+    isBroken: false,
+    problem: `It may ignore all of ${displayPath(path)}, because a command there holds a URL.`,
+    fix: 'Move that command into a script',
+  }));
+}

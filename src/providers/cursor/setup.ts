@@ -1,0 +1,41 @@
+import { join } from 'node:path';
+import { renderEntryCommand } from '../entry-command.ts';
+import { setHookLists } from '../hook-lists.ts';
+import { setJsonMcpEntry } from '../mcp-entry.ts';
+import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
+import type { ProviderSetup, Subscription } from '../setup.ts';
+import { classifyTool, renderToolPattern } from '../tool-names.ts';
+import { diagnose } from './diagnose.ts';
+import { cursorDirectory, hooksPath } from './paths.ts';
+
+export function createSetup(provider: Provider): ProviderSetup {
+  return {
+    homeDirectory: () => cursorDirectory(),
+    projectSigns: ['.cursor', '.cursorrules'],
+    fixedEntries: false,
+    diagnose,
+    registerMcpServer: ({ workspace, mcp }, files) =>
+      setJsonMcpEntry(files, join(cursorDirectory(workspace?.root), 'mcp.json'), ['mcpServers'], mcp),
+    configure({ scope, workspace, subscriptions }, files) {
+      const hooks = subscriptions
+        .flatMap((subscription) => narrowToMcp(provider, subscription))
+        .map(({ native, tools }) => ({
+          native,
+          handler: {
+            command: renderEntryCommand(provider, native, scope),
+            matcher: tools && renderToolPattern(tools),
+            timeout: provider.events[native]?.timeoutSeconds ?? defaultTimeoutSeconds,
+          },
+        }));
+      setHookLists(files, hooksPath(workspace?.root), hooks, true);
+      return [];
+    },
+  };
+}
+
+/** The MCP event is wanted only for MCP tools, and then for all of them, since it spells their names its own way. */
+function narrowToMcp(provider: Provider, { native, tools }: Subscription): Subscription[] {
+  if (native !== 'beforeMCPExecution') return [{ native, tools }];
+  const mayBeMcp = (name: string): boolean => classifyTool(provider.tools, name) === 'mcp' || /[*?]/.test(name);
+  return (tools?.some(mayBeMcp) ?? true) ? [{ native }] : [];
+}

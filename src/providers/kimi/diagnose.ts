@@ -1,0 +1,29 @@
+import { readFileIfPresent } from '../../system/files.ts';
+import { displayPath } from '../../system/paths.ts';
+import { parseToml } from '../../system/toml-edit.ts';
+import { listTables } from '../../system/toml-lists.ts';
+import type { Diagnosis } from '../diagnosis.ts';
+import { events } from './events.ts';
+import { configPath } from './home.ts';
+
+const accepted: Record<string, (value: unknown) => boolean> = {
+  event: (name) => Object.hasOwn(events, String(name)),
+  matcher: (pattern) => typeof pattern === 'string',
+  command: (command) => typeof command === 'string' && command !== '',
+  timeout: (seconds) => Number.isInteger(seconds) && Number(seconds) >= 1 && Number(seconds) <= 600,
+};
+
+/** One fault in anyone's hook disables them all. */
+export function diagnose(): Diagnosis[] {
+  const path = configPath();
+  const data = parseToml(readFileIfPresent(path)?.toString() ?? '', path);
+  return listTables({ data }, 'hooks').flatMap((hook, index) =>
+    Object.entries(hook)
+      .filter(([key, value]) => !Object.hasOwn(accepted, key) || !accepted[key]?.(value))
+      .map(([key]) => ({
+        isBroken: true,
+        problem: `It ignores every hook in ${displayPath(path)}, because it does not accept the "${key}" of hook ${index + 1}.`,
+        fix: `Correct or remove that "${key}"`,
+      })),
+  );
+}

@@ -1,0 +1,35 @@
+import { join } from 'node:path';
+import { findWorktree } from '../../git/workspace.ts';
+import type { PlannedFiles } from '../../system/planned-files.ts';
+import type { McpDiscovery, McpServer } from '../mcp.ts';
+import { setJsonMcpEntry } from '../mcp-entry.ts';
+import { parseSettings, readRegularFile, readServers } from '../mcp-files.ts';
+import type { SetupRequest } from '../setup.ts';
+import { kimiHome } from './home.ts';
+
+const projectFile = '.kimi-code/mcp.json';
+
+// No flag adds a server, and hooks run where Kimi was started.
+export const mcpDiscovery: McpDiscovery = {
+  readLaunch: () => ({ directory: process.cwd(), flags: [] }),
+  findSources: ({ directory }) => ({ readConfigured: () => readConfiguredServers(directory) }),
+  toolPrefix: (server) => `mcp__${server.replace(/[^\w-]/g, '_').replace(/_+/g, '_')}__`,
+};
+
+export function registerMcpServer({ workspace, mcp }: SetupRequest, files: PlannedFiles): string[] {
+  return setJsonMcpEntry(files, workspace ? join(workspace.root, projectFile) : userFile(), ['mcpServers'], mcp);
+}
+
+/** Weakest first. */
+function readConfiguredServers(directory: string): McpServer[] {
+  const paths = [
+    userFile(),
+    join(findWorktree(directory)?.root ?? directory, '.mcp.json'),
+    join(directory, projectFile),
+  ];
+  return paths.flatMap((path) => readServers(parseSettings(readRegularFile(path))?.mcpServers));
+}
+
+function userFile(): string {
+  return join(kimiHome(), 'mcp.json');
+}

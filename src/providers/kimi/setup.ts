@@ -1,0 +1,54 @@
+import { editTomlFile, type TomlDocument, type TomlTable } from '../../system/toml-edit.ts';
+import { appendListedTable, listTables, removeListedTable } from '../../system/toml-lists.ts';
+import { isEntryCommand, renderEntryCommand } from '../entry-command.ts';
+import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
+import type { ProviderSetup, Subscription } from '../setup.ts';
+import { renderToolPattern } from '../tool-names.ts';
+import { diagnose } from './diagnose.ts';
+import { awaitedEvents } from './events.ts';
+import { configPath, kimiHome } from './home.ts';
+import { shieldCommand, unshieldCommand } from './late-hooks.ts';
+import { registerMcpServer } from './mcp.ts';
+
+export function createSetup(provider: Provider): ProviderSetup {
+  return {
+    homeDirectory: kimiHome,
+    projectSigns: ['.kimi-code'],
+    fixedEntries: false,
+    diagnose,
+    hasUserHooksOnly: true,
+    registerMcpServer,
+    configure({ scope, subscriptions }, files) {
+      const path = configPath();
+      const wanted = subscriptions.map((subscription) => renderHook(provider, subscription));
+      if (scope !== 'user' || (wanted.length === 0 && !files.read(path)?.includes('agenthooks run'))) return [];
+      editTomlFile(files, path, (document) => setHooks(document, wanted));
+      return wanted.length > 0 ? diagnose().map(({ problem, fix }) => `${problem} ${fix}.`) : [];
+    },
+  };
+}
+
+function renderHook(provider: Provider, { native, tools }: Subscription): TomlTable {
+  const command = renderEntryCommand(provider, native, 'user');
+  return {
+    event: native,
+    ...(tools && { matcher: renderToolPattern(tools) }),
+    command: awaitedEvents.includes(native) ? command : shieldCommand(command),
+    timeout: provider.events[native]?.timeoutSeconds ?? defaultTimeoutSeconds,
+  };
+}
+
+/** Kimi rewrites the file itself, so our entries are known by what they say and not by how they are laid out. */
+function setHooks(document: TomlDocument, wanted: readonly TomlTable[]): void {
+  const isSame = (one: TomlTable, other: TomlTable): boolean =>
+    Object.keys({ ...one, ...other }).every((key) => one[key] === other[key]);
+  const present = listTables(document, 'hooks');
+  const kept = wanted.map((hook) => present.findIndex((table) => isSame(table, hook)));
+  for (const [index, { command }] of [...present.entries()].reverse()) {
+    const isOurs = isEntryCommand(unshieldCommand(String(command)));
+    if (isOurs && !kept.includes(index)) removeListedTable(document, 'hooks', index);
+  }
+  for (const [index, hook] of wanted.entries()) {
+    if (kept[index] === -1) appendListedTable(document, 'hooks', hook);
+  }
+}
