@@ -1,21 +1,28 @@
 import { describe, expect, test } from 'vitest';
 import { findProvider } from '../../src/providers/table.ts';
 import { createAgentSandbox, drivers } from './support/agents.ts';
+import { honours } from './support/capabilities.ts';
 import { edit, shell, write } from './support/steps.ts';
 
 describe.each(drivers)('$name', (driver) => {
-  test('a failing post-edit hook gets the edited file, and its output reaches the model', async () => {
-    const { sandbox, agent, model, install } = await createAgentSandbox(driver);
-    const run = "printf '<%s>' {files} >> checked; echo Line 1 is untidy.; exit 1";
-    await install({ lint: { on: 'post-edit', files: '*.ts', run } });
-    const file = 'src/a $(b) é.ts';
-    await agent.run([write(file, 'one\n'), write('notes.md', 'x\n'), edit(file, 'one', 'two')]);
-    expect(sandbox.read(file)).toBe('two\n');
-    expect(sandbox.read('checked')).toBe(`<${file}><${file}>`);
-    expect(model.count('Line 1 is untidy.')).toBe(2);
-  });
+  const takesFeedback = honours(driver, 'post-tool', 'context') || honours(driver, 'post-tool', 'deny');
 
-  test('context reaches the model once, from the event that gave it on', async () => {
+  test.runIf(takesFeedback)(
+    'a failing post-edit hook gets the edited file, and its output reaches the model',
+    async () => {
+      const { sandbox, agent, model, install } = await createAgentSandbox(driver);
+      const run = "printf '<%s>' {files} >> checked; echo Line 1 is untidy.; exit 1";
+      await install({ lint: { on: 'post-edit', files: '*.ts', run } });
+      sandbox.write('src/.keep', '');
+      const file = 'src/a $(b) é.ts';
+      await agent.run([write(file, 'one\n'), write('notes.md', 'x\n'), edit(file, 'one', 'two')]);
+      expect(sandbox.read(file)).toBe('two\n');
+      expect(sandbox.read('checked')).toBe(`<${file}><${file}>`);
+      expect(model.count('Line 1 is untidy.')).toBe(2);
+    },
+  );
+
+  test.runIf(takesFeedback)('context reaches the model once, from the event that gave it on', async () => {
     const { sandbox, agent, model, install } = await createAgentSandbox(driver);
     await install({
       start: { on: 'session-start', context: 'Context from the start.' },
@@ -32,7 +39,7 @@ describe.each(drivers)('$name', (driver) => {
     expect(sandbox.exists('ran')).toBe(true);
   });
 
-  test("a verdict's `input` rewrites a command", async () => {
+  test.runIf(honours(driver, 'pre-tool', 'input'))("a verdict's `input` rewrites a command", async () => {
     const { sandbox, agent, install } = await createAgentSandbox(driver);
     sandbox.write(
       'rewrite.ts',
@@ -43,7 +50,7 @@ describe.each(drivers)('$name', (driver) => {
     expect([sandbox.exists('old'), sandbox.exists('new')]).toEqual([false, true]);
   });
 
-  test("a verdict's `output` replaces a result", async () => {
+  test.runIf(honours(driver, 'post-tool', 'output'))("a verdict's `output` replaces a result", async () => {
     const { sandbox, agent, model, install } = await createAgentSandbox(driver);
     sandbox.write('diary', 'Private thoughts.\n');
     await install({ redact: { on: 'post-shell', run: `echo '{"output":"Withheld by a hook."}'`, output: 'json' } });
@@ -52,7 +59,7 @@ describe.each(drivers)('$name', (driver) => {
     expect(model.seen()).not.toContain('Private thoughts.');
   });
 
-  test('a session-end hook runs, and is told the session', async () => {
+  test.skipIf(driver.can.endHeadless === false)('a session-end hook runs, and is told the session', async () => {
     const { sandbox, agent, install } = await createAgentSandbox(driver);
     await install({ farewell: { on: 'session-end', run: 'cat >> event.json' } });
     const { sessionId } = await agent.run();

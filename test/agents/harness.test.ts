@@ -10,6 +10,7 @@ import { edit, hold, mcp, read, say, shell, subagent, write } from './support/st
 describe.each(drivers)('$name', (driver) => {
   test('carries out shell, file and MCP steps', async () => {
     const { sandbox, agent, model } = await createAgentSandbox(driver, { mcpServers: { 'my-demo': shoutServer } });
+    sandbox.write('src/.keep', '');
     sandbox.write('notes.txt', 'a "quoted" note\n');
     const turn = await agent.run(
       [

@@ -49,7 +49,8 @@ describe.for(drivers)('$name', (driver) => {
     expect(model.seen()).toContain('answer 42');
     expect(model.seen()).toMatch(/changed while it ran: made.txt\].{1,2}\[status: done\]/s);
     expect(await find('bash-1')).toMatchObject({ session: `${driver.name}:${sessionId}`, committed: true });
-    expect(await settled('bash-2')).toMatchObject({ status: 'killed', reason: 'its session ended' });
+    if (driver.can.endHeadless === false) expect(await find('bash-2')).toMatchObject({ status: 'running' });
+    else expect(await settled('bash-2')).toMatchObject({ status: 'killed', reason: 'its session ended' });
   });
 
   test('the server that install registers reads the jobs of the session', async () => {

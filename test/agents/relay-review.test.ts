@@ -6,9 +6,12 @@ import { driveJobs } from '../support/jobs.ts';
 import { createSandbox } from '../support/sandbox.ts';
 import { waitUntil } from '../support/waiting.ts';
 import { addAgent } from './support/agents.ts';
+import { honours } from './support/capabilities.ts';
 import { claude } from './support/drivers/claude.ts';
 import { codex } from './support/drivers/codex.ts';
+import { copilot } from './support/drivers/copilot.ts';
 import { gemini } from './support/drivers/gemini.ts';
+import { kimi } from './support/drivers/kimi.ts';
 import { opencode } from './support/drivers/opencode.ts';
 import { hold, native, say, shell, subagent } from './support/steps.ts';
 import { openTerminal } from './support/terminal.ts';
@@ -45,8 +48,22 @@ describe.for([
   { author: codex, reviewer: claude, transport: 'queue' },
   { author: opencode, reviewer: claude, transport: 'inbox' },
   { author: gemini, reviewer: claude },
+  { author: copilot, reviewer: claude },
+  { author: kimi, reviewer: claude },
 ])('$author.name commits and $reviewer.name reviews', (pair) => {
-  test('a busy session gets the finding after its next tool call, once', async () => {
+  const takesToolContext = honours(pair.author, 'post-tool', 'context');
+
+  test.skipIf(takesToolContext)('a busy session gets the finding at its stop, once', async () => {
+    const { author, reviewer, afterReview, status } = await setUp(pair.author, pair.reviewer);
+    reviewer.model.script([say(finding)]);
+    const { sessionId } = await author.run([shell(commit()), afterReview(shell('true')), say('finished')]);
+    expect(author.model.requests.map(({ text }) => text.split(finding).length - 1)).toEqual([0, 0, 0, 1]);
+    expect(await status()).toMatchObject({ session: sessionId, delivered: true });
+    await author.run([], { resume: sessionId });
+    expect(author.model.count(finding)).toBe(1);
+  });
+
+  test.runIf(takesToolContext)('a busy session gets the finding after its next tool call, once', async () => {
     const { sandbox, author, reviewer, afterReview, status } = await setUp(pair.author, pair.reviewer);
     const review = hold();
     reviewer.model.script([review.step]);
@@ -90,38 +107,44 @@ describe.for([
     },
   );
 
-  test('a reviewer that is never satisfied continues the turn three times', async () => {
-    const { author, reviewer, afterReview, status } = await setUp(pair.author, pair.reviewer);
-    const rounds = [1, 2, 3, 4].map((round) => ({ round, review: hold() }));
-    reviewer.model.script(rounds.map(({ review }) => review.step));
-    const script = rounds.flatMap(({ round, review }) => [
-      shell(commit(String(round))),
-      () => review.reached.then(() => review.release(say(finding))).then(afterReview(say('fixed'), round)),
-    ]);
-    await author.run(script);
-    expect([author.model.requests.length, author.model.count(finding)]).toEqual([8, 3]);
-    expect(await status('msg-4')).toMatchObject({ pending: true, provider: 'repository' });
-  });
+  test.skipIf(pair.author.can.continueAgain === false)(
+    'a reviewer that is never satisfied continues the turn three times',
+    async () => {
+      const { author, reviewer, afterReview, status } = await setUp(pair.author, pair.reviewer);
+      const rounds = [1, 2, 3, 4].map((round) => ({ round, review: hold() }));
+      reviewer.model.script(rounds.map(({ review }) => review.step));
+      const script = rounds.flatMap(({ round, review }) => [
+        shell(commit(String(round))),
+        () => review.reached.then(() => review.release(say(finding))).then(afterReview(say('fixed'), round)),
+      ]);
+      await author.run(script);
+      expect([author.model.requests.length, author.model.count(finding)]).toEqual([8, 3]);
+      expect(await status('msg-4')).toMatchObject({ pending: true, provider: 'repository' });
+    },
+  );
 
   const tellsSubagentsApart = Object.values(findProvider(pair.author.name).events).some(({ event, also }) =>
     [event, also].flat().includes('subagent-start'),
   );
 
-  test.runIf(tellsSubagentsApart)("a subagent's commit in another worktree is reported to its parent", async () => {
-    const { sandbox, author, reviewer, afterReview } = await setUp(pair.author, pair.reviewer);
-    const worktree = join(sandbox.base, 'linked');
-    await sandbox.git('worktree', 'add', '-q', worktree);
-    reviewer.model.script([say(finding)]);
-    const child = subagent('Commit over there.', [
-      shell(`cd '${worktree}' && ${commit()}`),
-      afterReview(shell('true')),
-    ]);
-    await author.run([child, afterReview(shell('true')), say('finished')]);
-    const isParent = ({ prompts }) => prompts.some((prompt) => prompt.includes('Do the task.'));
-    const told = author.model.requests.filter(({ text }) => text.includes(finding));
-    expect(told.map(isParent)).toEqual(told.map(() => true));
-    expect(told.at(-1).text.split(finding)).toHaveLength(2);
-  });
+  test.runIf(tellsSubagentsApart && takesToolContext)(
+    "a subagent's commit in another worktree is reported to its parent",
+    async () => {
+      const { sandbox, author, reviewer, afterReview } = await setUp(pair.author, pair.reviewer);
+      const worktree = join(sandbox.base, 'linked');
+      await sandbox.git('worktree', 'add', '-q', worktree);
+      reviewer.model.script([say(finding)]);
+      const child = subagent('Commit over there.', [
+        shell(`cd '${worktree}' && ${commit()}`),
+        afterReview(shell('true')),
+      ]);
+      await author.run([child, afterReview(shell('true')), say('finished')]);
+      const isParent = ({ prompts }) => prompts.some((prompt) => prompt.includes('Do the task.'));
+      const told = author.model.requests.filter(({ text }) => text.includes(finding));
+      expect(told.map(isParent)).toEqual(told.map(() => true));
+      expect(told.at(-1).text.split(finding)).toHaveLength(2);
+    },
+  );
 });
 
 describe('Codex commits from its default sandbox', () => {

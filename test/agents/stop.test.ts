@@ -4,7 +4,7 @@ import { say, shell } from './support/steps.ts';
 
 const neverPasses = { gate: { on: 'stop', run: 'echo The gate is still red.; exit 1' } };
 
-describe.each(drivers)('$name', (driver) => {
+describe.each(drivers.filter(({ can }) => can.continueAgain !== false))('$name', (driver) => {
   test('a failing stop hook sees a file written by shell, and continues the turn until it passes', async () => {
     const { sandbox, agent, model, install } = await createAgentSandbox(driver);
     sandbox.write('committed.ts', 'BROKEN\n');

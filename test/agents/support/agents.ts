@@ -5,12 +5,14 @@ import { createSandbox, projectRoot } from '../../support/sandbox.ts';
 import type { AgentOptions, Driver } from './driver.ts';
 import { claude } from './drivers/claude.ts';
 import { codex } from './drivers/codex.ts';
+import { copilot } from './drivers/copilot.ts';
 import { gemini } from './drivers/gemini.ts';
+import { kimi } from './drivers/kimi.ts';
 import { opencode } from './drivers/opencode.ts';
 import { startModel } from './model.ts';
 import type { Script } from './steps.ts';
 
-export const drivers: Driver[] = [claude, codex, gemini, opencode];
+export const drivers: Driver[] = [claude, codex, gemini, copilot, opencode, kimi];
 
 const agentPrograms = join(projectRoot, 'tools', 'agents', 'node_modules', '.bin');
 
@@ -37,7 +39,7 @@ export async function addAgent(sandbox, driver: Driver, options: AgentOptions = 
   const run = async (script: Script = [], turn: TurnOptions = {}) => {
     const { prompt = 'Do the task.', flags = [], resume, cwd = sandbox.root, env } = turn;
     model.script(script);
-    const args = driver.listArguments({ flags, resume }, options);
+    const args = driver.listArguments({ prompt, flags, resume }, options);
     const subprocess = sandbox.run(driver.program, args, { input: prompt, cwd, env, all: true });
     endWithTest(subprocess);
     const { stdout, stderr, all, exitCode } = await subprocess;

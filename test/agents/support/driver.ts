@@ -14,15 +14,21 @@ export type Driver = {
   name: string;
   program: string;
   /** What the real program honours, stated apart from the product's own table so that suites check that table. */
-  can: { ask: boolean };
+  can: {
+    ask: boolean;
+    /** A stop hook runs again after it has continued the turn. True unless given. */
+    continueAgain?: boolean;
+    /** A headless run reports the end of its session. True unless given. */
+    endHeadless?: boolean;
+  };
   protocol: Protocol;
   /** The parent makes no request until its subagent has finished. */
   waitsForSubagents?: boolean;
   toToolCall(step: ToolStep): ToolCall;
   /** Writes to the sandbox's HOME and environment, so that whatever starts the agent there reaches the model. */
   configure(sandbox, modelUrl: string, options: AgentOptions): void;
-  /** The arguments of one headless turn, whose prompt comes on stdin. */
-  listArguments(turn: { flags: string[]; resume?: string }, options: AgentOptions): string[];
+  /** The arguments of one headless turn, whose prompt also comes on stdin. */
+  listArguments(turn: { prompt: string; flags: string[]; resume?: string }, options: AgentOptions): string[];
   /** Reads the JSON lines that the turn printed. */
   readTurn(events): { sessionId?: string; answer?: string };
 };
