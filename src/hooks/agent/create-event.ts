@@ -3,7 +3,7 @@ import type { HookEvent } from '../../protocol/event.ts';
 import type { AgentEventName } from '../../protocol/event-names.ts';
 import type { Provider, ProviderCall } from '../../providers/provider.ts';
 import { pathExists, resolveRealPath } from '../../system/files.ts';
-import { isInside } from '../../system/paths.ts';
+import { homeDirectory, isInside } from '../../system/paths.ts';
 import type { FileSet } from '../select-hooks.ts';
 
 export function commonEventOf(provider: Provider, call: ProviderCall): AgentEventName | undefined {
@@ -32,7 +32,7 @@ export function createEvent(provider: Provider, call: ProviderCall, root: string
  */
 export function listToolFiles({ cwd, paths }: ProviderCall, { event, root }: HookEvent): FileSet {
   const isAfter = event === 'post-tool' || event === 'tool-error';
-  const names = paths.flatMap((path) => listRealNames(resolve(cwd, path)).slice(isAfter ? -1 : 0));
+  const names = paths.flatMap((path) => listNames(resolve(cwd, path), root).slice(isAfter ? -1 : 0));
   const files = [...new Set(names)].map((path) => (isInside(root, path) ? relative(root, path) || '.' : path));
   if (!isAfter) return { files, deleted: [] };
   return splitByExistence(
@@ -48,11 +48,22 @@ export function splitByExistence(root: string, paths: readonly string[]): FileSe
   return { files, deleted };
 }
 
-/** The name as given, in its real directory, and then what it points to. */
-function listRealNames(path: string): string[] {
+/** The name as it was written, then in its real directory, and last what it points to. */
+function listNames(path: string, root: string): string[] {
   try {
-    return [join(resolveRealPath(dirname(path)), basename(path)), resolveRealPath(path)];
+    const real = resolveRealPath(path);
+    if (real === path) return [path];
+    const written = nameBelow(root, path) ?? nameBelow(resolveRealPath(homeDirectory()), path) ?? [];
+    return [written, join(resolveRealPath(dirname(path)), basename(path)), real].flat();
   } catch {
     return [path];
   }
+}
+
+/** Links are followed only as far as `base`, where globs start, so that a linked directory below it keeps its name. */
+function nameBelow(base: string, path: string): string | undefined {
+  const parent = dirname(path);
+  if (parent === path) return undefined;
+  const parentName = nameBelow(base, parent) ?? (resolveRealPath(parent) === base ? base : undefined);
+  return parentName && join(parentName, basename(path));
 }

@@ -79,6 +79,26 @@ test('a file guard holds however the file is named', async () => {
   expect(decisionOf(await agent.preEdit('new/.env'))).toBe('deny');
 });
 
+const readThrough = async (agent, path, fields = {}, options = {}) =>
+  decisionOf(
+    await agent.send('PreToolUse', { tool_name: 'Read', tool_input: { file_path: path }, ...fields }, options),
+  );
+
+test('a guarded directory may be a symlink, and so may the way to the repository', async () => {
+  const { agent, sandbox } = await setUp({
+    secrets: { on: 'pre-read', files: ['config/keys/**', '~/.aws'], deny: 'Private.' },
+    fence: { on: 'pre-edit', exclude: 'src/**', deny: 'Stay in src.' },
+  });
+  const [vault, shortcut] = [join(sandbox.base, 'vault'), join(sandbox.base, 'shortcut')];
+  for (const name of [join(vault, 'id'), 'config/a', 'src/a']) sandbox.write(name, '');
+  symlinkSync(vault, sandbox.path('config/keys'));
+  symlinkSync(vault, join(sandbox.home, '.aws'));
+  symlinkSync(sandbox.root, shortcut);
+  for (const path of ['config/keys/id', join(shortcut, 'config/keys/id'), join(sandbox.home, '.aws/id')])
+    expect(await readThrough(agent, path), path).toBe('deny');
+  expect(await agent.preEdit(join(shortcut, 'src/a'))).toEqual({});
+});
+
 test('tools are picked by class, native name or MCP server, in both spellings of its name', async () => {
   const hooks = {
     fetching: { on: 'pre-tool', tool: 'fetch', deny: 'by class' },
