@@ -3,11 +3,15 @@ import type { Globs } from './config.ts';
 
 /** A pattern without a slash matches at any depth, a plain directory name covers its contents, and `!` takes away. */
 export function compileFileGlobs(patterns: string[]): Globs {
-  return compile(patterns, (pattern) => {
+  const expand = (pattern: string): string[] => {
     const name = pattern.replace(/\/+$/, '');
     const placed = name.includes('/') ? name.replace(/^\.?\//, '') : `**/${name}`;
     return /[*?][^/]*$/.test(pattern) ? [placed] : [placed, `${placed}/**`];
-  });
+  };
+  const fromHome = patterns.filter((pattern) => pattern.startsWith('~/'));
+  const exceptions = patterns.filter(isNegated);
+  const homeSource = fromHome.length > 0 ? compile([...fromHome, ...exceptions], expand).source : undefined;
+  return { ...compile(patterns, expand), homeSource };
 }
 
 /** Directory patterns always start at the root, which is `.`. */
@@ -22,8 +26,11 @@ function compile(patterns: string[], expand: (pattern: string) => string[]): Glo
       .flatMap((pattern) => expand(pattern.normalize().replace(/(?<!\\)\{([^{},.]+)\}/g, '$1')))
       .map((pattern) => picomatch.makeRe(pattern, { dot: true, posix: true }).source)
       .join('|');
-  const isNegated = (pattern: string): boolean => pattern.startsWith('!') && !pattern.startsWith('!(');
   const wanted = toSource(patterns.filter((pattern) => !isNegated(pattern)));
   const unwanted = toSource(patterns.filter(isNegated).map((pattern) => pattern.slice(1)));
   return { patterns, source: unwanted ? `^(?!${unwanted})(?:${wanted})` : wanted };
+}
+
+function isNegated(pattern: string): boolean {
+  return pattern.startsWith('!') && !pattern.startsWith('!(');
 }

@@ -7,6 +7,8 @@ export interface Globs {
   patterns: string[];
   /** A regular expression for all the patterns, compiled at approval so that no event pays for it. */
   source: string;
+  /** The same for the patterns that start with `~/`, if there are any. */
+  homeSource?: string;
 }
 
 /** A hook as one file gives it. In the local file it may be only a few keys. Approvals store this shape. */

@@ -86,8 +86,8 @@ export function selectFiles(
   const needsFiles = passesFiles || (hook.files ?? hook.exclude ?? hook.dir) !== undefined;
   const readsEvent = hook.module !== undefined || (hook.run !== undefined && !isGitEvent(event.event));
   const all = needsFiles || readsEvent ? listFiles(hook) : { files: [], deleted: [] };
-  const files = filterFiles(hook, all.files);
-  const deleted = passesFiles ? [] : filterFiles(hook, all.deleted);
+  const files = filterFiles(hook, all.files, event.root);
+  const deleted = passesFiles ? [] : filterFiles(hook, all.deleted, event.root);
   if (needsFiles && files.length + deleted.length === 0) return undefined;
   if (!hook.dir) return { files, deleted, targets: [{ directory: '.', files }] };
   const groups = groupByDirectory(hook.dir, files);

@@ -17,7 +17,7 @@ test.each([
   [['app/[slug].js'], ['app/[slug].js'], ['app/other.js']],
   [['caf\u00e9/*'], ['cafe\u0301/a'], ['cafe/a']],
 ])('%j', (patterns, matching, others) => {
-  expect(filterFiles({ files: compileFileGlobs(patterns) }, [...matching, ...others])).toEqual(matching);
+  expect(filterFiles({ files: compileFileGlobs(patterns) }, [...matching, ...others], '/repo')).toEqual(matching);
 });
 
 test('a file belongs to the deepest directory that matches', () => {

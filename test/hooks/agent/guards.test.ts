@@ -99,6 +99,20 @@ test('a guarded directory may be a symlink, and so may the way to the repository
   expect(await agent.preEdit(join(shortcut, 'src/a'))).toEqual({});
 });
 
+test('a glob from ~ holds for an agent that works in the home directory, and for a home behind a symlink', async () => {
+  const sandbox = await createSandbox();
+  const hooks = { ssh: { on: 'pre-read', files: ['~/.ssh', '!*.pub'], deny: 'Private.' } };
+  sandbox.write(join(sandbox.home, '.config/agenthooks/config.yaml'), JSON.stringify({ hooks }));
+  await sandbox.agenthooks(['install', '--user']);
+  const agent = createCaller(sandbox);
+  expect(await readThrough(agent, '.ssh/id', { cwd: sandbox.home })).toBe('deny');
+  expect(await readThrough(agent, '.ssh/id.pub', { cwd: sandbox.home })).toBeUndefined();
+  expect(await readThrough(agent, 'notes', { cwd: sandbox.home })).toBeUndefined();
+  const HOME = join(sandbox.base, 'linked-home');
+  symlinkSync(sandbox.home, HOME);
+  expect(await readThrough(agent, join(HOME, '.ssh/id'), {}, { env: { HOME } })).toBe('deny');
+});
+
 test('tools are picked by class, native name or MCP server, in both spellings of its name', async () => {
   const hooks = {
     fetching: { on: 'pre-tool', tool: 'fetch', deny: 'by class' },
