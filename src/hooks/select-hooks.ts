@@ -52,7 +52,7 @@ export function selectHooks(
       parsed ??= parseCommands(event.tool.command);
       const commands = parsed;
       if (!hook.command.some((pattern) => matchesCommand(pattern, commands))) {
-        if (!parsed.tooDeep || (hook.deny ?? hook.ask) === undefined) continue;
+        if (!parsed.tooDeep || !isGuard(hook)) continue;
         remark = 'The command is past the shell nesting limit of 16 levels, so it could not be checked.';
       }
     }
@@ -103,7 +103,14 @@ function applyTextFilters(selections: Selection[], event: HookEvent): Selection[
   ).values();
   return selections.flatMap((selection) => {
     const matched = selection.hook.match ? results.next().value : true;
-    if (matched === undefined) return { ...selection, problem: 'its "match" expression ran out of time' };
-    return matched ? selection : [];
+    if (matched !== undefined) return matched ? selection : [];
+    return isGuard(selection.hook)
+      ? { ...selection, remark: 'Its "match" expression ran past the limit of 2 s, so the text could not be checked.' }
+      : { ...selection, problem: 'its "match" expression ran out of time' };
   });
+}
+
+/** What is too large to check must not slip past a guard, and is no reason to run anything else. */
+function isGuard({ deny, ask }: ConfiguredHook): boolean {
+  return (deny ?? ask) !== undefined;
 }

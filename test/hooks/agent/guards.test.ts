@@ -140,12 +140,19 @@ test('match looks at the prompt and at every string of the input', async () => {
 
 test('a runaway expression is a crash of its own hook, and the others still decide', async () => {
   const { agent } = await setUp({
-    slow: { on: 'prompt', match: '^(a+)+$', deny: 'Slow.' },
+    slow: { on: 'prompt', match: '^(a+)+$', run: 'exit 1' },
     quick: { on: 'prompt', match: '!', deny: 'Quick.' },
   });
   const reply = await agent.prompt(`${'a'.repeat(60)}!`, { env: { AGENTHOOKS_TEST_LIMITS: 'matchMs=300' } });
   expect(reply.reason).toBe('[agenthooks] quick: Quick.');
   expect(reply.systemMessage).toContain('slow gave no answer');
+});
+
+test('a guard whose expression runs out of time on a large input denies, and says why', async () => {
+  const { agent } = await setUp({ keys: { on: 'prompt', match: '.*PRIVATE KEY', deny: 'A key.' } });
+  const text = `${'a'.repeat(1_000_000)}\nPRIVATE KEY`;
+  const reply = await agent.prompt(text, { env: { AGENTHOOKS_TEST_LIMITS: 'matchMs=300' } });
+  expect(reply).toEqual({ decision: 'block', reason: expect.stringMatching(/A key\. .*limit of 2 s/) });
 });
 
 test('AGENTHOOKS=0 and AGENTHOOKS_SKIP turn hooks off', async () => {
