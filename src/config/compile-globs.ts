@@ -24,6 +24,8 @@ function compile(patterns: string[], expand: (pattern: string) => string[]): Glo
     list
       // picomatch takes `*.{ts}` literally, which nobody means.
       .flatMap((pattern) => expand(pattern.normalize().replace(/(?<!\\)\{([^{},.]+)\}/g, '$1')))
+      // It takes `(auth)` as a group, which with no alternatives in it can only be part of a name.
+      .map((pattern) => pattern.replace(/(?<![\\@!?*+[])\(([^()|\\]*)\)/g, '\\($1\\)'))
       .map((pattern) => picomatch.makeRe(pattern, { dot: true, posix: true }).source)
       .join('|');
   const wanted = toSource(patterns.filter((pattern) => !isNegated(pattern)));

@@ -14,6 +14,8 @@ test.each([
   [['*.{ts,tsx}', '*.{md}'], ['a.tsx', 'a.md'], ['a.js']],
   [['*.ts', '!*.d.ts'], ['a.ts'], ['x/a.d.ts']],
   [['!*.md'], ['a.ts'], ['a.md']],
+  [['app/(auth)/**', 'a (1).txt'], ['app/(auth)/page.tsx', 'a (1).txt'], ['app/auth/page.tsx']],
+  [['*.(js|ts)', '*.@(md)'], ['a.js', 'a.md'], ['a.css']],
   [['app/[slug].js'], ['app/[slug].js'], ['app/other.js']],
   [['caf\u00e9/*'], ['cafe\u0301/a'], ['cafe/a']],
 ])('%j', (patterns, matching, others) => {
