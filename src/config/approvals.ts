@@ -1,6 +1,7 @@
 // Approvals are plain files, not database rows, so that guards hold when the database is locked, corrupt or newer.
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { errorCode } from '../system/errors.ts';
 import { readFileIfPresent, readJsonIfPresent, unlessMissing, writePrivateFile } from '../system/files.ts';
 import { hashedName } from '../system/hash.ts';
 import { statePath } from '../system/paths.ts';
@@ -18,8 +19,9 @@ export function isInstalled(location: ConfigLocation): boolean {
   return existsSync(approvalDirectory(location));
 }
 
+/** A damaged record counts as none, so that `install` can write it again. */
 export function readApproval(store: string, layer: LayerName, hash: string): Layer | undefined {
-  const record = readJsonIfPresent<{ format: number; layer: Layer }>(join(store, `${layer}-${hash}.json`));
+  const record = readRecord(join(store, `${layer}-${hash}.json`));
   if (record && record.format > format)
     throw new Error('the config was approved by a newer agenthooks. Upgrade this one.');
   return record?.layer;
@@ -54,4 +56,13 @@ export function writeInForce(
 
 function inForcePath(store: string, layer: LayerName, directory: string | undefined): string {
   return join(store, `${layer}.${directory === undefined || layer === 'user' ? 'latest' : hashedName(directory)}`);
+}
+
+function readRecord(path: string): { format: number; layer?: Layer } | undefined {
+  try {
+    return readJsonIfPresent(path);
+  } catch (error) {
+    if (errorCode(error)) throw error;
+    return undefined;
+  }
 }

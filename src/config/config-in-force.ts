@@ -27,7 +27,7 @@ export function resolveConfigInForce(
   for (const name of ['repository', 'local', 'user'] as const) {
     const store = name === 'user' ? approvalDirectory(undefined) : cloneStore;
     for (const directory of configDirectories(name, location)) {
-      const { layer, notice } = resolveLayer(store, name, directory, predatesConfig);
+      const { layer, notice } = resolveLayerOrTell(store, name, directory, predatesConfig);
       if (notice) notices.push(notice);
       if (!layer) continue;
       layers[name] = layer;
@@ -35,6 +35,15 @@ export function resolveConfigInForce(
     }
   }
   return { ...mergeLayers(layers), notices };
+}
+
+/** Trouble with one file's approvals must not cost the other files their hooks. */
+function resolveLayerOrTell(...args: Parameters<typeof resolveLayer>): ResolvedLayer {
+  try {
+    return resolveLayer(...args);
+  } catch (error) {
+    return { notice: `The hooks of the ${args[1]} config do not run: ${describeError(error)}` };
+  }
 }
 
 function resolveLayer(store: string, name: LayerName, directory: string, predatesConfig: () => boolean): ResolvedLayer {
@@ -53,6 +62,7 @@ function resolveLayer(store: string, name: LayerName, directory: string, predate
   if (!problem && (!last || (name === 'repository' && predatesConfig()))) return {};
   problem ??= `${displayPath(join(directory, configNames[name][0]))} is gone.`;
   const layer = last ? readApproval(store, name, last) : undefined;
+  if (last && !layer) problem = `The stored approval of the ${name} config is damaged.`;
   const effect = layer ? 'The last approved version stays in force' : 'Its hooks do not run';
   return {
     layer,

@@ -19,7 +19,11 @@ export function readFileIfPresent(path: string): Buffer | undefined {
 /** For JSON that we wrote ourselves. */
 export function readJsonIfPresent<Value>(path: string): Value | undefined {
   const bytes = readFileIfPresent(path);
-  return bytes && JSON.parse(bytes.toString());
+  try {
+    return bytes && JSON.parse(bytes.toString());
+  } catch {
+    throw new Error(`${displayPath(path)} is damaged: it is not complete JSON.`);
+  }
 }
 
 /** Unlike `existsSync`, true for a dangling symlink. */

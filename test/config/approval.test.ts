@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { globSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createCaller, decisionOf, reasonOf } from '../support/agent-events.ts';
@@ -122,4 +122,19 @@ test('a clone that was never installed runs nothing, and says why', async () => 
   const reply = await agent.shell('x', { cwd }, { cwd });
   expect(decisionOf(reply)).toBeUndefined();
   expect(reply.systemMessage).toContain('do not run until you run `agenthooks install`');
+});
+
+test.each([
+  ['cut short', '{"format":', /approval of the repository config is damaged.*agenthooks install/],
+  ['from a newer version', '{"format":99}', /repository config do not run: .*newer agenthooks/],
+])('an approval that is %s is named, and the user file keeps its hooks', async (kind, content, message) => {
+  const { sandbox, agent, reason, writeUser } = await setUp();
+  writeUser(guarding('mine'));
+  await sandbox.agenthooks(['install']);
+  for (const path of globSync(join(sandbox.state, 'approvals/*/repository-*.json'))) sandbox.write(path, content);
+  const reply = await agent.shell('x');
+  expect(reasonOf(reply)).toBe('[agenthooks] guard: mine');
+  expect(reply.systemMessage).toMatch(message);
+  await sandbox.agenthooks(['install']);
+  expect((await reason()).includes('first')).toBe(kind === 'cut short');
 });
