@@ -9,7 +9,14 @@ import { hashedName } from '../system/hash.ts';
 
 /** The approved hooks for a workspace. Outside any, the user's alone. */
 export function loadConfigInForce(workspace: Workspace | undefined): ConfigInForce {
-  return resolveConfigInForce(workspace, () => workspace?.gitDirectory !== undefined && predatesConfig(workspace));
+  return resolveConfigInForce(workspace, () => {
+    try {
+      return workspace?.gitDirectory !== undefined && predatesConfig(workspace);
+    } catch {
+      // When git cannot tell, the guards stay.
+      return false;
+    }
+  });
 }
 
 /** A yes takes a walk through all of history, so it is kept for as long as HEAD stays. */

@@ -138,3 +138,9 @@ test.each([
   await sandbox.agenthooks(['install']);
   expect((await reason()).includes('first')).toBe(kind === 'cut short');
 });
+
+test('a deleted config stays in force for an agent that has no git on its PATH', async () => {
+  const { sandbox, agent } = await setUp();
+  rmSync(sandbox.path('agenthooks.yaml'));
+  expect(reasonOf(await agent.shell('x', {}, { env: { PATH: sandbox.home } }))).toContain('first');
+});
