@@ -8,7 +8,7 @@ export interface Placeholder {
   start: number;
   end: number;
   quoting: Quoting;
-  /** Where the outermost quote around it opens; `start` when it is not quoted. */
+  /** Where the quote or the `<<` around it stands; `start` when it is not quoted. */
   quoteStart: number;
 }
 
@@ -16,14 +16,22 @@ export interface Placeholder {
 const placeholderPattern = /(?<!\$)\{(files|commit|branch)\}|(?<![$\w\]).}])\{([1-9])\}/y;
 const hereDocumentPattern = /<<-?[ \t]*(?:'([^']+)'|"([^"]+)"|(\\?)([\w.-]+))/y;
 
+const shell = String.raw`(?:(?<![\w.-])(?:ba|da|z|k)?sh|\$SHELL"?)(?:[ \t]+(?:-[\w-]+|pipefail))*`;
+const wordSoFar = String.raw`(?:'[^']*'|"[^"]*"|[^\s'";&|()])*(?:"[^"]*)?$`;
+const scriptArgumentPattern = new RegExp(String.raw`${shell}\s+-[a-z]*c\s+${wordSoFar}`);
+const shellInputPattern = new RegExp(String.raw`${shell}[ \t]*<<(?:$|<[ \t]*${wordSoFar})`);
+const pipeToShellPattern = new RegExp(String.raw`^(?:'[^']*'|"[^"]*"|[^'";&|\n])*\|\s*${shell}[ \t]*(?:$|[;&|)\n])`);
+const evalPattern = /(?:^|[;&|(\n])\s*eval\s[^;&|\n]*$/;
+const echoPattern = /\b(?:echo|printf)\s[^;&|\n]*$/;
+
 /** The placeholders of a shell command, each with the quoting it stands in. Comments hold none. */
 export function findPlaceholders(script: string): Placeholder[] {
   const found: Placeholder[] = [];
   const open: { closer: string; at: number }[] = [];
   const hereDocuments: RegExpExecArray[] = [];
-  const take = (at: number, quoting: Quoting): void => {
+  const take = (at: number, quoting: Quoting, opening = open.at(-1)?.at ?? at): void => {
     const match = matchAt(placeholderPattern, script, at);
-    const quoteStart = quoting === 'single' || quoting === 'double' ? (open.at(-1)?.at ?? at) : at;
+    const quoteStart = quoting === 'none' ? at : opening;
     if (match)
       found.push({ name: match[1] ?? match[2] ?? '', start: at, end: at + match[0].length, quoting, quoteStart });
   };
@@ -44,10 +52,11 @@ export function findPlaceholders(script: string): Placeholder[] {
       const match = matchAt(hereDocumentPattern, script, at);
       if (match) hereDocuments.push(match);
     } else if (character === '\n') {
-      for (const [, single, double, escaped, plain] of hereDocuments.splice(0)) {
+      for (const operator of hereDocuments.splice(0)) {
+        const [, single, double, escaped, plain] = operator;
         const end = hereDocumentEnd(script, at + 1, single ?? double ?? plain ?? '');
         // A quoted delimiter asks for the body exactly as written.
-        if (plain && !escaped) for (let inner = at; inner < end; inner++) take(inner, 'here-document');
+        if (plain && !escaped) for (let inner = at; inner < end; inner++) take(inner, 'here-document', operator.index);
         at = end;
       }
     }
@@ -67,11 +76,13 @@ export function fillPlaceholders(text: string, values: Record<string, string>): 
   return text.replace(new RegExp(placeholderPattern, 'g'), (whole, word, digit) => values[word ?? digit] ?? whole);
 }
 
-/** True where a second shell would parse the value: `sh -c "… {branch}"`, `eval … {files}`. */
-export function isInsideShellCode(script: string, { quoteStart }: Placeholder): boolean {
-  return /(?:\b(?:ba|da|z|k)?sh\s+(?:-\S+\s+(?:pipefail\s+)?)*-[a-z]*c\s+|(?:^|[;&|(\n])\s*eval\s[^;&|\n]*)$/.test(
-    script.slice(0, quoteStart),
-  );
+/** True where a second shell would parse the value: `sh -c "… {branch}"`, `eval … {files}`, `echo {1} | sh`. */
+export function isInsideShellCode(script: string, { quoteStart, quoting }: Placeholder): boolean {
+  const before = script.slice(0, quoteStart);
+  const isHereDocument = quoting === 'here-document';
+  if (scriptArgumentPattern.test(before) || evalPattern.test(before)) return true;
+  if (shellInputPattern.test(isHereDocument ? `${before}<<` : before)) return true;
+  return (isHereDocument || echoPattern.test(before)) && pipeToShellPattern.test(script.slice(quoteStart));
 }
 
 function matchAt(pattern: RegExp, script: string, at: number): RegExpExecArray | null {
