@@ -18,6 +18,7 @@ import { degradeVerdict } from './degrade.ts';
 import { coverGitHooks } from './git-cover/cover-git-hooks.ts';
 import { consultMcpServers } from './mcp-servers.ts';
 import { resultToVerdict } from './result-verdict.ts';
+import { splitByWorkspace } from './split-call.ts';
 import { capContinuations } from './stop-gate.ts';
 import { collectChanges, isStopEvent, type SessionChanges, watchForChanges } from './track-changes.ts';
 
@@ -43,11 +44,27 @@ export async function decide(agent: AgentCall): Promise<Decided> {
   return { verdict: followTurn(verdict, agent), results: [...results, ...started] };
 }
 
-/** `changes` is there on a stop. */
-export async function runMatchingHooks(
-  agent: AgentCall,
-  timing: Pick<RunContext, 'defaultTimeoutMs' | 'deadline'>,
-): Promise<{ results: HookResult[]; started: LoggedHook[]; changes?: SessionChanges }> {
+type Timing = Pick<RunContext, 'defaultTimeoutMs' | 'deadline'>;
+
+interface HooksRun {
+  results: HookResult[];
+  started: LoggedHook[];
+  /** There on a stop. */
+  changes?: SessionChanges;
+}
+
+export async function runMatchingHooks(agent: AgentCall, timing: Timing): Promise<HooksRun> {
+  const [own, ...others] = splitByWorkspace(agent);
+  const all = await runInWorkspace(own, timing);
+  for (const other of others) {
+    const { results, started } = await runInWorkspace(other, timing);
+    all.results.push(...results);
+    all.started.push(...started);
+  }
+  return all;
+}
+
+async function runInWorkspace(agent: AgentCall, timing: Timing): Promise<HooksRun> {
   const { call, event, hooks, workspace } = agent;
   await consultMcpServers(agent, timing.deadline);
   const changes = isStopEvent(event.event) ? collectChanges(agent) : undefined;
