@@ -53,7 +53,8 @@ export function collectChanges(agent: AgentCall): SessionChanges {
   const place = placeOf(agent);
   const snapshot = hasStopHooks(agent) ? trySnapshot(agent) : undefined;
   const baseline = snapshot && store.attempt((transaction) => readBaseline(transaction, place));
-  const changed = snapshot ? listChanges(workspace.root, baseline, snapshot) : [];
+  const changed =
+    (snapshot && unlessItFails(agent, () => listChanges(workspace.root, baseline, snapshot))) ?? listDirty(snapshot);
   const sequence = store.attempt((transaction) => {
     recordChanges(transaction, place, changed);
     if (snapshot) writeBaseline(transaction, place, snapshot);
@@ -87,9 +88,18 @@ function placeOf({ session, workspace }: AgentCall): SessionPlace {
   return { session, root: workspace.root };
 }
 
-function trySnapshot({ workspace, notices }: AgentCall): WorktreeSnapshot | undefined {
+function listDirty(snapshot: WorktreeSnapshot | undefined): string[] {
+  return snapshot?.dirty.map(([path]) => path) ?? [];
+}
+
+function trySnapshot(agent: AgentCall): WorktreeSnapshot | undefined {
+  const { gitDirectory, root } = agent.workspace;
+  return gitDirectory ? unlessItFails(agent, () => takeSnapshot(root)) : undefined;
+}
+
+function unlessItFails<Value>({ notices }: AgentCall, read: () => Value): Value | undefined {
   try {
-    return workspace.gitDirectory ? takeSnapshot(workspace.root) : undefined;
+    return read();
   } catch (error) {
     notices.push(`stop hooks cannot tell which files changed: ${describeError(error)}`);
     return undefined;

@@ -15,8 +15,13 @@ export function startAgentHookJobs(selections: readonly Selection[], agent: Agen
   if (selections.length === 0) return [];
   const sequence = isStop ? store.attempt(readLatestChange) : undefined;
   const covers = sequence === undefined ? undefined : { session, root: workspace.root, sequence };
-  const context = pinContext({ event, workspace }, selections);
-  return selections.map((selection) => start({ selection, context, covers }, agent, { session }));
+  try {
+    const context = pinContext({ event, workspace }, selections);
+    return selections.map((selection) => start({ selection, context, covers }, agent, { session }));
+  } catch (error) {
+    agent.notices.push(`no background hook could start: ${describeError(error)}`);
+    return [];
+  }
 }
 
 /** Starts what git hooks in this session's sandbox could not. */

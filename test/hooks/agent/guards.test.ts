@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createCaller, decisionOf, reasonOf } from '../../support/agent-events.ts';
@@ -186,4 +186,21 @@ test('a folder without git has working agent hooks', async () => {
   expect(decisionOf(await agent.shell('rm -rf x', { cwd: sandbox.path('app') }))).toBe('deny');
   await agent.postEdit('app/main.py');
   expect(reasonOf(await agent.stop())).toContain('app/main.py');
+});
+
+test('a background hook that cannot start costs no guard its deny', async () => {
+  const { agent, sandbox } = await setUp({ dangerous, audit: { on: 'pre-shell', run: 'echo {branch}', async: true } });
+  const reply = await agent.shell('rm -rf x', {}, { env: { PATH: sandbox.home } });
+  expect(decisionOf(reply)).toBe('deny');
+  expect(reply.systemMessage).toContain('could not run git');
+});
+
+test('a stop hook still runs when a path of the last turn can no longer be looked at', async () => {
+  const { agent, sandbox } = await setUp({ gate: { on: 'stop', files: '*.ts', run: 'echo {files}; exit 1' } });
+  sandbox.write('loop/file', '');
+  await agent.prompt();
+  rmSync(sandbox.path('loop'), { recursive: true });
+  symlinkSync('loop', sandbox.path('loop'));
+  sandbox.write('a.ts', '');
+  expect(reasonOf(await agent.stop())).toContain('a.ts');
 });
