@@ -19,5 +19,6 @@ export function encodeHookReply(verdict: Verdict, native: string, extra: Record<
   if (Object.values(specific).some((value) => value !== undefined)) {
     reply.hookSpecificOutput = { hookEventName: native, ...specific };
   }
-  return JSON.stringify(reply);
+  // Half an emoji, as `slice` leaves, is written as an escape that strict JSON parsers refuse.
+  return JSON.stringify(reply, (_, value) => (typeof value === 'string' ? value.toWellFormed() : value));
 }

@@ -75,3 +75,10 @@ test('a module that spins is stopped at its timeout', async () => {
   const { agent } = await setUp('spin.mjs', 'export default () => { for (;;); }', { timeout: 1 });
   expect((await agent.shell('ls')).systemMessage).toContain('timed out after 1s');
 });
+
+test('a reason that ends in half an emoji is sent as valid text', async () => {
+  const sandbox = await createSandbox();
+  sandbox.write('cut.mjs', `export default () => ({ decision: 'deny', reason: 'No 😀'.slice(0, 4) });`);
+  await sandbox.install({ hooks: { cut: { on: 'pre-shell', module: 'cut.mjs' } } });
+  expect(reasonOf(await createCaller(sandbox, 'codex').shell('x'))).toBe('[agenthooks] cut: No \uFFFD');
+});
