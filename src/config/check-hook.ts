@@ -19,6 +19,7 @@ const filterNeeds: [keyof HookSettings, (event: string) => boolean, string][] = 
   ['files', hasFiles, 'has files, such as pre-commit, post-edit, pre-read or stop'],
   ['exclude', hasFiles, 'has files, such as pre-commit, post-edit, pre-read or stop'],
   ['dir', hasFiles, 'has files, such as pre-commit, post-edit or stop'],
+  ['run', hasFiles, 'has files, such as pre-commit, post-edit or stop'],
   ['command', (event) => shellEvents.includes(event), 'has a shell command, such as pre-shell'],
   ['tool', (event) => anyToolEvents.includes(event), 'has a tool, such as pre-tool'],
   ['match', (event) => event === 'prompt' || anyToolEvents.includes(event), 'has a prompt or a tool'],
@@ -30,12 +31,29 @@ export function checkHook(hook: HookSettings): HookProblem[] {
   return [...checkEvents(hook), ...checkAction(hook)];
 }
 
+/** A hook that works on some of its events is valid, but nobody lists an event to have nothing happen on it. */
+export function listIdleEvents(hook: HookSettings): HookProblem[] {
+  return (hook.on ?? []).flatMap((event) => listUnmetNeeds(hook, [event]).slice(0, 1));
+}
+
+function listUnmetNeeds(hook: HookSettings, on: readonly string[]): HookProblem[] {
+  const takesFiles = findPlaceholders(hook.run ?? '').some(({ name }) => name === 'files');
+  return filterNeeds
+    .filter(([key]) => (key === 'run' ? takesFiles : hook[key] !== undefined))
+    .filter(([, fits]) => !on.some((event) => event.includes(':') || fits(event)))
+    .map(([key, , need]) => ({
+      key,
+      message: `${key === 'run' ? '{files} ' : ''}can never match on ${on.join(', ')}. It needs an event that ${need}.`,
+    }));
+}
+
 function checkEvents(hook: HookSettings): HookProblem[] {
   const { on } = hook;
   if (!on) return [{ message: 'needs "on", such as "on: pre-commit".' }];
-  return filterNeeds
-    .filter(([key, fits]) => hook[key] !== undefined && !on.some((event) => event.includes(':') || fits(event)))
-    .map(([key, , need]) => ({ key, message: `can never match on ${on.join(', ')}. It needs an event that ${need}.` }));
+  const fileKey = (['files', 'exclude', 'dir'] as const).find((key) => hook[key]);
+  if (hook.command && fileKey)
+    return [{ key: fileKey, message: 'can never match beside "command", since a shell call names no files.' }];
+  return listUnmetNeeds(hook, on);
 }
 
 function checkAction(hook: HookSettings): HookProblem[] {

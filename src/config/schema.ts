@@ -4,7 +4,16 @@ import { createAgentsSchema } from './agents-schema.ts';
 import { describeUnknownEvent, listEventNames, type ProviderCatalog } from './catalog.ts';
 import { compileDirectoryGlobs, compileFileGlobs } from './compile-globs.ts';
 import type { Layer } from './config.ts';
-import { closedObject, duration, environment, glob, oneOrMany, regularExpression, text } from './values.ts';
+import {
+  closedObject,
+  duration,
+  environment,
+  glob,
+  oneOrMany,
+  regularExpression,
+  text,
+  toolSelector,
+} from './values.ts';
 
 /** Top-level keys that mean nothing to us: an editor's schema, and `x-…` as a home for YAML anchors. */
 export const ignoredKeyPattern = /^(x-|\$schema$)/;
@@ -59,7 +68,7 @@ function createHookSchema(catalog: ProviderCatalog) {
     files: oneOrMany(glob).transform(compileFileGlobs).describe('Run only for files that match these globs.'),
     exclude: oneOrMany(glob).transform(compileFileGlobs).describe('Leave out files that match these globs.'),
     command: oneOrMany(commandPattern).describe('Shell commands to match, such as "git push --force|-f".'),
-    tool: oneOrMany(text).describe('A tool class, a native tool name, or mcp:<server>/<tool> with globs.'),
+    tool: oneOrMany(toolSelector).describe('A tool class, a native tool name, or mcp:<server>/<tool> with globs.'),
     match: oneOrMany(regularExpression).describe("A regular expression over the prompt or the tool's input."),
     run: text.describe('A shell command. A non-zero exit fails, and its output is the reason.'),
     deny: text.describe('Refuse, with this reason.'),

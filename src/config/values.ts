@@ -16,7 +16,17 @@ export const glob = text
     (value) => !/,\s/.test(value),
     'a space after a comma would have to be in the file name. Write ["*.js", "*.ts"] or "*.{js,ts}".',
   )
+  .refine(
+    (value) => !/^[^{]*\*\.\w+[, ]\*/.test(value),
+    'expected one glob. Write several as a list: ["*.js", "*.ts"].',
+  )
+  .refine((value) => !/^\^|\\\.\S*\$$/.test(value), 'expected a glob such as "*.py", not a regular expression.')
   .refine((value) => !/^[“‘„]/.test(value), 'starts with a typographic quote. Use a straight one (").');
+
+export const toolSelector = text.refine(
+  (value) => !/[|,()^$]|^[\w-]*\.\*|__\.\*/.test(value),
+  'expected one name, in which * stands for any text. Write several as a list: [Edit, Write].',
+);
 
 export const regularExpression = text.superRefine((value, context) => {
   try {

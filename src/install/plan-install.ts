@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { listIdleEvents } from '../config/check-hook.ts';
 import type { ConfigOnDisk } from '../config/read-config.ts';
 import type { Workspace } from '../git/workspace.ts';
 import { isGitEvent } from '../protocol/event-names.ts';
@@ -58,7 +59,9 @@ function listLocalFiles(
 function listIdleHookNotes(workspace: Workspace, { hooks, layers }: ConfigOnDisk): string[] {
   const events = hooks.filter(({ layer }) => layer !== 'user').flatMap(({ on }) => on);
   const listed = Object.values(layers).flatMap((layer) => layer.providers ?? []);
-  const notes: string[] = [];
+  const notes = hooks.flatMap((hook) =>
+    listIdleEvents(hook).map(({ key, message }) => `hooks.${hook.name}.${key}: ${message}`),
+  );
   if (listed.length === 0 && events.some((event) => !isGitEvent(event))) {
     notes.push(
       `No agent runs these hooks yet. List yours in the config: providers: [${providers.map(({ name }) => name).join(', ')}]`,

@@ -20,6 +20,12 @@ test.each([
   [hook('on: stop'), /:2: .*needs an action/],
   [hook('run: x'), /:2: .*needs "on"/],
   [hook('on: pre-shell', 'files: .env', 'deny: x'), /:4: .*can never match on pre-shell/],
+  [hook('on: pre-tool', 'files: .env', 'command: cat', 'deny: x'), /:4: .*a shell call names no files/],
+  [hook('on: session-start', 'run: lint {files}'), /:4: .*\{files\} can never match on session-start/],
+  [hook('on: pre-tool', 'tool: Edit|Write', 'deny: x'), /:4: .*Write several as a list/],
+  [hook('on: pre-tool', 'tool: mcp__github__.*', 'deny: x'), /:4: .*\* stands for any text/],
+  [hook('on: stop', 'files: "*.js,*.ts"', 'run: x'), /:4: .*expected one glob/],
+  [hook('on: stop', 'files: \\.py$', 'run: x'), /:4: .*not a regular expression/],
   [hook('on: prompt', 'match: "("', 'deny: x'), /:4: .*Invalid regular expression/],
   [hook('on: pre-shell', 'command: a | b', 'deny: x'), /:4: .*one command/],
   [hook('on: stop', `run: sh -c 'lint {files}'`), /:4: .*would run \{files\} as code/],
@@ -65,4 +71,11 @@ test('agenthooks.yml is accepted, but not beside agenthooks.yaml', async () => {
   expect((await sandbox.agenthooks(['install'])).exitCode).toBe(0);
   sandbox.write('agenthooks.yaml', clean);
   expect((await sandbox.agenthooks(['install'])).stderr).toContain('Keep one');
+});
+
+test('install names an event on which a hook can never fire', async () => {
+  const sandbox = await createSandbox();
+  const { stdout } = await sandbox.install(hook('on: [pre-edit, pre-commit]', 'match: AKIA', 'deny: No keys.'));
+  expect(stdout).toContain('hooks.check.match: can never match on pre-commit.');
+  expect(stdout).not.toContain('never match on pre-edit');
 });
