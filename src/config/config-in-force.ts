@@ -1,6 +1,5 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { describeError } from '../system/errors.ts';
-import { displayPath } from '../system/paths.ts';
 import { approvalDirectory, readApproval, readInForce, writeInForce } from './approvals.ts';
 import type { Config, Layer, LayerName, Layers } from './config.ts';
 import { type ConfigLocation, configDirectories, configNames, readConfigFile } from './config-files.ts';
@@ -54,13 +53,13 @@ function resolveLayer(store: string, name: LayerName, directory: string, predate
     const layer = file && readApproval(store, name, file.hash);
     if (layer && file.hash !== lastHere) rememberInForce(store, name, directory, file.hash);
     if (layer) return { layer };
-    if (file) problem = `${displayPath(file.path)} has content that is not approved.`;
+    if (file) problem = `${nameFile(name, file.path)} has content that is not approved.`;
   } catch (error) {
     problem = describeError(error);
   }
   const last = lastHere ?? (name === 'repository' ? readInForce(store, name) : undefined);
   if (!problem && (!last || (name === 'repository' && predatesConfig()))) return {};
-  problem ??= `${displayPath(join(directory, configNames[name][0]))} is gone.`;
+  problem ??= `${nameFile(name, join(directory, configNames[name][0]))} is gone.`;
   const layer = last ? readApproval(store, name, last) : undefined;
   if (last && !layer) problem = `The stored approval of the ${name} config is damaged.`;
   const effect = layer ? 'The last approved version stays in force' : 'Its hooks do not run';
@@ -68,6 +67,11 @@ function resolveLayer(store: string, name: LayerName, directory: string, predate
     layer,
     notice: `${problem} ${effect} until you run \`agenthooks install${name === 'user' ? ' --user' : ''}\`.`,
   };
+}
+
+/** The same wherever the agent stands, since a notice with new words is shown again. */
+function nameFile(name: LayerName, path: string): string {
+  return name === 'user' ? path : basename(path);
 }
 
 function rememberInForce(store: string, name: LayerName, directory: string, hash: string): void {

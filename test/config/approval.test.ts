@@ -30,6 +30,15 @@ test.each([
   expect(sandbox.exists('ran')).toBe(false);
 });
 
+test('a session is not told again when the agent changes directory', async () => {
+  const { sandbox, agent } = await setUp();
+  sandbox.write('agenthooks.yaml', 'hooks: {}');
+  sandbox.write('src/a', '');
+  const inside = { cwd: sandbox.path('src') };
+  expect((await agent.shell('x')).systemMessage).toContain('not approved');
+  expect((await agent.shell('x', inside, inside)).systemMessage).toBeUndefined();
+});
+
 test('content approved earlier applies at once, and is what a later typo falls back to', async () => {
   const { sandbox, agent, reason } = await setUp();
   await sandbox.commitAll();
