@@ -34,7 +34,9 @@ async function listCoveredFiles({ hook, files, targets }: Selection, context: Ru
   );
   const named = new Set(targets.flatMap(({ directory }) => words.map((word) => join(directory, word))));
   // The event's own files may be ignored ones.
-  return [...new Set([...filterFiles(hook, all), ...all.filter((path) => named.has(path)), ...files])].sort();
+  return [
+    ...new Set([...filterFiles(hook, all, context.workspace.root), ...all.filter((path) => named.has(path)), ...files]),
+  ].sort();
 }
 
 function hashFiles(root: string, paths: readonly string[]): Fingerprint | undefined {
