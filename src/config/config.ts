@@ -74,6 +74,19 @@ export function readConcurrency({ layers: { user, local, repository } }: Config)
   return user?.concurrency ?? local?.concurrency ?? repository?.concurrency ?? 4;
 }
 
+const filterKeys = ['tool', 'command', 'files', 'exclude', 'dir', 'match'] as const;
+export type FilterKey = (typeof filterKeys)[number];
+
+/** In the order that the engine applies them. */
+export function filtersOf(settings: HookSettings): FilterKey[] {
+  return filterKeys.filter((key) => settings[key] !== undefined);
+}
+
+export function listPatterns(settings: HookSettings, key: FilterKey): string[] {
+  const value = settings[key] ?? [];
+  return Array.isArray(value) ? value : value.patterns;
+}
+
 /** Tells a user hook from a repository hook of the same name; both run. */
 export function hookKey(hook: ConfiguredHook): string {
   return `${hook.layer === 'user' ? 'user' : 'repository'}:${hook.name}`;

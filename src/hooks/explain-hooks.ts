@@ -1,4 +1,4 @@
-import { actionsOf, type ConfiguredHook } from '../config/config.ts';
+import { actionsOf, type ConfiguredHook, type FilterKey, filtersOf, listPatterns } from '../config/config.ts';
 import type { Workspace } from '../git/workspace.ts';
 import type { HookEvent } from '../protocol/event.ts';
 import { isBackgroundHook } from './background/hook-job.ts';
@@ -16,9 +16,6 @@ export interface Explanation {
   files: string[];
 }
 
-const filterKeys = ['tool', 'command', 'files', 'exclude', 'dir', 'match'] as const;
-type FilterKey = (typeof filterKeys)[number];
-
 /** It asks the engine's own selection, adding one filter at a time, so it cannot disagree with what would happen. */
 export function explainHooks(
   hooks: readonly ConfiguredHook[],
@@ -29,7 +26,7 @@ export function explainHooks(
   const select = (hook: ConfiguredHook): Selection | undefined => selectHooks([hook], event, () => files)[0];
   const active = dropSwitchedOff(hooks, workspace);
   return hooks.map((hook) => {
-    const given = filterKeys.filter((key) => hook[key] !== undefined);
+    const given = filtersOf(hook);
     const selection = active.includes(hook) ? select(hook) : undefined;
     const explainMiss = (): string => {
       if (!isSubscribed(hook, event)) return `it is on ${hook.on.join(', ')}`;
@@ -70,6 +67,7 @@ function describeMiss(key: FilterKey, shown: string): string {
 }
 
 function showFilter(hook: ConfiguredHook, key: FilterKey): string {
-  const value = hook[key] ?? [];
-  return (Array.isArray(value) ? value : value.patterns).map((pattern) => `"${pattern}"`).join(', ');
+  return listPatterns(hook, key)
+    .map((pattern) => `"${pattern}"`)
+    .join(', ');
 }

@@ -9,7 +9,15 @@ import {
   writeApproval,
   writeInForce,
 } from '../config/approvals.ts';
-import { actionsOf, type ConfiguredHook, hookKey, type LayerName, type Layers } from '../config/config.ts';
+import {
+  actionsOf,
+  type ConfiguredHook,
+  filtersOf,
+  hookKey,
+  type LayerName,
+  type Layers,
+  listPatterns,
+} from '../config/config.ts';
 import { configDirectories } from '../config/config-files.ts';
 import type { ConfigOnDisk } from '../config/read-config.ts';
 import type { Workspace } from '../git/workspace.ts';
@@ -92,12 +100,13 @@ function listSettings(entries: [string, unknown][]): string[] {
 
 /** Variables are named without their values, which may be secrets. */
 function describe(hook: ConfiguredHook, change: HookDifference['change']): HookDifference {
+  const filters = filtersOf(hook).map((key) => `${key}: ${listPatterns(hook, key).join(', ')}`);
   const actions = actionsOf(hook).map((key) => `${key}: ${hook[key]?.trim()}`);
   const options = listSettings(agentActionKeys.map((key) => [key, hook[key]]));
   const variables = hook.env ? [`with ${Object.keys(hook.env).join(', ')} set`] : [];
   return {
     name: hook.name,
     change,
-    summary: [`on ${hook.on.join(', ')}`, ...variables, ...actions, ...options].join('; '),
+    summary: [`on ${hook.on.join(', ')}`, ...filters, ...variables, ...actions, ...options].join('; '),
   };
 }

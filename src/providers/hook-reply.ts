@@ -19,6 +19,5 @@ export function encodeHookReply(verdict: Verdict, native: string, extra: Record<
   if (Object.values(specific).some((value) => value !== undefined)) {
     reply.hookSpecificOutput = { hookEventName: native, ...specific };
   }
-  // Half an emoji, as `slice` leaves, is written as an escape that strict JSON parsers refuse.
-  return JSON.stringify(reply, (_, value) => (typeof value === 'string' ? value.toWellFormed() : value));
+  return JSON.stringify(reply);
 }

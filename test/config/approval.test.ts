@@ -123,6 +123,12 @@ test('install shows what is new in full, hides no control character, and prints 
   expect(stdout).not.toContain('hunter2');
 });
 
+test('install shows a filter, since a narrower one weakens a guard', async () => {
+  const { sandbox } = await setUp();
+  const { stdout } = await sandbox.install({ hooks: { guard: { on: 'pre-shell', command: 'never', deny: 'first' } } });
+  expect(stdout).toContain('~ guard  on pre-shell; command: never; deny: first');
+});
+
 test('a clone that was never installed runs nothing, and says why', async () => {
   const { sandbox, agent } = await setUp();
   await sandbox.commitAll();

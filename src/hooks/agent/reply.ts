@@ -27,6 +27,11 @@ export function renderReply(
   const showsMessage = (native && provider.events[native]?.honours?.includes('message')) ?? true;
   const sent = showsMessage ? verdict : { ...verdict, message: undefined };
   const isEmpty = Object.values(sent).every((value) => value === undefined);
-  const stdout = isEmpty ? provider.noOpinion : provider.encode(sent, native ?? '', call);
+  const stdout = isEmpty ? provider.noOpinion : provider.encode(mendTexts(sent), native ?? '', call);
   return { stdout: stdout && `${stdout}\n`, stderr: !showsMessage && verdict.message ? `${verdict.message}\n` : '' };
+}
+
+/** Half an emoji, as `slice` leaves, is written as an escape that strict JSON parsers refuse, deny and all. */
+function mendTexts(verdict: Verdict): Verdict {
+  return JSON.parse(JSON.stringify(verdict, (_, value) => (typeof value === 'string' ? value.toWellFormed() : value)));
 }
