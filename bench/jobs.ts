@@ -11,14 +11,18 @@ import { createScratch, executable } from './scratch.ts';
 export function benchJobs(): Finding[] {
   const reads = timeInterleaved({ few: createOutputCall(10), many: createOutputCall(10_000) }, 40);
   return [
-    measureCommitDelay(),
+    measureCommitDelay(
+      'a background hook',
+      { hooks: { review: { on: 'post-commit', async: true, run: 'true {commit}' } } },
+      'bash',
+    ),
     measureWorkerMemory(),
     compare('`job output` among 10,000 old jobs, against 10', reads.many, reads.few, 1.1),
   ];
 }
 
-function measureCommitDelay(): Finding {
-  const hooked = createScratch({ hooks: { review: { on: 'post-commit', async: true, run: 'true {commit}' } } });
+export function measureCommitDelay(subject: string, config: object, jobKind: string): Finding {
+  const hooked = createScratch(config);
   const command = ['git', 'commit', '-q', '--allow-empty', '-m', 'Change'] as const;
   // The last commit's worker must not compete with the next timed call.
   const prepare = (): void => void hooked.run(executable, ['job', 'wait']);
@@ -30,9 +34,10 @@ function measureCommitDelay(): Finding {
     },
     30,
   );
-  if (!hooked.run(executable, ['job', 'wait', 'bash-31']).includes('] done')) throw new Error('the hook did not run');
+  if (!hooked.run(executable, ['job', 'wait', `${jobKind}-31`]).includes('] done'))
+    throw new Error('the hook did not run');
   const delays = background.map((time, round) => time - (plain[round] ?? Number.NaN));
-  return compare('What a background hook adds to a commit, against a cold guard', delays, guard, 2);
+  return compare(`What ${subject} adds to a commit, against a cold guard`, delays, guard, 2);
 }
 
 function measureWorkerMemory(): Finding {
