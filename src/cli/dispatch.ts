@@ -5,6 +5,8 @@ import type { LaunchPlan } from '../dispatch/launch-plan.ts';
 import { planLaunch } from '../dispatch/plan-launch.ts';
 import { promptLimit, promptTooLarge } from '../dispatch/resolve-prompt.ts';
 import { findWorktree } from '../git/workspace.ts';
+import { skippedInDispatch } from '../hooks/background/start-hook-job.ts';
+import { isInsideDispatch } from '../hooks/switches.ts';
 import { isConfined } from '../jobs/confinement.ts';
 import { summarizeJob } from '../jobs/summarize-job.ts';
 import { resolveSession } from '../sessions/current-session.ts';
@@ -58,6 +60,12 @@ export const registerDispatch: RegisterCommand = (cli) => {
 };
 
 async function dispatch(agent: string, words: string[], flags: DispatchFlags): Promise<number> {
+  // A hook's command is held to the same rule as its `agent` action.
+  if (process.env.AGENTHOOKS_EVENT && isInsideDispatch()) {
+    warn(`a hook's dispatch of ${agent} was ${skippedInDispatch}.`);
+    printResult(flags, { skipped: true }, []);
+    return 0;
+  }
   const plan = await planFromFlags(agent, [...words, ...flags['--']], flags);
   if (flags.background && plan.depth > 0)
     throw usageError('a nested dispatch cannot use --background, since it would outlive the agent that asked for it.');

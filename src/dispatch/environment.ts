@@ -13,7 +13,7 @@ export const containerHome = '/home/agent';
 export function inheritEnvironment(request: DispatchRequest, directory: string): Environment {
   const names = Object.keys(request.inherited);
   const dropped = [
-    'AGENTHOOKS_GENERATION',
+    ...['AGENTHOOKS_GENERATION', 'AGENTHOOKS_EVENT'],
     ...providers.flatMap(({ sessionVariables }) => sessionVariables),
     ...(names.some((name) => name.startsWith('GIT_')) ? listRepositoryVariables(directory) : []),
   ];

@@ -1,3 +1,4 @@
+import { renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { withDispatch } from '../dispatch/support.ts';
@@ -69,6 +70,18 @@ describe.each([claude, codex])('$name', (driver) => {
     expect(job).toMatchObject({ status: 'failed', reason: expect.stringMatching(/404|model/) });
   });
 
+  test("a commit's review gets the diff, and its finding fails the job", async () => {
+    const { sandbox, model } = await setUp(driver);
+    await sandbox.install({ hooks: { review: { on: 'post-commit', agent: name, prompt: 'Review {commit}.' } } });
+    model.script([say('The handle leaks.')]);
+    sandbox.write('a.ts', 'openHandle();\n');
+    await sandbox.git('add', 'a.ts');
+    await sandbox.git('commit', '-qm', 'Open');
+    const { status, details } = await sandbox.waitForJob('agent-1');
+    expect([status, details.answer]).toEqual(['failed', 'The handle leaks.']);
+    expect(model.seen()).toContain('+openHandle();');
+  });
+
   test("the user's guards hold in a read-only dispatch, where no stop gate runs", async () => {
     const { sandbox, model } = await setUp(driver);
     const hooks = {
@@ -80,7 +93,7 @@ describe.each([claude, codex])('$name', (driver) => {
     sandbox.write('secret.txt', 'classified');
     model.script([read(sandbox.path('secret.txt'))]);
     expect((await sandbox.dispatchJson([name, 'Look.', '--read-only'])).status).toBe('done');
-    expect(model.seen()).toContain('Not that file.');
+    expect(model.seen()).toContain('Not that file');
     expect([model.seen().includes('classified'), sandbox.exists('gate-ran')]).toEqual([false, false]);
   });
 });
@@ -105,6 +118,18 @@ describe('codex', () => {
     model.script([shell(`touch inside '${sandbox.home}/escaped'`)]);
     await sandbox.dispatch(['codex', 'Try.']);
     expect([sandbox.exists('inside'), sandbox.exists(join(sandbox.home, 'escaped'))]).toEqual([true, false]);
+  });
+
+  test("the user's hooks stay trusted behind a symlinked ~/.codex", async () => {
+    const { sandbox, model } = await setUp(codex);
+    renameSync(join(sandbox.home, '.codex'), join(sandbox.home, 'dotfiles'));
+    symlinkSync('dotfiles', join(sandbox.home, '.codex'));
+    const hooks = { guard: { on: 'pre-shell', command: 'touch', deny: 'No touching.' } };
+    sandbox.write(join(sandbox.home, '.config/agenthooks/config.yaml'), JSON.stringify({ providers: 'codex', hooks }));
+    await sandbox.agenthooks(['install', '--user'], { reject: true });
+    model.script([shell('touch touched')]);
+    await sandbox.dispatch(['codex', 'Go.']);
+    expect([sandbox.exists('touched'), model.seen().includes('No touching')]).toEqual([false, true]);
   });
 
   test('a read-only run writes its result file through staging', async () => {
@@ -187,7 +212,7 @@ describe('claude', () => {
       };
       sandbox.write(inHome(name, 'settings.json'), JSON.stringify(settings));
       sandbox.write(inHome(name, 'hooks/key.sh'), '#!/bin/sh\necho dummy-helper-key\n', 0o755);
-      sandbox.write(inHome(name, 'CLAUDE.md'), 'Always speak like a pirate.');
+      for (const file of ['CLAUDE.md', 'rules/style.md']) sandbox.write(inHome(name, file), 'Speak like a pirate.');
       sandbox.write(
         inHome('work/.claude/settings.json'),
         JSON.stringify({ permissions: { deny: ['Read(~/work/team.key)'] } }),

@@ -29,3 +29,12 @@ test('a nested dispatch inherits read-only and the real home, and cannot go to t
   expect(details.readOnly).toBe(true);
   expect(JSON.parse(details.answer).env.AGENTHOOKS_REAL_HOME).toBe(sandbox.home);
 });
+
+test("a hook's command dispatches nothing inside a dispatched agent", async () => {
+  const review = { on: 'post-commit', run: 'agenthooks dispatch script "touch reviewed"' };
+  const sandbox = await createDispatchSandbox({}, { review });
+  await sandbox.dispatch(['script', 'git commit -q --allow-empty -m Inner']);
+  expect([sandbox.exists('reviewed'), (await sandbox.listJobs()).length]).toEqual([false, 1]);
+  await sandbox.git('commit', '-q', '--allow-empty', '-m', 'Outer');
+  expect(sandbox.exists('reviewed')).toBe(true);
+});

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { readFileIfPresent } from '../../system/files.ts';
+import { readFileIfPresent, resolveRealPath } from '../../system/files.ts';
+import { isInside } from '../../system/paths.ts';
 import { quoteForShell } from '../../system/text.ts';
 import { isEntryCommand } from '../entry-command.ts';
 
@@ -37,6 +38,7 @@ export function renderJobSettings(place: { configDirectory: string; realHome: st
     ...Object.fromEntries(helperKeys.map((key) => [key, withRealHome(user[key], realHome)])),
     permissions: { deny: keepRules('deny'), ask: keepRules('ask'), disableBypassPermissionsMode },
     hooks: keepOwnEntries(user),
+    claudeMdExcludes: listHomeInstructions(resolveRealPath(realHome), directory),
   });
 }
 
@@ -59,6 +61,11 @@ function anchorRules(rules: readonly string[], prefix: string, base: string): st
     const [, tool, path] = /^(Read|Edit|Write|MultiEdit|NotebookEdit|Glob|Grep)\((?!\/\/)(.*)\)$/s.exec(rule) ?? [];
     return path?.startsWith(prefix) ? `${tool}(/${base}/${path.slice(prefix.length)})` : [];
   });
+}
+
+/** Claude reads the `.claude` of every directory above its own, and the real home is usually one of them. */
+function listHomeInstructions(home: string, directory: string): string[] | undefined {
+  return isInside(home, directory) ? ['CLAUDE.md', 'rules/**'].map((name) => join(home, '.claude', name)) : undefined;
 }
 
 /** A helper often lives in a folder that the job's home leaves out, such as `~/.claude/hooks`. */

@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { unlessMissing } from '../../system/files.ts';
 import { type AgentCommand, type AgentReport, type AgentRun, flagWith, type ProviderDispatch } from '../dispatch.ts';
+import { rekeyTrust } from './dispatch-trust.ts';
 
 export const dispatch: ProviderDispatch = {
   program: 'codex',
@@ -20,6 +21,7 @@ function buildCommand(run: AgentRun): AgentCommand {
   const settings = [
     'approval_policy="never"',
     ...listSandboxSettings(run),
+    ...listTrustSettings(run),
     ...(run.lowEffort ? ['model_reasoning_effort="low"'] : []),
   ];
   return {
@@ -46,6 +48,12 @@ function listSandboxSettings({ contained, bypassPermissions, readOnly, roots }: 
     'default_permissions="agenthooks-read-only"',
     `permissions.agenthooks-read-only={extends=":read-only",filesystem={${filesystem}}}`,
   ];
+}
+
+function listTrustSettings({ contained, configDirectory }: AgentRun): string[] {
+  const trusted = contained || !configDirectory ? [] : rekeyTrust(configDirectory);
+  const entries = trusted.map(([key, hash]) => `${quoteForToml(key)}={trusted_hash=${quoteForToml(hash)}}`);
+  return entries.length > 0 ? [`hooks.state={${entries}}`] : [];
 }
 
 /** TOML's strings are JSON's, except that DEL must be escaped too. */

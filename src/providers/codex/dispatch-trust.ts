@@ -1,0 +1,19 @@
+import { join } from 'node:path';
+import { readFileIfPresent, resolveRealPath } from '../../system/files.ts';
+import { parseToml, readTable } from '../../system/toml-edit.ts';
+
+/**
+ * Codex keys a hook's trust by its file's path, in which it resolves symlinks only when CODEX_HOME is set. A dispatch
+ * sets it, so behind a symlinked `~/.codex` the user's hooks would be skipped. This gives their trust under the new keys.
+ */
+export function rekeyTrust(home: string): [key: string, hash: string][] {
+  const real = resolveRealPath(home);
+  if (real === home) return [];
+  const path = join(home, 'config.toml');
+  const state = readTable(parseToml(readFileIfPresent(path)?.toString() ?? '', path), ['hooks', 'state']) ?? {};
+  return Object.entries(state).flatMap(([key, entry]): [string, string][] => {
+    const { trusted_hash: hash, enabled } = Object(entry);
+    const isCarried = key.startsWith(`${home}/`) && typeof hash === 'string' && enabled !== false;
+    return isCarried ? [[real + key.slice(home.length), hash]] : [];
+  });
+}
