@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { installers } from './commit-tools.ts';
 import { compare, type Finding, type Subject, timeInterleaved } from './measure.ts';
@@ -37,10 +37,16 @@ export function createCommit(tool: Tool, { trackedFiles, fixesOneIn }: Scenario)
   const names = Array.from({ length: trackedFiles }, (_, index) => `src/module-${index % 97}/file-${index}.ts`);
   const staged = names.slice(0, trackedFiles / 10);
   const isHalfStaged = (index: number): boolean => index < staged.length / 10;
+  // Git reads again any file that is no older than its index. A person's files are, by some seconds.
+  const writeEarlier = (name: string, content: string, seconds: number): void => {
+    write(name, content);
+    const time = new Date(Date.now() - seconds * 1000);
+    utimesSync(join(root, name), time, time);
+  };
   const checks = ['first', 'second'].map((name) => join(home, name));
   write(join(home, 'fix'), fixScript);
   for (const check of checks) write(check, checkScript);
-  for (const name of names) write(name, render(name, 'good', 0));
+  for (const name of names) writeEarlier(name, render(name, 'good', 0), 3600);
   installers[tool](scratch, { fixer: `sh ${join(home, 'fix')}`, checks: checks.map((check) => `sh ${check}`) });
   git('add', '-A');
   git('commit', '-q', '-m', 'First');
@@ -49,9 +55,9 @@ export function createCommit(tool: Tool, { trackedFiles, fixesOneIn }: Scenario)
   const prepare = (): void => {
     round++;
     const content = (name: string, index: number): string => render(name, index % fixesOneIn ? 'good' : 'bad', round);
-    for (const [index, name] of staged.entries()) write(name, content(name, index));
+    for (const [index, name] of staged.entries()) writeEarlier(name, content(name, index), 10);
     git('add', '-A');
-    for (const [index, name] of staged.entries()) if (isHalfStaged(index)) write(name, content(name, index) + unstaged);
+    for (const [index, name] of staged.entries()) if (isHalfStaged(index)) writeEarlier(name, content(name, index) + unstaged, 5);
     for (const check of checks) write(`${check}.seen`, '');
   };
   const verify = (): void => {
