@@ -57,7 +57,8 @@ export function createCommit(tool: Tool, { trackedFiles, fixesOneIn }: Scenario)
     const content = (name: string, index: number): string => render(name, index % fixesOneIn ? 'good' : 'bad', round);
     for (const [index, name] of staged.entries()) writeEarlier(name, content(name, index), 10);
     git('add', '-A');
-    for (const [index, name] of staged.entries()) if (isHalfStaged(index)) writeEarlier(name, content(name, index) + unstaged, 5);
+    for (const [index, name] of staged.entries())
+      if (isHalfStaged(index)) writeEarlier(name, content(name, index) + unstaged, 5);
     for (const check of checks) write(`${check}.seen`, '');
   };
   const verify = (): void => {

@@ -25,8 +25,7 @@ export function git(args: readonly string[], options: GitOptions): Buffer {
 
 /** Every git call goes through here, or through `startGit`. */
 export function tryGit(args: readonly string[], options: GitOptions): GitResult {
-  // Agents' sandboxes refuse the socket pair that Node would use for stdin.
-  const stdin = options.input === undefined ? 'ignore' : openUnnamedFile(options.input);
+  const stdin = openInput(options);
   try {
     const { status, stdout, stderr, error } = process.getBuiltinModule('node:child_process').spawnSync('git', args, {
       ...spawnOptions(options),
@@ -42,21 +41,20 @@ export function tryGit(args: readonly string[], options: GitOptions): GitResult 
 }
 
 /** `tryGit` without the wait, for calls that can overlap. */
-export async function startGit(
-  args: readonly string[],
-  options: Omit<GitOptions, 'input' | 'maxBytes'>,
-): Promise<GitResult> {
+export async function startGit(args: readonly string[], options: Omit<GitOptions, 'maxBytes'>): Promise<GitResult> {
+  const stdin = openInput(options);
   const [stdout, stderr] = [openUnnamedFile(), openUnnamedFile()];
   try {
     const status = await new Promise((resolve, reject) => {
       process
         .getBuiltinModule('node:child_process')
-        .spawn('git', args, { ...spawnOptions(options), stdio: ['ignore', stdout, stderr] })
+        .spawn('git', args, { ...spawnOptions(options), stdio: [stdin, stdout, stderr] })
         .on('error', (error) => reject(explainFailedStart(error, options.cwd)))
         .on('exit', resolve);
     });
     return { ok: status === 0, stdout: readFromStart(stdout), stderr: readFromStart(stderr).toString().trim() };
   } finally {
+    if (stdin !== 'ignore') closeSync(stdin);
     closeSync(stdout);
     closeSync(stderr);
   }
@@ -75,6 +73,11 @@ export function splitOnNul(output: Buffer): string[] {
 /** The input of a `-z --stdin` command. */
 export function joinWithNul(paths: readonly string[]): string {
   return paths.map((path) => `${path}\0`).join('');
+}
+
+/** Agents' sandboxes refuse the socket pair that Node would use for stdin. */
+function openInput({ input }: GitOptions): number | 'ignore' {
+  return input === undefined ? 'ignore' : openUnnamedFile(input);
 }
 
 function spawnOptions({ cwd, env = process.env, timeoutMs }: GitOptions) {

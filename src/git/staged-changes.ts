@@ -22,7 +22,10 @@ const changedEntry = /^1 ([^.])(.) \S+ (\d+) (\d+) \S+ \S+ \S+ (.*)$/s;
 /** Reads the index that is being committed, which git names in our environment. */
 export async function readStagedChanges(root: string): Promise<StagedChanges> {
   const [status, tags] = await Promise.all([startGit(statusArgs, { cwd: root }), startGit(flagArgs, { cwd: root })]);
-  const flaggedEntries = splitOnNul(outputOf(flagArgs, tags)).filter((entry) => entry[0] !== 'H');
+  const flaggedEntries =
+    outputOf(flagArgs, tags)
+      .toString()
+      .match(/(?<=^|\0)[^H][^\0]*/g) ?? [];
   const tagOf = new Map(flaggedEntries.map((entry) => [entry.slice(2), entry.charAt(0)]));
   const flagged: StagedChanges['flagged'] = { 'assume-unchanged': [], 'skip-worktree': [] };
   const staged: StagedChanges = { files: [], deleted: [], partial: [], flagged, unreachable: [] };
@@ -51,7 +54,7 @@ export async function readStagedChanges(root: string): Promise<StagedChanges> {
 /** Whether a file could only be put here by removing something else, or by writing through a symlink. */
 export function isObstructed(root: string, path: string): boolean {
   const isDirectory = (name: string): boolean | undefined =>
-    unlessMissing(() => lstatSync(join(root, name)))?.isDirectory();
+    unlessMissing(() => lstatSync(`${root}/${name}`))?.isDirectory();
   for (let parent = dirname(path); parent !== '.'; parent = dirname(parent)) {
     if (isDirectory(parent) === false) return true;
   }

@@ -1,5 +1,6 @@
 import { createOptionalStore, type OptionalStore } from '../store/optional-store.ts';
 import { describeError } from '../system/errors.ts';
+import { reserveHookPipes } from './actions/hook-process.ts';
 import { prepareCommand, runCommand } from './actions/run-command.ts';
 import { runModule } from './actions/run-module.ts';
 import { runCached } from './cache/run-cached.ts';
@@ -19,6 +20,7 @@ export async function runHooks(
   context: RunContext,
   observer: RunObserver = {},
 ): Promise<HookResult[]> {
+  reserveHookPipes(selections);
   const store = createOptionalStore();
   const runOne = async (selection: Selection): Promise<HookResult> => {
     observer.onStart?.(selection);

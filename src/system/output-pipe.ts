@@ -10,37 +10,50 @@ export interface OutputPipe {
   close(): void;
 }
 
+interface PipeEnds {
+  readEnd: number;
+  writeEnd: number;
+}
+
+const sparePipes: PipeEnds[] = [];
+
 /**
  * Real pipes, one for each listener. Node's own are socket pairs, which cannot be opened as /dev/stderr, fail in
  * agents' sandboxes, and cannot be drained at a known moment.
  */
 export function openOutputPipes(listeners: readonly ((chunk: Buffer) => void)[]): OutputPipe[] {
-  const pipes = listeners.map((listener) => ({ listener, path: scratchPath() }));
-  process
-    .getBuiltinModule('node:child_process')
-    .execFileSync('mkfifo', ['-m', '600', ...pipes.map(({ path }) => path)], {
-      stdio: 'ignore',
-      env: { PATH: `/usr/bin:/bin:${process.env.PATH}` },
-    });
-  return pipes.map(({ path, listener }) => openPipe(path, listener));
+  reservePipes(listeners.length);
+  return listeners.map((listener) => listenTo(sparePipes.pop() as PipeEnds, listener));
+}
+
+/** Making pipes takes a process, however many it makes. */
+export function reservePipes(count: number): void {
+  if (sparePipes.length >= count) return;
+  const paths = Array.from({ length: count - sparePipes.length }, scratchPath);
+  process.getBuiltinModule('node:child_process').execFileSync('mkfifo', ['-m', '600', ...paths], {
+    stdio: 'ignore',
+    env: { PATH: `/usr/bin:/bin:${process.env.PATH}` },
+  });
+  for (const path of paths) {
+    const readEnd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    sparePipes.push({ readEnd, writeEnd: openSync(path, constants.O_WRONLY) });
+    unlinkSync(path);
+  }
 }
 
 // A background child that never stops writing must not keep the drain going. No pipe holds more than this.
 const largestPipeBytes = 1024 * KiB;
 
-function openPipe(path: string, listener: (chunk: Buffer) => void): OutputPipe {
-  const readEnd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-  const descriptor = openSync(path, constants.O_WRONLY);
-  unlinkSync(path);
+function listenTo({ readEnd, writeEnd }: PipeEnds, listener: (chunk: Buffer) => void): OutputPipe {
   const { Socket } = process.getBuiltinModule('node:net');
   const reader = new Socket({ fd: readEnd, readable: true, writable: false }).on('data', listener);
   const close = (): void => {
     while (reader.read() !== null);
     drain(readEnd, listener);
     reader.destroy();
-    closeSync(descriptor);
+    closeSync(writeEnd);
   };
-  return { descriptor, close };
+  return { descriptor: writeEnd, close };
 }
 
 function drain(readEnd: number, listener: (chunk: Buffer) => void): void {

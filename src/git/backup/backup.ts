@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { basename } from 'node:path';
+import { hashedName } from '../../system/hash.ts';
 import type { Checkout } from '../restage.ts';
 
 /** One run's directory, in the worktree's own git directory. While it exists, no other run touches the worktree. */
@@ -29,10 +30,27 @@ export type Version = 'original' | 'staged' | 'fixed' | 'merged';
 /** Files whose presence records how far a run came. */
 export type Milestone = 'manifest.json' | 'fixers-started' | 'fixers-ended' | 'restaged' | 'run-ended';
 
-export function versionPath({ directory }: Backup, version: Version, path: string): string {
-  return join(directory, version, path);
+export function versionFolder({ directory }: Backup, version: Version): string {
+  return `${directory}/${version}`;
+}
+
+/** Git lays out `staged`. The others are flat, since making, syncing and removing directories costs more than files. */
+export function versionPath(backup: Backup, version: Version, path: string): string {
+  return `${versionFolder(backup, version)}/${version === 'staged' ? path : flatten(path)}`;
+}
+
+/** Git's paths need no normalising, and `join` would take a good part of a commit's time. */
+export function worktreePath({ root }: Checkout, path: string): string {
+  return `${root}/${path}`;
 }
 
 export function milestonePath({ directory }: Backup, milestone: Milestone): string {
-  return join(directory, milestone);
+  return `${directory}/${milestone}`;
+}
+
+const longestNameBytes = 255;
+
+function flatten(path: string): string {
+  const name = path.replaceAll('%', '%25').replaceAll('/', '%2F');
+  return Buffer.byteLength(name) <= longestNameBytes ? name : `%%${hashedName(path)}/${basename(path)}`;
 }

@@ -1,20 +1,24 @@
 import {
+  chmodSync,
   closeSync,
   constants,
   copyFileSync,
+  existsSync,
   fsyncSync,
   linkSync,
   lstatSync,
   mkdirSync,
   openSync,
+  readFileSync,
   readlinkSync,
   readSync,
   renameSync,
   rmSync,
   type Stats,
   symlinkSync,
+  writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { unlessMissing } from '../../system/files.ts';
 import { MiB } from '../../system/limits.ts';
 
@@ -37,9 +41,15 @@ export function isSameFile(first: string, second: string): boolean {
 }
 
 export function copyFile(source: string, target: string): void {
-  mkdirSync(dirname(target), { recursive: true });
-  if (lstatSync(source).isSymbolicLink()) symlinkSync(readlinkSync(source, 'buffer'), target);
-  else copyFileSync(source, target, constants.COPYFILE_FICLONE);
+  makeParent(target);
+  const stats = lstatSync(source);
+  if (stats.isSymbolicLink()) symlinkSync(readlinkSync(source, 'buffer'), target);
+  else if (stats.size > MiB) copyFileSync(source, target, constants.COPYFILE_FICLONE);
+  else {
+    // `copyFileSync` truncates its target, upon which ext4 sends even a short-lived copy to the disk.
+    writeFileSync(target, readFileSync(source), { mode: stats.mode });
+    chmodSync(target, stats.mode);
+  }
 }
 
 /**
@@ -67,7 +77,7 @@ export function replaceFile(source: string, target: string, duplicate: typeof co
 
 /** Removes what a crash in `replaceFile` left beside the target, and gives its path. */
 export function removeLeftover(target: string): string {
-  const temporary = join(dirname(target), '.agenthooks-swap');
+  const temporary = `${dirname(target)}/.agenthooks-swap`;
   if (statIfPresent(temporary)) rmSync(temporary);
   return temporary;
 }
@@ -81,8 +91,13 @@ export function syncToDisk(path: string): void {
   }
 }
 
+function makeParent(path: string): void {
+  const parent = dirname(path);
+  if (!existsSync(parent)) mkdirSync(parent, { recursive: true });
+}
+
 function tryToLink(source: string, target: string): boolean {
-  mkdirSync(dirname(target), { recursive: true });
+  makeParent(target);
   try {
     linkSync(source, target);
     return true;

@@ -1,9 +1,9 @@
-import { rmSync } from 'node:fs';
+import { unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeError } from '../../system/errors.ts';
 import { pathExists, readJsonIfPresent } from '../../system/files.ts';
 import type { Checkout } from '../restage.ts';
-import { type Backup, type Manifest, type Milestone, milestonePath, versionPath } from './backup.ts';
+import { type Backup, type Manifest, type Milestone, milestonePath, versionFolder, versionPath } from './backup.ts';
 import { statIfPresent } from './file-copies.ts';
 import { endProcessesOfRun } from './orphans.ts';
 import { claimAbandonedBackups, discardBackup, removeIfEmpty } from './ownership.ts';
@@ -49,7 +49,7 @@ async function settleFiles(backup: Backup, manifest: Manifest, run: RunEnding): 
     for (const path of pending) {
       try {
         settlements.push(await settleHiddenFile(backup, path, progress));
-        rmSync(versionPath(backup, 'staged', path));
+        unlinkSync(versionPath(backup, 'staged', path));
       } catch (error) {
         failures.push(error);
       }
@@ -57,7 +57,7 @@ async function settleFiles(backup: Backup, manifest: Manifest, run: RunEnding): 
   };
   await Promise.all(Array.from({ length: parallelMerges }, settlePending));
   if (failures.length > 0) {
-    const originals = versionPath(backup, 'original', '.');
+    const originals = versionFolder(backup, 'original');
     throw new Error(`could not restore unstaged work (${describeError(failures[0])}). It is safe in ${originals}`);
   }
   for (const directory of manifest.createdDirectories) removeIfEmpty(join(backup.root, directory));

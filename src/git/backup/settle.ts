@@ -2,7 +2,7 @@ import { lutimesSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pathExists } from '../../system/files.ts';
 import { isObstructed } from '../staged-changes.ts';
-import { type Backup, versionPath } from './backup.ts';
+import { type Backup, versionPath, worktreePath } from './backup.ts';
 import { copyFile, isSameFile, preserveFile, removeLeftover, replaceFile, statIfPresent } from './file-copies.ts';
 import { mergeVersions } from './merge.ts';
 
@@ -32,7 +32,7 @@ export interface Settlement {
 
 /** Gives one hidden file back. Whatever this overwrites, or cannot put back, exists somewhere else afterwards. */
 export async function settleHiddenFile(backup: Backup, path: string, progress: Progress) {
-  const file = join(backup.root, path);
+  const file = worktreePath(backup, path);
   const original = versionPath(backup, 'original', path);
   const settled = (outcome: Settlement['outcome'], kept?: string): Settlement => ({ path, outcome, kept });
   if (isObstructed(backup.root, path)) return settled('superseded', keep(backup, path, original));
@@ -63,7 +63,7 @@ export async function settleHiddenFile(backup: Backup, path: string, progress: P
 }
 
 export function settleExposedFile(backup: Backup, path: string, progress: Progress): Settlement | undefined {
-  const file = join(backup.root, path);
+  const file = worktreePath(backup, path);
   if (!progress.fixersWereCut || isObstructed(backup.root, path)) return undefined;
   const original = versionPath(backup, 'original', path);
   if (isSameFile(file, original)) return undefined;
@@ -76,7 +76,7 @@ function isHalfWritten(file: string, { fixersWereCut, endedAt }: Progress): bool
 }
 
 function dropFix(backup: Backup, path: string, keepsFix: boolean): Settlement {
-  const file = join(backup.root, path);
+  const file = worktreePath(backup, path);
   // What looks like a fixer's work may be someone's edit.
   const kept = keepsFix ? keep(backup, path, file) : undefined;
   putBack(versionPath(backup, 'original', path), file);

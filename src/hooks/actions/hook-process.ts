@@ -2,9 +2,11 @@ import { delimiter, join } from 'node:path';
 import type { ConfiguredHook } from '../../config/config.ts';
 import { limit, MiB } from '../../system/limits.ts';
 import { createOutputBuffer } from '../../system/output-buffer.ts';
+import { reservePipes } from '../../system/output-pipe.ts';
 import { type ProcessEnding, runProcess } from '../../system/run-process.ts';
 import { formatDuration } from '../../system/text.ts';
 import type { Outcome, RunContext } from '../hook-run.ts';
+import type { Selection } from '../select-hooks.ts';
 import { markRunning } from '../switches.ts';
 
 export interface HookProcess {
@@ -19,6 +21,17 @@ export interface HookProcess {
 }
 
 export type StartHookProcess = (request: HookProcess) => Promise<Outcome & { verdictText: string }>;
+
+/** Saves a process for each hook but the first. */
+export function reserveHookPipes(selections: readonly Selection[]): void {
+  const commands = selections.filter(({ hook }) => hook.run !== undefined && !hook.cache);
+  try {
+    // macOS allows a process 256 descriptors by default.
+    reservePipes(Math.min(commands.flatMap(({ targets }) => targets).length, 32));
+  } catch {
+    // Each hook meets the same fault, and reports it as its own.
+  }
+}
 
 /** Starts the hook's clock. All the processes of one hook share its timeout. */
 export function createHookRunner(hook: ConfiguredHook, context: RunContext): StartHookProcess {

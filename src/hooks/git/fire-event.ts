@@ -50,7 +50,7 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
   const background = holdBackgroundHooks({ ...request, event }, request.concurrency);
   const select = (changes: Changes): Selection[] => background.hold(selectHooks(hooks, event, () => changes));
 
-  const results = await whileInterruptible(async (signal) => {
+  const running = whileInterruptible(async (signal) => {
     const run = createRunner(request, event, signal);
     if (!listChanges && gitDirectory) return runOnStaged({ root, gitDirectory }, { event: name, select, run, signal });
     let needsFiles = false;
@@ -60,12 +60,14 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
     });
     return run(needsFiles && listChanges ? select(await listChanges()) : background.hold(withoutFiles));
   });
+  // Opening the store costs nothing while git or a hook is being waited for.
+  const store = createOptionalStore();
+  store.attempt(pruneIfDue);
+  const results = await running;
   // Only now is unstaged work back in the worktree.
   const logged = [...results, ...background.start()];
-  createOptionalStore().attempt((store) => {
-    logFiring(store, { event, startedAt, results: logged, decision: results.every(hasPassed) ? undefined : 'deny' });
-    pruneIfDue(store);
-  });
+  const decision = results.every(hasPassed) ? undefined : 'deny';
+  store.attempt((transaction) => logFiring(transaction, { event, startedAt, results: logged, decision }));
   return results;
 }
 

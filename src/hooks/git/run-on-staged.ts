@@ -8,6 +8,7 @@ import { type Checkout, findTemporaryIndex, restage } from '../../git/restage.ts
 import { git } from '../../git/run-git.ts';
 import { readStagedChanges, type StagedChanges } from '../../git/staged-changes.ts';
 import { warn } from '../../system/stdio.ts';
+import { reserveHookPipes } from '../actions/hook-process.ts';
 import type { HookResult } from '../hook-run.ts';
 import type { RunObserver } from '../run-hooks.ts';
 import { type Selection, takesFiles } from '../select-hooks.ts';
@@ -20,6 +21,12 @@ interface StagedRun {
   select: (changes: Changes) => Selection[];
   run: RunSelected;
   signal: AbortSignal;
+}
+
+interface Fixing {
+  selections: Selection[];
+  staged: StagedChanges;
+  fixable: string[];
 }
 
 // By the time of these hooks git has settled on the commit's content. This is the command that reads the index again.
@@ -44,7 +51,8 @@ export function runOnStaged(checkout: Checkout, request: StagedRun): Promise<Hoo
   });
 }
 
-async function hideAndRun(backup: Backup, { event, select, run, signal }: StagedRun): Promise<HookResult[]> {
+async function hideAndRun(backup: Backup, request: StagedRun): Promise<HookResult[]> {
+  const { select, run } = request;
   const staged = await readStagedChanges(backup.root);
   for (const path of staged.unreachable) {
     warn(`${path} is staged but goes unchecked: something else is in its place, or its name is not UTF-8.`);
@@ -56,10 +64,26 @@ async function hideAndRun(backup: Backup, { event, select, run, signal }: Staged
   const exposed = findTemporaryIndex(backup) ? fixable.filter((path) => !partial.has(path)) : [];
   const runId = `${process.pid}-${process.hrtime.bigint()}`;
   process.env[runVariable] = runId;
-  hideUnstagedWork(backup, staged, exposed, runId);
-  if (fixable.length === 0) return run(selections);
+  let dismissWatcher: (() => void) | undefined;
+  const startHelpers = (): void => {
+    reserveHookPipes(selections);
+    if (fixable.length > 0) dismissWatcher = watchForCrash(backup, runId);
+  };
+  try {
+    await hideUnstagedWork(backup, { staged, exposed, runId }, startHelpers);
+    return await (fixable.length === 0
+      ? run(selections)
+      : runAndRestage(backup, request, { selections, staged, fixable }));
+  } finally {
+    dismissWatcher?.();
+  }
+}
 
-  const dismissWatcher = partial.size + exposed.length > 0 ? watchForCrash(backup, runId) : undefined;
+async function runAndRestage(
+  backup: Backup,
+  { event, run, signal }: StagedRun,
+  { selections, staged, fixable }: Fixing,
+): Promise<HookResult[]> {
   const resume = commandsToResume.get(event);
   const treeBefore = resume && writeTree(backup);
   markMilestone(backup, 'fixers-started');
@@ -70,8 +94,8 @@ async function hideAndRun(backup: Backup, { event, select, run, signal }: Staged
     if (fixers.some(({ status }) => status !== 'passed')) return;
     const paths = new Set(fixable).difference(untouched);
     restage(backup, [...paths], staged.flagged);
-    if (partial.difference(untouched).isSubsetOf(paths)) markMilestone(backup, 'restaged');
-  }).finally(dismissWatcher);
+    if (new Set(staged.partial).difference(untouched).isSubsetOf(paths)) markMilestone(backup, 'restaged');
+  });
   if (resume && writeTree(backup) !== treeBefore) {
     throw new Error(`fixes were staged, but git cannot add them to this commit any more. Run \`${resume}\` to finish.`);
   }
