@@ -5,22 +5,14 @@ import { installers } from './commit-tools.ts';
 import { compare, type Finding, type Subject, timeInterleaved } from './measure.ts';
 import { createScratch } from './scratch.ts';
 
-interface Scenario {
-  trackedFiles: number;
-  /** One staged file in this many needs the fix. */
-  fixesOneIn: number;
-}
-
 type Tool = keyof typeof installers;
-
-const usual: Scenario = { trackedFiles: 2000, fixesOneIn: 4 };
 
 export function benchCommit(): Finding[] {
   const tools = Object.keys(installers) as Tool[];
-  const subjects = Object.fromEntries(tools.map((tool) => [tool, createCommit(tool, usual)]));
+  const subjects = Object.fromEntries(tools.map((tool) => [tool, createCommit(tool, 2000)]));
   const times = timeInterleaved(subjects as Record<Tool, Subject>, 20);
-  const large = createCommit('agenthooks', { ...usual, trackedFiles: 20_000 });
-  const sizes = timeInterleaved({ usual: createCommit('agenthooks', usual), large }, 5);
+  const large = createCommit('agenthooks', 20_000);
+  const sizes = timeInterleaved({ usual: createCommit('agenthooks', 2000), large }, 5);
   return [
     compare('A commit of 200 files in 2,000, against lefthook', times.agenthooks, times.lefthook, 0.7),
     compare('The same, against prek', times.agenthooks, times.prek, 1),
@@ -29,8 +21,8 @@ export function benchCommit(): Finding[] {
   ];
 }
 
-/** A whole `git commit`. A tenth of the files are staged, and a tenth of those have unstaged changes too. */
-export function createCommit(tool: Tool, { trackedFiles, fixesOneIn }: Scenario): Subject {
+/** A whole `git commit`. A tenth of the files are staged; of those, a quarter need the fix and a tenth are half staged. */
+function createCommit(tool: Tool, trackedFiles: number): Subject {
   const scratch = createScratch();
   const { root, home, write, run } = scratch;
   const git = (...args: string[]): string => run('git', ['-c', 'core.hooksPath=/dev/null', ...args]);
@@ -54,7 +46,7 @@ export function createCommit(tool: Tool, { trackedFiles, fixesOneIn }: Scenario)
   let round = 0;
   const prepare = (): void => {
     round++;
-    const content = (name: string, index: number): string => render(name, index % fixesOneIn ? 'good' : 'bad', round);
+    const content = (name: string, index: number): string => render(name, index % 4 ? 'good' : 'bad', round);
     for (const [index, name] of staged.entries()) writeEarlier(name, content(name, index), 10);
     git('add', '-A');
     for (const [index, name] of staged.entries())

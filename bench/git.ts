@@ -1,12 +1,7 @@
 import { join, resolve } from 'node:path';
+import { lefthook } from './commit-tools.ts';
 import { compare, type Finding, type Subject, timeInterleaved } from './measure.ts';
 import { createScratch, type Scratch } from './scratch.ts';
-
-// The Go binary itself: the package's own command would put a Node start in front of it.
-const lefthook = resolve(
-  import.meta.dirname,
-  `../tools/peers/node_modules/lefthook-${process.platform}-${process.arch}/bin/lefthook`,
-);
 
 export function benchGit(): Finding[] {
   const idle = timeInterleaved({ ours: createIdleHook(), lefthook: createIdleLefthook() }, 200);
