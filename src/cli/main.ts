@@ -4,45 +4,32 @@ import { describeError, isUsageError, usageError } from '../system/errors.ts';
 import { warn, writeStdout } from '../system/stdio.ts';
 import { getVersion } from '../system/version.ts';
 import type { RegisterCommand } from './command.ts';
-import { registerDispatch } from './dispatch.ts';
-import { registerDoctor } from './doctor.ts';
-import { registerExplain } from './explain.ts';
-import { registerInit } from './init.ts';
-import { registerInstall } from './install.ts';
-import { registerJob } from './job.ts';
-import { registerLog } from './log.ts';
-import { registerMcp } from './mcp.ts';
-import { registerOutbox } from './outbox.ts';
-import { registerRelay } from './relay.ts';
-import { registerRunEvent } from './run-event.ts';
-import { registerSchema } from './schema.ts';
-import { registerSession } from './session.ts';
-import { registerStatus } from './status.ts';
 import { restoreText, shieldText } from './text-arguments.ts';
-import { registerUninstall } from './uninstall.ts';
 
-const commands: readonly RegisterCommand[] = [
-  registerInit,
-  registerInstall,
-  registerUninstall,
-  registerRunEvent,
-  registerRelay,
-  registerOutbox,
-  registerExplain,
-  registerDoctor,
-  registerStatus,
-  registerLog,
-  registerJob,
-  registerDispatch,
-  registerSession,
-  registerMcp,
-  registerSchema,
-];
+// Loaded one at a time, because setting up every command's libraries takes longer than most commands do.
+const commands = new Map<string, () => Promise<RegisterCommand>>([
+  ['init', async () => (await import('./init.ts')).registerInit],
+  ['install', async () => (await import('./install.ts')).registerInstall],
+  ['uninstall', async () => (await import('./uninstall.ts')).registerUninstall],
+  ['run', async () => (await import('./run-event.ts')).registerRunEvent],
+  ['doctor', async () => (await import('./doctor.ts')).registerDoctor],
+  ['explain', async () => (await import('./explain.ts')).registerExplain],
+  ['status', async () => (await import('./status.ts')).registerStatus],
+  ['log', async () => (await import('./log.ts')).registerLog],
+  ['job', async () => (await import('./job.ts')).registerJob],
+  ['dispatch', async () => (await import('./dispatch.ts')).registerDispatch],
+  ['relay', async () => (await import('./relay.ts')).registerRelay],
+  ['outbox', async () => (await import('./outbox.ts')).registerOutbox],
+  ['session', async () => (await import('./session.ts')).registerSession],
+  ['mcp', async () => (await import('./mcp.ts')).registerMcp],
+  ['schema', async () => (await import('./schema.ts')).registerSchema],
+]);
 
 /** Returns the exit code: 0 on success, 1 on failure, 2 on bad usage. */
 export async function runCli(args: readonly string[]): Promise<number> {
   const cli = cac('agenthooks').help().option('-v, --version', 'Print the version');
-  for (const register of commands) register(cli);
+  const named = commands.get(args[0] ?? '');
+  for (const load of named ? [named] : commands.values()) (await load())(cli);
   try {
     cli.parse(['', '', ...shieldText(args)], { run: false });
     if (cli.options.help) return 0;
@@ -51,11 +38,7 @@ export async function runCli(args: readonly string[]): Promise<number> {
     if (cli.matchedCommand) return (await cli.runMatchedCommand()) ?? 0;
     if (cli.options.version) writeStdout(`agenthooks ${getVersion()}\n`);
     else if (args.length === 0) cli.outputHelp();
-    else
-      throw unknownCommand(
-        args[0] ?? '',
-        cli.commands.map(({ name }) => name),
-      );
+    else throw unknownCommand(args[0] ?? '');
     return 0;
   } catch (error) {
     if (cli.options.json) writeStdout(`${JSON.stringify({ error: describeError(error) })}\n`);
@@ -69,7 +52,7 @@ export async function runCli(args: readonly string[]): Promise<number> {
   }
 }
 
-function unknownCommand(typed: string, names: string[]): Error {
-  const meant = suggest(typed, names);
+function unknownCommand(typed: string): Error {
+  const meant = suggest(typed, [...commands.keys()]);
   return usageError(`unknown command "${typed}".${meant ? ` Did you mean "${meant}"?` : ''}`);
 }

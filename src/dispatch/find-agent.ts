@@ -1,5 +1,4 @@
-import { accessSync, constants, statSync } from 'node:fs';
-import { delimiter, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { type AgentSettings, type AgentTable, describesArguments } from '../config/agents.ts';
 import type { ProviderDispatch } from '../providers/dispatch.ts';
 import { findProvider, providers } from '../providers/table.ts';
@@ -26,19 +25,4 @@ export async function findAgent(name: string, agents: AgentTable, root: string):
   }
   const program = command.includes('/') ? resolve(root, command.replace(/^~(?=\/)/, realHomeDirectory)) : command;
   return { ...(builtIn ?? describeCustomAgent(name, settings)), name, settings, program };
-}
-
-/** The absolute path that a shell would run. */
-export function findProgram(program: string, searchPath = '/usr/bin:/bin'): string | undefined {
-  const directories = program.includes('/') ? ['.'] : searchPath.split(delimiter).filter(Boolean);
-  return directories.map((directory) => resolve(directory, program)).find(isExecutableFile);
-}
-
-function isExecutableFile(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

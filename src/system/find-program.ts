@@ -2,8 +2,8 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 
 /** The file that a shell in `cwd` would run for this name. */
-export function findProgram(name: string, cwd: string, searchPath = process.env.PATH ?? ''): string | undefined {
-  const directories = name.includes('/') ? [''] : searchPath.split(delimiter);
+export function findProgram(name: string, searchPath = '/usr/bin:/bin', cwd = '.'): string | undefined {
+  const directories = name.includes('/') ? ['.'] : searchPath.split(delimiter).filter(Boolean);
   return directories.map((directory) => resolve(cwd, directory, name)).find(isExecutableFile);
 }
 

@@ -1,9 +1,10 @@
 import { join, posix } from 'node:path';
 import type { Workspace } from '../../git/workspace.ts';
+import { findProgram } from '../../system/find-program.ts';
 import { hashedName } from '../../system/hash.ts';
 import { isInside } from '../../system/paths.ts';
 import { containerHome } from '../environment.ts';
-import { type Agent, findProgram } from '../find-agent.ts';
+import type { Agent } from '../find-agent.ts';
 import type { ContainerPlan, DispatchRequest } from '../launch-plan.ts';
 import { checkHoldsNoState, listGitDirectories } from '../roots.ts';
 import { runsPath } from '../run-directories.ts';

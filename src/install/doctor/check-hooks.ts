@@ -35,7 +35,7 @@ function findMissingFile(hook: ConfiguredHook, workspace: Workspace): string | u
   const program = /^\s*([\w./-]+)(\s|$)/.exec(hook.run ?? '')?.[1];
   if (!program || shellWords.test(program) || hook.dir || hook.env?.PATH) return undefined;
   const searchPath = [join(root, 'node_modules', '.bin'), process.env.PATH].join(delimiter);
-  return findProgram(program, root, searchPath)
+  return findProgram(program, searchPath, root)
     ? undefined
     : `${program}, which is not ${program.includes('/') ? 'an executable file' : 'on PATH'}`;
 }

@@ -50,7 +50,7 @@ export function checkProvider(
       ? []
       : catchAsFinding(() => setup.diagnose?.({ workspace, cwd: process.cwd(), hasUserEntries }) ?? []);
   // A team lists agents that not everyone has, and nobody trusts a folder in a program that they never start.
-  const isPresent = lastFired !== null || findProgram(name, workspace.root) !== undefined;
+  const isPresent = lastFired !== null || findProgram(name, process.env.PATH) !== undefined;
   const findings = [
     ...drift,
     ...untrusted,

@@ -1,11 +1,11 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { execaSync } from 'execa';
+import { findProgram } from '../../system/find-program.ts';
 import { limit } from '../../system/limits.ts';
 import type { Project } from './project.ts';
 
 export function isOnPath(program: string): boolean {
-  return (process.env.PATH ?? '').split(delimiter).some((directory) => existsSync(join(directory, program)));
+  return findProgram(program, process.env.PATH) !== undefined;
 }
 
 /** Version managers put a shim on PATH for every tool, installed or not, so only a run tells. */
