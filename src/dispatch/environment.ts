@@ -1,9 +1,7 @@
 import { dirname, join } from 'node:path';
-import { git } from '../git/run-git.ts';
 import type { Environment } from '../providers/dispatch.ts';
-import { providers } from '../providers/table.ts';
+import { listUnboundVariables } from '../sessions/unbound-environment.ts';
 import { statePath } from '../system/paths.ts';
-import { matchesWildcard } from '../system/text.ts';
 import type { Agent } from './find-agent.ts';
 import type { BuildCache, DispatchRequest, HomePlan, LaunchPlan } from './launch-plan.ts';
 
@@ -11,13 +9,7 @@ export const containerHome = '/home/agent';
 
 /** The caller's variables without those that tie it to a session or a repository, then what it asked for. */
 export function inheritEnvironment(request: DispatchRequest, directory: string): Environment {
-  const names = Object.keys(request.inherited);
-  const dropped = [
-    ...['AGENTHOOKS_GENERATION', 'AGENTHOOKS_EVENT'],
-    ...providers.flatMap(({ sessionVariables }) => sessionVariables),
-    ...(names.some((name) => name.startsWith('GIT_')) ? listRepositoryVariables(directory) : []),
-  ];
-  const kept = names.filter((name) => !dropped.some((pattern) => matchesWildcard(pattern, name)));
+  const kept = listUnboundVariables(request.inherited, directory);
   return { ...pick(request.inherited, [...kept, ...(request.envForward ?? [])]), ...request.env };
 }
 
@@ -64,10 +56,6 @@ export function jobEnvironment(plan: Pick<LaunchPlan, 'depth' | 'readOnly' | 'di
     AGENTHOOKS_DEPTH: String(depth),
     AGENTHOOKS_DISPATCH: readOnly ? 'read-only' : 'read-write',
   };
-}
-
-function listRepositoryVariables(directory: string): string[] {
-  return git(['rev-parse', '--local-env-vars'], { cwd: directory }).toString().trim().split('\n');
 }
 
 function pick(env: NodeJS.ProcessEnv, names: readonly string[]): Environment {

@@ -1,9 +1,7 @@
 import { logAsync } from '../detach/async-log.ts';
-import { git } from '../git/run-git.ts';
 import type { Errand } from '../providers/relay.ts';
-import { providers } from '../providers/table.ts';
+import { listUnboundVariables } from '../sessions/unbound-environment.ts';
 import { type Store, transact } from '../store/store.ts';
-import { matchesWildcard } from '../system/text.ts';
 import { renderEnvelope } from './envelope.ts';
 import { createHost } from './host.ts';
 import { isWithWorker, type Message } from './message.ts';
@@ -79,14 +77,11 @@ export function createErrand(message: Message, sending: Sending, signal: AbortSi
 
 /** A worker may descend from a git hook in another agent's shell, and the session that it starts is part of neither. */
 function buildEnvironment(depth: number): NodeJS.ProcessEnv {
-  const inherited = [
-    ...providers.flatMap(({ sessionVariables }) => sessionVariables),
-    ...git(['rev-parse', '--local-env-vars'], { cwd: '/' }).toString().split('\n'),
-    // git sets it for its hooks, and it would date every commit that the session makes.
-    'GIT_AUTHOR_DATE',
-    'AGENTHOOKS_JOB_ID',
-    'AGENTHOOKS_DISPATCH',
-  ];
-  const kept = Object.entries(process.env).filter(([name]) => !inherited.some((each) => matchesWildcard(each, name)));
-  return { ...Object.fromEntries(kept), AGENTHOOKS_DEPTH: String(depth) };
+  const { env } = process;
+  // A dispatched agent's temporary directory goes when its job settles.
+  const ofDispatch = env.AGENTHOOKS_DISPATCH ? ['TMPDIR', 'GIT_CEILING_DIRECTORIES'] : [];
+  const isOfJob = (name: string): boolean =>
+    /^AGENTHOOKS_(JOB_ID|DISPATCH|GROUP|AGENT_LOG|REAL_HOME|COMMIT)$/.test(name) || ofDispatch.includes(name);
+  const kept = listUnboundVariables(env, '/').filter((name) => !isOfJob(name));
+  return { ...Object.fromEntries(kept.map((name) => [name, env[name]])), AGENTHOOKS_DEPTH: String(depth) };
 }

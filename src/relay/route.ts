@@ -1,3 +1,4 @@
+import { depthLimit, readDepth } from '../jobs/depth.ts';
 import type { Transport } from '../providers/relay.ts';
 import { findProvider } from '../providers/table.ts';
 import { repositoryProvider, type SessionName } from '../sessions/session.ts';
@@ -16,11 +17,8 @@ export interface Sending {
   direct: boolean;
 }
 
-const depthLimit = 2;
-
 export async function prepareSending({ provider }: SessionName, direct = true): Promise<Sending> {
-  const { AGENTHOOKS_DEPTH } = process.env;
-  const depth = AGENTHOOKS_DEPTH ? (Number.parseInt(AGENTHOOKS_DEPTH, 10) || 0) + 1 : 0;
+  const { depth } = readDepth(process.env);
   return { transport: await findProvider(provider)?.relay?.loadTransport?.(), depth, direct };
 }
 

@@ -24,12 +24,7 @@ async function setUp(authorDriver, reviewerDriver, options = {}) {
   const sandbox = await createSandbox();
   const author = await addAgent(sandbox, authorDriver, options);
   const reviewer = await addAgent(sandbox, reviewerDriver);
-  const command = reviewerDriver === codex ? 'codex exec -' : 'claude -p';
-  const review = {
-    on: 'post-commit',
-    async: true,
-    run: `a=$(echo Review {commit} | AGENTHOOKS=0 ${command} 2>/dev/null); echo "$a"; [ "$a" = PASS ]`,
-  };
+  const review = { on: 'post-commit', agent: reviewerDriver.name, prompt: 'Review commit {commit} for defects.' };
   await sandbox.install({ providers: [authorDriver.name], hooks: { review } });
   await sandbox.commitAll();
   const relay = createRelay(sandbox);

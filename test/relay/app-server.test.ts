@@ -6,7 +6,12 @@ import { createFakeCodex, threadId } from './support/fake-server.ts';
 test('the worker resumes the thread in its last sandbox, and starts a turn with text and images', async () => {
   const { sandbox, send, server, reaches, workersGone } = await createFakeCodex();
   sandbox.write('shot.png', '');
-  const env = { GIT_INDEX_FILE: '.git/index', CLAUDE_CODE_MESSAGING_TOKEN: 'dummy', AGENTHOOKS_DEPTH: '0' };
+  const env = {
+    GIT_INDEX_FILE: '.git/index',
+    CLAUDE_CODE_MESSAGING_TOKEN: 'dummy',
+    AGENTHOOKS_DEPTH: '0',
+    AGENTHOOKS_DISPATCH: 'read-only',
+  };
   const sent = await send('look', ['--image', 'shot.png'], { env });
   expect(sent).toMatchObject({ transport: 'app-server', imageDelivery: 'attachments', pending: true });
   const codex = await server();
@@ -18,7 +23,9 @@ test('the worker resumes the thread in its last sandbox, and starts a turn with 
     cwd: sandbox.root,
     env: { AGENTHOOKS_DEPTH: '1' },
   });
-  expect(Object.keys(launch.env).filter((name) => /^(GIT_INDEX|CLAUDE)/.test(name))).toEqual([]);
+  expect(Object.keys(launch.env).filter((name) => /^(GIT_INDEX|CLAUDE|AGENTHOOKS_DISPATCH|TMPDIR)/.test(name))).toEqual(
+    [],
+  );
   const config = { sandbox_workspace_write: { writable_roots: ['/data'], network_access: false } };
   const input = [
     { type: 'text', text: expect.stringContaining('<input>look</input>') },

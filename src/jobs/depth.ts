@@ -1,0 +1,18 @@
+import { query } from '../store/store.ts';
+import { findJob, type Job } from './job.ts';
+
+export const depthLimit = 2;
+
+/** How deep an agent started from this environment would be. The record counts too, since an agent can unset a variable. */
+export function readDepth<Details extends { depth?: number }>(
+  env: NodeJS.ProcessEnv,
+): { depth: number; parent?: Job<Details> } {
+  const { AGENTHOOKS_DEPTH: announced, AGENTHOOKS_JOB_ID: id } = env;
+  const parent = id?.startsWith('agent-') ? query((store) => findJob<Details>(store, id)) : undefined;
+  if (announced && !/^\d+$/.test(announced))
+    throw new Error(`AGENTHOOKS_DEPTH must be a whole number, and is "${announced}".`);
+  return {
+    depth: Math.max(announced ? Number(announced) : -1, parent ? (parent.details?.depth ?? 0) : -1) + 1,
+    parent,
+  };
+}
