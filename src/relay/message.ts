@@ -3,7 +3,7 @@ import type { SessionName } from '../sessions/session.ts';
 import type { ProcessIdentity } from '../system/processes.ts';
 
 /** While a message has one of these, a worker owns it. In order. */
-export const workerStatuses = ['queued', 'starting', 'resuming', 'connecting', 'started'] as const;
+const workerStatuses = ['queued', 'starting', 'resuming', 'connecting', 'started'] as const;
 
 export type Status =
   | (typeof workerStatuses)[number]

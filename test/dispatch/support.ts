@@ -6,7 +6,7 @@ import { createSandbox } from '../support/sandbox.ts';
 export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 100 });
 
 /** A custom agent whose prompt is the shell script that it runs. A read-only notice or a request for a result is cut off. */
-export const scriptAgent = {
+const scriptAgent = {
   command: 'sh',
   fixedArgs: ['-c', 'eval "$(printf "%s\\n" "$0" | grep -v -e "^This is a read-only" -e "^When you are done")"'],
 };

@@ -16,7 +16,7 @@ test.on('close', () => process.exit(1)).on('error', () => {});
 `;
 
 export const threadId = 'session-1';
-export const workspaceWrite = { type: 'workspace-write', writable_roots: ['/data'], network_access: false };
+const workspaceWrite = { type: 'workspace-write', writable_roots: ['/data'], network_access: false };
 
 /** A closed Codex thread, whose `codex app-server` the test plays, for faults that the real one cannot be made to show. */
 export async function createFakeCodex({ policy = workspaceWrite, ended = true, hooks = {} } = {}) {

@@ -34,7 +34,7 @@ export function convertJob(context: JobContext, name: string, job: Section): Dra
 }
 
 /** In lefthook's globs `*` crosses directories, and a bare name is at the root. */
-export function translateGlob(glob: string, matcher?: unknown): string {
+function translateGlob(glob: string, matcher?: unknown): string {
   const crossing = glob
     .replace(/(^|\/)\*\*(?=[^/])/g, '$1*')
     .replace(/(?<!\*\*)\/\*(?!\*)/g, '/**/*')
