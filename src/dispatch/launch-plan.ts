@@ -26,6 +26,8 @@ export interface LaunchPlan {
   program: string;
   args: string[];
   input: string;
+  /** Contents by path, to be written before it starts. */
+  files?: Record<string, string>;
   directory: string;
   /** For a wrapped run, only what goes into the container. */
   env: Environment;

@@ -40,7 +40,7 @@ export async function planLaunch(asked: DispatchRequest): Promise<LaunchPlan> {
   const answerFile = deliveries.find(({ option, fromAnswer }) => option === 'output' && !fromAnswer)?.written;
   const resolvedPrompt = resolvePrompt(request, deliveries);
   const command = agent.buildCommand({
-    ...{ prompt: resolvedPrompt, directory, readOnly, contained, roots, answerFile, configDirectory },
+    ...{ prompt: resolvedPrompt, directory, readOnly, contained, roots, scratch, answerFile, configDirectory },
     ...chooseModel(request, agent),
     resume: request.resumeId,
     bypassPermissions: !readOnly && agent.settings.bypassPermissions === true,
@@ -54,6 +54,7 @@ export async function planLaunch(asked: DispatchRequest): Promise<LaunchPlan> {
     program: contained ? agent.program : requireProgram(agent, inherited),
     args: [...(agent.settings.fixedArgs ?? []), ...command.args],
     input: command.input ?? '',
+    files: command.files,
     env: { ...base, ...command.env, ...jobEnvironment({ depth, readOnly, directory, scratch }) },
     group: request.group ?? request.inherited.AGENTHOOKS_GROUP,
     container: wrapping?.container,

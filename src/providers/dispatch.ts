@@ -16,6 +16,8 @@ export interface AgentRun {
   contained: boolean;
   /** Where it may write besides `directory`, or instead of it when read-only. */
   roots: readonly string[];
+  /** The job's own temporary directory. */
+  scratch: string;
   /** Where its final answer is wanted, if it has a flag for that. */
   answerFile?: string;
   /** The host's side of `configDirectory`. */
@@ -26,6 +28,8 @@ export interface AgentCommand {
   args: string[];
   input?: string;
   env?: Environment;
+  /** Contents by path, for files in `scratch` that the arguments name. */
+  files?: Record<string, string>;
   warnings?: string[];
 }
 
