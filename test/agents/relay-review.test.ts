@@ -43,7 +43,7 @@ describe.for([
   { author: codex, reviewer: claude, transport: 'queue' },
   { author: opencode, reviewer: claude, transport: 'inbox' },
   { author: gemini, reviewer: claude },
-  { author: copilot, reviewer: claude },
+  { author: copilot, reviewer: codex },
   { author: kimi, reviewer: claude },
 ])('$author.name commits and $reviewer.name reviews', (pair) => {
   const takesToolContext = honours(pair.author, 'post-tool', 'context');

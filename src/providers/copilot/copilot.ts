@@ -17,6 +17,7 @@ export const copilot: Provider = {
     '`permission` also fires for calls that are approved without asking anyone.',
     'A command that exits non-zero is a `post-tool`, not a `tool-error`, and tool calls have no id.',
     'Under `copilot -p`, `session-end` fires after each turn, even while a subagent works on.',
+    'It keeps keys such as `ANTHROPIC_API_KEY` out of its shell, so an agent that reviews its commits needs a stored login.',
     'An idle session cannot be woken, so a result waits for its next prompt.',
     'Messages for the person appear only in the interactive interface.',
     'Unless `copilot` is listed in `providers`, a hook that asks only for MCP tools does not run, and a local or user hook on every tool makes tool hooks run twice.',

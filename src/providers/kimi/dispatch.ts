@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { KiB } from '../../system/limits.ts';
 import { type AgentCommand, type AgentReport, type AgentRun, flagWith, type ProviderDispatch } from '../dispatch.ts';
 import { parseSettings } from '../mcp-files.ts';
@@ -5,6 +6,15 @@ import { readStrings } from '../tool-names.ts';
 
 // Kimi reads no prompt from stdin, and Linux refuses an argument of 128 KiB.
 const promptLimit = 127 * KiB;
+
+// Its built-in `plan` agent would not do, since a repository can redefine that. A file on the command line outranks all.
+const readOnlyAgent = `---
+name: agenthooks-read-only
+description: Reads and searches files.
+tools: [Read, ReadMediaFile, Glob, Grep]
+---
+\${base_prompt}
+`;
 
 export const dispatch: ProviderDispatch = {
   program: 'kimi',
@@ -16,15 +26,9 @@ export const dispatch: ProviderDispatch = {
   readEvent: (event) => readEvent(event as StreamMessage),
 };
 
-function buildCommand({
-  prompt,
-  readOnly,
-  resume,
-  model,
-  roots,
-  bypassPermissions,
-  contained,
-}: AgentRun): AgentCommand {
+function buildCommand(run: AgentRun): AgentCommand {
+  const { prompt, readOnly, resume, model, roots, bypassPermissions, contained } = run;
+  const agentFile = join(run.scratch, 'read-only-agent.md');
   const bytes = Buffer.byteLength(prompt);
   if (bytes > promptLimit) {
     throw new Error(
@@ -37,11 +41,12 @@ function buildCommand({
   return {
     args: [
       ...[`--prompt=${prompt}`, '--output-format=stream-json'],
-      ...(readOnly ? ['--agent=plan'] : []),
+      ...(readOnly ? ['--agent-file', agentFile] : []),
       ...(resume === undefined ? [] : [`--session=${resume}`]),
       ...flagWith('--model', model),
       ...roots.flatMap((root) => ['--add-dir', root]),
     ],
+    files: readOnly ? { [agentFile]: readOnlyAgent } : {},
     warnings:
       readOnly || bypassPermissions || contained
         ? []
