@@ -1,6 +1,6 @@
 import { isAlive } from '../../system/processes.ts';
 import type { Errand, Transport } from '../relay.ts';
-import { adoptVariables, startLineProcess } from '../relay-process.ts';
+import { adoptVariables, runHeadlessTurn } from '../relay-process.ts';
 
 interface SessionEvent {
   type?: string;
@@ -14,7 +14,7 @@ export const transport: Transport = {
     // A headless run reports an end after each turn, and goes on while a subagent works.
     const isClosed = state === 'ended' && !isAlive({ pid: Number(pid), started });
     // Nothing outside an open session can start a turn in it, so its hooks deliver.
-    return isClosed ? { transport: 'resume' } : { reason: 'unsupported-target' };
+    return isClosed ? { transport: 'resume' } : { reason: 'open-elsewhere' };
   },
   deliver: resumeHeadless,
 };
@@ -33,19 +33,10 @@ async function resumeHeadless(errand: Errand): Promise<void> {
     const error = lastError ?? `exit ${exitCode}`;
     errand.finish(exitCode ? { status: hasStarted ? 'failed-after-start' : 'failed', error } : { status: 'completed' });
   };
-  errand.advance('starting');
-  const { child, over } = await startLineProcess(errand, {
+  await runHeadlessTurn(errand, {
     program: 'copilot',
     args: [`--resume=${errand.target.id}`, '--output-format=json'],
     env: { ...adoptVariables(errand, ['HOME', 'COPILOT_HOME']), COPILOT_ALLOW_ALL: undefined },
     onFrame,
   });
-  try {
-    errand.advance('connecting');
-    errand.host.attach(child);
-    child.stdin.end(errand.envelope);
-    await over;
-  } finally {
-    await errand.host.close(child);
-  }
 }
