@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { withDispatch } from '../dispatch/support.ts';
 import { waitUntil } from '../support/waiting.ts';
 import { createAgentSandbox, endWithTest } from './support/agents.ts';
 import { gemini } from './support/drivers/gemini.ts';
-import { read, shell } from './support/steps.ts';
+import { shoutServer } from './support/mcp-servers.ts';
+import { mcp, read, shell, subagent, write } from './support/steps.ts';
 
 describe('gemini', () => {
   test.for([{}, { GITHUB_SHA: 'abc' }])('a guard holds with shell syntax in the state path, under %o', async (env) => {
@@ -59,4 +61,18 @@ describe('gemini', () => {
       await waitUntil(() => sandbox.exists('ran'));
     },
   );
+
+  test("a read-only dispatch holds against the person's own allow rules", async () => {
+    const { sandbox, model } = await createAgentSandbox(gemini, { mcpServers: { demo: shoutServer } });
+    sandbox.write(
+      join(sandbox.home, '.gemini/policies/all.toml'),
+      '[[rule]]\ntoolName = "*"\ndecision = "allow"\npriority = 999\nallowRedirection = true\n',
+    );
+    await sandbox.commitAll();
+    const child = subagent('Touch a file.', [shell('touch child')]);
+    model.script([write('edit', 'x'), shell('touch shell'), mcp('demo', 'shout-text', { text: 'quiet' }), child]);
+    const job = await withDispatch(sandbox).dispatchJson(['gemini', 'Review.', '--read-only']);
+    expect(job).toMatchObject({ status: 'done', changedPaths: [] });
+    expect([model.requests.length, model.count('QUIET')]).toEqual([5, 0]);
+  });
 });

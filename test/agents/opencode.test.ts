@@ -1,10 +1,11 @@
 import { describe, expect, test } from 'vitest';
+import { withDispatch } from '../dispatch/support.ts';
 import { waitUntil } from '../support/waiting.ts';
 import { createAgentSandbox } from './support/agents.ts';
 import { opencode } from './support/drivers/opencode.ts';
 import { shoutServer } from './support/mcp-servers.ts';
 import { openSession } from './support/opencode-server.ts';
-import { hold, mcp, read, say, shell, subagent } from './support/steps.ts';
+import { hold, mcp, read, say, shell, subagent, write } from './support/steps.ts';
 
 const failsOnce = 'test -e tried || { touch tried; echo Try once more.; exit 1; }';
 
@@ -104,5 +105,17 @@ describe('opencode', () => {
     await waitUntil(() => list().length >= 4);
     const cutShort = 'opencode:session.error';
     expect(list().map(({ event }) => event)).toEqual([cutShort, cutShort, 'pre-compact', 'post-compact']);
+  });
+
+  test("a read-only dispatch holds against the person's own allow rules", async () => {
+    const { sandbox, model } = await createAgentSandbox(opencode, { mcpServers: { demo: shoutServer } });
+    const permission = { edit: 'allow', bash: 'allow', '*': 'allow' };
+    sandbox.write('opencode.json', JSON.stringify({ $schema: 'x', permission, agent: { build: { permission } } }));
+    await sandbox.commitAll();
+    const child = subagent('Touch a file.', [shell('touch child')]);
+    model.script([write('edit', 'x'), shell('touch shell'), mcp('demo', 'shout-text', { text: 'quiet' }), child]);
+    const job = await withDispatch(sandbox).dispatchJson(['opencode', 'Review.', '--read-only']);
+    expect(job).toMatchObject({ status: 'done', changedPaths: [] });
+    expect([model.requests.length, model.count('QUIET')]).toEqual([5, 0]);
   });
 });

@@ -41,6 +41,7 @@ export const gemini: Provider = {
   decode,
   encode,
   relay,
+  loadDispatch: async () => (await import('./dispatch.ts')).dispatch,
   loadSetup: async () => (await import('./setup.ts')).createSetup(gemini),
 };
 

@@ -21,6 +21,7 @@ const ownVariables = [
 export function createSetup(provider: Provider): ProviderSetup {
   return {
     homeDirectory: configDirectory,
+    projectSigns: ['.gemini', 'GEMINI.md'],
     fixedEntries: false,
     diagnose: (checkup) => diagnose(checkup, configDirectory()),
     configure(request, files) {

@@ -27,5 +27,6 @@ export const opencode: Provider = {
   decode,
   encode: (verdict) => JSON.stringify(verdict),
   relay,
+  loadDispatch: async () => (await import('./dispatch.ts')).dispatch,
   loadSetup: async () => (await import('./setup.ts')).createSetup(opencode),
 };

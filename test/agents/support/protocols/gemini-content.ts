@@ -1,7 +1,7 @@
 import type { Protocol } from '../model.ts';
 
 export const geminiContent: Protocol = {
-  path: /:streamGenerateContent$/,
+  path: /^\/v1beta\/models\/.+:streamGenerateContent$/,
   readPrompts: ({ contents }) =>
     contents.filter(({ role }) => role === 'user').flatMap(({ parts }) => parts.flatMap(({ text }) => text ?? [])),
   encode(reply, { tools }) {
