@@ -26,7 +26,7 @@ export interface LaunchPlan {
   program: string;
   args: string[];
   input: string;
-  /** Contents by path, to be written before it starts. */
+  /** What the command needs written first, by absolute path. */
   files?: Record<string, string>;
   directory: string;
   /** For a wrapped run, only what goes into the container. */

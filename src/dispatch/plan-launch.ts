@@ -39,15 +39,16 @@ export async function planLaunch(asked: DispatchRequest): Promise<LaunchPlan> {
   const deliveries = planDeliveries(request, { agent, directory, scratch, contained });
   const answerFile = deliveries.find(({ option, fromAnswer }) => option === 'output' && !fromAnswer)?.written;
   const resolvedPrompt = resolvePrompt(request, deliveries);
+  const base = home
+    ? hostEnvironment(inherited, { agent, home, directory, scratch, configDirectory, buildCache })
+    : containerEnvironment(request, agent);
   const command = agent.buildCommand({
     ...{ prompt: resolvedPrompt, directory, readOnly, contained, roots, scratch, answerFile, configDirectory },
+    inherited: base,
     ...chooseModel(request, agent),
     resume: request.resumeId,
     bypassPermissions: !readOnly && agent.settings.bypassPermissions === true,
   });
-  const base = home
-    ? hostEnvironment(inherited, { agent, home, directory, scratch, configDirectory, buildCache })
-    : containerEnvironment(request, agent);
   return {
     agent: agent.name,
     provider: agent.readEvent && agent.name,

@@ -18,7 +18,7 @@ export async function prepareLaunch(plan: LaunchPlan): Promise<void> {
       throw new Error(`the writable root ${root} cannot be written: ${describeError(error)}`);
     }
   }
-  for (const [path, content] of Object.entries(plan.files ?? {})) writeFileSync(path, content, { mode: 0o600 });
+  for (const [path, text] of Object.entries(plan.files ?? {})) writeFileSync(path, text, { mode: 0o600 });
   if (configDirectory) makePrivateDirectory(configDirectory);
   if (home) await buildHome(home, directory);
   if (env.AGENTHOOKS_AGENT_LOG) writeFileSync(env.AGENTHOOKS_AGENT_LOG, '', { mode: 0o600 });

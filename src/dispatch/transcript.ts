@@ -44,13 +44,16 @@ function followEvents(readEvent: (event: unknown) => AgentReport, log: Log): Tra
     conclusion.isLogged = true;
     return held;
   };
-  const render = ({ sessionId, message, steps = [], error }: AgentReport): string[] => {
+  const render = ({ sessionId, message, fragment, steps = [], error }: AgentReport): string[] => {
     const lines: string[] = [];
     if (sessionId && sessionId !== conclusion.sessionId) lines.push(`[session ${sessionId}]`);
     conclusion.sessionId = sessionId ?? conclusion.sessionId;
     conclusion.error = error ?? conclusion.error;
     if (message && message !== conclusion.answer) lines.push(...release());
     if (message) Object.assign(conclusion, { answer: message, isLogged: false });
+    if (fragment) {
+      Object.assign(conclusion, { answer: (conclusion.isLogged ? '' : conclusion.answer) + fragment, isLogged: false });
+    }
     if (steps.length > 0) lines.push(...release(), ...steps.map((step) => `› ${flattenText(step, 200)}`));
     return lines;
   };

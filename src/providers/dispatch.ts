@@ -18,6 +18,8 @@ export interface AgentRun {
   roots: readonly string[];
   /** The job's own temporary directory. */
   scratch: string;
+  /** The variables that it starts with, before its command's own. */
+  inherited: Environment;
   /** Where its final answer is wanted, if it has a flag for that. */
   answerFile?: string;
   /** The host's side of `configDirectory`. */
@@ -28,7 +30,7 @@ export interface AgentCommand {
   args: string[];
   input?: string;
   env?: Environment;
-  /** Contents by path, for files in `scratch` that the arguments name. */
+  /** Texts to write in `scratch` first, by absolute path. */
   files?: Record<string, string>;
   warnings?: string[];
 }
@@ -38,6 +40,8 @@ export interface AgentReport {
   sessionId?: string;
   /** What the model said. The last is its answer. */
   message?: string;
+  /** A piece of a message, from an agent that prints it as it comes. The next step ends that message. */
+  fragment?: string;
   /** What it did, such as `$ npm test`, a line each. */
   steps?: string[];
   /** The run has failed, whatever its exit code. */

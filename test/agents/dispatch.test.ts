@@ -5,6 +5,8 @@ import { withDispatch } from '../dispatch/support.ts';
 import { createAgentSandbox } from './support/agents.ts';
 import { claude } from './support/drivers/claude.ts';
 import { codex } from './support/drivers/codex.ts';
+import { gemini } from './support/drivers/gemini.ts';
+import { opencode } from './support/drivers/opencode.ts';
 import { read, say, shell, write } from './support/steps.ts';
 
 async function setUp(driver) {
@@ -13,7 +15,7 @@ async function setUp(driver) {
   return { sandbox: withDispatch(sandbox), ...rest };
 }
 
-describe.each([claude, codex])('$name', (driver) => {
+describe.each([claude, codex, gemini, opencode])('$name', (driver) => {
   const { name } = driver;
 
   test('a dispatch edits a file, shows its steps, and ends with its answer', async () => {
@@ -54,9 +56,10 @@ describe.each([claude, codex])('$name', (driver) => {
     expect(model.requests.at(-1).text).toContain('Remember the word heron.');
   });
 
-  test('the model and a budget reach the request', async () => {
+  const chosen = { claude: 'claude-opus-4-6', codex: 'gpt-5.5' }[name];
+
+  test.runIf(chosen)('the model and a budget reach the request', async () => {
     const { sandbox, model } = await setUp(driver);
-    const chosen = { claude: 'claude-opus-4-6', codex: 'gpt-5.5' }[name];
     await sandbox.dispatch([name, 'Hello.', '--model', chosen, '--budget']);
     const { body } = model.requests.at(-1);
     expect([body.model, (body.reasoning ?? body.output_config).effort]).toEqual([chosen, 'low']);
@@ -66,8 +69,9 @@ describe.each([claude, codex])('$name', (driver) => {
     const { sandbox, model } = await setUp(driver);
     const configFile = join(sandbox.home, '.codex/config.toml');
     if (sandbox.exists(configFile)) sandbox.write(configFile, sandbox.read(configFile).replace('/v1', '/none'));
-    const job = await sandbox.dispatchJson([name, 'Hello.'], { env: { ANTHROPIC_BASE_URL: `${model.url}/none` } });
-    expect(job).toMatchObject({ status: 'failed', reason: expect.stringMatching(/404|model/) });
+    const moved = Object.entries(sandbox.env).map(([key, value]) => [key, value.replace(model.url, '$&/none')]);
+    const job = await sandbox.dispatchJson([name, 'Hello.'], { env: Object.fromEntries(moved) });
+    expect(job).toMatchObject({ status: 'failed', reason: expect.stringMatching(/404|model|not found/i) });
   });
 
   test("a commit's review gets the diff, and its finding fails the job", async () => {

@@ -36,3 +36,10 @@ test('an error that Codex recovers from does not fail the job', async () => {
   ]);
   expect(result).toMatchObject({ exitCode: 0, stdout: '› error: Reconnecting\nfine' });
 });
+
+test("Gemini's pieces of text make one message, up to its next step", async () => {
+  const pieces = (...texts) => texts.map((content) => ({ type: 'message', role: 'assistant', content, delta: true }));
+  const step = { type: 'tool_use', tool_name: 'read_file', parameters: { file_path: 'a.ts' } };
+  const { stdout } = await replay('gemini', [...pieces('Let me ', 'look.'), step, ...pieces('PA', 'SS')]);
+  expect(stdout).toBe('Let me look.\n› read_file a.ts\nPASS');
+});

@@ -17,7 +17,7 @@ export async function openTerminal(sandbox, command: string) {
     waitUntil(async () => (await screen()).includes(text)).catch(async () => {
       throw new Error(`the screen never showed "${text}":\n${await screen()}`);
     });
-  await waitUntil(async () => /[❯›]/.test(await screen()));
+  await waitUntil(async () => /[❯›]|Ask anything/.test(await screen()));
   return {
     shows,
     press: (key) => tmux('send-keys', key),
