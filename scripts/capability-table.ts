@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { degradeVerdict } from '../src/hooks/agent/degrade.ts';
 import { type AgentEventName, agentEvents } from '../src/protocol/event-names.ts';
 import type { Verdict } from '../src/protocol/verdict.ts';
-import type { Effect, Provider } from '../src/providers/provider.ts';
+import { type Effect, type Provider, takesContextAfterTools } from '../src/providers/provider.ts';
 import { providers } from '../src/providers/table.ts';
 
 const samples: Partial<Record<Effect, Verdict>> = {
@@ -72,8 +72,9 @@ function renderProvider(provider: Provider): string {
 function describeRoute(provider: Provider, native: string, effect: Effect): string {
   const { verdict } = degradeVerdict(samples[effect] ?? {}, provider, native);
   if (verdict.decision === 'deny') return '`deny`';
+  if (verdict.context && !provider.events[native]?.defersContext) return '`context`';
   if (verdict.context)
-    return provider.events[native]?.defersContext ? 'held for the stop or the next prompt' : '`context`';
+    return takesContextAfterTools(provider) ? 'held until the tool has run' : 'held for the stop or the next prompt';
   if (!verdict.message) return "the agent's own rules";
   return provider.events[native]?.honours.includes('message') ? '`message`' : 'stderr';
 }

@@ -9,6 +9,7 @@ import type { PlannedFiles } from '../system/planned-files.ts';
 import { mergePlans, type Plan, planEdits } from './plan.ts';
 import {
   listBaseSubscriptions,
+  listDeferralSubscriptions,
   listGitCoverSubscriptions,
   listHookSubscriptions,
   listRelaySubscriptions,
@@ -118,6 +119,7 @@ function subscribe(
       : [];
   return mergeSubscriptions(provider, [
     ...listBaseSubscriptions(provider, setup.fixedEntries),
+    ...listDeferralSubscriptions(provider, hooks),
     ...listGitCoverSubscriptions(provider, hooks),
     ...listRelaySubscriptions(provider, hooks),
     ...listHookSubscriptions(provider, [...hooks, ...watched]),

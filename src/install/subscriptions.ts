@@ -2,7 +2,7 @@ import type { ConfiguredHook } from '../config/config.ts';
 import { isBackgroundHook } from '../hooks/background/hook-job.ts';
 import type { ToolClass } from '../protocol/event.ts';
 import { type AgentEventName, shorthands, toolClasses, toolEvents } from '../protocol/event-names.ts';
-import type { Provider } from '../providers/provider.ts';
+import { type Provider, takesContextAfterTools } from '../providers/provider.ts';
 import type { Subscription } from '../providers/setup.ts';
 
 // Sessions and turns are tracked whether or not a hook wants these.
@@ -43,6 +43,18 @@ export function listRelaySubscriptions(provider: Provider, hooks: readonly Confi
       ([, { event, honours }]) => (event === 'post-tool' || event === 'tool-error') && honours.includes('context'),
     )
     .map(([native]) => ({ native }));
+}
+
+/** Context that a provider cannot take before a tool is given after it. */
+export function listDeferralSubscriptions(provider: Provider, hooks: readonly ConfiguredHook[]): Subscription[] {
+  if (!takesContextAfterTools(provider)) return [];
+  const speakers = hooks.filter(
+    ({ context, module, output }) => (context ?? module) !== undefined || output === 'json',
+  );
+  const after = Object.keys(provider.events).filter((native) => provider.events[native]?.event === 'post-tool');
+  return listHookSubscriptions(provider, speakers)
+    .filter(({ native }) => provider.events[native]?.defersContext)
+    .flatMap(({ tools }) => after.map((native) => ({ native, tools })));
 }
 
 /** Where git runs no hooks, a gate needs the start of each shell command, and `post-commit` its end as well. */

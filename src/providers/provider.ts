@@ -22,7 +22,7 @@ export interface NativeEvent {
   asksOnlyWhenAttended?: boolean;
   /** It also fires for nothing new: a session that has already ended, or a stop hook's reason sent as a prompt. */
   repeats?: boolean;
-  /** It takes no context here, so context and feedback wait for the stop or the next prompt. */
+  /** It takes no context here, so context and feedback wait for a tool's end, the stop or the next prompt. */
   defersContext?: boolean;
   /** It ends a turn without a stop: an interrupt, a failed turn. */
   endsTurn?: boolean;
@@ -111,4 +111,8 @@ export interface Provider {
   loadMcpDiscovery?(): Promise<McpDiscovery>;
   /** Only for a provider that can be dispatched. */
   loadDispatch?(): Promise<ProviderDispatch>;
+}
+
+export function takesContextAfterTools({ events }: Provider): boolean {
+  return Object.values(events).some(({ event, honours }) => event === 'post-tool' && honours.includes('context'));
 }

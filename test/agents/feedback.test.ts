@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { findProvider } from '../../src/providers/table.ts';
 import { createAgentSandbox, drivers } from './support/agents.ts';
 import { honours } from './support/capabilities.ts';
 import { edit, shell, write } from './support/steps.ts';
@@ -33,9 +32,7 @@ describe.each(drivers)('$name', (driver) => {
     await agent.run([shell('touch ran')]);
     const listSources = ({ text }) => [...text.matchAll(/Context from ([\w ]+)\./g)].map((match) => match[1]);
     const beforeTool = ['the start', 'a command', 'the prompt'];
-    const preTool = Object.values(findProvider(driver.name).events).find(({ event }) => event === 'pre-tool');
-    const fromTool = preTool.honours.includes('context') ? ['the tool'] : [];
-    expect(model.requests.map(listSources)).toEqual([beforeTool, [...beforeTool, ...fromTool]]);
+    expect(model.requests.map(listSources)).toEqual([beforeTool, [...beforeTool, 'the tool']]);
     expect(sandbox.exists('ran')).toBe(true);
   });
 

@@ -1,4 +1,4 @@
-// Where a provider takes no text for the model on an event, that text waits for a stop or a prompt.
+// Where a provider takes no text for the model on an event, that text waits for the next event that does.
 import { hookKey } from '../../config/config.ts';
 import type { Verdict } from '../../protocol/verdict.ts';
 import { findAgentProcess } from '../../sessions/agent-process.ts';
@@ -27,7 +27,8 @@ export function deferContext(agent: AgentCall, verdict: Verdict, wanted: Verdict
     return hold(agent, verdict, isFailure, results);
   }
   if (!Object.values(provider.events).some(({ defersContext }) => defersContext)) return verdict;
-  if (event.event === 'prompt' && verdict.decision !== 'deny') {
+  const endsTool = event.event === 'post-tool' || event.event === 'tool-error';
+  if (endsTool || (event.event === 'prompt' && verdict.decision !== 'deny')) {
     const held = release(agent, () => true);
     return held ? { ...verdict, context: joinTexts([held, verdict.context]) } : verdict;
   }

@@ -10,6 +10,7 @@ export const events: Record<string, NativeEvent> = {
   BeforeTool: {
     event: 'pre-tool',
     honours: ['deny', 'ask', 'input', 'message'],
+    defersContext: true,
     // Headless, it answers `ask` by exiting as if all were done.
     asksOnlyWhenAttended: true,
     timeoutSeconds: longTimeoutSeconds,

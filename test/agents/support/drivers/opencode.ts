@@ -49,7 +49,14 @@ export const opencode: Driver = {
     });
   },
 
-  listArguments: ({ flags, resume }) => ['run', '--format', 'json', ...(resume ? ['--session', resume] : []), ...flags],
+  listArguments: ({ flags, resume }) => [
+    'run',
+    '--format',
+    'json',
+    '--auto',
+    ...(resume ? ['--session', resume] : []),
+    ...flags,
+  ],
 
   readTurn: (events) => ({
     sessionId: events[0]?.sessionID,
