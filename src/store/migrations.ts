@@ -7,6 +7,7 @@ import { jobTables } from './tables/jobs.ts';
 import { messageTables } from './tables/messages.ts';
 import { reflogMarkTables } from './tables/reflog-marks.ts';
 import { sessionTables } from './tables/sessions.ts';
+import { warmReplyTables } from './tables/warm-replies.ts';
 
 /** Step N takes `user_version` from N to N + 1. A released step never changes: append one. */
 export const migrations: readonly (readonly string[])[] = [
@@ -20,5 +21,6 @@ export const migrations: readonly (readonly string[])[] = [
     cachedPassTables,
     reflogMarkTables,
     heldContextTables,
+    warmReplyTables,
   ],
 ];

@@ -41,7 +41,7 @@ export function moveAside(path: string, inode: number | undefined): string | und
   return destination;
 }
 
-function readVersion(database: DatabaseSync): number {
+export function readVersion(database: DatabaseSync): number {
   const version = Number(database.prepare('PRAGMA user_version').get()?.user_version);
   if (version > migrations.length) throw new Error('it was written by a newer agenthooks, and is left untouched');
   return version;

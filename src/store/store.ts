@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
-import type { DatabaseSync, SQLInputValue } from 'node:sqlite';
+import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
 import { describeError } from '../system/errors.ts';
 import { displayPath, statePath } from '../system/paths.ts';
-import { isCorruption, moveAside, openDatabase } from './open-database.ts';
+import { isCorruption, moveAside, openDatabase, readVersion } from './open-database.ts';
 
 /** The database inside one transaction. Values are always bound to `?`, never put in the SQL. */
 export interface Store {
@@ -14,6 +14,9 @@ export interface Store {
 
 let connection: DatabaseSync | undefined;
 let inode: number | undefined;
+let hasNestedFailure = false;
+// Otherwise a long-lived worker's statements pile up outside the heap until they are collected.
+const statements = new Map<string, StatementSync>();
 
 /** One write transaction. `work` must not wait for anything, since it holds the lock. Nested calls join the outer one. */
 export function transact<Result>(work: (store: Store) => Result): Result {
@@ -25,13 +28,33 @@ export function query<Result>(work: (store: Store) => Result): Result {
   return withTransaction('BEGIN', work);
 }
 
+/**
+ * One write transaction that every call made during `work` joins. It is all or nothing, even where `work` catches the
+ * failure of one of them. Nothing else in the process may use the store meanwhile.
+ */
+export async function transactAcross<Result>(work: (store: Store) => Promise<Result>): Promise<Result> {
+  const database = connect();
+  database.exec('BEGIN IMMEDIATE');
+  hasNestedFailure = false;
+  try {
+    // A newer version may have migrated it since we connected.
+    readVersion(database);
+    const result = await work(wrap(database));
+    if (hasNestedFailure) throw new Error('a part of the transaction failed');
+    database.exec('COMMIT');
+    return result;
+  } finally {
+    if (database.isTransaction) database.exec('ROLLBACK');
+  }
+}
+
 export function isStoreError(error: unknown): boolean {
   return error instanceof Error && error.name === 'StoreError';
 }
 
 function withTransaction<Result>(begin: string, work: (store: Store) => Result): Result {
   const database = connect();
-  if (database.isTransaction) return work(wrap(database));
+  if (database.isTransaction) return joinTransaction(database, work);
   try {
     database.exec(begin);
     const result = work(wrap(database));
@@ -43,6 +66,15 @@ function withTransaction<Result>(begin: string, work: (store: Store) => Result):
   }
 }
 
+function joinTransaction<Result>(database: DatabaseSync, work: (store: Store) => Result): Result {
+  try {
+    return work(wrap(database));
+  } catch (error) {
+    hasNestedFailure = true;
+    throw error;
+  }
+}
+
 function connect(): DatabaseSync {
   try {
     const current = statSync(databasePath(), { throwIfNoEntry: false })?.ino;
@@ -50,6 +82,7 @@ function connect(): DatabaseSync {
     if (connection && (connection.isTransaction || current === inode)) return connection;
     inode = current;
     connection = undefined;
+    statements.clear();
     connection = openDatabase(databasePath());
     inode ??= statSync(databasePath()).ino;
     return connection;
@@ -71,10 +104,15 @@ function explain(error: unknown): Error {
 }
 
 function wrap(database: DatabaseSync): Store {
+  const prepare = (sql: string): StatementSync => {
+    const statement = statements.get(sql) ?? database.prepare(sql);
+    statements.set(sql, statement);
+    return statement;
+  };
   return {
-    run: (sql, ...values) => Number(database.prepare(sql).run(...values).changes),
-    get: <Row>(sql: string, ...values: SQLInputValue[]) => database.prepare(sql).get(...values) as Row | undefined,
-    all: <Row>(sql: string, ...values: SQLInputValue[]) => database.prepare(sql).all(...values) as Row[],
+    run: (sql, ...values) => Number(prepare(sql).run(...values).changes),
+    get: <Row>(sql: string, ...values: SQLInputValue[]) => prepare(sql).get(...values) as Row | undefined,
+    all: <Row>(sql: string, ...values: SQLInputValue[]) => prepare(sql).all(...values) as Row[],
   };
 }
 

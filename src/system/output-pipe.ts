@@ -30,15 +30,19 @@ export function openOutputPipes(listeners: readonly ((chunk: Buffer) => void)[])
 export function reservePipes(count: number): void {
   if (sparePipes.length >= count) return;
   const paths = Array.from({ length: count - sparePipes.length }, scratchPath);
-  process.getBuiltinModule('node:child_process').execFileSync('mkfifo', ['-m', '600', ...paths], {
-    stdio: 'ignore',
-    env: { PATH: `/usr/bin:/bin:${process.env.PATH}` },
-  });
+  makeFifos(paths);
   for (const path of paths) {
     const readEnd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
     sparePipes.push({ readEnd, writeEnd: openSync(path, constants.O_WRONLY) });
     unlinkSync(path);
   }
+}
+
+export function makeFifos(paths: readonly string[]): void {
+  process.getBuiltinModule('node:child_process').execFileSync('mkfifo', ['-m', '600', ...paths], {
+    stdio: 'ignore',
+    env: { PATH: `/usr/bin:/bin:${process.env.PATH}` },
+  });
 }
 
 // A background child that never stops writing must not keep the drain going. No pipe holds more than this.
@@ -56,7 +60,7 @@ function listenTo({ readEnd, writeEnd }: PipeEnds, listener: (chunk: Buffer) => 
   return { descriptor: writeEnd, close };
 }
 
-function drain(readEnd: number, listener: (chunk: Buffer) => void): void {
+export function drain(readEnd: number, listener: (chunk: Buffer) => void): void {
   try {
     for (let total = 0; total < largestPipeBytes; ) {
       const chunk = Buffer.allocUnsafe(64 * KiB);

@@ -9,12 +9,12 @@ export interface BoundedInput {
 }
 
 /** Reads to the end even past the limit, so that the writer never meets a broken pipe. */
-export function readStdin(limitBytes: number): BoundedInput {
+export function readStdin(limitBytes: number, descriptor = 0): BoundedInput {
   const chunks: Buffer[] = [];
   const chunk = Buffer.allocUnsafe(64 * KiB);
   let total = 0;
   for (;;) {
-    const length = retryWhileBusy(() => readSync(0, chunk));
+    const length = retryWhileBusy(() => readSync(descriptor, chunk));
     if (length === 0) return { bytes: Buffer.concat(chunks), overLimit: total > limitBytes };
     if (total < limitBytes) chunks.push(Buffer.from(chunk.subarray(0, Math.min(length, limitBytes - total))));
     total += length;

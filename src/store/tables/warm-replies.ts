@@ -1,0 +1,8 @@
+export const warmReplyTables = `
+  CREATE TABLE warmReplies (
+    slot TEXT PRIMARY KEY,
+    number INTEGER NOT NULL,
+    reply TEXT NOT NULL,
+    at INTEGER NOT NULL
+  ) WITHOUT ROWID;
+`;

@@ -1,0 +1,20 @@
+// The last reply in each of a warm worker's slots, stored along with the call's other writes. If the worker dies before
+// the caller has it, the cold call repeats it, and so records nothing twice.
+import type { Store } from './store.ts';
+
+/** Names one call. The caller has it before anything is written. */
+export interface Ticket {
+  slot: string;
+  number: number;
+}
+
+export function recordWarmReply(store: Store, { slot, number }: Ticket, reply: string): void {
+  const now = Date.now();
+  store.run('DELETE FROM warmReplies WHERE at < ?', now - 3_600_000);
+  store.run('INSERT OR REPLACE INTO warmReplies VALUES (?, ?, ?, ?)', slot, number, reply, now);
+}
+
+export function findWarmReply(store: Store, { slot, number }: Ticket): string | undefined {
+  return store.get<{ reply: string }>('SELECT reply FROM warmReplies WHERE slot = ? AND number = ?', slot, number)
+    ?.reply;
+}
