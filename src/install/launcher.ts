@@ -2,29 +2,11 @@ import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { approvalDirectory } from '../config/approvals.ts';
 import type { Workspace } from '../git/workspace.ts';
+import { workerKey } from '../hooks/warm/address.ts';
 import { readFileIfPresent, readJsonIfPresent, unlessMissing, writePrivateFile } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
 import { quoteForShell } from '../system/text.ts';
-
-// An older release must not replace a newer one's launcher.
-const launcherVersion = 1;
-
-const launcherScript = `# agenthooks launcher ${launcherVersion}. Written by \`agenthooks install\`.
-# Entries and git shims source this file, with its path in $ah and the executable's arguments in "$@".
-# It uses shell builtins only, and returns only when there is nothing to run.
-[ "\${AGENTHOOKS-}" = 0 ] && return
-
-ah_directory=$PWD
-while [ -n "$ah_directory" ] && [ ! -e "$ah_directory/.git" ]; do ah_directory=\${ah_directory%/*}; done
-ah_clone=$ah_directory/.git
-if [ -f "$ah_clone" ] && read -r ah_clone <"$ah_clone"; then
-  ah_clone=\${ah_clone#gitdir: }
-  case $ah_clone in /*) ah_clone=\${ah_clone%/worktrees/*} ;; *) ah_clone=$ah_directory/.git ;; esac
-fi
-
-[ -r "\${ah%/*}/executables" ] && . "\${ah%/*}/executables"
-echo 'agenthooks: the executable has been moved or deleted, so no hook ran. Run \`agenthooks install\` again.' >&2
-`;
+import { launcherScript, launcherVersion } from './launcher-script.ts';
 
 interface Registration {
   /** What the launcher takes for this clone's git directory. Absent for `install --user`. */
@@ -69,7 +51,7 @@ export function writeExecutableTable(): void {
     .sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs)
     .flatMap((path) => readJsonIfPresent<Registration>(path) ?? []);
   const tryEach = (paths: string[]): string =>
-    `for ah_executable in ${paths.map(quoteForShell).join(' ')}; do [ -x "$ah_executable" ] && exec "$ah_executable" "$@"; done`;
+    paths.map((path) => `ah_executable=${quoteForShell(path)}; ah_key=${workerKey(path)}; ah_run "$@"`).join('; ');
   const cases = registrations.flatMap(({ clones, executables }) =>
     clones ? `${clones.map(quoteForShell).join('|')}) ${tryEach(executables)} ;;` : [],
   );

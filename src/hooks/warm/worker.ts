@@ -1,0 +1,76 @@
+// It must be in the snapshot, to share the engine's copy of the store.
+import type { Handoff } from '../../detach/handoff.ts';
+import { limit, lowerLimit } from '../../system/limits.ts';
+import { answerWarm, callLimitMs, type ReadDelivery } from './answer-warm.ts';
+import { readBuildIdentity } from './build-identity.ts';
+import { raiseFence } from './fence.ts';
+import { createPremises, leaseMs, type Premises } from './premises.ts';
+import { parseRequest } from './request.ts';
+import { openSlots, type Slot } from './slots.ts';
+
+// Left alone, V8 grows its young generation, and its compilers keep far more memory than a call needs.
+const frugalFlags = [
+  '--semi-space-growth-factor=1',
+  '--optimize-for-size',
+  '--no-turbofan',
+  '--no-maglev-inlining',
+  '--no-concurrent-recompilation',
+];
+
+/** Its payload is the build that the starting call saw. Callers who are still waiting when it ends go cold. */
+export async function runWarmWorker({ payload }: Handoff, readDelivery: ReadDelivery): Promise<void> {
+  process.getBuiltinModule('node:v8').setFlagsFromString(frugalFlags.join(' '));
+  // Each file that a call looks for and does not find is an error, whose trace nobody reads.
+  Error.stackTraceLimit = 0;
+  for (const name of ['matchMs', 'storeBusyMs']) lowerLimit(name, callLimitMs());
+  const premises = createPremises();
+  try {
+    await serve(premises, payload.toString(), readDelivery);
+  } finally {
+    premises.vacate();
+  }
+}
+
+function serve(premises: Premises, build: string, readDelivery: ReadDelivery): Promise<void> {
+  const { promise, resolve, reject } = Promise.withResolvers<void>();
+  const variables = new Set(['AGENTHOOKS_HOME', 'HOME', 'XDG_STATE_HOME']);
+  const fence = raiseFence((name) => /^[A-Z_][A-Z\d_]*$/i.test(name) && variables.add(name));
+  let [calls, lastCallAt] = [0, Date.now()];
+  // The fence and the transaction belong to the whole process, so nothing may overlap a call.
+  let queue = Promise.resolve();
+  const enqueue = (task: () => void | Promise<void>): void => {
+    queue = queue.then(task);
+    queue.catch(reject);
+  };
+  // It never settles, so that what is queued behind it is left to go cold.
+  const leave = (): Promise<never> => {
+    resolve();
+    return new Promise(() => {});
+  };
+
+  const answer = async (bytes: Buffer, slot: Slot): Promise<void> => {
+    if (readBuildIdentity() !== build) return leave();
+    lastCallAt = Date.now();
+    const request = parseRequest(bytes);
+    const ticket = { slot: `${premises.id}.${slot.index}`, number: ++calls };
+    slot.send(`${ticket.slot}:${ticket.number}`);
+    const known = variables.size;
+    const line = await answerWarm({ request, delivery: readDelivery(request.args), ticket }, fence);
+    if (variables.size > known && premises.isPublished()) premises.publish([...variables]);
+    slot.send(line === undefined ? 'none' : `=${line}`);
+    premises.renewLease();
+  };
+  const slots = openSlots(premises.directory, (bytes, slot) => enqueue(() => answer(bytes, slot)));
+
+  const tick = async (): Promise<void> => {
+    const isIdle = Date.now() - lastCallAt > limit('warmIdleMs', 15 * 60_000);
+    if (isIdle || !premises.isPublished() || readBuildIdentity() !== build) return leave();
+    premises.renewLease();
+    for (const slot of slots) slot.tend();
+  };
+  premises.renewLease();
+  premises.publish([...variables]);
+  setInterval(() => enqueue(tick), leaseMs() / 3);
+  process.on('SIGTERM', () => enqueue(leave));
+  return promise;
+}
