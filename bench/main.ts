@@ -8,9 +8,12 @@ import { benchGuard } from './guard.ts';
 import { benchJobs } from './jobs.ts';
 import type { Finding } from './measure.ts';
 import { benchRelay } from './relay.ts';
+import { benchWarm, benchWarmEndurance } from './warm.ts';
 
 const suites: Record<string, () => Finding[] | Promise<Finding[]>> = {
   guard: benchGuard,
+  warm: benchWarm,
+  'warm-endurance': benchWarmEndurance,
   jobs: benchJobs,
   relay: benchRelay,
   dispatch: benchDispatch,

@@ -29,6 +29,7 @@ export function createScratch(config?: object): Scratch {
     HOME: home,
     PATH: `${dirname(executable)}:${dirname(process.execPath)}:/usr/bin:/bin`,
     GIT_CONFIG_NOSYSTEM: '1',
+    AGENTHOOKS_WARM: '0',
   };
   const write = (name: string, content: string): void => {
     mkdirSync(dirname(resolve(root, name)), { recursive: true });

@@ -1,13 +1,15 @@
 // `run --provider <name>`: the per-event path. It is in the snapshot, so it reads its few flags without cac.
-import { type Handoff, payloadLimit } from '../detach/handoff.ts';
+import type { Handoff } from '../detach/handoff.ts';
 import { answerAgent } from '../hooks/agent/answer-agent.ts';
 import { runDetachedHooks } from '../hooks/agent/detached-call.ts';
 import type { Delivery, Reply } from '../hooks/agent/reply.ts';
 import { runGitHook } from '../hooks/git/run-git-hook.ts';
 import { areHooksOff } from '../hooks/switches.ts';
+import { readCallInput } from '../hooks/warm/fallback.ts';
+import { needsWarmWorker, startWarmWorker } from '../hooks/warm/supervise.ts';
 import { isGitEvent } from '../protocol/event-names.ts';
 import { findProvider, providers } from '../providers/table.ts';
-import { readStdin, warn, writeStderr, writeStdout } from '../system/stdio.ts';
+import { warn, writeStderr, writeStdout } from '../system/stdio.ts';
 
 export function isProviderCall(args: readonly string[]): boolean {
   return args[0] === 'run' && readFlag(args, '--provider') !== undefined;
@@ -17,7 +19,7 @@ export function isProviderCall(args: readonly string[]): boolean {
 export async function runProviderCall(args: readonly string[]): Promise<number> {
   const name = readFlag(args, '--provider');
   if (name === 'git') return runGit(readFlag(args, '--event'), args.slice(countFlags(args) + 1));
-  const input = readStdin(payloadLimit());
+  const { input, undelivered } = readCallInput();
   const delivery = readDelivery(args);
   if (!delivery) {
     // A teammate's newer version may have committed the entry.
@@ -25,11 +27,13 @@ export async function runProviderCall(args: readonly string[]): Promise<number> 
     warn(`no hook ran: this version has no provider "${name}". It has git, ${known}.`);
     return 0;
   }
+  const startsWorker = !delivery.workerArgs && needsWarmWorker();
   const reply: Reply = areHooksOff()
     ? { stdout: delivery.provider.noOpinion, stderr: '' }
-    : await answerAgent(delivery, input);
+    : (undelivered ?? (await answerAgent(delivery, input)));
   writeStderr(reply.stderr);
   if (writeStdout(reply.stdout)) reply.onWritten?.();
+  if (startsWorker) startWarmWorker();
   return 0;
 }
 
@@ -40,7 +44,7 @@ export async function runDetachedCall({ payload, context }: Handoff): Promise<vo
   await runDetachedHooks(delivery, payload, context);
 }
 
-function readDelivery(args: readonly string[]): Delivery | undefined {
+export function readDelivery(args: readonly string[]): Delivery | undefined {
   const provider = findProvider(readFlag(args, '--provider') ?? '');
   const workerArgs = args.filter((arg, index) => arg !== '--async' || index > countFlags(args));
   return (

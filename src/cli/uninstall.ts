@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { approvalDirectory } from '../config/approvals.ts';
+import { stopWarmWorkers } from '../hooks/warm/supervise.ts';
 import { writeExecutableTable } from '../install/launcher.ts';
 import { planInstall } from '../install/plan-install.ts';
 import { type JsonOption, type RegisterCommand, withJsonOption } from './command.ts';
@@ -23,6 +24,7 @@ async function uninstall(options: UninstallOptions): Promise<number> {
   plan.remember();
   rmSync(approvalDirectory(workspace), { recursive: true, force: true });
   writeExecutableTable();
+  stopWarmWorkers();
   printPlan(options, {
     plan: applied,
     applied: true,

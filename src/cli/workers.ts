@@ -1,12 +1,14 @@
 import { logAsync } from '../detach/async-log.ts';
 import { type Handoff, readHandoff } from '../detach/handoff.ts';
 import { runHookJob } from '../hooks/background/run-hook-job.ts';
+import { runWarmWorker } from '../hooks/warm/worker.ts';
 import { runCommandJob } from '../jobs/command-job.ts';
 import { describeError } from '../system/errors.ts';
-import { runDetachedCall } from './run-provider.ts';
+import { readDelivery, runDetachedCall } from './run-provider.ts';
 
 const workers: Record<string, (handoff: Handoff) => Promise<unknown>> = {
   event: runDetachedCall,
+  warm: (handoff) => runWarmWorker(handoff, readDelivery),
   hook: runHookJob,
   job: runCommandJob,
   dispatch: async (handoff) => (await import('../dispatch/dispatch-job.ts')).runDispatchJob(handoff),

@@ -35,6 +35,8 @@ export async function createSandbox({ repository = true } = {}) {
     GIT_CONFIG_NOSYSTEM: '1',
     // A probe outlives its hook, and could find an agent that is running the tests among its ancestors.
     AGENTHOOKS_MCP_PROBE: '0',
+    // So does a warm worker. The tests that turn it on also end it.
+    AGENTHOOKS_WARM: '0',
   };
   writeFileSync(
     join(home, '.gitconfig'),
