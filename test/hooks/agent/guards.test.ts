@@ -2,6 +2,7 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createCaller, decisionOf, reasonOf } from '../../support/agent-events.ts';
+import { allowed, dangerous, denied } from '../../support/guard-cases.ts';
 import { createSandbox } from '../../support/sandbox.ts';
 
 const setUp = async (hooks, provider = 'claude') => {
@@ -9,25 +10,6 @@ const setUp = async (hooks, provider = 'claude') => {
   await sandbox.install({ providers: [provider], hooks });
   return { sandbox, agent: createCaller(sandbox, provider) };
 };
-
-const dangerous = { on: 'pre-shell', command: ['git push --force|-f', 'rm -r|-R|--recursive -f|--force'], deny: 'No.' };
-const denied = [
-  'git push origin main --force',
-  'git -C x push -f',
-  'npm test && FOO=1 git push -fu origin x',
-  "bash -c 'rm -rf x'",
-  'sudo rm -fr x',
-  'ls | xargs rm -rf',
-  'echo $(rm -r -f x)',
-];
-const allowed = [
-  'git push --force-with-lease',
-  'git push && [ -f x ]',
-  'git commit -m "git push --force"',
-  "git commit -F - <<'END'\nrm -rf x\nEND",
-  'grep -r "rm -rf" .',
-  'rm -r x',
-];
 
 test.each(['claude', 'codex'])('%s: commands are judged by their parsed words', async (provider) => {
   const { agent } = await setUp({ dangerous }, provider);

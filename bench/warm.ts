@@ -1,0 +1,105 @@
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { execa } from 'execa';
+import { readAddress, workerKey } from '../src/hooks/warm/address.ts';
+import { sleepSync } from '../src/system/stdio.ts';
+import { createColdGuard } from './cold-guard.ts';
+import { lefthook } from './commit-tools.ts';
+import { compare, type Finding, median, type Subject, timeInterleaved } from './measure.ts';
+import { createScratch, executable, type Scratch } from './scratch.ts';
+
+const enduranceCalls = 100_000;
+
+export async function benchWarm(): Promise<Finding[]> {
+  const warm = await createWarmGuard();
+  const times = timeInterleaved({ warm, cold: createEntryGuard('0'), lefthook: createLefthookJob() }, 200);
+  stopWorker(warm.scratch);
+  const starting = createEntryGuard('1');
+  // The last run's worker must not compete with the next timed call.
+  const prepare = (): void => {
+    sleepSync(300);
+    stopWorker(starting.scratch);
+  };
+  const starts = timeInterleaved(
+    { starting: { ...starting, prepare }, cold: { ...createEntryGuard('0'), prepare } },
+    20,
+  );
+  prepare();
+  return [
+    compare('Warm guard, 20 rules, against `lefthook run` with one job', times.warm, times.lefthook, 0.35),
+    compare('Warm guard against a cold one', times.warm, times.cold),
+    {
+      ...compare('A cold guard that starts the worker, against one that does not', starts.starting, starts.cold),
+      detail: `${(median(starts.starting) - median(starts.cold)).toFixed(1)} ms more`,
+    },
+  ];
+}
+
+/** Each call goes through the launcher, in a subshell of one of two loops. */
+export async function benchWarmEndurance(): Promise<Finding[]> {
+  const { scratch, input = '' } = await createWarmGuard();
+  const pid = findWorker(scratch);
+  const before = await countFiles(scratch, pid);
+  scratch.write('../payload', input);
+  const loop = `i=0; while [ $i -lt ${enduranceCalls / 2} ]; do (. "$ah") <../payload; i=$((i + 1)); done | grep -c '"deny"'`;
+  const env = { ...scratch.env, ah: join(stateOf(scratch), 'launcher') };
+  const args = ['-c', loop, 'agenthooks', 'run', '--provider', 'claude', '--event', 'PreToolUse'];
+  const loops = await Promise.all(
+    [1, 2].map(() => execa('/bin/sh', args, { cwd: scratch.root, env, extendEnv: false })),
+  );
+  if (loops.some(({ stdout }) => Number(stdout) !== enduranceCalls / 2)) throw new Error('a call was not denied');
+  if (findWorker(scratch) !== pid) throw new Error('the worker was replaced');
+  const megabytes = (Number(scratch.run('ps', ['-o', 'rss=', '-p', String(pid)])) * 1024) / 1e6;
+  const leaked = (await countFiles(scratch, pid)) - before;
+  stopWorker(scratch);
+  const name = `Warm worker after ${enduranceCalls.toLocaleString('en')} calls`;
+  return [
+    { name: `${name}, memory`, value: megabytes, target: 100, unit: ' MB', detail: 'resident' },
+    { name: `${name}, leaked files`, value: leaked, target: 0, unit: '', detail: 'on disk or open' },
+  ];
+}
+
+/** As an agent runs it: the entry from the settings file, given to a shell. */
+function createEntryGuard(warm: '0' | '1'): Subject {
+  const guard = createColdGuard(20);
+  guard.scratch.env.AGENTHOOKS_WARM = warm;
+  const { hooks } = JSON.parse(readFileSync(join(guard.scratch.root, '.claude/settings.json'), 'utf8'));
+  return { ...guard, command: ['/bin/sh', '-c', hooks.PreToolUse[0].hooks[0].command] };
+}
+
+async function createWarmGuard(): Promise<Subject> {
+  const guard = createEntryGuard('1');
+  const call = (): string => guard.scratch.run(guard.command[0], guard.command.slice(1), guard.input);
+  for (call(); findWorker(guard.scratch) === undefined; call()) await setTimeout(200);
+  for (let round = 0; round < 5; round++) call();
+  return guard;
+}
+
+/** Through a shell too. */
+function createLefthookJob(): Subject {
+  const scratch = createScratch();
+  scratch.write('lefthook.yml', 'guard:\n  jobs:\n    - name: trivial\n      run: "true"\n');
+  return { scratch, command: ['/bin/sh', '-c', '"$0" run guard', lefthook], expect: 'trivial' };
+}
+
+async function countFiles(scratch: Scratch, pid: number | undefined): Promise<number> {
+  // The last caller's slot is released just after it exits.
+  await setTimeout(500);
+  const descriptors = existsSync(`/proc/${pid}/fd`) ? readdirSync(`/proc/${pid}/fd`) : [];
+  return readdirSync(stateOf(scratch), { recursive: true }).length + descriptors.length;
+}
+
+function findWorker(scratch: Scratch): number | undefined {
+  return readAddress(join(stateOf(scratch), 'warm', workerKey(executable)))?.worker.pid;
+}
+
+function stopWorker(scratch: Scratch): void {
+  const pid = findWorker(scratch);
+  if (pid) process.kill(pid, 'SIGKILL');
+  rmSync(join(stateOf(scratch), 'warm'), { recursive: true, force: true });
+}
+
+function stateOf({ home }: Scratch): string {
+  return join(home, '.local/state/agenthooks');
+}
