@@ -36,7 +36,8 @@ export async function answerWarm({ request, delivery, ticket }: WarmCall, fence:
   try {
     return await fence(request, async (check) => {
       if (statePath() !== state || areHooksOff() || input.bytes.length > payloadLimit()) return undefined;
-      if (!isServed(commonEventOf(delivery.provider, decodeInput(delivery, input).call))) return undefined;
+      const { provider, call } = decodeInput(delivery, input);
+      if (!isServed(commonEventOf(provider, call))) return undefined;
       return transactAcross(async (store) => {
         const deadline = Date.now() + allowedMs;
         const { stdout, stderr, onWritten } = await answerAgent(delivery, input);

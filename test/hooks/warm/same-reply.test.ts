@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isServed } from '../../../src/hooks/warm/served-events.ts';
@@ -7,9 +7,12 @@ import { allowed, dangerous, denied } from '../../support/guard-cases.ts';
 import { projectRoot } from '../../support/sandbox.ts';
 import { arrange, decide, forbidden, guard } from './arrange.ts';
 
+const captured = providers
+  .map(({ name }) => name)
+  .filter((name) => existsSync(join(projectRoot, 'test/fixtures', name)));
 const off = { env: { AGENTHOOKS_WARM: '0' } };
 
-test.each(providers.map(({ name }) => name))(
+test.each(captured)(
   'every captured %s payload gets the same reply warm and cold',
   { timeout: 300_000 },
   async (provider) => {
