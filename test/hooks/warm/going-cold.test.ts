@@ -73,7 +73,7 @@ test('a runaway pattern is left to the cold call, and the worker goes on', async
     slow: { on: 'pre-shell', match: '^(a+)+$', deny: 'No.' },
   });
   const first = await warmUp();
-  expect((await fireCold(shellCall(`${'a'.repeat(60)}b`))).stdout).toContain('ran out of time');
+  expect((await fireCold(shellCall(`${'a'.repeat(60)}b`))).stdout).toContain('the limit of 2 s');
   await warmUp();
   expect(worker.find()).toEqual(first);
 });

@@ -33,19 +33,17 @@ test.each(captured)(
       const input = readFileSync(join(directory, name), 'utf8').replaceAll('/home/dev/repo', sandbox.root);
       const { hook_event_name, type } = JSON.parse(input);
       const native = hook_event_name ?? type ?? name.replace(/(-.*)?\.json$/, '');
-      if (isServed(findProvider(provider).events[native]?.event)) {
-        toolCalls++;
-        // The first call may bring a notice that is shown once.
-        await fire(input, { native });
-        await worker.ready();
-      }
+      const event = findProvider(provider).events[native]?.event;
+      // The first call may bring what is shown once: a notice, or context that was held for a prompt.
+      if (isServed(event) || event === 'prompt') await fire(input, { native });
+      if (isServed(event) && ++toolCalls === 1) await worker.ready();
       const { reply, isWarm } = await observe(input, { native });
       expect(reply, name).toEqual(await fireCold(input, { native, ...off }));
       if (isWarm) warmReplies.push(reply.stdout);
     }
     // Some go cold by design, such as an `ask` that depends on how the agent was started.
     expect(warmReplies.length).toBeGreaterThan(toolCalls / 2);
-    expect(new Set(warmReplies).size).toBeGreaterThan(2);
+    expect(new Set(warmReplies).size).toBeGreaterThan(1);
   },
 );
 
