@@ -14,13 +14,14 @@ if (folder === '' || !existsSync(lockfile)) {
 // Compared by content, because every checkout renews the lockfile's time. An interrupted install leaves no copy.
 const installedLockfile = join(directory, 'node_modules', '.installed-lock.json');
 if (!existsSync(installedLockfile) || !readFileSync(installedLockfile).equals(readFileSync(lockfile))) {
-  const { failed } = await execa('npm', ['ci', '--no-audit', '--no-fund'], {
+  // The lockfile pins every version but lacks some other platforms' binaries, over which `npm ci` would refuse it.
+  const { failed } = await execa('npm', ['install', '--no-save', '--no-audit', '--no-fund'], {
     cwd: directory,
     stdio: 'inherit',
     reject: false,
   });
   if (failed) {
-    console.error(`\`npm ci\` failed in ${directory}.`);
+    console.error(`\`npm install\` failed in ${directory}.`);
     process.exit(1);
   }
   copyFileSync(lockfile, installedLockfile);
