@@ -74,5 +74,8 @@ describe('gemini', () => {
     const job = await withDispatch(sandbox).dispatchJson(['gemini', 'Review.', '--read-only']);
     expect(job).toMatchObject({ status: 'done', changedPaths: [] });
     expect([model.requests.length, model.count('QUIET')]).toEqual([5, 0]);
+    model.script([shell('touch allowed')]);
+    await withDispatch(sandbox).dispatch(['gemini', 'Go.']);
+    expect(sandbox.exists('allowed')).toBe(true);
   });
 });
