@@ -7,6 +7,7 @@ import { providers } from './providers/table.ts';
 import { describeError } from './system/errors.ts';
 import { warn } from './system/stdio.ts';
 
+// The rehearsed payload is in the first provider's dialect. The code that it compiles is shared by all.
 for (const provider of providers.slice(0, 1)) void rehearseGuard(provider);
 process.getBuiltinModule('node:v8').startupSnapshot.setDeserializeMainFunction(main);
 

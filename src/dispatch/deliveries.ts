@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { describeError } from '../system/errors.ts';
-import { unlessMissing, writeFileAtomically } from '../system/files.ts';
+import { resolveRealPath, unlessMissing, writeFileAtomically } from '../system/files.ts';
 import { isInside } from '../system/paths.ts';
 import type { Agent } from './find-agent.ts';
 import type { Delivery, DispatchRequest } from './launch-plan.ts';
@@ -24,7 +24,8 @@ export function planDeliveries(
     const requested = resolve(directory, path);
     // An agent's own sandbox ends at its directory.
     const isStaged = readOnly || contained || fromAnswer || !isInside(directory, requested);
-    return { option, requested, written: isStaged ? join(scratch, stagedName) : requested, fromAnswer };
+    const parent = resolveRealPath(dirname(requested));
+    return { option, requested, parent, written: isStaged ? join(scratch, stagedName) : requested, fromAnswer };
   };
   const cannotWrite = readOnly === true && !agent.writesWhenReadOnly;
   return [
@@ -41,7 +42,7 @@ export interface DeliveryReport {
 
 export function deliverResults(deliveries: readonly Delivery[], answer: string): DeliveryReport {
   const report: DeliveryReport = { warnings: [], failures: [] };
-  for (const { option, requested, written, fromAnswer } of deliveries) {
+  for (const { option, requested, parent, written, fromAnswer } of deliveries) {
     try {
       if (fromAnswer) stageAnswer(written, answer);
       const content = readRegularFile(written, (descriptor) => readFileSync(descriptor));
@@ -49,7 +50,9 @@ export function deliverResults(deliveries: readonly Delivery[], answer: string):
         const problem = content ? 'is blank' : 'is missing or not a regular file';
         report.warnings.push(`the agent's ${option} ${problem}, so nothing was delivered to ${requested}.`);
       } else if (written !== requested) {
-        mkdirSync(dirname(requested), { recursive: true });
+        // We write with more rights than the agent had, so a link that it planted must not steer us.
+        if (resolveRealPath(dirname(requested)) !== parent) throw new Error('its directory now leads somewhere else');
+        mkdirSync(parent, { recursive: true });
         writeFileAtomically(requested, content, (unlessMissing(() => statSync(requested))?.mode ?? 0o644) & 0o777);
       }
     } catch (error) {

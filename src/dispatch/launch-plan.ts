@@ -78,6 +78,8 @@ export interface ContainerPlan {
 export interface Delivery {
   option: 'output' | 'result file';
   requested: string;
+  /** The real path of its directory, before the agent ran. */
+  parent: string;
   /** Where it is written first. `requested` itself, where the agent can write there. */
   written: string;
   /** The agent cannot write it, so its final answer is put there. */

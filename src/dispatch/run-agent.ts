@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { lstatSync, readFileSync } from 'node:fs';
 import { type JobCleanup, reloadJob } from '../jobs/job.ts';
 import { type JobResult, type RunningJob, toJobResult } from '../jobs/run-job.ts';
 import { findProvider } from '../providers/table.ts';
 import { query } from '../store/store.ts';
+import { unlessMissing } from '../system/files.ts';
 import { KiB } from '../system/limits.ts';
 import type { ProcessEnding } from '../system/run-process.ts';
 import { shorten } from '../system/text.ts';
@@ -40,8 +41,10 @@ export async function runAgent(job: RunningJob, plan: LaunchPlan, timeoutMs?: nu
   const { ending, answer, sessionId, error } = await launch(job, plan, timeoutMs);
   if (container && (container.sharedName || ending.kind !== 'exit')) await stopInContainer(job, container);
   if (home) await keepRefreshedFiles(home);
-  // What a stopped agent left is unfinished, and must not replace a good file.
-  const { warnings, failures } = deliverResults(ending.kind === 'exit' ? plan.deliveries : [], answer);
+  // What a stopped agent left is unfinished, and a failed one's last words are no answer. Neither may replace a good file.
+  const hasAnswered = ending.kind === 'exit' && ending.code === 0 && error === undefined;
+  const finished = plan.deliveries.filter(({ fromAnswer }) => (fromAnswer ? hasAnswered : ending.kind === 'exit'));
+  const { warnings, failures } = deliverResults(finished, answer);
   warnings.unshift(...plan.warnings);
   job.update({
     details: { ...details, warnings, sessionId, answer: shorten(answer, 64 * KiB) },
@@ -60,6 +63,9 @@ async function launch(
   const { program, args, env } = resolveLaunchCommand(plan, job.record.id);
   const provider = await findProvider(plan.provider ?? '')?.loadDispatch?.();
   const transcript = createTranscript(provider?.readEvent, job.log);
+  const readChangeTime = (): bigint | undefined =>
+    plan.answerFile ? unlessMissing(() => lstatSync(plan.answerFile ?? '', { bigint: true }).ctimeNs) : undefined;
+  const changedBefore = readChangeTime();
   const stopFollowing = followAgentLog(env.AGENTHOOKS_AGENT_LOG, job.log);
   const ending = await job.runProcess({
     ...{ program, args, cwd: plan.directory, input: plan.input, timeoutMs },
@@ -69,7 +75,10 @@ async function launch(
   });
   stopFollowing();
   const conclusion = transcript.end();
-  const filed = plan.answerFile && !provider && readRegularFile(plan.answerFile, (file) => readFileSync(file, 'utf8'));
+  // A file from an earlier run is not this run's answer.
+  const isFresh = readChangeTime() !== changedBefore;
+  const filed =
+    plan.answerFile && isFresh && !provider && readRegularFile(plan.answerFile, (file) => readFileSync(file, 'utf8'));
   if (filed && filed !== conclusion.answer) Object.assign(conclusion, { answer: filed, isLogged: false });
   if (!conclusion.isLogged) job.log(`${conclusion.answer.trimEnd()}\n`);
   return { ...conclusion, ending };

@@ -13,6 +13,8 @@ export interface Drained {
   claims: Claim[];
 }
 
+const leadBytes = 200;
+
 /** With `root`, the repository session's too. */
 export function listWaiting(store: Store, session: string, root?: string): Message[] {
   const repository = sessionKey({ provider: repositoryProvider, id: root ?? '' });
@@ -21,7 +23,7 @@ export function listWaiting(store: Store, session: string, root?: string): Messa
   );
 }
 
-/** Claims the oldest messages that fit in a reply beside `usedBytes` of other text, and at least one. */
+/** Claims the oldest messages that fit in a reply beside `usedBytes` of other text, or one that would never fit. */
 export function claimForReply(store: Store, waiting: readonly Message[], provider: string, usedBytes: number): Drained {
   const claimer = identify(process.pid);
   const envelopes: string[] = [];
@@ -30,7 +32,9 @@ export function claimForReply(store: Store, waiting: readonly Message[], provide
   for (const message of waiting) {
     const envelope = renderEnvelope(message, provider);
     bytes += Buffer.byteLength(envelope) + 2;
-    if (bytes > hookTextBytes && claims.length > 0) break;
+    // The session's own message can wait for its stop, where only a short lead goes before it.
+    const canWait = usedBytes > leadBytes && message.target.provider !== repositoryProvider;
+    if (bytes > hookTextBytes && (claims.length > 0 || canWait)) break;
     envelopes.push(envelope);
     claims.push(claimMessage(store, message, claimer));
   }

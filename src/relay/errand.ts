@@ -80,8 +80,10 @@ function buildEnvironment(depth: number): NodeJS.ProcessEnv {
   const { env } = process;
   // A dispatched agent's temporary directory goes when its job settles.
   const ofDispatch = env.AGENTHOOKS_DISPATCH ? ['TMPDIR', 'GIT_CEILING_DIRECTORIES'] : [];
+  // Nor may a hook that the sender switched off for one command stay off for a session that nobody watches.
   const isOfJob = (name: string): boolean =>
-    /^AGENTHOOKS_(JOB_ID|DISPATCH|GROUP|AGENT_LOG|REAL_HOME|COMMIT)$/.test(name) || ofDispatch.includes(name);
+    /^AGENTHOOKS(_(JOB_ID|DISPATCH|GROUP|AGENT_LOG|REAL_HOME|COMMIT|SKIP|RUNNING))?$/.test(name) ||
+    ofDispatch.includes(name);
   const kept = listUnboundVariables(env, '/').filter((name) => !isOfJob(name));
   return { ...Object.fromEntries(kept.map((name) => [name, env[name]])), AGENTHOOKS_DEPTH: String(depth) };
 }

@@ -10,11 +10,11 @@ export interface Ticket {
 
 export function recordWarmReply(store: Store, { slot, number }: Ticket, reply: string): void {
   const now = Date.now();
-  store.run('DELETE FROM warmReplies WHERE at < ?', now - 3_600_000);
-  store.run('INSERT OR REPLACE INTO warmReplies VALUES (?, ?, ?, ?)', slot, number, reply, now);
+  store.run('DELETE FROM warm_replies WHERE at < ?', now - 3_600_000);
+  store.run('INSERT OR REPLACE INTO warm_replies VALUES (?, ?, ?, ?)', slot, number, reply, now);
 }
 
 export function findWarmReply(store: Store, { slot, number }: Ticket): string | undefined {
-  return store.get<{ reply: string }>('SELECT reply FROM warmReplies WHERE slot = ? AND number = ?', slot, number)
+  return store.get<{ reply: string }>('SELECT reply FROM warm_replies WHERE slot = ? AND number = ?', slot, number)
     ?.reply;
 }

@@ -35,7 +35,9 @@ export function pathExists(path: string): boolean {
 export function writeFileAtomically(path: string, content: string | Uint8Array, mode: number): void {
   const temporary = join(dirname(path), `.${basename(path)}.${process.pid}.tmp`);
   try {
-    writeFileSync(temporary, content, { mode, flush: true });
+    // The name is predictable, so whatever has it, a link included, is not written through.
+    rmSync(temporary, { force: true });
+    writeFileSync(temporary, content, { mode, flush: true, flag: 'wx' });
     chmodSync(temporary, mode);
     renameSync(temporary, path);
   } catch (error) {

@@ -16,5 +16,5 @@ test.for(drivers)('$name: the warm worker denies a command, and a cold call stil
   await agent.run([shell('true'), shell('touch ran'), shell('rm -r keep'), shell('rm -r ./keep')]);
   expect([sandbox.exists('keep/file'), sandbox.exists('ran'), sandbox.read('count')]).toEqual([true, true, '\n']);
   expect(model.count('Leave it alone')).toBe(2);
-  expect(JSON.stringify(worker.select('SELECT reply FROM warmReplies'))).toContain('Leave it alone');
+  expect(JSON.stringify(worker.select('SELECT reply FROM warm_replies'))).toContain('Leave it alone');
 });

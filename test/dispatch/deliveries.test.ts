@@ -52,3 +52,32 @@ test("what an agent writes to its output flag is its answer, and ends the job's 
     expect(sandbox.read(flags[0])).toBe('final\n');
   }
 });
+
+test('a link that the agent puts in place of the directory is not followed', async () => {
+  const sandbox = await createDispatchSandbox();
+  sandbox.write('../elsewhere/notes.md', 'mine');
+  const job = await sandbox.dispatchJson(['script', 'ln -s ../elsewhere out; echo answer', '--output', 'out/notes.md']);
+  expect([job.status, sandbox.read('../elsewhere/notes.md')]).toEqual(['failed', 'mine']);
+});
+
+test("a failed agent's last words replace no file", async () => {
+  const sandbox = await createDispatchSandbox();
+  sandbox.write('review.md', 'good');
+  await sandbox.dispatch(['script', 'echo rate limit reached; exit 1', '--output', 'review.md']);
+  expect(sandbox.read('review.md')).toBe('good');
+});
+
+test("an earlier run's output file is not taken for the answer", async () => {
+  const forgetful = { command: 'sh', fixedArgs: ['-c', 'echo a finding'], outputFlag: '-o' };
+  const sandbox = await createDispatchSandbox({ forgetful });
+  sandbox.write('last.md', 'PASS');
+  expect((await sandbox.dispatchJson(['forgetful', 'x', '--output', 'last.md'])).details.answer).toBe('a finding\n');
+});
+
+test('a wrapped run refuses a variable that would redirect the container runtime', async () => {
+  const sandbox = await createDispatchSandbox();
+  const result = await sandbox.dispatch(['script', 'x', '--sandbox', '--dry-run', '--env', 'DOCKER_HOST=x'], {
+    env: { AGENTHOOKS_CONTAINER_BIN: 'true' },
+  });
+  expect(result).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('cannot set DOCKER_HOST') });
+});

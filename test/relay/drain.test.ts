@@ -102,3 +102,14 @@ test('pruning removes delivered messages and keeps the others', async () => {
   expect((await status('msg-1')).error).toContain('unknown message');
   expect(await status('msg-2')).toMatchObject({ pending: true });
 });
+
+test('a message that would be cut off beside long context waits for the stop', async () => {
+  const { sandbox, agent, send } = await createRelaySandbox();
+  await sandbox.install({ providers: 'claude', hooks: { long: { on: 'post-edit', context: 'x'.repeat(9450) } } }, [
+    '--yes',
+  ]);
+  await agent.prompt();
+  await send('the finding');
+  expect(contextOf(await agent.postEdit('a'))).not.toContain('the finding');
+  expect(contextOf(await agent.stop())).toContain('the finding');
+});

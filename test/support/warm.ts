@@ -35,7 +35,7 @@ export function enableWarmWorker(sandbox, program = executable) {
     select,
     ready: () => waitUntil(find),
     /** Changes with each call that a worker answers. */
-    readAnswers: () => JSON.stringify(select('SELECT slot, number FROM warmReplies')),
+    readAnswers: () => JSON.stringify(select('SELECT slot, number FROM warm_replies')),
     hasLapsed: () => statSync(join(find().directory, 'lease')).mtimeMs < Date.now() - 1000,
     listClaims: () => readdirSync(find().directory).filter((name) => /^\d+$/.test(name)),
   };

@@ -26,6 +26,11 @@ export function planContainer(
   if (!request.sandbox && request.container === undefined) return undefined;
   const { inherited, readOnly = false } = request;
   const runtime = findRuntime(inherited);
+  const clash = Object.keys(request.env ?? {}).find((name) =>
+    /^(DOCKER_(HOST|CONTEXT)|CONTAINER_(HOST|CONNECTION))$/.test(name),
+  );
+  if (clash)
+    throw new Error(`--env cannot set ${clash} for a wrapped run, because the container runtime would read it too.`);
   const image = request.container ?? (inherited.AGENTHOOKS_SANDBOX_IMAGE || 'agenthooks-sandbox:latest');
   const project = [workspace.root, ...listGitDirectories(workspace)];
   const outermost = project.filter((path) => !project.some((other) => other !== path && isInside(other, path)));

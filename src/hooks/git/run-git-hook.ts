@@ -1,9 +1,9 @@
 import { readConcurrency } from '../../config/config.ts';
+import { payloadLimit } from '../../detach/handoff.ts';
 import { parsePushedRefs } from '../../git/pushed-changes.ts';
 import { findTemporaryIndex } from '../../git/restage.ts';
 import { findWorktree } from '../../git/workspace.ts';
 import type { GitEventName } from '../../protocol/event-names.ts';
-import { limit, MiB } from '../../system/limits.ts';
 import { readStdin, warn } from '../../system/stdio.ts';
 import { hasPassed } from '../report/report-run.ts';
 import { openTerminal } from '../report/terminal.ts';
@@ -46,7 +46,7 @@ export async function runGitHook(event: GitEventName, args: readonly string[]): 
 }
 
 function readHookInput(event: string): Buffer {
-  const { bytes, overLimit } = readStdin(limit('payloadBytes', 32 * MiB));
+  const { bytes, overLimit } = readStdin(payloadLimit());
   if (overLimit) throw new Error(`git's input to ${event} is over the payload limit of 32 MiB.`);
   return bytes;
 }

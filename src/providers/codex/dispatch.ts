@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { unlessMissing } from '../../system/files.ts';
 import { type AgentCommand, type AgentReport, type AgentRun, flagWith, type ProviderDispatch } from '../dispatch.ts';
 import { rekeyTrust } from './dispatch-trust.ts';
+import { readConfiguredServers } from './mcp-config.ts';
 
 export const dispatch: ProviderDispatch = {
   program: 'codex',
@@ -38,12 +39,15 @@ function buildCommand(run: AgentRun): AgentCommand {
   };
 }
 
-function listSandboxSettings({ contained, bypassPermissions, readOnly, roots }: AgentRun): string[] {
+function listSandboxSettings({ contained, bypassPermissions, readOnly, roots, directory }: AgentRun): string[] {
   if (contained || bypassPermissions) return ['sandbox_mode="danger-full-access"'];
   if (!readOnly)
     return ['sandbox_mode="workspace-write"', `sandbox_workspace_write.writable_roots=[${roots.map(quoteForToml)}]`];
   const filesystem = roots.map((root) => `${quoteForToml(root)}="write"`).join(',');
+  // MCP servers run outside the sandbox.
+  const servers = readConfiguredServers(directory).map(({ name }) => `${quoteForToml(name)}={enabled=false}`);
   return [
+    ...(servers.length > 0 ? [`mcp_servers={${servers}}`] : []),
     'sandbox_mode="read-only"',
     'default_permissions="agenthooks-read-only"',
     `permissions.agenthooks-read-only={extends=":read-only",filesystem={${filesystem}}}`,

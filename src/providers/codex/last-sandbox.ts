@@ -29,5 +29,7 @@ async function readLastPolicy(rollout: string): Promise<SandboxPolicy | undefine
     // Inside a string the quotes would be escaped, so no prompt or output can pass for this.
     if (/^\{[^{]*"type":"turn_context"/.test(line)) last = line;
   }
-  return JSON.parse(last).payload?.sandbox_policy;
+  const { sandbox_policy: policy, active_permission_profile: profile } = JSON.parse(last).payload ?? {};
+  // Of a named profile Codex records an approximation, which can be wider. Its built-in ones start with a colon.
+  return profile?.id && !profile.id.startsWith(':') ? undefined : policy;
 }

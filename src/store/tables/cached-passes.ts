@@ -1,3 +1,3 @@
 export const cachedPassTables = `
-  CREATE TABLE cachedPasses (key TEXT PRIMARY KEY, at INTEGER NOT NULL) WITHOUT ROWID;
+  CREATE TABLE cached_passes (key TEXT PRIMARY KEY, at INTEGER NOT NULL) WITHOUT ROWID;
 `;

@@ -1,5 +1,5 @@
 export const warmReplyTables = `
-  CREATE TABLE warmReplies (
+  CREATE TABLE warm_replies (
     slot TEXT PRIMARY KEY,
     number INTEGER NOT NULL,
     reply TEXT NOT NULL,

@@ -168,7 +168,7 @@ test('old passes are pruned', async () => {
   const repo = await arrange();
   await repo.check();
   const database = new DatabaseSync(`${repo.state}/state.db`);
-  database.exec('UPDATE cachedPasses SET at = 0; DELETE FROM chores');
+  database.exec('UPDATE cached_passes SET at = 0; DELETE FROM chores');
   database.close();
   // The first run prunes, before or after it looks at the cache.
   expect([await repo.reruns(), await repo.reruns()].toSorted()).toEqual([false, true]);
