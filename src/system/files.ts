@@ -6,6 +6,7 @@ import {
   realpathSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
@@ -13,7 +14,8 @@ import { errorCode } from './errors.ts';
 import { displayPath, makePrivateDirectory } from './paths.ts';
 
 export function readFileIfPresent(path: string): Buffer | undefined {
-  return unlessMissing(() => readFileSync(path));
+  // Most files that a hook call looks for are absent, and an exception costs more than a look.
+  return unlessMissing(() => statSync(path, { throwIfNoEntry: false }) && readFileSync(path));
 }
 
 /** For JSON that we wrote ourselves. */

@@ -31,7 +31,7 @@ export async function answerAgent(delivery: Delivery, input: BoundedInput): Prom
   }
 }
 
-async function answerNow(agent: AgentCall): Promise<Reply> {
+export async function answerNow(agent: AgentCall): Promise<Reply> {
   const { provider, call, event, config, startedAt, store } = agent;
   const { verdict: decided, results } = await decide(agent);
   const verdict = addMessages(agent, decided);

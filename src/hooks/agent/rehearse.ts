@@ -1,12 +1,13 @@
 import type { Layer } from '../../config/config.ts';
 import { mergeLayers } from '../../config/merge-layers.ts';
 import type { Provider } from '../../providers/provider.ts';
+import type { Store } from '../../store/store.ts';
+import { decodeUtf8 } from '../../system/files.ts';
 import { hashedName } from '../../system/hash.ts';
 import type { AgentCall } from './agent-call.ts';
-import { createEvent } from './create-event.ts';
-import { decide } from './decide.ts';
-import { decodeInput } from './prepare-call.ts';
-import { renderReply } from './reply.ts';
+import { answerNow } from './answer-agent.ts';
+import { beginCall } from './begin-call.ts';
+import { decodeInput, prepareCall } from './prepare-call.ts';
 
 const layer: Layer = {
   hooks: {
@@ -17,34 +18,36 @@ const layer: Layer = {
 };
 const command = `cd "$HOME/a b" && FOO=1 npm test 2>&1 | tail -n 5; echo $(git -C . push 'origin' --force) > log`;
 
+// A snapshot cannot hold a database.
+const emptyStore: Store = { run: () => 0, get: <Row>() => ({}) as Row, all: () => [] };
+
 /**
- * One decision at build time, so that the snapshot holds the compiled code of the commonest call. It reads nothing of
- * the build machine and stores nothing, since whatever it left behind would ship in the executable.
+ * One call at build time, so that the snapshot holds the compiled code of the commonest one. It runs in a home and a
+ * folder that do not exist, since whatever it learned of the build machine would ship in the executable.
  */
 export async function rehearseGuard(provider: Provider): Promise<void> {
-  const root = `/${hashedName('rehearsal')}`;
+  const nowhere = `/${hashedName('rehearsal')}`;
   const raw = {
     session_id: 'rehearsal',
-    cwd: root,
+    cwd: nowhere,
     hook_event_name: 'PreToolUse',
     tool_name: 'Bash',
     tool_input: { command },
   };
   const input = { bytes: Buffer.from(JSON.stringify(raw)), overLimit: false };
-  const { call } = decodeInput({ provider, native: undefined, entry: '' }, input);
-  const config = { ...mergeLayers({ repository: layer }), notices: [] };
-  const agent: AgentCall = {
-    provider,
-    call,
-    event: createEvent(provider, call, root, raw),
-    workspace: { root, mainRoot: root, commonDirectory: root, gitDirectory: undefined },
-    config,
-    hooks: config.hooks,
-    session: '',
-    store: { attempt: () => undefined, problem: undefined },
-    startedAt: 0,
-    notices: [],
-    claims: [],
-  };
-  renderReply(provider, (await decide(agent)).verdict, call.native, call);
+  const delivery = { provider: { ...provider, sessionDirectory: () => nowhere }, native: undefined, entry: '' };
+  const { env } = process;
+  process.env = { HOME: nowhere };
+  try {
+    decodeUtf8(input.bytes, nowhere);
+    const agent: AgentCall = {
+      ...prepareCall(decodeInput(delivery, input)),
+      hooks: mergeLayers({ repository: layer }).hooks,
+      store: { attempt: (work) => work(emptyStore), problem: undefined },
+    };
+    beginCall(agent, delivery, input.bytes);
+    await answerNow(agent);
+  } finally {
+    process.env = env;
+  }
 }
