@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { findProvider } from '../../src/providers/table.ts';
 import { driveJobs } from '../support/jobs.ts';
@@ -63,11 +62,6 @@ describe('kimi', () => {
 
   test('has the job tools that `mcp: true` registers, in a trusted folder', async () => {
     const { sandbox, agent, model } = await createAgentSandbox(kimi);
-    const hash = createHash('sha256').update(sandbox.root).digest('hex').slice(0, 12);
-    sandbox.write(
-      `${sandbox.home}/.kimi-code/workspace-trust/wd_repo_${hash}`,
-      JSON.stringify({ root: sandbox.root, trustedAt: 1 }),
-    );
     await sandbox.install({ providers: 'kimi', mcp: true });
     const { settled } = driveJobs(sandbox);
     const { sessionId } = await agent.run([mcp('agenthooks', 'job_start', { command: 'true' })]);

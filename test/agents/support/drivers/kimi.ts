@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import type { Driver } from '../driver.ts';
 import { chatCompletions } from '../protocols/chat-completions.ts';
@@ -38,6 +39,10 @@ export const kimi: Driver = {
       KIMI_CODE_MODEL_CATALOG_REFRESH_ON_START: '0',
     });
     sandbox.write(join(sandbox.home, '.kimi-code', 'mcp.json'), JSON.stringify({ mcpServers }));
+    // It starts a project's MCP servers only in a trusted folder.
+    const hash = createHash('sha256').update(sandbox.root).digest('hex').slice(0, 12);
+    const trust = JSON.stringify({ root: sandbox.root, trustedAt: 1 });
+    sandbox.write(join(sandbox.home, '.kimi-code', 'workspace-trust', `wd_repo_${hash}`), trust);
   },
 
   listArguments: ({ prompt, flags, resume }) => [
