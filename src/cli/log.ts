@@ -19,6 +19,7 @@ export const registerLog: RegisterCommand = (cli) => {
     .option('--session <id>', 'From one agent session')
     .option('--limit <count>', 'How many of the latest to show', { default: 30 })
     .option('-f, --follow', 'Keep printing as hooks fire; with --json, one object to a line')
+    .example('  agenthooks log --follow')
     .action(log);
 };
 

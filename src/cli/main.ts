@@ -27,7 +27,7 @@ const commands = new Map<string, () => Promise<RegisterCommand>>([
 
 /** Returns the exit code: 0 on success, 1 on failure, 2 on bad usage. */
 export async function runCli(args: readonly string[]): Promise<number> {
-  const cli = cac('agenthooks').help().option('-v, --version', 'Print the version');
+  const cli = cac('agenthooks').help(shortenHelp).option('-v, --version', 'Print the version');
   const named = commands.get(args[0] ?? '');
   for (const load of named ? [named] : commands.values()) (await load())(cli);
   try {
@@ -50,6 +50,15 @@ export async function runCli(args: readonly string[]): Promise<number> {
     );
     return isUsageError(error) ? 2 : 1;
   }
+}
+
+/** cac would list every command a second time, only to add `--help` to each. */
+function shortenHelp(sections: { title?: string; body: string }[]): { title?: string; body: string }[] {
+  const examples = ['install', 'doctor', 'run pre-commit --all-files', '<command> --help'];
+  const body = examples.map((example) => `  agenthooks ${example}`).join('\n');
+  return sections.map((section) =>
+    section.title?.startsWith('For more info') ? { title: 'Examples', body } : section,
+  );
 }
 
 function unknownCommand(typed: string): Error {

@@ -21,6 +21,8 @@ export const registerSession: RegisterCommand = (cli) => {
   withJsonOption(cli.command('session <action>', 'Agent sessions and their child work: list, status or close'))
     .option('--session <id>', 'The session, by the id that its agent gave it (default: the current one)')
     .option('--all', 'For list: from every repository')
+    .example('  agenthooks session list')
+    .example('  agenthooks session status --session <id>')
     .action(runAction);
 };
 

@@ -45,3 +45,8 @@ test('log --follow prints firings as they happen', async () => {
   follower.kill();
   expect((await follower).stdout.split('\n')).toHaveLength(2);
 });
+
+test.each([[[]], [['install']], [['session']]])('%j --help gives examples', async (command) => {
+  const { exitCode, stdout } = await (await createSandbox()).agenthooks([...command, '--help']);
+  expect([exitCode, stdout]).toEqual([0, expect.stringMatching(/Examples:\n {2}agenthooks /)]);
+});
