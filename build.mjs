@@ -1,5 +1,6 @@
-// Builds dist/agenthooks from two bundles. What src/entry.ts imports statically goes into the V8 start-up snapshot.
-// What it reaches through `import()` goes into a cold bundle, compiled only when a call needs it.
+// Builds dist/agenthooks from three bundles. What src/entry.ts imports statically goes into the V8 start-up snapshot.
+// What it reaches through `import()` goes into a cold bundle, and the largest libraries into another. Each is compiled
+// only when a call needs it.
 import { chmodSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, relative } from 'node:path';
@@ -9,8 +10,9 @@ import { execa } from 'execa';
 const root = import.meta.dirname;
 const work = join(root, 'dist', 'work');
 const hotBundle = join(work, 'hot.cjs');
-const coldBundle = join(work, 'cold.cjs');
-const coldCache = join(work, 'cold.cache');
+// Two thirds of the cold code, which most commands and workers never touch.
+const largeLibraries = /^(execa|yaml|zod|@modelcontextprotocol\/.*)$/;
+const assets = ['cold.cjs', 'cold.cache', 'libraries.cjs', 'libraries.cache'];
 // Rehashing the snapshot costs a seventh of a call. The payload limit stands in for its protection from hash flooding.
 const execArgv = ['--no-warnings', '--no-rehash-snapshot'];
 const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
@@ -28,7 +30,7 @@ const bundleOptions = {
 
 rmSync(work, { recursive: true, force: true });
 mkdirSync(work, { recursive: true });
-await buildColdBundle(await buildHotBundle());
+await buildColdBundles(await buildHotBundle());
 await Promise.all([packExecutable(), emitTypes()]);
 rmSync(work, { recursive: true });
 
@@ -51,27 +53,62 @@ async function buildHotBundle() {
   return [...coldModules].sort();
 }
 
-async function buildColdBundle(modules) {
-  const loaders = modules.map((path) => `${JSON.stringify(path)}: () => require(${JSON.stringify(`./${path}`)})`);
+async function buildColdBundles(modules) {
+  const libraries = new Set();
+  const setLibrariesApart = {
+    name: 'set-libraries-apart',
+    setup(bundler) {
+      bundler.onResolve({ filter: largeLibraries }, ({ path }) => {
+        libraries.add(path);
+        return { path, external: true };
+      });
+    },
+  };
+  await buildAsset(
+    'cold',
+    modules.map((path) => [path, `./${path}`]),
+    [setLibrariesApart],
+  );
+  await buildAsset(
+    'libraries',
+    [...libraries].sort().map((name) => [name, name]),
+    [],
+  );
+  // V8 accepts a code cache only under the flags that made it. Loading each module first puts its start-up code in,
+  // and asking for help loads every command.
+  const writeCaches = `
+    const open = (name, load) => {
+      const script = new vm.Script(fs.readFileSync(name + '.cjs', 'latin1'));
+      const bundle = {};
+      script.runInThisContext()(bundle, load);
+      for (const loadModule of Object.values(bundle.exports)) loadModule();
+      process.on('exit', () => fs.writeFileSync(name + '.cache', script.createCachedData()));
+      return bundle.exports;
+    };
+    const libraries = open('libraries', require);
+    open('cold', (name) => (libraries[name] ? libraries[name]() : require(name)))['src/cli/main.ts']().runCli(['--help']);`;
+  await execa(process.execPath, [...execArgv, '-e', writeCaches], { cwd: work });
+}
+
+/** A script that yields a loader for each module, by name. */
+async function buildAsset(name, modules, plugins) {
+  const outfile = join(work, `${name}.cjs`);
+  const loaders = modules.map(
+    ([key, specifier]) => `${JSON.stringify(key)}: () => require(${JSON.stringify(specifier)})`,
+  );
   await build({
     ...bundleOptions,
+    // Some packages, such as execa, offer nothing to `require`.
+    conditions: ['import', 'module'],
     stdin: { contents: `module.exports = {${loaders.join(',')}}`, resolveDir: root },
     banner: { js: '(function (module, require) {"use strict";' },
     footer: { js: '})' },
-    outfile: coldBundle,
+    outfile,
+    plugins,
   });
   // The bundle is loaded as Latin-1, the quickest way, and esbuild leaves regular expressions unescaped.
   const escapeUnit = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  writeFileSync(coldBundle, readFileSync(coldBundle, 'utf8').replace(/[\u0080-\uffff]/g, escapeUnit));
-  // V8 accepts a code cache only under the flags that made it. Loading each module first puts its start-up code in.
-  const writeCache = `
-    const [source, cache] = process.argv.slice(1);
-    const script = new vm.Script(fs.readFileSync(source, 'latin1'));
-    const bundle = {};
-    script.runInThisContext()(bundle, require);
-    for (const load of Object.values(bundle.exports)) load();
-    fs.writeFileSync(cache, script.createCachedData());`;
-  await execa(process.execPath, [...execArgv, '-e', writeCache, coldBundle, coldCache]);
+  writeFileSync(outfile, readFileSync(outfile, 'utf8').replace(/[\u0080-\uffff]/g, escapeUnit));
 }
 
 async function packExecutable() {
@@ -88,7 +125,7 @@ async function packExecutable() {
       useSnapshot: true,
       execArgvExtension: 'none',
       execArgv,
-      assets: { 'cold.cjs': coldBundle, 'cold.cache': coldCache },
+      assets: Object.fromEntries(assets.map((name) => [name, join(work, name)])),
     },
   });
   chmodSync(output, 0o755);

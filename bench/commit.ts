@@ -79,7 +79,8 @@ const fixScript = `exec perl -e 'for (@ARGV) {
 // It counts, in each file, what a check must not see.
 const checkScript = 'grep -c -e bad -e unstaged "$@" >>"$0.seen"; [ $? = 1 ]\n';
 
+/** Each round's text has another size, or git would miss an edit made within the same second as the last. */
 function render(name: string, quality: string, round: number): string {
   const body = Array.from({ length: 40 }, (_, line) => `export const value${line} = ${line};\n`).join('');
-  return `// ${name}\nexport const quality = '${quality}';\nexport const round = ${round};\n${body}`;
+  return `// ${name}\nexport const quality = '${quality}';\nexport const round = '${'x'.repeat(round)}';\n${body}`;
 }

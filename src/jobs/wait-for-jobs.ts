@@ -18,7 +18,7 @@ export function checkTimeout(timeoutMs: number): number {
 /** Returns the jobs as they are when all have settled or the time is up. Throws if the signal aborts. */
 export async function waitUntilSettled(keys: readonly JobKey[], options: WaitOptions = {}): Promise<Job[]> {
   const deadline = Date.now() + (options.timeoutMs ?? Number.POSITIVE_INFINITY);
-  for (let pauseMs = 10; ; pauseMs = Math.min(pauseMs * 1.5, 100)) {
+  for (let pauseMs = 10; ; pauseMs = Math.min(pauseMs * 1.2, 100)) {
     options.signal?.throwIfAborted();
     settleAbandonedJobs();
     const jobs = query((store) => keys.map((key) => reloadJob(store, key)));
