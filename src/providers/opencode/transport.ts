@@ -1,8 +1,7 @@
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import type { Errand, Transport } from '../relay.ts';
+import { handOffToInbox } from '../relay-inbox.ts';
 import { adoptVariables, runHeadlessTurn } from '../relay-process.ts';
 import { placeVariables } from './places.ts';
 
@@ -17,18 +16,12 @@ export const transport: Transport = {
 
 /** The inbox is our plugin's socket. It takes one line, and answers with nothing or with why it could not. */
 async function writeToInbox(errand: Errand): Promise<void> {
-  const { target, envelope, signal } = errand;
-  errand.advance('starting');
-  const socket = connect({ path: target.address.inbox ?? '', signal });
-  try {
-    await once(socket, 'connect');
-    errand.advance('connecting', { handOffTo: 'inbox' });
+  const { target, envelope } = errand;
+  await handOffToInbox(errand, async (socket) => {
     socket.write(`${JSON.stringify({ id: target.id, text: envelope })}\n`);
     const error = await text(socket);
     errand.finish(error ? { status: 'failed', error } : { status: 'handed-off', durable: false });
-  } finally {
-    socket.destroy();
-  }
+  });
 }
 
 async function resumeHeadless(errand: Errand): Promise<void> {
