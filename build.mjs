@@ -49,7 +49,17 @@ async function buildHotBundle() {
       });
     },
   };
-  await build({ ...bundleOptions, entryPoints: ['src/entry.ts'], outfile: hotBundle, plugins: [deferDynamicImports] });
+  const outfile = join(work, 'hot-code.cjs');
+  await build({ ...bundleOptions, entryPoints: ['src/entry.ts'], outfile, plugins: [deferDynamicImports] });
+  // V8 compiles each function at its first call. Bytecode in the snapshot costs a guard about as much as it saves it,
+  // and spares a commit a tenth of our time.
+  const compileAllAndRun = `
+    const { setFlagsFromString } = require('node:v8');
+    setFlagsFromString('--no-lazy');
+    const run = require('node:vm').compileFunction(require('node:fs').readFileSync(${JSON.stringify(outfile)}, 'utf8'), ['require']);
+    setFlagsFromString('--lazy');
+    run(require);`;
+  writeFileSync(hotBundle, compileAllAndRun);
   return [...coldModules].sort();
 }
 
@@ -74,8 +84,8 @@ async function buildColdBundles(modules) {
     [...libraries].sort().map((name) => [name, name]),
     [],
   );
-  // V8 accepts a code cache only under the flags that made it. Loading each module first puts its start-up code in,
-  // and asking for help loads every command.
+  // V8 accepts a code cache only under the flags that made it, which are the defaults that src/entry.ts goes back to.
+  // Loading each module first puts its start-up code in, and asking for help loads every command.
   const writeCaches = `
     const open = (name, load) => {
       const script = new vm.Script(fs.readFileSync(name + '.cjs', 'latin1'));
@@ -87,7 +97,7 @@ async function buildColdBundles(modules) {
     };
     const libraries = open('libraries', require);
     open('cold', (name) => (libraries[name] ? libraries[name]() : require(name)))['src/cli/main.ts']().runCli(['--help']);`;
-  await execa(process.execPath, [...execArgv, '-e', writeCaches], { cwd: work });
+  await execa(process.execPath, ['-e', writeCaches], { cwd: work });
 }
 
 /** A script that yields a loader for each module, by name. */

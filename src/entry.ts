@@ -12,6 +12,8 @@ for (const provider of providers.slice(0, 1)) void rehearseGuard(provider);
 process.getBuiltinModule('node:v8').startupSnapshot.setDeserializeMainFunction(main);
 
 function main(): void {
+  // The build turns this off for the start-up alone. While it is off, V8 rejects the code cache of every built-in module.
+  process.getBuiltinModule('node:v8').setFlagsFromString('--rehash-snapshot');
   // Node would print the whole minified line that threw.
   const fail = (error: unknown): never => {
     warn(describeError(error));
