@@ -29,7 +29,8 @@ const commands = new Map<string, () => Promise<RegisterCommand>>([
 export async function runCli(args: readonly string[]): Promise<number> {
   const cli = cac('agenthooks').help(shortenHelp).option('-v, --version', 'Print the version');
   const named = commands.get(args[0] ?? '');
-  for (const load of named ? [named] : commands.values()) (await load())(cli);
+  const needed = args.length === 1 && ['-v', '--version'].includes(args[0] ?? '') ? [] : commands.values();
+  for (const load of named ? [named] : needed) (await load())(cli);
   try {
     cli.parse(['', '', ...shieldText(args)], { run: false });
     if (cli.options.help) return 0;

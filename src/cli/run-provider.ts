@@ -1,5 +1,6 @@
 // `run --provider <name>`: the per-event path. It is in the snapshot, so it reads its few flags without cac.
 import type { Handoff } from '../detach/handoff.ts';
+import { lookAheadFlag } from '../git/look-ahead.ts';
 import { answerAgent } from '../hooks/agent/answer-agent.ts';
 import { runDetachedHooks } from '../hooks/agent/detached-call.ts';
 import type { Delivery, Reply } from '../hooks/agent/reply.ts';
@@ -18,7 +19,7 @@ export function isProviderCall(args: readonly string[]): boolean {
 /** Returns the exit code. For an agent it is always 0 and the reply says the rest, since to most of them 2 means "block". */
 export async function runProviderCall(args: readonly string[]): Promise<number> {
   const name = readFlag(args, '--provider');
-  if (name === 'git') return runGit(readFlag(args, '--event'), args.slice(countFlags(args) + 1));
+  if (name === 'git') return runGit(args);
   const { input, undelivered } = readCallInput();
   const delivery = readDelivery(args);
   if (!delivery) {
@@ -57,8 +58,10 @@ export function readDelivery(args: readonly string[]): Delivery | undefined {
   );
 }
 
-function runGit(hook: string | undefined, args: readonly string[]): Promise<number> | number {
-  if (hook !== undefined && isGitEvent(hook)) return runGitHook(hook, args);
+function runGit(args: readonly string[]): Promise<number> | number {
+  const hook = readFlag(args, '--event');
+  const [flags, hookArgs] = [args.slice(0, countFlags(args)), args.slice(countFlags(args) + 1)];
+  if (hook !== undefined && isGitEvent(hook)) return runGitHook(hook, hookArgs, flags.includes(lookAheadFlag));
   warn(`--provider git expects --event with the name of a git hook, and got ${hook ? `"${hook}"` : 'none'}.`);
   return 2;
 }

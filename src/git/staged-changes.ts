@@ -2,7 +2,7 @@ import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathExists, unlessMissing } from '../system/files.ts';
 import { absentMode, type Changes, isFileOnDisk, submoduleMode } from './changes.ts';
-import { outputOf, splitOnNul, startGit } from './run-git.ts';
+import { outputOf, startGit } from './run-git.ts';
 
 export interface StagedChanges extends Changes {
   /** Those of `files` whose content in the worktree may not be the staged content. */
@@ -15,22 +15,31 @@ export interface StagedChanges extends Changes {
 
 export type IndexFlag = 'assume-unchanged' | 'skip-worktree';
 
-const statusArgs = ['status', '--porcelain=v2', '-z', '-uno', '--no-renames', '--ignore-submodules=all'];
-const flagArgs = ['ls-files', '-v', '-z'];
+/** What git prints for `statusArgs` and for `flagArgs`. */
+export interface StagedListing {
+  status: string;
+  flags: string;
+}
+
+export const statusArgs = ['status', '--porcelain=v2', '-z', '-uno', '--no-renames', '--ignore-submodules=all'];
+export const flagArgs = ['ls-files', '-v', '-z'];
 const changedEntry = /^1 ([^.])(.) \S+ (\d+) (\d+) \S+ \S+ \S+ (.*)$/s;
 
 /** Reads the index that is being committed, which git names in our environment. */
 export async function readStagedChanges(root: string): Promise<StagedChanges> {
-  const [status, tags] = await Promise.all([startGit(statusArgs, { cwd: root }), startGit(flagArgs, { cwd: root })]);
-  const flaggedEntries =
-    outputOf(flagArgs, tags)
-      .toString()
-      .match(/(?<=^|\0)[^H][^\0]*/g) ?? [];
-  const tagOf = new Map(flaggedEntries.map((entry) => [entry.slice(2), entry.charAt(0)]));
+  const read = async (args: string[]): Promise<string> =>
+    outputOf(args, await startGit(args, { cwd: root })).toString();
+  const [status, flags] = await Promise.all([read(statusArgs), read(flagArgs)]);
+  return parseStagedChanges(root, { status, flags });
+}
+
+export function parseStagedChanges(root: string, { status, flags }: StagedListing): StagedChanges {
+  const flaggedEntries = `\0${flags}`.match(/\0[^H][^\0]*/g) ?? [];
+  const tagOf = new Map(flaggedEntries.map((entry) => [entry.slice(3), entry.charAt(1)]));
   const flagged: StagedChanges['flagged'] = { 'assume-unchanged': [], 'skip-worktree': [] };
   const staged: StagedChanges = { files: [], deleted: [], partial: [], flagged, unreachable: [] };
 
-  for (const entry of splitOnNul(outputOf(statusArgs, status))) {
+  for (const entry of status.split('\0')) {
     const [, , unstaged, headMode, mode, path] = changedEntry.exec(entry) ?? [];
     if (path === undefined || (mode === absentMode ? headMode : mode) === submoduleMode) continue;
     const tag = tagOf.get(path) ?? '';

@@ -23,7 +23,12 @@ const sparePipes: PipeEnds[] = [];
  */
 export function openOutputPipes(listeners: readonly ((chunk: Buffer) => void)[]): OutputPipe[] {
   reservePipes(listeners.length);
-  return listeners.map((listener) => listenTo(sparePipes.pop() as PipeEnds, listener));
+  return listeners.map((listener) => listenTo(takePipe(), listener));
+}
+
+export function takePipe(): PipeEnds {
+  reservePipes(1);
+  return sparePipes.pop() as PipeEnds;
 }
 
 /** Making pipes takes a process, however many it makes. */

@@ -1,5 +1,6 @@
 import { errorCode } from '../../system/errors.ts';
 import { limit } from '../../system/limits.ts';
+import { takePipe } from '../../system/output-pipe.ts';
 import { ancestors } from '../../system/processes.ts';
 import { type Backup, milestonePath } from './backup.ts';
 
@@ -26,12 +27,13 @@ export async function endProcessesOfRun(runId: string): Promise<void> {
  * wrote from what the person edited afterwards, and it stops the fixers. Gives the function that dismisses it.
  */
 export function watchForCrash(backup: Backup, runId: string): () => void {
-  // `cat` succeeds at the end of its input, and fails in a sandbox that forbids reading it.
-  const script = `cat || exit; true >"$1"; kill $(${listProcessesScript()})`;
+  const script = `read -r nothing; true >"$1"; kill $(${listProcessesScript()})`;
+  // Only we hold the other end, which stays open until we exit.
+  const { readEnd } = takePipe();
   const watcher = process
     .getBuiltinModule('node:child_process')
     .spawn('/bin/sh', ['-c', script, runId, milestonePath(backup, 'run-ended')], {
-      stdio: ['pipe', 'ignore', 'ignore'],
+      stdio: [readEnd, 'ignore', 'ignore'],
       detached: true,
       env: plainEnvironment(),
     });

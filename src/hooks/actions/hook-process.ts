@@ -23,11 +23,11 @@ export interface HookProcess {
 export type StartHookProcess = (request: HookProcess) => Promise<Outcome & { verdictText: string }>;
 
 /** Saves a process for each hook but the first. */
-export function reserveHookPipes(selections: readonly Selection[]): void {
+export function reserveHookPipes(selections: readonly Selection[], others = 0): void {
   const commands = selections.filter(({ hook }) => hook.run !== undefined && !hook.cache);
   try {
     // macOS allows a process 256 descriptors by default.
-    reservePipes(Math.min(commands.flatMap(({ targets }) => targets).length, 32));
+    reservePipes(Math.min(commands.flatMap(({ targets }) => targets).length, 32) + others);
   } catch {
     // Each hook meets the same fault, and reports it as its own.
   }

@@ -25,6 +25,8 @@ export interface EventRequest
   concurrency?: number;
   /** Called only if a hook needs files. Without it, hooks run on the staged content, and fixes are staged. */
   listChanges: (() => Changes | Promise<Changes>) | undefined;
+  /** Whether the shim has put what is staged on our stdin. */
+  hasLookAhead?: boolean;
   /** Where to report, if anywhere. */
   terminal: Terminal | undefined;
 }
@@ -32,7 +34,7 @@ export interface EventRequest
 /** Selects, runs, reports and logs the hooks of an event that git or a person fired. */
 export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
   const startedAt = Date.now();
-  const { provider, name, workspace, listChanges, args, stdin } = request;
+  const { provider, name, workspace, listChanges, hasLookAhead, args, stdin } = request;
   const { root, gitDirectory } = workspace;
   const raw = { args, stdin: stdin?.toString() };
   const event: HookEvent = {
@@ -49,10 +51,18 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
   if (hooks.length === 0) return [];
   const background = holdBackgroundHooks({ ...request, event }, request.concurrency);
   const select = (changes: Changes): Selection[] => background.hold(selectHooks(hooks, event, () => changes));
+  const store = createOptionalStore();
 
-  const running = whileInterruptible(async (signal) => {
-    const run = createRunner(request, event, signal);
-    if (!listChanges && gitDirectory) return runOnStaged({ root, gitDirectory }, { event: name, select, run, signal });
+  const results = await whileInterruptible(async (signal) => {
+    const runSelected = createRunner(request, event, signal);
+    const run: RunSelected = (selections, afterFixers) => {
+      const running = runSelected(selections, afterFixers);
+      // Opening the store costs nothing while a hook is being waited for.
+      store.attempt(pruneIfDue);
+      return running;
+    };
+    if (!listChanges && gitDirectory)
+      return runOnStaged({ root, gitDirectory }, { event: name, select, run, signal, hasLookAhead });
     let needsFiles = false;
     const withoutFiles = selectHooks(hooks, event, () => {
       needsFiles = true;
@@ -60,10 +70,6 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
     });
     return run(needsFiles && listChanges ? select(await listChanges()) : background.hold(withoutFiles));
   });
-  // Opening the store costs nothing while git or a hook is being waited for.
-  const store = createOptionalStore();
-  store.attempt(pruneIfDue);
-  const results = await running;
   // Only now is unstaged work back in the worktree.
   const logged = [...results, ...background.start()];
   const decision = results.every(hasPassed) ? undefined : 'deny';

@@ -14,7 +14,7 @@ import { isCommitGate } from './run-on-staged.ts';
 import { recoverAndTell } from './staging-notices.ts';
 
 /** What a shim calls. Returns the exit code for git. */
-export async function runGitHook(event: GitEventName, args: readonly string[]): Promise<number> {
+export async function runGitHook(event: GitEventName, args: readonly string[], hasLookAhead: boolean): Promise<number> {
   const workspace = findWorktree('.');
   if (!workspace?.gitDirectory) return 0;
   const { root, gitDirectory } = workspace;
@@ -40,6 +40,7 @@ export async function runGitHook(event: GitEventName, args: readonly string[]): 
     commit: pushed?.localId,
     branch: pushed && /^refs\/heads\/(.+)/.exec(pushed.localRef)?.[1],
     listChanges: isCommitGate(event) ? undefined : () => listEventChanges(root, call),
+    hasLookAhead,
     terminal: openTerminal('stderr'),
   });
   return results.every(hasPassed) ? 0 : 1;

@@ -4,9 +4,10 @@ import { runVariable, watchForCrash } from '../../git/backup/orphans.ts';
 import { withBackup } from '../../git/backup/ownership.ts';
 import { restoreUnstagedWork } from '../../git/backup/restore.ts';
 import type { Changes } from '../../git/changes.ts';
+import { announceRun, readLookAhead } from '../../git/look-ahead.ts';
 import { type Checkout, findTemporaryIndex, restage } from '../../git/restage.ts';
 import { git } from '../../git/run-git.ts';
-import { readStagedChanges, type StagedChanges } from '../../git/staged-changes.ts';
+import { parseStagedChanges, readStagedChanges, type StagedChanges } from '../../git/staged-changes.ts';
 import { warn } from '../../system/stdio.ts';
 import { reserveHookPipes } from '../actions/hook-process.ts';
 import type { HookResult } from '../hook-run.ts';
@@ -21,6 +22,7 @@ interface StagedRun {
   select: (changes: Changes) => Selection[];
   run: RunSelected;
   signal: AbortSignal;
+  hasLookAhead: boolean | undefined;
 }
 
 interface Fixing {
@@ -53,7 +55,8 @@ export function runOnStaged(checkout: Checkout, request: StagedRun): Promise<Hoo
 
 async function hideAndRun(backup: Backup, request: StagedRun): Promise<HookResult[]> {
   const { select, run } = request;
-  const staged = await readStagedChanges(backup.root);
+  const listing = request.hasLookAhead ? readLookAhead(backup) : undefined;
+  const staged = listing ? parseStagedChanges(backup.root, listing) : await readStagedChanges(backup.root);
   for (const path of staged.unreachable) {
     warn(`${path} is staged but goes unchecked: something else is in its place, or its name is not UTF-8.`);
   }
@@ -64,9 +67,10 @@ async function hideAndRun(backup: Backup, request: StagedRun): Promise<HookResul
   const exposed = findTemporaryIndex(backup) ? fixable.filter((path) => !partial.has(path)) : [];
   const runId = `${process.pid}-${process.hrtime.bigint()}`;
   process.env[runVariable] = runId;
+  announceRun(backup, runId);
   let dismissWatcher: (() => void) | undefined;
   const startHelpers = (): void => {
-    reserveHookPipes(selections);
+    reserveHookPipes(selections, 1);
     if (fixable.length > 0) dismissWatcher = watchForCrash(backup, runId);
   };
   try {

@@ -1,4 +1,5 @@
 import { backupsFolder } from '../../git/backup/ownership.ts';
+import { lookAheadFlag, lookAheadScript } from '../../git/look-ahead.ts';
 import { hooksWithStdin } from '../../hooks/git/event-changes.ts';
 import { idleFolder } from '../../hooks/git/idle-record.ts';
 import { statePath } from '../../system/paths.ts';
@@ -65,19 +66,20 @@ is_idle && run_chained "$@"
 function runBoth(hook: string): string {
   const sharesStdin = hooksWithStdin.includes(hook);
   const feed = sharesStdin ? `printf %s "\${input%.}" | ` : '';
+  const looksAhead = hook === 'pre-commit';
   // Nothing is left to block once a `post-` hook runs, so a failure of ours does not cancel the other.
   const onFailure = hook.startsWith('post-') ? '' : ' || exit';
   const configHome = process.env.XDG_CONFIG_HOME;
-  return `run_ours() (
+  return `${looksAhead ? lookAheadScript : ''}run_ours() (
   # A git client with a window of its own does not have the variables of the shell that installed us.
   export AGENTHOOKS_HOME=${quoteForShell(statePath())}${configHome ? ` XDG_CONFIG_HOME=${quoteForShell(configHome)}` : ''}
   ah=${quoteForShell(launcherPath())}
-  set -- run --provider git --event "$hook" -- "$@"
+  set -- run --provider git --event "$hook"${looksAhead ? ` ${lookAheadFlag}` : ''} -- "$@"
   [ -r "$ah" ] && . "$ah" && exit
   echo "agenthooks: $ah is missing, so no $hook hook ran. Run \\\`agenthooks install\\\` again." >&2
 )
 
-${sharesStdin ? 'input=$(cat; echo .)\n' : ''}${feed}run_ours "$@"${onFailure}
+${sharesStdin ? 'input=$(cat; echo .)\n' : ''}${looksAhead ? 'look_ahead | ' : feed}run_ours "$@"${onFailure}
 ${feed}run_chained "$@"
 `;
 }
