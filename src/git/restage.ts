@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { limit } from '../system/limits.ts';
+import { limit, MiB } from '../system/limits.ts';
 import { sleepSync } from '../system/stdio.ts';
 import { joinWithNul, outputOf, tryGit } from './run-git.ts';
 import type { StagedChanges } from './staged-changes.ts';
@@ -42,7 +42,9 @@ function updateIndex({ root }: Checkout, index: string, options: string[], paths
   if (paths.length === 0) return;
   // Writing an index fires `post-index-change`.
   const args = ['-c', 'core.hooksPath=/dev/null', 'update-index', ...options, '-z', '--stdin'];
-  const request = { cwd: root, input: joinWithNul(paths), env: { ...process.env, GIT_INDEX_FILE: index } };
+  // glibc would hand zlib's buffers back to the kernel after each file, and fault them in again for the next.
+  const env = { MALLOC_TRIM_THRESHOLD_: String(8 * MiB), ...process.env, GIT_INDEX_FILE: index };
+  const request = { cwd: root, input: joinWithNul(paths), env };
   const deadline = Date.now() + limit('indexLockWaitMs', 3000);
   let result = tryGit(args, request);
   // An editor's or an agent's `git status` holds the lock for a moment.
