@@ -30,7 +30,7 @@ export function readJsonIfPresent<Value>(path: string): Value | undefined {
 
 /** Unlike `existsSync`, true for a dangling symlink. */
 export function pathExists(path: string): boolean {
-  return unlessMissing(() => lstatSync(path)) !== undefined;
+  return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false })) !== undefined;
 }
 
 /** Readers see the old content or the new, never a part. */

@@ -5,6 +5,8 @@ import type { Checkout } from '../restage.ts';
 /** One run's directory, in the worktree's own git directory. While it exists, no other run touches the worktree. */
 export interface Backup extends Checkout {
   directory: string;
+  /** Takes the directory away once it is spent, sooner than we could delete it. */
+  takeAway?: () => void;
 }
 
 /** Written once every original is safe, and before any file is touched. */

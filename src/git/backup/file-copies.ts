@@ -40,9 +40,8 @@ export function isSameFile(first: string, second: string): boolean {
   return isExecutable(one) === isExecutable(other) && haveSameBytes(first, second, one.size);
 }
 
-export function copyFile(source: string, target: string): void {
+export function copyFile(source: string, target: string, stats = lstatSync(source)): void {
   makeParent(target);
-  const stats = lstatSync(source);
   if (stats.isSymbolicLink()) symlinkSync(readlinkSync(source, 'buffer'), target);
   else if (stats.size > MiB) copyFileSync(source, target, constants.COPYFILE_FICLONE);
   else {
@@ -56,22 +55,22 @@ export function copyFile(source: string, target: string): void {
  * A second name for the very file where the file system allows one, else a copy that has reached the disk. The link
  * costs nothing, keeps every attribute, and catches a write by a program that already has the file open.
  */
-export function preserveFile(source: string, target: string): void {
+export function preserveFile(source: string, target: string, stats = lstatSync(source)): void {
   // macOS would link to what a symlink points at.
-  const isFile = lstatSync(source).isFile();
-  if (isFile && tryToLink(source, target)) return;
-  copyFile(source, target);
-  if (isFile) syncToDisk(target);
+  if (stats.isFile() && tryToLink(source, target)) return;
+  copyFile(source, target, stats);
+  if (stats.isFile()) syncToDisk(target);
 }
 
 /** The target is at every moment the old file or the new one. A missing source removes it. */
 export function replaceFile(source: string, target: string, duplicate: typeof copyFile): void {
-  if (!statIfPresent(source)) {
+  const stats = statIfPresent(source);
+  if (!stats) {
     rmSync(target, { force: true });
     return;
   }
   const temporary = removeLeftover(target);
-  duplicate(source, temporary);
+  duplicate(source, temporary, stats);
   renameSync(temporary, target);
 }
 

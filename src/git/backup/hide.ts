@@ -68,9 +68,15 @@ export function markMilestone(backup: Backup, milestone: Milestone): void {
 function saveOriginals(backup: Backup, hidden: readonly string[], exposed: readonly string[]): void {
   const originalOf = (path: string): string => versionPath(backup, 'original', path);
   for (const path of exposed) copyFile(worktreePath(backup, path), originalOf(path));
-  const present = hidden.filter((path) => pathExists(worktreePath(backup, path)));
-  for (const path of present) preserveFile(worktreePath(backup, path), originalOf(path));
-  for (const folder of new Set(present.map((path) => dirname(originalOf(path))))) syncToDisk(folder);
+  const folders = new Set<string>();
+  for (const path of hidden) {
+    const [file, original] = [worktreePath(backup, path), originalOf(path)];
+    const stats = statIfPresent(file);
+    if (!stats) continue;
+    preserveFile(file, original, stats);
+    folders.add(dirname(original));
+  }
+  for (const folder of folders) syncToDisk(folder);
 }
 
 /** Git writes the files, so they get the line endings, filters and modes of a checkout. */

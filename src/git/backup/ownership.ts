@@ -41,10 +41,11 @@ export function* claimAbandonedBackups(checkout: Checkout): Generator<Backup> {
   }
 }
 
-export function discardBackup({ directory }: Backup): void {
+export function discardBackup({ directory, takeAway }: Backup): void {
   // The manifest goes first, so that half a backup is never taken for a whole one.
   rmSync(join(directory, 'manifest.json'), { force: true });
-  rmSync(directory, { recursive: true, force: true, maxRetries: 3 });
+  if (takeAway) takeAway();
+  else rmSync(directory, { recursive: true, force: true, maxRetries: 3 });
   removeIfEmpty(dirname(directory));
 }
 

@@ -1,8 +1,9 @@
 import type { Backup } from '../../git/backup/backup.ts';
 import { hideUnstagedWork, markMilestone, recordFixes } from '../../git/backup/hide.ts';
-import { runVariable, watchForCrash } from '../../git/backup/orphans.ts';
+import { runVariable } from '../../git/backup/orphans.ts';
 import { withBackup } from '../../git/backup/ownership.ts';
 import { restoreUnstagedWork } from '../../git/backup/restore.ts';
+import { watchForCrash } from '../../git/backup/watcher.ts';
 import type { Changes } from '../../git/changes.ts';
 import { announceRun, readLookAhead } from '../../git/look-ahead.ts';
 import { type Checkout, findTemporaryIndex, restage } from '../../git/restage.ts';
@@ -68,19 +69,11 @@ async function hideAndRun(backup: Backup, request: StagedRun): Promise<HookResul
   const runId = `${process.pid}-${process.hrtime.bigint()}`;
   process.env[runVariable] = runId;
   announceRun(backup, runId);
-  let dismissWatcher: (() => void) | undefined;
-  const startHelpers = (): void => {
+  await hideUnstagedWork(backup, { staged, exposed, runId }, () => {
     reserveHookPipes(selections, 1);
-    if (fixable.length > 0) dismissWatcher = watchForCrash(backup, runId);
-  };
-  try {
-    await hideUnstagedWork(backup, { staged, exposed, runId }, startHelpers);
-    return await (fixable.length === 0
-      ? run(selections)
-      : runAndRestage(backup, request, { selections, staged, fixable }));
-  } finally {
-    dismissWatcher?.();
-  }
+    if (fixable.length > 0) backup.takeAway = watchForCrash(backup, runId);
+  });
+  return fixable.length === 0 ? run(selections) : runAndRestage(backup, request, { selections, staged, fixable });
 }
 
 async function runAndRestage(

@@ -88,7 +88,7 @@ function planRemoval({ commonDirectory }: Workspace): Partial<Plan> {
     path.endsWith(backupsFolder) || path.endsWith(keptFolder) ? 'work' : 'ours',
   );
   const apply = (): void => {
-    for (const path of ours) rmSync(path, { recursive: true });
+    for (const path of ours) rmSync(path, { recursive: true, force: true });
     for (const folder of folders) removeIfEmpty(folder);
   };
   return {
