@@ -1,5 +1,9 @@
 import type { HookEvent } from '../protocol/event.ts';
 import { limit } from '../system/limits.ts';
+import { estimateMatchSteps } from './match-cost.ts';
+
+// A tenth of a second at the very worst. Watching the clock takes a thread, which costs more than most searches.
+const unwatchedSteps = 50_000_000;
 
 /**
  * Tests each list of regular expressions against the prompt and every string in the tool's input. A list that runs
@@ -15,6 +19,12 @@ export function matchTexts(patternLists: readonly (readonly string[])[], event: 
       results.push(expressions.some((expression) => texts.some((text) => expression.test(text))));
     }
   };
+  const longest = texts.reduce((length, text) => Math.max(length, text.length), 0);
+  const steps = patternLists.flat().reduce((sum, pattern) => sum + estimateMatchSteps(pattern, longest), 0);
+  if (steps * texts.length <= unwatchedSteps) {
+    testRemaining();
+    return results;
+  }
   // Only a script run by `vm` can be stopped in the middle of a match.
   const script = new (process.getBuiltinModule('node:vm').Script)('globalThis.agenthooksMatch()');
   Object.assign(globalThis, { agenthooksMatch: testRemaining });

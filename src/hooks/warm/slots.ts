@@ -1,7 +1,8 @@
 // A slot is a FIFO each way. A caller claims it by creating the file of that name, and the worker removes that file.
-import { constants, existsSync, openSync, readFileSync, rmSync, statSync, writeSync } from 'node:fs';
+import { constants, existsSync, openSync, readFileSync, statSync, unlinkSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode } from '../../system/errors.ts';
+import { unlessMissing } from '../../system/files.ts';
 import { KiB, limit } from '../../system/limits.ts';
 import { drain } from '../../system/output-pipe.ts';
 import { slotCount } from './client-script.ts';
@@ -41,7 +42,7 @@ function openSlot(claim: string, index: number, buffer: Buffer, onRequest: OnReq
   let chunks: Buffer[] | undefined = [];
   const release = (): void => {
     chunks = [];
-    rmSync(claim, { force: true });
+    unlessMissing(() => unlinkSync(claim));
   };
   const receive = (chunk: Buffer): void => {
     if (!chunks) {
