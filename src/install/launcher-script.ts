@@ -1,7 +1,7 @@
 import { clientScript } from '../hooks/warm/client-script.ts';
 
 // An older release must not replace a newer one's launcher.
-export const launcherVersion = 1;
+export const launcherVersion = 2;
 
 export const launcherScript = `# agenthooks launcher ${launcherVersion}. Written by \`agenthooks install\`.
 # Entries and git shims source this file, with its path in $ah and the executable's arguments in "$@".

@@ -40,8 +40,12 @@ function isFirstDelivery(store: Store, { provider, call }: AgentCall, delivery: 
   return !isSightedElsewhere(store, event, entry) && isFirstSighting(store, event, entry);
 }
 
-/** The ids that tell two events apart stand at the ends of a payload, and the middle can be megabytes. */
-function fingerprint(payload: Buffer): string {
+/**
+ * The ids that tell two events apart stand at the ends of a payload, and the middle can be megabytes. Final newlines
+ * reach only some of the entries, since the launcher's shell drops them.
+ */
+function fingerprint(bytes: Buffer): string {
+  const payload = bytes.subarray(0, bytes.findLastIndex((byte) => byte !== 0x0a) + 1);
   const ends =
     payload.length > 8 * KiB ? Buffer.concat([payload.subarray(0, 4 * KiB), payload.subarray(-4 * KiB)]) : payload;
   return `${payload.length}:${sha256(ends).slice(0, 32)}`;

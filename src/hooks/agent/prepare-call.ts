@@ -58,7 +58,8 @@ export function prepareCall({ provider, payload, call }: DecodedPayload): AgentC
 
 function parsePayload({ bytes, overLimit }: BoundedInput): unknown {
   if (overLimit) throw new Error('the payload is over the limit of 32 MiB');
-  const text = new TextDecoder().decode(bytes);
+  // The launcher's shell drops NULs on the way to a warm worker, and both ways must give one reply.
+  const text = new TextDecoder().decode(bytes).replaceAll('\0', '');
   if (text.trim() === '') throw new Error('the payload on stdin is empty');
   try {
     return JSON.parse(text);

@@ -1,12 +1,14 @@
-// Where a worker is: `warm/<key of the executable>/address` names a directory of FIFOs beside it.
+// Where a worker is: `warm/<key of the executable>/address.sh` names a directory of FIFOs beside it.
 import { join } from 'node:path';
 import { readFileIfPresent, writeFileAtomically } from '../../system/files.ts';
 import { hashedName } from '../../system/hash.ts';
 import { statePath } from '../../system/paths.ts';
 import type { ProcessIdentity } from '../../system/processes.ts';
+import { quoteForShell } from '../../system/text.ts';
 
 /** A launcher leaves alone a worker that speaks another version. */
-export const protocolVersion = 1;
+export const protocolVersion = 2;
+export const addressName = 'address.sh';
 
 export interface Address {
   /** The name of the worker's own directory. */
@@ -14,8 +16,8 @@ export interface Address {
   worker: ProcessIdentity;
   /** The variables that a caller must send. */
   variables: readonly string[];
-  /** Where `head` and `tr` are, since an entry needs no PATH. */
-  tools: readonly string[];
+  /** Where `head` is, since an entry needs no PATH. */
+  head: string;
 }
 
 export function workerKey(executable: string): string {
@@ -37,17 +39,21 @@ export function leasePath(home: string, id: string): string {
 }
 
 export function addressPath(home: string): string {
-  return join(home, 'address');
+  return join(home, addressName);
 }
 
-/** Lines, for the shell's `read`. */
-export function writeAddress(home: string, { id, worker, variables, tools }: Address): void {
-  const lines = [`${protocolVersion} ${id} ${worker.pid} ${worker.started}`, variables.join(' ')];
-  writeFileAtomically(addressPath(home), `${[...lines, ...tools].join('\n')}\n`, 0o600);
+/** The launcher sources it, since the shell's `read` takes a system call for each byte. */
+export function writeAddress(home: string, { id, worker, variables, head }: Address): void {
+  const fields = variables.map((name) => `"${name}\${${name}+=$${name}}"`).join(' ');
+  const script = `ah_id=${id} ah_pid=${worker.pid} ah_started='${worker.started}' ah_head=${quoteForShell(head)}
+ah_send() { printf '%s\\000' "$@" ${fields} ''; }
+ah_protocol=${protocolVersion}
+`;
+  writeFileAtomically(addressPath(home), script, 0o600);
 }
 
 export function readAddress(home: string): Pick<Address, 'id' | 'worker'> | undefined {
-  const [, id, pid, started] =
-    /^\d+ (\w+) (\d+) (.+)/.exec(readFileIfPresent(addressPath(home))?.toString() ?? '') ?? [];
+  const script = readFileIfPresent(addressPath(home))?.toString() ?? '';
+  const [, id, pid, started] = /^ah_id=(\w+) ah_pid=(\d+) ah_started='([^']+)'/.exec(script) ?? [];
   return id && started ? { id, worker: { pid: Number(pid), started } } : undefined;
 }

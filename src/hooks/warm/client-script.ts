@@ -1,13 +1,11 @@
 // The caller's half, in shell. What it sends is read in request.ts, and what it hands to a cold call in fallback.ts.
 import { MiB } from '../../system/limits.ts';
 import { quoteForShell } from '../../system/text.ts';
-import { protocolVersion } from './address.ts';
+import { addressName, protocolVersion } from './address.ts';
 import { listServedEntries } from './served-events.ts';
 
 export const slotCount = 32;
 export const ticketVariable = 'AGENTHOOKS_WARM_TICKET';
-/** Follows the payload, because the shell drops final newlines. */
-export const endMark = '.';
 
 const slots = Array.from({ length: slotCount }, (_, index) => index).join(' ');
 // One byte past the payload limit is enough for the cold call to refuse it.
@@ -18,33 +16,37 @@ const sentCharacters = MiB;
 /**
  * Defines `ah_try_warm`, which exits with the worker's reply, or returns with everything ready for the cold executable.
  *
- * - The payload stays in a variable, so that a full disk cannot lose it. A variable cannot hold NUL, which therefore
- *   becomes another byte that JSON forbids everywhere.
+ * - The payload stays in a variable, so that a full disk cannot lose it. The shell drops its NULs and final newlines,
+ *   so nothing in the engine depends on those.
  * - A FIFO is first opened for both reading and writing, which never blocks. Once that descriptor is closed, a dead
  *   worker shows as a failed write or as the end of the file.
- * - The exchange runs in a subshell, where a failed redirection cannot end the entry with the status that means "block".
- * - bash would put a here-document in a temporary file.
+ * - `command` keeps a failed `.` or `exec` from ending the entry with the status that means "block".
+ * - bash can hold back the text of a failed write until its next one, and puts a here-document in a temporary file.
  */
 export const clientScript = `ah_try_warm() {
   [ "\${1-} \${2-} \${4-}" = 'run --provider --event' ] && [ "\${AGENTHOOKS_WARM-}" != 0 ] || return 0
   case \${3-}:\${5-} in ${listServedEntries().map(quoteForShell).join('|')}) ;; *) return 0 ;; esac
-  [ -O "$ah_warm" ] && [ -w "$ah_warm" ] && [ -O "$ah_warm/address" ] || return 0
-  {
-    read -r ah_protocol ah_id ah_pid ah_started && read -r ah_variables &&
-      read -r ah_head && read -r ah_tr
-  } 2>/dev/null <"$ah_warm/address" || return 0
-  [ "$ah_protocol" = ${protocolVersion} ] && [ -x "$ah_head" ] && [ -x "$ah_tr" ] && [ . -ef "$PWD" ] || return 0
+  ah_protocol= ah_ticket=
+  [ -O "$ah_warm" ] && [ -w "$ah_warm" ] && [ -O "$ah_warm/${addressName}" ] || return 0
+  command . "$ah_warm/${addressName}" 2>/dev/null
+  [ "$ah_protocol" = ${protocolVersion} ] && [ -x "$ah_head" ] && [ . -ef "$PWD" ] || return 0
   [ ! -d /proc/self ] || [ /proc/self/ns/mnt -ef "/proc/$ah_pid/ns/mnt" ] || return 0
 
-  ah_payload=$(exec 2>/dev/null; LC_ALL=C; export LC_ALL; "$ah_head" -c ${readBytes} | "$ah_tr" '\\000' '\\002'; echo ${endMark})
-  ah_reply=$(exec 2>/dev/null; ah_exchange "$@")
+  {
+    ah_payload=$(LC_ALL=C exec "$ah_head" -c ${readBytes})
+    set -C; trap '' PIPE
+    ah_exchange "$@"
+    set +C; trap - PIPE
+  } 2>/dev/null
+  exec 4<&- 5<&- 6>&- 7<&-
   case $ah_reply in
     =) exit 0 ;;
     =*) printf '%s\\n' "\${ah_reply#=}"; exit 0 ;;
   esac
 
-  export ${ticketVariable}="\${ah_reply:-none}"
+  export ${ticketVariable}="\${ah_reply:-\${ah_ticket:-none}}"
   if [ -n "\${BASH_VERSION-}" ] && command set +o posix 2>/dev/null; then
+    echo >/dev/null
     eval 'exec 3< <(printf "%s\\n" "$ah_payload")'
   else
     exec 3<<END
@@ -54,23 +56,19 @@ END
 }
 
 ah_exchange() {
-  [ \${#ah_payload} -le ${sentCharacters} ] || return
-  umask 077; set -C; trap '' PIPE
+  ah_reply=
+  [ -n "$ah_payload" ] && [ \${#ah_payload} -le ${sentCharacters} ] || return
   for ah_slot in ${slots} none; do
     [ $ah_slot != none ] || return
     ah_slot=$ah_warm/$ah_id/$ah_slot
     true >"$ah_slot" && break
   done
   echo $$ >>"$ah_slot" && [ "$ah_warm/$ah_id/lease" -nt "$ah_slot" ] || return
-  exec 4<>"$ah_slot.in" 5<>"$ah_slot.out"
-  exec 6>>"$ah_slot.in" 7<"$ah_slot.out"
+  command exec 4<>"$ah_slot.in" 5<>"$ah_slot.out" && command exec 6>>"$ah_slot.in" 7<"$ah_slot.out" || return
   exec 4<&- 5<&-
   [ -p "$ah_slot.in" ] && [ -p "$ah_slot.out" ] || return
 
-  ah_arguments=$*
-  set --
-  for ah_name in $ah_variables; do eval "set -- \\"\\$@\\" \\"$ah_name\\\${$ah_name+=\\$$ah_name}\\""; done
-  printf '%s\\000' "$ah_arguments" "$PWD" "$ah_payload" "$@" '' >&6 && read -r ah_ticket <&7 || return
-  if IFS= read -r ah_reply <&7; then printf %s "$ah_reply"; echo >&6; else printf %s "$ah_ticket"; fi
+  ah_send "$*" "$PWD" "$ah_payload" >&6 && read -r ah_ticket <&7 || return
+  if IFS= read -r ah_reply <&7; then echo >&6; else ah_reply=; fi
 }
 `;

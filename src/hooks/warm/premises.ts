@@ -36,8 +36,7 @@ export function createPremises(): Premises {
   if (!worker) throw new Error('cannot identify this process');
   const id = `${Date.now().toString(36)}_${process.pid}`;
   const directory = join(home, id);
-  const tools = ['head', 'tr'].map(findTool);
-  const address: Omit<Address, 'variables'> = { id, worker, tools };
+  const address: Omit<Address, 'variables'> = { id, worker, head: findTool('head') };
   for (const earlier of readdirSync(home, { withFileTypes: true }).filter((entry) => entry.isDirectory())) {
     rmSync(join(home, earlier.name), { recursive: true, force: true, maxRetries: 3 });
   }

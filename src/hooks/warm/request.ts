@@ -1,5 +1,3 @@
-import { endMark } from './client-script.ts';
-
 export interface WarmRequest {
   args: string[];
   cwd: string;
@@ -22,7 +20,7 @@ export function parseRequest(bytes: Buffer): WarmRequest {
   return {
     args: args.split(' '),
     cwd,
-    payload: bytes.subarray(payloadStart, payloadEnd - endMark.length),
+    payload: bytes.subarray(payloadStart, payloadEnd),
     variables: new Map(variables.map(parseVariable)),
   };
 }
