@@ -77,9 +77,10 @@ function joinTransaction<Result>(database: DatabaseSync, work: (store: Store) =>
 
 function connect(): DatabaseSync {
   try {
+    if (connection?.isTransaction) return connection;
     const current = statSync(databasePath(), { throwIfNoEntry: false })?.ino;
     // A long-lived worker must follow when the database is moved aside or deleted.
-    if (connection && (connection.isTransaction || current === inode)) return connection;
+    if (connection && current === inode) return connection;
     inode = current;
     connection = undefined;
     statements.clear();

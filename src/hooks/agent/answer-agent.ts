@@ -19,7 +19,7 @@ export async function answerAgent(delivery: Delivery, input: BoundedInput): Prom
   let decoded: DecodedPayload | undefined;
   try {
     decoded = decodeInput(delivery, input);
-    const agent = prepareCall(decoded);
+    const agent = prepareCall(decoded, delivery.loaded);
     if (!beginCall(agent, delivery, input.bytes)) return renderReply(agent.provider, {}, agent.call.native);
     return delivery.workerArgs ? await detachCall(agent, delivery.workerArgs, input.bytes) : await answerNow(agent);
   } catch (error) {

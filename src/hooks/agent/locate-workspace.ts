@@ -22,7 +22,7 @@ export function locateWorkspace({ cwd, path, sessionDirectory }: Whereabouts): W
   return findWorktree(cwd) ?? workspaceAt(resolveRealPath(cwd));
 }
 
-function findInstalled(start: string): Workspace | undefined {
+export function findInstalled(start: string): Workspace | undefined {
   try {
     return enclosingWorkspaces(start).find(isInstalled);
   } catch {

@@ -9,7 +9,7 @@ import { dropSwitchedOff } from '../switches.ts';
 import type { AgentCall } from './agent-call.ts';
 import { createEvent } from './create-event.ts';
 import { locateWorkspace } from './locate-workspace.ts';
-import type { Delivery } from './reply.ts';
+import type { Delivery, LoadedAhead } from './reply.ts';
 
 export interface DecodedPayload {
   /** The real caller, which need not be the provider that the entry names. */
@@ -33,14 +33,14 @@ export function decodeInput({ provider: owner, native }: Delivery, input: Bounde
   );
 }
 
-export function prepareCall({ provider, payload, call }: DecodedPayload): AgentCall {
+export function prepareCall({ provider, payload, call }: DecodedPayload, loaded?: LoadedAhead): AgentCall {
   const startedAt = Date.now();
-  const workspace = locateWorkspace({
-    cwd: call.cwd,
-    path: call.paths[0],
-    sessionDirectory: provider.sessionDirectory(),
-  });
-  const config = loadConfigInForce(workspace);
+  const [cwd, path] = [call.cwd, call.paths[0]];
+  const workspace =
+    loaded?.cwd === cwd && path === undefined
+      ? loaded.workspace
+      : locateWorkspace({ cwd, path, sessionDirectory: provider.sessionDirectory() });
+  const config = loaded?.workspace.root === workspace.root ? loaded.config : loadConfigInForce(workspace);
   return {
     provider,
     call,

@@ -1,3 +1,5 @@
+import type { ConfigInForce } from '../../config/config-in-force.ts';
+import type { Workspace } from '../../git/workspace.ts';
 import type { Verdict } from '../../protocol/verdict.ts';
 import type { Provider, ProviderCall } from '../../providers/provider.ts';
 
@@ -9,6 +11,14 @@ export interface Delivery {
   entry: string;
   /** Set by `--async`: the same arguments without that flag. */
   workerArgs?: string[];
+  loaded?: LoadedAhead;
+}
+
+/** The installed workspace around a directory, and its config, read since the call began. */
+export interface LoadedAhead {
+  cwd: string;
+  workspace: Workspace;
+  config: ConfigInForce;
 }
 
 export interface Reply {

@@ -46,7 +46,7 @@ export function addressPath(home: string): string {
 export function writeAddress(home: string, { id, worker, variables, head }: Address): void {
   const fields = variables.map((name) => `"${name}\${${name}+=$${name}}"`).join(' ');
   const script = `ah_id=${id} ah_pid=${worker.pid} ah_started='${worker.started}' ah_head=${quoteForShell(head)}
-ah_send() { printf '%s\\000' "$@" ${fields} ''; }
+ah_send_heading() { printf '%s\\000' "$@" ${fields} ''; }
 ah_protocol=${protocolVersion}
 `;
   writeFileAtomically(addressPath(home), script, 0o600);

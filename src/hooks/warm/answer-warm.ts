@@ -5,19 +5,22 @@ import { limit } from '../../system/limits.ts';
 import { statePath } from '../../system/paths.ts';
 import { answerAgent } from '../agent/answer-agent.ts';
 import { commonEventOf } from '../agent/create-event.ts';
+import { findInstalled } from '../agent/locate-workspace.ts';
 import { decodeInput } from '../agent/prepare-call.ts';
 import type { Delivery } from '../agent/reply.ts';
+import { loadConfigInForce } from '../load-config.ts';
 import { areHooksOff } from '../switches.ts';
 import type { Fence } from './fence.ts';
-import type { WarmRequest } from './request.ts';
+import type { Caller } from './request.ts';
 import { isServed } from './served-events.ts';
 
 export type ReadDelivery = (args: readonly string[]) => Delivery | undefined;
 
 export interface WarmCall {
-  request: WarmRequest;
+  caller: Caller;
   delivery: Delivery | undefined;
   ticket: Ticket;
+  send(text: string): void;
 }
 
 // An empty FIFO takes this much without blocking, on macOS too.
@@ -28,16 +31,36 @@ export function callLimitMs(): number {
   return limit('warmCallMs', 250);
 }
 
-/** The reply's one line, or undefined for "go cold". It is one transaction, so going cold leaves nothing behind. */
-export async function answerWarm({ request, delivery, ticket }: WarmCall, fence: Fence): Promise<string | undefined> {
-  if (!delivery || delivery.workerArgs) return undefined;
-  const [state, allowedMs] = [statePath(), callLimitMs()];
-  const input = { bytes: request.payload, overLimit: false };
+/** While the caller reads its payload, loads the config of its directory, which is nearly always the one it needs. */
+export async function loadAhead({ caller, delivery }: WarmCall, fence: Fence): Promise<void> {
+  if (!delivery) return;
   try {
-    return await fence(request, async (check) => {
-      if (statePath() !== state || areHooksOff() || input.bytes.length > payloadLimit()) return undefined;
+    await fence(caller, async (lower) => {
+      const workspace = findInstalled(caller.cwd);
+      if (!workspace) return;
+      const config = loadConfigInForce(workspace);
+      lower();
+      delivery.loaded = { cwd: caller.cwd, workspace, config };
+    });
+  } catch {
+    // The call itself meets the same obstacle, if it needs that config.
+  }
+}
+
+/**
+ * Sends the reply's text, which counts only if this returns true. It is one transaction, so going cold leaves nothing
+ * behind.
+ */
+export async function answerWarm(call: WarmCall, payload: Buffer, fence: Fence): Promise<boolean> {
+  const { caller, delivery, ticket, send } = call;
+  if (!delivery || delivery.workerArgs) return false;
+  const [state, allowedMs] = [statePath(), callLimitMs()];
+  const input = { bytes: payload, overLimit: false };
+  try {
+    return await fence(caller, async (lower) => {
+      if (statePath() !== state || areHooksOff() || payload.length > payloadLimit()) return false;
       const { provider, call } = decodeInput(delivery, input);
-      if (!isServed(commonEventOf(provider, call))) return undefined;
+      if (!isServed(commonEventOf(provider, call))) return false;
       return transactAcross(async (store) => {
         const deadline = Date.now() + allowedMs;
         const { stdout, stderr, onWritten } = await answerAgent(delivery, input);
@@ -48,13 +71,15 @@ export async function answerWarm({ request, delivery, ticket }: WarmCall, fence:
         if (!fits || countChanges(store) !== changes) throw new Error('the reply needs its own process');
         // The time limits are lower here, so running out of one is no verdict.
         if (Date.now() >= deadline - 1) throw new Error('the call took too long');
-        check();
+        lower();
+        // The shell reads a byte at a time, which takes as long as the rest of this transaction.
+        send(stdout.slice(0, -1));
         recordWarmReply(store, ticket, stdout);
-        return stdout.slice(0, -1);
+        return true;
       });
     });
   } catch {
-    return undefined;
+    return false;
   }
 }
 

@@ -6,6 +6,8 @@ import { listServedEntries } from './served-events.ts';
 
 export const slotCount = 32;
 export const ticketVariable = 'AGENTHOOKS_WARM_TICKET';
+/** Ends a line that holds a reply. Any other line means "go cold". */
+export const replyMark = '=';
 
 const slots = Array.from({ length: slotCount }, (_, index) => index).join(' ');
 // One byte past the payload limit is enough for the cold call to refuse it.
@@ -26,25 +28,22 @@ const sentCharacters = MiB;
 export const clientScript = `ah_try_warm() {
   [ "\${1-} \${2-} \${4-}" = 'run --provider --event' ] && [ "\${AGENTHOOKS_WARM-}" != 0 ] || return 0
   case \${3-}:\${5-} in ${listServedEntries().map(quoteForShell).join('|')}) ;; *) return 0 ;; esac
-  ah_protocol= ah_ticket=
+  ah_protocol= ah_ticket= ah_reply= ah_payload=
   [ -O "$ah_warm" ] && [ -w "$ah_warm" ] && [ -O "$ah_warm/${addressName}" ] || return 0
   command . "$ah_warm/${addressName}" 2>/dev/null
   [ "$ah_protocol" = ${protocolVersion} ] && [ -x "$ah_head" ] && [ . -ef "$PWD" ] || return 0
   [ ! -d /proc/self ] || [ /proc/self/ns/mnt -ef "/proc/$ah_pid/ns/mnt" ] || return 0
 
-  {
-    ah_payload=$(LC_ALL=C exec "$ah_head" -c ${readBytes})
-    set -C; trap '' PIPE
-    ah_exchange "$@"
-    set +C; trap - PIPE
-  } 2>/dev/null
+  set -C; trap '' PIPE
+  ah_connect 2>/dev/null && ah_exchange "$*" 2>/dev/null
+  set +C; trap - PIPE
   exec 4<&- 5<&- 6>&- 7<&-
   case $ah_reply in
-    =) exit 0 ;;
-    =*) printf '%s\\n' "\${ah_reply#=}"; exit 0 ;;
+    ${replyMark}) exit 0 ;;
+    *${replyMark}) printf '%s\\n' "\${ah_reply%?}"; exit 0 ;;
   esac
 
-  export ${ticketVariable}="\${ah_reply:-\${ah_ticket:-none}}"
+  export ${ticketVariable}="\${ah_ticket:-none}"
   if [ -n "\${BASH_VERSION-}" ] && command set +o posix 2>/dev/null; then
     echo >/dev/null
     eval 'exec 3< <(printf "%s\\n" "$ah_payload")'
@@ -55,9 +54,7 @@ END
   fi
 }
 
-ah_exchange() {
-  ah_reply=
-  [ -n "$ah_payload" ] && [ \${#ah_payload} -le ${sentCharacters} ] || return
+ah_connect() {
   for ah_slot in ${slots} none; do
     [ $ah_slot != none ] || return
     ah_slot=$ah_warm/$ah_id/$ah_slot
@@ -66,9 +63,13 @@ ah_exchange() {
   echo $$ >>"$ah_slot" && [ "$ah_warm/$ah_id/lease" -nt "$ah_slot" ] || return
   command exec 4<>"$ah_slot.in" 5<>"$ah_slot.out" && command exec 6>>"$ah_slot.in" 7<"$ah_slot.out" || return
   exec 4<&- 5<&-
-  [ -p "$ah_slot.in" ] && [ -p "$ah_slot.out" ] || return
+  [ -p "$ah_slot.in" ] && [ -p "$ah_slot.out" ]
+}
 
-  ah_send "$*" "$PWD" "$ah_payload" >&6 && read -r ah_ticket <&7 || return
-  if IFS= read -r ah_reply <&7; then echo >&6; else ah_reply=; fi
+ah_exchange() {
+  ah_payload=$(ah_send_heading "$1" "$PWD" >&6 && LC_ALL=C exec "$ah_head" -c ${readBytes})
+  if [ \${#ah_payload} -le ${sentCharacters} ]; then printf '%s\\000' "$ah_payload"; else printf '\\000'; fi >&6 || return
+  read -r ah_ticket <&7 || return
+  if IFS= read -r ah_reply <&7; then echo >&6; ah_ticket=; else ah_reply=; fi
 }
 `;

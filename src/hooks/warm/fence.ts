@@ -1,9 +1,9 @@
 // The engine does not know that it runs in a worker. This fence gives it the caller's directory and variables, lets it
 // read files, and stops it at anything else: so a step added to the engine goes cold unless it is harmless here.
-import type { WarmRequest } from './request.ts';
+import type { Caller } from './request.ts';
 
-/** Runs `work` as the caller. `check` throws if the work has met the fence, even where it caught the error. */
-export type Fence = <Result>(request: WarmRequest, work: (check: () => void) => Promise<Result>) => Promise<Result>;
+/** Runs `work` as the caller. `lower` ends the fence early, but throws if the work has met it, even where it caught the error. */
+export type Fence = <Result>(caller: Caller, work: (lower: () => void) => Promise<Result>) => Promise<Result>;
 
 type Callable = (...args: unknown[]) => unknown;
 
@@ -48,7 +48,7 @@ export function raiseFence(onUnknownVariable: (name: string) => void): Fence {
     Object.defineProperty(process, name, { get: () => (isActive ? refuse(`process.${name}`) : value) });
   }
 
-  const borrowEnvironment = ({ variables }: WarmRequest): NodeJS.ProcessEnv => {
+  const borrowEnvironment = ({ variables }: Caller): NodeJS.ProcessEnv => {
     const read = (name: string | symbol): string | undefined => {
       if (typeof name === 'symbol') return undefined;
       // The work goes on, so that one call finds all the variables that the next must bring.
@@ -72,13 +72,16 @@ export function raiseFence(onUnknownVariable: (name: string) => void): Fence {
     );
   };
 
-  return async (request, work) => {
+  return async (caller, work) => {
     const { env } = process;
-    process.chdir(request.cwd);
-    process.env = borrowEnvironment(request);
+    process.chdir(caller.cwd);
+    process.env = borrowEnvironment(caller);
     [isActive, obstacle] = [true, undefined];
     try {
-      return await work(() => obstacle && refuse(obstacle));
+      return await work(() => {
+        if (obstacle) refuse(obstacle);
+        isActive = false;
+      });
     } finally {
       isActive = false;
       process.env = env;

@@ -6,25 +6,32 @@ import { unlessMissing } from '../../system/files.ts';
 import { KiB, limit } from '../../system/limits.ts';
 import { drain } from '../../system/output-pipe.ts';
 import { slotCount } from './client-script.ts';
-import { isRequestComplete } from './request.ts';
+import { headingEnd, payloadEnd } from './request.ts';
 
 export interface Slot {
-  index: number;
-  send(line: string): void;
   /** Frees the slot if its caller was killed. */
   tend(): void;
 }
 
-type OnRequest = (bytes: Buffer, slot: Slot) => void;
+/** One caller's use of a slot. */
+export interface Visit {
+  slot: number;
+  heading: Buffer;
+  /** Does nothing once the slot has been freed, when it would reach the next caller. */
+  send(text: string): void;
+}
+
+/** Gives the function that takes the payload. */
+type OnVisit = (visit: Visit) => (payload: Buffer) => void;
 
 export function listSlotFifos(directory: string): string[] {
   return listClaims(directory).flatMap((claim) => [`${claim}.in`, `${claim}.out`]);
 }
 
-export function openSlots(directory: string, onRequest: OnRequest): Slot[] {
+export function openSlots(directory: string, onVisit: OnVisit): Slot[] {
   // Shared, where Node would allocate this much for every read.
   const buffer = Buffer.allocUnsafe(64 * KiB);
-  return listClaims(directory).map((claim, index) => openSlot(claim, index, buffer, onRequest));
+  return listClaims(directory).map((claim, index) => openSlot(claim, index, buffer, onVisit));
 }
 
 /** For both reading and writing, so that it neither blocks nor ends when a caller leaves. */
@@ -36,26 +43,38 @@ function listClaims(directory: string): string[] {
   return Array.from({ length: slotCount }, (_, index) => join(directory, String(index)));
 }
 
-function openSlot(claim: string, index: number, buffer: Buffer, onRequest: OnRequest): Slot {
+function openSlot(claim: string, index: number, buffer: Buffer, onVisit: OnVisit): Slot {
   const [requests, replies] = [holdFifo(`${claim}.in`), holdFifo(`${claim}.out`)];
-  // Undefined once the request is whole. The next thing that the caller sends says that it has the reply.
-  let chunks: Buffer[] | undefined = [];
+  let received: Buffer[] = [];
+  let visit: Visit | undefined;
+  let takePayload: ((payload: Buffer) => void) | undefined;
   const release = (): void => {
-    chunks = [];
+    [received, visit, takePayload] = [[], undefined, undefined];
     unlessMissing(() => unlinkSync(claim));
   };
+  const receiveHeading = (chunk: Buffer): void => {
+    const bytes = Buffer.concat([...received, chunk]);
+    const end = bytes.indexOf(headingEnd);
+    received = end < 0 ? [bytes] : [];
+    if (end < 0) return;
+    const own: Visit = {
+      slot: index,
+      heading: bytes.subarray(0, end),
+      send: (text) => void (visit === own && writeSync(replies, text)),
+    };
+    [visit, takePayload] = [own, onVisit(own)];
+    receive(bytes.subarray(end + headingEnd.length));
+  };
   const receive = (chunk: Buffer): void => {
-    if (!chunks) {
-      release();
-    } else if (chunks.push(chunk) && isRequestComplete(chunks)) {
-      const bytes = Buffer.concat(chunks);
-      chunks = undefined;
-      onRequest(bytes, slot);
+    if (!visit) receiveHeading(chunk);
+    // What follows the payload says that the caller has its reply.
+    else if (!takePayload) release();
+    else if (received.push(chunk) && chunk.includes(payloadEnd)) {
+      takePayload(Buffer.concat(received).subarray(0, -payloadEnd.length));
+      [received, takePayload] = [[], undefined];
     }
   };
   const slot: Slot = {
-    index,
-    send: (line) => void writeSync(replies, `${line}\n`),
     tend() {
       if (!existsSync(claim)) return;
       // On macOS, the event loop can miss data in a FIFO.

@@ -1,12 +1,13 @@
 // It must be in the snapshot, to share the engine's copy of the store.
 import type { Handoff } from '../../detach/handoff.ts';
 import { limit, lowerLimit } from '../../system/limits.ts';
-import { answerWarm, callLimitMs, type ReadDelivery } from './answer-warm.ts';
+import { answerWarm, callLimitMs, loadAhead, type ReadDelivery, type WarmCall } from './answer-warm.ts';
 import { readBuildIdentity } from './build-identity.ts';
+import { replyMark } from './client-script.ts';
 import { raiseFence } from './fence.ts';
 import { createPremises, leaseMs, type Premises } from './premises.ts';
-import { parseRequest } from './request.ts';
-import { openSlots, type Slot } from './slots.ts';
+import { parseHeading } from './request.ts';
+import { openSlots } from './slots.ts';
 
 // Left alone, V8 grows its young generation, and its compilers keep far more memory than a call needs.
 const frugalFlags = [
@@ -35,7 +36,11 @@ function serve(premises: Premises, build: string, readDelivery: ReadDelivery): P
   const { promise, resolve, reject } = Promise.withResolvers<void>();
   const variables = new Set(['AGENTHOOKS_HOME', 'HOME', 'XDG_STATE_HOME']);
   const fence = raiseFence((name) => /^[A-Z_][A-Z\d_]*$/i.test(name) && variables.add(name));
-  let [calls, lastCallAt] = [0, Date.now()];
+  let [calls, lastCallAt, publishedCount] = [0, Date.now(), 0];
+  const publish = (): void => {
+    premises.publish([...variables]);
+    publishedCount = variables.size;
+  };
   // The fence and the transaction belong to the whole process, so nothing may overlap a call.
   let queue = Promise.resolve();
   const enqueue = (task: () => void | Promise<void>): void => {
@@ -48,19 +53,24 @@ function serve(premises: Premises, build: string, readDelivery: ReadDelivery): P
     return new Promise(() => {});
   };
 
-  const answer = async (bytes: Buffer, slot: Slot): Promise<void> => {
-    if (readBuildIdentity() !== build) return leave();
-    lastCallAt = Date.now();
-    const request = parseRequest(bytes);
-    const ticket = { slot: `${premises.id}.${slot.index}`, number: ++calls };
-    slot.send(`${ticket.slot}:${ticket.number}`);
-    const known = variables.size;
-    const line = await answerWarm({ request, delivery: readDelivery(request.args), ticket }, fence);
-    if (variables.size > known && premises.isPublished()) premises.publish([...variables]);
-    slot.send(line === undefined ? 'none' : `=${line}`);
-    premises.renewLease();
-  };
-  const slots = openSlots(premises.directory, (bytes, slot) => enqueue(() => answer(bytes, slot)));
+  const slots = openSlots(premises.directory, ({ slot, heading, send }) => {
+    const caller = parseHeading(heading);
+    const ticket = { slot: `${premises.id}.${slot}`, number: ++calls };
+    const call: WarmCall = { caller, delivery: readDelivery(caller.args), ticket, send };
+    enqueue(async () => {
+      if (readBuildIdentity() !== build) return leave();
+      lastCallAt = Date.now();
+      send(`${ticket.slot}:${ticket.number}\n`);
+      await loadAhead(call, fence);
+    });
+    const answer = async (payload: Buffer): Promise<void> => {
+      const isAnswered = await answerWarm(call, payload, fence);
+      if (variables.size > publishedCount && premises.isPublished()) publish();
+      send(isAnswered ? `${replyMark}\n` : 'cold\n');
+      premises.renewLease();
+    };
+    return (payload) => enqueue(() => answer(payload));
+  });
 
   const tick = async (): Promise<void> => {
     const isIdle = Date.now() - lastCallAt > limit('warmIdleMs', 15 * 60_000);
@@ -69,7 +79,7 @@ function serve(premises: Premises, build: string, readDelivery: ReadDelivery): P
     for (const slot of slots) slot.tend();
   };
   premises.renewLease();
-  premises.publish([...variables]);
+  publish();
   setInterval(() => enqueue(tick), leaseMs() / 3);
   process.on('SIGTERM', () => enqueue(leave));
   return promise;
