@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode } from '../system/errors.ts';
-import { readFileIfPresent, readJsonIfPresent, unlessMissing, writePrivateFile } from '../system/files.ts';
+import { readJsonIfPresent, readTextIfPresent, unlessMissing, writePrivateFile } from '../system/files.ts';
 import { hashedName } from '../system/hash.ts';
 import { statePath } from '../system/paths.ts';
 import type { Layer, LayerName } from './config.ts';
@@ -41,7 +41,7 @@ export function listApprovals(store: string): Layer[] {
 
 /** The hash that was last in force for a directory's file; without a directory, the one last approved in the clone. */
 export function readInForce(store: string, layer: LayerName, directory?: string): string | undefined {
-  return readFileIfPresent(inForcePath(store, layer, directory))?.toString();
+  return readTextIfPresent(inForcePath(store, layer, directory));
 }
 
 export function writeInForce(

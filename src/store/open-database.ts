@@ -7,6 +7,8 @@ import { makePrivateDirectory } from '../system/paths.ts';
 import { sleepSync } from '../system/stdio.ts';
 import { migrations } from './migrations.ts';
 
+export const versionQuery = 'PRAGMA user_version';
+
 const sqliteCodes = { busy: 5, corrupt: 11, notADatabase: 26 };
 
 export function openDatabase(path: string): DatabaseSync {
@@ -41,10 +43,15 @@ export function moveAside(path: string, inode: number | undefined): string | und
   return destination;
 }
 
-export function readVersion(database: DatabaseSync): number {
-  const version = Number(database.prepare('PRAGMA user_version').get()?.user_version);
+/** Takes the row of `versionQuery`. */
+export function checkVersion(row: Record<string, unknown> | undefined): number {
+  const version = Number(row?.user_version);
   if (version > migrations.length) throw new Error('it was written by a newer agenthooks, and is left untouched');
   return version;
+}
+
+function readVersion(database: DatabaseSync): number {
+  return checkVersion(database.prepare(versionQuery).get());
 }
 
 function migrate(database: DatabaseSync, deadline: number): void {

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
 import { describeError } from '../system/errors.ts';
 import { displayPath, statePath } from '../system/paths.ts';
-import { isCorruption, moveAside, openDatabase, readVersion } from './open-database.ts';
+import { checkVersion, isCorruption, moveAside, openDatabase, versionQuery } from './open-database.ts';
 
 /** The database inside one transaction. Values are always bound to `?`, never put in the SQL. */
 export interface Store {
@@ -34,14 +34,15 @@ export function query<Result>(work: (store: Store) => Result): Result {
  */
 export async function transactAcross<Result>(work: (store: Store) => Promise<Result>): Promise<Result> {
   const database = connect();
-  database.exec('BEGIN IMMEDIATE');
+  const store = wrap(database);
+  store.run('BEGIN IMMEDIATE');
   hasNestedFailure = false;
   try {
     // A newer version may have migrated it since we connected.
-    readVersion(database);
-    const result = await work(wrap(database));
+    checkVersion(store.get(versionQuery));
+    const result = await work(store);
     if (hasNestedFailure) throw new Error('a part of the transaction failed');
-    database.exec('COMMIT');
+    store.run('COMMIT');
     return result;
   } finally {
     if (database.isTransaction) database.exec('ROLLBACK');

@@ -18,11 +18,15 @@ export function readFileIfPresent(path: string): Buffer | undefined {
   return unlessMissing(() => statSync(path, { throwIfNoEntry: false }) && readFileSync(path));
 }
 
+export function readTextIfPresent(path: string): string | undefined {
+  return unlessMissing(() => statSync(path, { throwIfNoEntry: false }) && readFileSync(path, 'utf8'));
+}
+
 /** For JSON that we wrote ourselves. */
 export function readJsonIfPresent<Value>(path: string): Value | undefined {
-  const bytes = readFileIfPresent(path);
+  const text = readTextIfPresent(path);
   try {
-    return bytes && JSON.parse(bytes.toString());
+    return text === undefined ? undefined : JSON.parse(text);
   } catch {
     throw new Error(`${displayPath(path)} is damaged: it is not complete JSON.`);
   }

@@ -1,3 +1,4 @@
+import { remember } from '../../system/remember.ts';
 import { matchesOperand, matchesWord } from './match-word.ts';
 import type { ParsedCommands } from './parse-commands.ts';
 import { type Arguments, readArguments } from './read-arguments.ts';
@@ -6,15 +7,17 @@ import { getProgramName, type SimpleCommand } from './simple-command.ts';
 
 const argumentsByCommand = new WeakMap<SimpleCommand, Arguments>();
 
+const readPrograms = remember(1000, (pattern) => (/\S+/.exec(pattern)?.[0].split('|') ?? []).map(getProgramName));
+const readWords = remember(1000, (pattern) => splitPattern(pattern).slice(1));
+
 /** Whether a command has the pattern's program, its other words in order, and its flags in any order. */
 export function matchesCommand(pattern: string, { commands }: ParsedCommands): boolean {
-  const programs = (/\S+/.exec(pattern)?.[0].split('|') ?? []).map(getProgramName);
-  let words: string[][] | undefined;
-  return commands.some((command) => {
-    if (!programs.some((program) => matchesWord(program, command.program))) return false;
-    words ??= splitPattern(pattern).slice(1);
-    return matchesArguments(words, getArguments(command));
-  });
+  const programs = readPrograms(pattern);
+  return commands.some(
+    (command) =>
+      programs.some((program) => matchesWord(program, command.program)) &&
+      matchesArguments(readWords(pattern), getArguments(command)),
+  );
 }
 
 function getArguments(command: SimpleCommand): Arguments {
