@@ -9,9 +9,11 @@ export interface Ticket {
 }
 
 export function recordWarmReply(store: Store, { slot, number }: Ticket, reply: string): void {
-  const now = Date.now();
-  store.run('DELETE FROM warm_replies WHERE at < ?', now - 3_600_000);
-  store.run('INSERT OR REPLACE INTO warm_replies VALUES (?, ?, ?, ?)', slot, number, reply, now);
+  store.run('INSERT OR REPLACE INTO warm_replies VALUES (?, ?, ?, ?)', slot, number, reply, Date.now());
+}
+
+export function pruneWarmReplies(store: Store, cutoff: number): void {
+  store.run('DELETE FROM warm_replies WHERE at < ?', cutoff);
 }
 
 export function findWarmReply(store: Store, { slot, number }: Ticket): string | undefined {

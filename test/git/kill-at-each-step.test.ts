@@ -6,7 +6,8 @@ import { executable } from '../support/sandbox.ts';
 // Kills agenthooks and its child at the step that $KILL_AT numbers. The hooks have steps, and so has each git call: before and after.
 const step = `echo >> "$OUT/steps"; [ $(wc -l < "$OUT/steps") -lt $KILL_AT ] || { rm "$OUT/armed" && kill -9 $PPID $$; } || true`;
 const steppingGit = `#!/bin/sh
-# That call is the shim's.
+# Those calls are the shim's. Without its look-ahead, the executable makes every call itself.
+[ "$1" = --no-optional-locks ] && exit 1
 [ "$1" = config ] && exec /usr/bin/git "$@"
 ${step}
 /usr/bin/git "$@"; status=$?

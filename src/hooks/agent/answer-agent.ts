@@ -15,10 +15,9 @@ import { type Delivery, type Reply, renderReply } from './reply.ts';
 import { answerUnhandled } from './unhandled.ts';
 
 /** One payload in, one reply out. It never throws: whatever goes wrong, the provider gets a reply that it accepts. */
-export async function answerAgent(delivery: Delivery, input: BoundedInput): Promise<Reply> {
-  let decoded: DecodedPayload | undefined;
+export async function answerAgent(delivery: Delivery, input: BoundedInput, decoded?: DecodedPayload): Promise<Reply> {
   try {
-    decoded = decodeInput(delivery, input);
+    decoded ??= decodeInput(delivery, input);
     const agent = prepareCall(decoded, delivery.loaded);
     if (!beginCall(agent, delivery, input.bytes)) return renderReply(agent.provider, {}, agent.call.native);
     return delivery.workerArgs ? await detachCall(agent, delivery.workerArgs, input.bytes) : await answerNow(agent);
@@ -47,6 +46,6 @@ export async function answerNow(agent: AgentCall): Promise<Reply> {
   const message = joinTexts([verdict.message, ...shown], '\n');
   return {
     ...renderReply(provider, { ...verdict, message }, call.native, call),
-    onWritten: () => markMessagesSent(agent),
+    onWritten: agent.claims.length > 0 ? () => markMessagesSent(agent) : undefined,
   };
 }

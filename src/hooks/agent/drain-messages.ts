@@ -71,7 +71,6 @@ export function continueWithMessages(store: Store, agent: AgentCall, reason: str
 }
 
 export function markMessagesSent({ claims, store }: AgentCall): void {
-  if (claims.length === 0) return;
   store.attempt((transaction) => claims.map((claim) => resolveClaim(transaction, claim, 'sent')));
 }
 

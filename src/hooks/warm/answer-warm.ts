@@ -1,5 +1,5 @@
 import { payloadLimit } from '../../detach/handoff.ts';
-import { type Store, transactAcross } from '../../store/store.ts';
+import { transactAcross } from '../../store/store.ts';
 import { recordWarmReply, type Ticket } from '../../store/warm-replies.ts';
 import { limit } from '../../system/limits.ts';
 import { statePath } from '../../system/paths.ts';
@@ -7,7 +7,7 @@ import { answerAgent } from '../agent/answer-agent.ts';
 import { commonEventOf } from '../agent/create-event.ts';
 import { findInstalled } from '../agent/locate-workspace.ts';
 import { decodeInput } from '../agent/prepare-call.ts';
-import type { Delivery } from '../agent/reply.ts';
+import type { Delivery, LoadedAhead } from '../agent/reply.ts';
 import { loadConfigInForce } from '../load-config.ts';
 import { areHooksOff } from '../switches.ts';
 import type { Fence } from './fence.ts';
@@ -18,7 +18,8 @@ export type ReadDelivery = (args: readonly string[]) => Delivery | undefined;
 
 export interface WarmCall {
   caller: Caller;
-  delivery: Delivery | undefined;
+  delivery: Delivery;
+  payload: Buffer;
   ticket: Ticket;
   send(text: string): void;
 }
@@ -32,18 +33,17 @@ export function callLimitMs(): number {
 }
 
 /** While the caller reads its payload, loads the config of its directory, which is nearly always the one it needs. */
-export async function loadAhead({ caller, delivery }: WarmCall, fence: Fence): Promise<void> {
-  if (!delivery) return;
+export async function loadAhead(caller: Caller, fence: Fence): Promise<LoadedAhead | undefined> {
   try {
-    await fence(caller, async (lower) => {
+    return await fence(caller, async (lower) => {
       const workspace = findInstalled(caller.cwd);
-      if (!workspace) return;
-      const config = loadConfigInForce(workspace);
+      const loaded = workspace && { cwd: caller.cwd, workspace, config: loadConfigInForce(workspace) };
       lower();
-      delivery.loaded = { cwd: caller.cwd, workspace, config };
+      return loaded;
     });
   } catch {
-    // The call itself meets the same obstacle, if it needs that config.
+    // The call meets the same obstacle, if it needs that config.
+    return undefined;
   }
 }
 
@@ -51,24 +51,23 @@ export async function loadAhead({ caller, delivery }: WarmCall, fence: Fence): P
  * Sends the reply's text, which counts only if this returns true. It is one transaction, so going cold leaves nothing
  * behind.
  */
-export async function answerWarm(call: WarmCall, payload: Buffer, fence: Fence): Promise<boolean> {
-  const { caller, delivery, ticket, send } = call;
-  if (!delivery || delivery.workerArgs) return false;
+export async function answerWarm(
+  { caller, delivery, payload, ticket, send }: WarmCall,
+  fence: Fence,
+): Promise<boolean> {
   const [state, allowedMs] = [statePath(), callLimitMs()];
-  const input = { bytes: payload, overLimit: false };
   try {
     return await fence(caller, async (lower) => {
-      if (statePath() !== state || areHooksOff() || payload.length > payloadLimit()) return false;
-      const { provider, call } = decodeInput(delivery, input);
-      if (!isServed(commonEventOf(provider, call))) return false;
+      if (delivery.workerArgs || statePath() !== state || areHooksOff()) return false;
+      const input = { bytes: payload, overLimit: payload.length > payloadLimit() };
+      const decoded = decodeInput(delivery, input);
+      if (!isServed(commonEventOf(decoded.provider, decoded.call))) return false;
       return transactAcross(async (store) => {
         const deadline = Date.now() + allowedMs;
-        const { stdout, stderr, onWritten } = await answerAgent(delivery, input);
-        // Only the caller knows when the reply has been written, so nothing may hang on that.
-        const changes = countChanges(store);
-        onWritten?.();
+        const { stdout, stderr, onWritten } = await answerAgent(delivery, input, decoded);
         const fits = stderr === '' && /^([^\n\0]+\n)?$/.test(stdout) && Buffer.byteLength(stdout) <= replyBytes;
-        if (!fits || countChanges(store) !== changes) throw new Error('the reply needs its own process');
+        // Only the caller knows when the reply has been written, so nothing may hang on that.
+        if (!fits || onWritten) throw new Error('the reply needs its own process');
         // The time limits are lower here, so running out of one is no verdict.
         if (Date.now() >= deadline - 1) throw new Error('the call took too long');
         lower();
@@ -81,8 +80,4 @@ export async function answerWarm(call: WarmCall, payload: Buffer, fence: Fence):
   } catch {
     return false;
   }
-}
-
-function countChanges(store: Store): number | undefined {
-  return store.get<{ changes: number }>('SELECT total_changes() AS changes')?.changes;
 }

@@ -67,7 +67,7 @@ ah_connect() {
 }
 
 ah_exchange() {
-  ah_payload=$(ah_send_heading "$1" "$PWD" >&6 && LC_ALL=C exec "$ah_head" -c ${readBytes})
+  ah_payload=$(ah_send_heading "$1" "$PWD" >&6; LC_ALL=C exec "$ah_head" -c ${readBytes})
   if [ \${#ah_payload} -le ${sentCharacters} ]; then printf '%s\\000' "$ah_payload"; else printf '\\000'; fi >&6 || return
   read -r ah_ticket <&7 || return
   if IFS= read -r ah_reply <&7; then echo >&6; ah_ticket=; else ah_reply=; fi

@@ -1,13 +1,13 @@
 // It must be in the snapshot, to share the engine's copy of the store.
 import type { Handoff } from '../../detach/handoff.ts';
 import { limit, lowerLimit } from '../../system/limits.ts';
-import { answerWarm, callLimitMs, loadAhead, type ReadDelivery, type WarmCall } from './answer-warm.ts';
+import { answerWarm, callLimitMs, loadAhead, type ReadDelivery } from './answer-warm.ts';
 import { readBuildIdentity } from './build-identity.ts';
 import { replyMark } from './client-script.ts';
 import { raiseFence } from './fence.ts';
 import { createPremises, leaseMs, type Premises } from './premises.ts';
 import { parseHeading } from './request.ts';
-import { openSlots } from './slots.ts';
+import { openSlots, type Visit } from './slots.ts';
 
 // Left alone, V8 grows its young generation, and its compilers keep far more memory than a call needs.
 const frugalFlags = [
@@ -55,24 +55,26 @@ function serve(premises: Premises, build: string, readDelivery: ReadDelivery): P
     return new Promise(() => {});
   };
 
-  const slots = openSlots(premises.directory, ({ slot, heading, send }) => {
+  const receive = ({ slot, heading, send }: Visit): ((payload: Buffer) => void) => {
     const caller = parseHeading(heading);
     const ticket = { slot: `${premises.id}.${slot}`, number: ++calls };
-    const call: WarmCall = { caller, delivery: readDelivery(caller.args), ticket, send };
-    enqueue(async () => {
+    const delivery = readDelivery(caller.args);
+    const greet = async (): Promise<void> => {
       if (readBuildIdentity() !== build) return leave();
       lastCallAt = Date.now();
       send(`${ticket.slot}:${ticket.number}\n`);
-      await loadAhead(call, fence);
-    });
+      if (delivery) delivery.loaded = await loadAhead(caller, fence);
+    };
     const answer = async (payload: Buffer): Promise<void> => {
-      const isAnswered = await answerWarm(call, payload, fence);
+      const isAnswered = delivery && (await answerWarm({ caller, delivery, payload, ticket, send }, fence));
       if (variables.size > publishedCount && premises.isPublished()) publish();
       send(isAnswered ? `${replyMark}\n` : 'cold\n');
       premises.renewLease();
     };
+    enqueue(greet);
     return (payload) => enqueue(() => answer(payload));
-  });
+  };
+  const slots = openSlots(premises.directory, receive);
 
   const tick = async (): Promise<void> => {
     const isIdle = Date.now() - lastCallAt > limit('warmIdleMs', 15 * 60_000);

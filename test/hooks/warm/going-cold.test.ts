@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { execaSync } from 'execa';
@@ -13,6 +13,11 @@ const record = {
   run: 'cat >> ../events; echo "$AGENTHOOKS_WARM_TICKET" >> ../events',
 };
 const shells = ['/bin/dash', '/bin/bash --posix', '/bin/busybox sh'].filter((shell) => existsSync(shell.split(' ')[0]));
+
+function replaceWithDirectory(path) {
+  rmSync(path);
+  mkdirSync(path);
+}
 
 describe.each(shells)('under %s', (shell) => {
   test('guards are answered warm, and a command runs once, cold, on the same payload', async () => {
@@ -33,14 +38,52 @@ describe.each(shells)('under %s', (shell) => {
   test('a bad or oversized payload gets the refusal that it gets without a worker', async () => {
     const { shellCall, fireCold, warmUp } = await arrange();
     await warmUp();
-    const padded = (bytes) => shellCall(forbidden).padEnd(bytes, '\n');
-    for (const input of ['', '{"session_id":', `${shellCall(forbidden)}\0`, padded(33 * MiB)]) {
+    const padded = (bytes) => shellCall(forbidden).padEnd(bytes);
+    for (const input of ['', '{"session_id":', padded(33 * MiB)]) {
       const reply = await fireCold(input, { shell });
       expect(reply.stdout).toContain(input.length > MiB ? '32 MiB' : 'No hook ran');
       expect(reply).toEqual(await fireCold(input, { shell, env: { AGENTHOOKS_WARM: '0' } }));
     }
     const limited = { shell, env: { AGENTHOOKS_TEST_LIMITS: 'payloadBytes=1000' } };
     expect((await fireCold(padded(1001), limited)).stdout).toContain('32 MiB');
+  });
+
+  test('what the shell drops from a payload changes neither the reply nor which event it is', async () => {
+    const { shellCall, fireWarm, fireCold, warmUp } = await arrange({ guard }, { provider: 'codex' });
+    await warmUp();
+    const cold = { shell, env: { AGENTHOOKS_WARM: '0' } };
+    const withNul = `${shellCall(forbidden).replace('push', 'pu\0sh')}\0`;
+    const reply = await fireWarm(withNul, { shell });
+    expect(decide(reply)).toBe('deny');
+    expect(await fireCold(withNul, cold)).toEqual(reply);
+
+    const withNewlines = `${shellCall(forbidden, { turn_id: 'another' })}\n\n`;
+    expect(decide(await fireWarm(withNewlines, { shell }))).toBe('deny');
+    expect(decide(await fireCold(withNewlines, { ...cold, scope: 'user' }))).toBeUndefined();
+  });
+
+  test.each([
+    ['its address is cut short', ({ home }) => truncateSync(join(home, 'address.sh'), 150)],
+    ['its FIFO cannot be opened', ({ find }) => replaceWithDirectory(join(find().directory, '0.out'))],
+  ])('a guard holds when %s', async (_, spoil) => {
+    const { worker, shellCall, fire, warmUp } = await arrange();
+    await warmUp();
+    spoil(worker);
+    expect(decide(await fire(shellCall(forbidden), { shell }))).toBe('deny');
+  });
+
+  test("a cold call's hooks get none of the launcher's descriptors or settings", async () => {
+    const probe = {
+      on: 'pre-shell',
+      command: 'probe',
+      run: '{ umask; trap; ls /dev/fd/; yes | head -1; } >> ../probed 2>&1',
+    };
+    const { sandbox, shellCall, fireCold, warmUp } = await arrange({ guard, probe });
+    await warmUp();
+    await fireCold(shellCall('probe'), { shell, env: { AGENTHOOKS_WARM: '0' } });
+    const direct = sandbox.read('../probed');
+    await fireCold(shellCall('probe'), { shell });
+    expect(sandbox.read('../probed')).toBe(direct + direct);
   });
 });
 
@@ -110,10 +153,11 @@ test('no payload or variable reaches a file, and the files are private', async (
   await fireWarm(shellCall(`${forbidden} hunter2`));
   await fireCold(shellCall('record hunter2'));
   for (const name of readdirSync(sandbox.state, { recursive: true })) {
+    // A claim holds only a pid, and may be gone by now.
+    if (/\/\d+$/.test(name)) continue;
     const stats = statSync(join(sandbox.state, name), { throwIfNoEntry: false });
     expect((stats?.mode ?? 0) & 0o077, name).toBe(0);
-    if (stats?.isFile() && !/\/\d+$/.test(name))
-      expect(readFileSync(join(sandbox.state, name)).includes('hunter2'), name).toBe(false);
+    if (stats?.isFile()) expect(readFileSync(join(sandbox.state, name)).includes('hunter2'), name).toBe(false);
   }
   expect(worker.find().pid).toBe(pid);
   if (process.platform === 'linux') expect(readFileSync(`/proc/${pid}/environ`, 'utf8')).not.toContain('hunter2');
@@ -131,11 +175,11 @@ test.skipIf(!canMount).each([
     mkdir ../small && mount -t tmpfs -o size=4m none ../small && cp -a "$1" ../small/state || exit
     export AGENTHOOKS_HOME="$PWD/../small/state" TMPDIR="$PWD/../small"
     call() { ${entry()} <../payload; }
-    until call >/dev/null; grep -qs AGENTHOOKS_SKIP "$AGENTHOOKS_HOME"/warm/*/address; do sleep 0.1; done
-    read -r version id pid started <"$(echo "$AGENTHOOKS_HOME"/warm/*/address)"
+    until call >/dev/null; grep -qs AGENTHOOKS_SKIP "$AGENTHOOKS_HOME"/warm/*/address.sh; do sleep 0.1; done
+    . "$AGENTHOOKS_HOME"/warm/*/address.sh
     ${spoil}
     call
-    kill -9 $pid`;
+    kill -9 $ah_pid`;
   expect(decide(await sandbox.run('unshare', ['-rm', 'sh', '-c', script, 'sh', sandbox.state]))).toBe('deny');
 });
 

@@ -53,9 +53,9 @@ test.each([{ AGENTHOOKS_WARM: '0' }, { AGENTHOOKS_DEPTH: '0' }, { AGENTHOOKS_JOB
 
 test('a worker that cannot start is not tried again on every call', async () => {
   const { sandbox, worker, shellCall, fire } = await arrange();
-  sandbox.write(join(worker.home, 'address/obstacle'), '');
+  sandbox.write(join(worker.home, 'address.sh/obstacle'), '');
   expect(decide(await fire(shellCall(forbidden)))).toBe('deny');
-  rmSync(join(worker.home, 'address'), { recursive: true });
+  rmSync(join(worker.home, 'address.sh'), { recursive: true });
   // Its handoff is refused, as if it had crashed on the way up.
   const env = { AGENTHOOKS_TEST_LIMITS: 'headerBytes=1' };
   const log = join(sandbox.state, 'logs/async.log');
