@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { setTimeout } from 'node:timers/promises';
 import { execa } from 'execa';
 import { readAddress, workerKey } from '../src/hooks/warm/address.ts';
@@ -50,6 +51,7 @@ export async function benchWarmEndurance(): Promise<Finding[]> {
   );
   if (loops.some(({ stdout }) => Number(stdout) !== enduranceCalls / 2)) throw new Error('a call was not denied');
   if (findWorker(scratch) !== pid) throw new Error('the worker was replaced');
+  if (countVisits(scratch) < enduranceCalls) throw new Error('a call did not reach the worker');
   const megabytes = (Number(scratch.run('ps', ['-o', 'rss=', '-p', String(pid)])) * 1024) / 1e6;
   const leaked = (await countFiles(scratch, pid)) - before;
   stopWorker(scratch);
@@ -88,6 +90,11 @@ async function countFiles(scratch: Scratch, pid: number | undefined): Promise<nu
   await setTimeout(500);
   const descriptors = existsSync(`/proc/${pid}/fd`) ? readdirSync(`/proc/${pid}/fd`) : [];
   return readdirSync(stateOf(scratch), { recursive: true }).length + descriptors.length;
+}
+
+function countVisits(scratch: Scratch): number {
+  using database = new DatabaseSync(join(stateOf(scratch), 'state.db'), { timeout: 5000 });
+  return Number(database.prepare('SELECT max(number) AS visits FROM warm_replies').get()?.visits);
 }
 
 function findWorker(scratch: Scratch): number | undefined {

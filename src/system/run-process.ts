@@ -38,11 +38,11 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessEnding
   let pipes: OutputPipe[] = [];
   let stdin: number | undefined;
   try {
-    stdin = openUnnamedFile(request.input);
+    if (request.input.length > 0) stdin = openUnnamedFile(request.input);
     pipes = openOutputPipes([request.onOutput, request.onError, request.onResult].filter((each) => each !== undefined));
     const outputs = pipes.map((pipe) => pipe.descriptor);
     if (!request.onError) outputs.unshift(...outputs.slice(0, 1));
-    return await supervise(request, [stdin, ...outputs]);
+    return await supervise(request, [stdin ?? 'ignore', ...outputs]);
   } catch (error) {
     return { kind: 'not-started', cause: describeError(error) };
   } finally {
@@ -54,7 +54,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessEnding
 // setTimeout fires at once for anything longer.
 const longestTimerMs = 2 ** 31 - 1;
 
-function supervise(request: ProcessRequest, stdio: number[]): Promise<ProcessEnding> {
+function supervise(request: ProcessRequest, stdio: (number | 'ignore')[]): Promise<ProcessEnding> {
   const { program, args, cwd, env, timeoutMs, signal, sharesTerminal } = request;
   const { spawn } = process.getBuiltinModule('node:child_process');
   const child = spawn(program, args, { cwd, env, stdio, detached: !sharesTerminal });

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { restoreText, shieldText } from '../../src/cli/text-arguments.ts';
 import { createCaller } from '../support/agent-events.ts';
@@ -13,6 +14,20 @@ test.each([
 ])('%j is bad usage', async (args, message) => {
   const result = await (await createSandbox()).agenthooks(args);
   expect(result).toMatchObject({ exitCode: 2, stdout: '', stderr: expect.stringContaining(message) });
+});
+
+test('every built-in module loads from the code cache that the executable carries', async () => {
+  const { stderr } = await (await createSandbox()).agenthooks(['--help'], { env: { NODE_DEBUG_NATIVE: 'CODE_CACHE' } });
+  expect(stderr).toContain('is accepted');
+  expect(stderr).not.toContain('is rejected');
+});
+
+test.each(['-v', '--version'])('%s prints the version', async (flag) => {
+  const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+  expect(await (await createSandbox()).agenthooks([flag])).toMatchObject({
+    exitCode: 0,
+    stdout: `agenthooks ${version}`,
+  });
 });
 
 test('with --json a failure is JSON too', async () => {
