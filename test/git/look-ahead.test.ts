@@ -44,6 +44,34 @@ test.each([
   expect(countStatusCalls()).toBe(2);
 });
 
+test('a listing whose flags stop between two entries is not used', async () => {
+  const repo = await createRepository({ fixer }, { 'a.txt': '' });
+  await repo.stage('z.txt', lines('bad', 'two'));
+  await repo.git('update-index', '--assume-unchanged', 'z.txt');
+  repo.write('z.txt', lines('bad', 'unstaged'));
+  const git = `#!/bin/sh
+[ "$1" = ls-files ] && mkdir "$OUT/cut" 2>/dev/null && printf 'H a.txt\\000' && exit 1
+exec /usr/bin/git "$@"
+`;
+  repo.write(repo.note('bin/git'), git, 0o755);
+  expect(await repo.commit([], { env: { GIT_EXEC_PATH: repo.note('bin') } })).toMatchObject({ exitCode: 0 });
+  expect(repo.exists(repo.note('cut'))).toBe(true);
+  expect([await repo.show('HEAD:z.txt'), repo.read('z.txt')]).toEqual([
+    lines('good', 'two'),
+    lines('good', 'unstaged'),
+  ]);
+});
+
+test("a mark of the last run that is not ours to read or write, as after another user's commit, stops nothing", async () => {
+  const { repo, expectOnlyStagedWorkCommitted } = await arrange();
+  repo.write('.git/agenthooks/last-run', 'another', 0o000);
+  // Root reads and writes anything, unless it gives that up.
+  const asPlainUser = process.getuid() === 0 ? ['setpriv', '--bounding-set=-dac_override,-dac_read_search'] : ['env'];
+  const result = await repo.run(asPlainUser[0], [...asPlainUser.slice(1), 'git', 'commit', '-qm', 'Test']);
+  expect(result).toMatchObject({ exitCode: 0 });
+  await expectOnlyStagedWorkCommitted();
+});
+
 test('a listing made while another run had work hidden is not used', async () => {
   const repo = await createRepository({
     fixer,

@@ -6,6 +6,8 @@ import { listServedEntries } from './served-events.ts';
 
 export const slotCount = 32;
 export const ticketVariable = 'AGENTHOOKS_WARM_TICKET';
+/** Follows the payload on its way to a cold call. A launcher of any release can start any executable, so it stays. */
+export const endMark = '.';
 /** Ends a line that holds a reply. Any other line means "go cold". */
 export const replyMark = '=';
 
@@ -22,14 +24,16 @@ const sentCharacters = MiB;
  *   so nothing in the engine depends on those.
  * - A FIFO is first opened for both reading and writing, which never blocks. Once that descriptor is closed, a dead
  *   worker shows as a failed write or as the end of the file.
- * - `command` keeps a failed `.` or `exec` from ending the entry with the status that means "block".
+ * - `command` keeps a failed `.` or `exec` from ending the entry with the status that means "block". An old bash
+ *   needs to leave POSIX mode for that.
  * - bash can hold back the text of a failed write until its next one, and puts a here-document in a temporary file.
  */
 export const clientScript = `ah_try_warm() {
   [ "\${1-} \${2-} \${4-}" = 'run --provider --event' ] && [ "\${AGENTHOOKS_WARM-}" != 0 ] || return 0
   case \${3-}:\${5-} in ${listServedEntries().map(quoteForShell).join('|')}) ;; *) return 0 ;; esac
-  ah_protocol= ah_ticket= ah_reply= ah_payload=
+  ah_bash= ah_protocol= ah_ticket= ah_reply= ah_payload=
   [ -O "$ah_warm" ] && [ -w "$ah_warm" ] && [ -O "$ah_warm/${addressName}" ] || return 0
+  [ -n "\${BASH_VERSION-}" ] && command set +o posix 2>/dev/null && ah_bash=yes
   command . "$ah_warm/${addressName}" 2>/dev/null
   [ "$ah_protocol" = ${protocolVersion} ] && [ -x "$ah_head" ] && [ . -ef "$PWD" ] || return 0
   [ ! -d /proc/self ] || [ /proc/self/ns/mnt -ef "/proc/$ah_pid/ns/mnt" ] || return 0
@@ -44,12 +48,12 @@ export const clientScript = `ah_try_warm() {
   esac
 
   export ${ticketVariable}="\${ah_ticket:-none}"
-  if [ -n "\${BASH_VERSION-}" ] && command set +o posix 2>/dev/null; then
+  if [ -n "$ah_bash" ]; then
     echo >/dev/null
-    eval 'exec 3< <(printf "%s\\n" "$ah_payload")'
+    eval 'exec 3< <(printf "%s${endMark}\\n" "$ah_payload")'
   else
     exec 3<<END
-$ah_payload
+$ah_payload${endMark}
 END
   fi
 }

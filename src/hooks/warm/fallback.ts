@@ -5,7 +5,7 @@ import { query } from '../../store/store.ts';
 import { findWarmReply } from '../../store/warm-replies.ts';
 import { type BoundedInput, readStdin } from '../../system/stdio.ts';
 import type { Reply } from '../agent/reply.ts';
-import { ticketVariable } from './client-script.ts';
+import { endMark, ticketVariable } from './client-script.ts';
 
 export interface CallInput {
   input: BoundedInput;
@@ -14,8 +14,7 @@ export interface CallInput {
 }
 
 const launcherDescriptor = 3;
-// The newline that ends a here-document.
-const trailerBytes = 1;
+const trailerBytes = `${endMark}\n`.length;
 
 /** The launcher passes on what it has read. That is all of the payload, unless stdin was non-blocking or over the limit. */
 export function readCallInput(): CallInput {

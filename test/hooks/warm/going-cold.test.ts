@@ -97,6 +97,14 @@ test('a payload that arrives in pieces on a non-blocking stdin is read whole', a
   expect(decide(await sandbox.run('/bin/sh', ['-c', script, 'sh', start, rest]))).toBe('deny');
 });
 
+test("a cold call takes the payload in the form that every release's launcher hands it over", async () => {
+  const { sandbox, shellCall } = await arrange();
+  sandbox.write('../taken', `${shellCall(forbidden)}\n.\n`);
+  const script =
+    'AGENTHOOKS_WARM_TICKET=none agenthooks run --provider claude --event PreToolUse 3<../taken </dev/null';
+  expect(decide(await sandbox.run('/bin/sh', ['-c', script], { env: { AGENTHOOKS_WARM: '0' } }))).toBe('deny');
+});
+
 test('a waiting message is delivered once, by a cold call', async () => {
   const { sandbox, payload, fire, fireWarm, fireCold, warmUp } = await arrange();
   await fire(payload('UserPromptSubmit', { prompt: 'go' }), { native: 'UserPromptSubmit' });
