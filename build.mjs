@@ -13,11 +13,8 @@ const hotBundle = join(work, 'hot.cjs');
 // Two thirds of the cold code, which most commands and workers never touch.
 const largeLibraries = /^(execa|yaml|zod|@modelcontextprotocol\/.*)$/;
 const assets = ['cold.cjs', 'cold.cache', 'libraries.cjs', 'libraries.cache'];
-// Maglev would compile, on a core that git needs, code that a hook call is about to finish with. V8 accepts a code cache
-// only under the flags that made it, so each is made under these.
-const compilerFlags = ['--invocation-count-for-maglev=8000', '--invocation-count-for-maglev-osr=2000'];
 // Rehashing the snapshot costs a seventh of a call. The payload limit stands in for its protection from hash flooding.
-const execArgv = ['--no-warnings', '--no-rehash-snapshot', ...compilerFlags];
+const execArgv = ['--no-warnings', '--no-rehash-snapshot'];
 const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 const bundleOptions = {
   absWorkingDir: root,
@@ -52,17 +49,7 @@ async function buildHotBundle() {
       });
     },
   };
-  const outfile = join(work, 'hot-code.cjs');
-  await build({ ...bundleOptions, entryPoints: ['src/entry.ts'], outfile, plugins: [deferDynamicImports] });
-  // V8 compiles each function at its first call. Bytecode in the snapshot costs a guard about as much as it saves it,
-  // and spares a commit a tenth of our time.
-  const compileAllAndRun = `
-    const { setFlagsFromString } = require('node:v8');
-    setFlagsFromString('--no-lazy');
-    const run = require('node:vm').compileFunction(require('node:fs').readFileSync(${JSON.stringify(outfile)}, 'utf8'), ['require']);
-    setFlagsFromString('--lazy ${compilerFlags.join(' ')}');
-    run(require);`;
-  writeFileSync(hotBundle, compileAllAndRun);
+  await build({ ...bundleOptions, entryPoints: ['src/entry.ts'], outfile: hotBundle, plugins: [deferDynamicImports] });
   return [...coldModules].sort();
 }
 
@@ -87,6 +74,7 @@ async function buildColdBundles(modules) {
     [...libraries].sort().map((name) => [name, name]),
     [],
   );
+  // V8 accepts a code cache only under the flags that made it: the defaults, which src/entry.ts goes back to.
   // Loading each module first puts its start-up code in, and asking for help loads every command.
   const writeCaches = `
     const open = (name, load) => {
@@ -99,7 +87,7 @@ async function buildColdBundles(modules) {
     };
     const libraries = open('libraries', require);
     open('cold', (name) => (libraries[name] ? libraries[name]() : require(name)))['src/cli/main.ts']().runCli(['--help']);`;
-  await execa(process.execPath, [...compilerFlags, '-e', writeCaches], { cwd: work });
+  await execa(process.execPath, ['-e', writeCaches], { cwd: work });
 }
 
 /** A script that yields a loader for each module, by name. */

@@ -63,18 +63,22 @@ export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 }
 
-function timeOnce({ scratch, command: [program, ...args], input, expect = '', prepare, verify }: Subject): number {
+// Starting a process from here takes some milliseconds, and more as this process grows. Perl is small, and stays so.
+const timer = `use Time::HiRes 'time';
+open my $report, '>&=', 3 or die;
+my $start = time; my $status = system { $ARGV[0] } @ARGV;
+print $report 1000 * (time - $start); exit($status != 0)`;
+
+function timeOnce({ scratch, command, input, expect = '', prepare, verify }: Subject): number {
   prepare?.();
-  const startedAt = performance.now();
-  const { status, stdout, stderr } = spawnSync(program, args, {
+  const { status, stdout, stderr, output } = spawnSync('perl', ['-e', timer, '--', ...command], {
     cwd: scratch.root,
     env: scratch.env,
     input,
+    stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
     encoding: 'utf8',
   });
-  const elapsed = performance.now() - startedAt;
-  if (status !== 0 || !stdout.includes(expect))
-    throw new Error(`${program} ${args.join(' ')} gave ${status}: ${stdout}${stderr}`);
+  if (status !== 0 || !stdout.includes(expect)) throw new Error(`${command.join(' ')} failed: ${stdout}${stderr}`);
   verify?.();
-  return elapsed;
+  return Number(output[3]);
 }

@@ -17,12 +17,10 @@ const frugalFlags = [
   '--no-maglev-inlining',
   '--no-concurrent-recompilation',
 ];
-// The build holds Maglev back for the sake of short calls.
-const eagerFlags = ['--invocation-count-for-maglev=100'];
 
 /** Its payload is the build that the starting call saw. Callers who are still waiting when it ends go cold. */
 export async function runWarmWorker({ payload }: Handoff, readDelivery: ReadDelivery): Promise<void> {
-  process.getBuiltinModule('node:v8').setFlagsFromString([...frugalFlags, ...eagerFlags].join(' '));
+  process.getBuiltinModule('node:v8').setFlagsFromString(frugalFlags.join(' '));
   // Each file that a call looks for and does not find is an error, whose trace nobody reads.
   Error.stackTraceLimit = 0;
   for (const name of ['matchMs', 'storeBusyMs']) lowerLimit(name, callLimitMs());
