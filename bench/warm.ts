@@ -52,12 +52,12 @@ export async function benchWarmEndurance(): Promise<Finding[]> {
   if (loops.some(({ stdout }) => Number(stdout) !== enduranceCalls / 2)) throw new Error('a call was not denied');
   if (findWorker(scratch) !== pid) throw new Error('the worker was replaced');
   if (countVisits(scratch) < enduranceCalls) throw new Error('a call did not reach the worker');
-  const megabytes = (Number(scratch.run('ps', ['-o', 'rss=', '-p', String(pid)])) * 1024) / 1e6;
+  const megabytes = (measureKibibytes(scratch, pid) * 1024) / 1e6;
   const leaked = (await countFiles(scratch, pid)) - before;
   stopWorker(scratch);
   const name = `Warm worker after ${enduranceCalls.toLocaleString('en')} calls`;
   return [
-    { name: `${name}, memory`, value: megabytes, target: 100, unit: ' MB', detail: 'resident' },
+    { name: `${name}, memory`, value: megabytes, target: 100, unit: ' MB', detail: 'resident, on Linux at its peak' },
     { name: `${name}, leaked files`, value: leaked, target: 0, unit: '', detail: 'on disk or open' },
   ];
 }
@@ -90,6 +90,12 @@ async function countFiles(scratch: Scratch, pid: number | undefined): Promise<nu
   await setTimeout(500);
   const descriptors = existsSync(`/proc/${pid}/fd`) ? readdirSync(`/proc/${pid}/fd`) : [];
   return readdirSync(stateOf(scratch), { recursive: true }).length + descriptors.length;
+}
+
+/** The peak where the system keeps it, since the kernel can take the executable's pages back and so hide growth. */
+function measureKibibytes(scratch: Scratch, pid: number | undefined): number {
+  if (process.platform !== 'linux') return Number(scratch.run('ps', ['-o', 'rss=', '-p', String(pid)]));
+  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
 }
 
 function countVisits(scratch: Scratch): number {

@@ -9,18 +9,14 @@ import { createPremises, leaseMs, type Premises } from './premises.ts';
 import { parseHeading } from './request.ts';
 import { openSlots, type Visit } from './slots.ts';
 
-// Left alone, V8 grows its young generation, and its compilers keep far more memory than a call needs.
-const frugalFlags = [
-  '--semi-space-growth-factor=1',
-  '--optimize-for-size',
-  '--no-turbofan',
-  '--no-maglev-inlining',
-  '--no-concurrent-recompilation',
-];
+// Left alone, V8 grows its young generation. Its optimising compilers keep much memory, and make a call no quicker.
+const frugalFlags = ['--semi-space-growth-factor=1', '--optimize-for-size', '--no-turbofan', '--no-maglev'];
+// V8 would let garbage treble the worker's own memory first.
+const callsPerCollection = 500;
 
 /** Its payload is the build that the starting call saw. Callers who are still waiting when it ends go cold. */
 export async function runWarmWorker({ payload }: Handoff, readDelivery: ReadDelivery): Promise<void> {
-  process.getBuiltinModule('node:v8').setFlagsFromString(frugalFlags.join(' '));
+  process.getBuiltinModule('node:v8').setFlagsFromString([...frugalFlags, '--expose-gc'].join(' '));
   // Each file that a call looks for and does not find is an error, whose trace nobody reads.
   Error.stackTraceLimit = 0;
   for (const name of ['matchMs', 'storeBusyMs']) lowerLimit(name, callLimitMs());
@@ -35,8 +31,9 @@ export async function runWarmWorker({ payload }: Handoff, readDelivery: ReadDeli
 function serve(premises: Premises, build: string, readDelivery: ReadDelivery): Promise<void> {
   const { promise, resolve, reject } = Promise.withResolvers<void>();
   const variables = new Set(['AGENTHOOKS_HOME', 'HOME', 'XDG_STATE_HOME']);
+  const collectGarbage: () => void = process.getBuiltinModule('node:vm').runInNewContext('gc');
   const fence = raiseFence((name) => /^[A-Z_][A-Z\d_]*$/i.test(name) && variables.add(name));
-  let [calls, lastCallAt, publishedCount] = [0, Date.now(), 0];
+  let [calls, lastCallAt, publishedCount, collectedAt] = [0, Date.now(), 0, 0];
   const publish = (): void => {
     premises.publish([...variables]);
     publishedCount = variables.size;
@@ -79,6 +76,9 @@ function serve(premises: Premises, build: string, readDelivery: ReadDelivery): P
     if (isIdle || !premises.isPublished() || readBuildIdentity() !== build) return leave();
     premises.renewLease();
     for (const slot of slots) slot.tend();
+    if (calls - collectedAt < callsPerCollection) return;
+    collectedAt = calls;
+    collectGarbage();
   };
   premises.renewLease();
   publish();
