@@ -69,11 +69,17 @@ async function hideAndRun(backup: Backup, request: StagedRun): Promise<HookResul
   const runId = `${process.pid}-${process.hrtime.bigint()}`;
   process.env[runVariable] = runId;
   announceRun(backup, runId);
-  await hideUnstagedWork(backup, { staged, exposed, runId }, () => {
+  const hiding = { staged, exposed, runId };
+  if (fixable.length === 0) {
+    await hideUnstagedWork(backup, hiding, () => reserveHookPipes(selections));
+    return run(selections);
+  }
+  await hideUnstagedWork(backup, hiding, () => {
+    // One more for the watcher.
     reserveHookPipes(selections, 1);
-    if (fixable.length > 0) backup.takeAway = watchForCrash(backup, runId);
+    backup.takeAway = watchForCrash(backup, runId);
   });
-  return fixable.length === 0 ? run(selections) : runAndRestage(backup, request, { selections, staged, fixable });
+  return runAndRestage(backup, request, { selections, staged, fixable });
 }
 
 async function runAndRestage(
