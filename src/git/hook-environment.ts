@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { readFileIfPresent, writeFileAtomically } from '../system/files.ts';
+import { readTextIfPresent, writeFileAtomically } from '../system/files.ts';
 import { makePrivateDirectory } from '../system/paths.ts';
 import { type Checkout, findTemporaryIndex } from './restage.ts';
 
@@ -57,7 +57,7 @@ export function createHookEnvironment(checkout: Checkout): NodeJS.ProcessEnv {
   const index = findTemporaryIndex(checkout);
   if (!index) return env;
   const script = join(checkout.gitDirectory, wrapperPath);
-  if (readFileIfPresent(script)?.toString() !== wrapper) {
+  if (readTextIfPresent(script) !== wrapper) {
     makePrivateDirectory(dirname(script));
     writeFileAtomically(script, wrapper, 0o700);
   }

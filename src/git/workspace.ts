@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { readFileIfPresent, resolveRealPath, unlessMissing } from '../system/files.ts';
+import { readTextIfPresent, resolveRealPath, unlessMissing } from '../system/files.ts';
 
 /** A git worktree, or a plain folder that has hooks for agents. All paths are real paths. */
 export interface Workspace {
@@ -29,7 +29,7 @@ export function* enclosingWorkspaces(path: string): Generator<Workspace> {
 
 export function workspaceAt(root: string, gitDirectory = findGitDirectory(root)): Workspace {
   if (!gitDirectory) return { root, gitDirectory, commonDirectory: join(root, '.git'), mainRoot: root };
-  const pointer = readFileIfPresent(join(gitDirectory, 'commondir'))?.toString().trimEnd();
+  const pointer = readTextIfPresent(join(gitDirectory, 'commondir'))?.trimEnd();
   const commonDirectory = pointer ? resolveRealPath(resolve(gitDirectory, pointer)) : gitDirectory;
   const mainRoot = pointer && basename(commonDirectory) === '.git' ? dirname(commonDirectory) : root;
   return { root, gitDirectory, commonDirectory, mainRoot };

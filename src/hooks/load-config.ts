@@ -4,7 +4,7 @@ import { configNames } from '../config/config-files.ts';
 import { type ConfigInForce, resolveConfigInForce } from '../config/config-in-force.ts';
 import { headPredatesFiles, readHeadCommit } from '../git/history.ts';
 import type { Workspace } from '../git/workspace.ts';
-import { readFileIfPresent, writePrivateFile } from '../system/files.ts';
+import { readTextIfPresent, writePrivateFile } from '../system/files.ts';
 import { hashedName } from '../system/hash.ts';
 
 /** The approved hooks for a workspace. Outside any, the user's alone. */
@@ -23,7 +23,7 @@ export function loadConfigInForce(workspace: Workspace | undefined): ConfigInFor
 function predatesConfig(workspace: Workspace): boolean {
   const memo = join(approvalDirectory(workspace), `predates.${hashedName(workspace.root)}`);
   const head = readHeadCommit(workspace.root);
-  if (readFileIfPresent(memo)?.toString() === head) return true;
+  if (readTextIfPresent(memo) === head) return true;
   if (!headPredatesFiles(workspace.root, configNames.repository)) return false;
   try {
     writePrivateFile(memo, head);

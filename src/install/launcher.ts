@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { approvalDirectory } from '../config/approvals.ts';
 import type { Workspace } from '../git/workspace.ts';
 import { workerKey } from '../hooks/warm/address.ts';
-import { readFileIfPresent, readJsonIfPresent, unlessMissing, writePrivateFile } from '../system/files.ts';
+import { readJsonIfPresent, readTextIfPresent, unlessMissing, writePrivateFile } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
 import { quoteForShell } from '../system/text.ts';
 import { launcherScript, launcherVersion } from './launcher-script.ts';
@@ -65,7 +65,7 @@ export function writeExecutableTable(): void {
 }
 
 function hasCurrentScript(): boolean {
-  const installed = readFileIfPresent(launcherPath())?.toString() ?? '';
+  const installed = readTextIfPresent(launcherPath()) ?? '';
   return installed === launcherScript || Number(/launcher (\d+)/.exec(installed)?.[1]) > launcherVersion;
 }
 

@@ -5,7 +5,7 @@ import { configDirectories, configNames } from '../../config/config-files.ts';
 import type { ConfigInForce } from '../../config/config-in-force.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { isGitEvent } from '../../protocol/event-names.ts';
-import { readFileIfPresent, unlessMissing, writeFileAtomically } from '../../system/files.ts';
+import { readTextIfPresent, unlessMissing, writeFileAtomically } from '../../system/files.ts';
 import { quoteForShell } from '../../system/text.ts';
 import { loadConfigInForce } from '../load-config.ts';
 
@@ -68,7 +68,7 @@ function writeRecord(directory: string, root: string, config: ConfigInForce, wat
     '',
   ].join('\n');
   const record = join(directory, 'check');
-  if (readFileIfPresent(record)?.toString() === script) return;
+  if (readTextIfPresent(record) === script) return;
   mkdirSync(directory, { recursive: true });
   for (const name of readdirSync(directory)) if (/^-?\d+$/.test(name)) rmSync(join(directory, name));
   for (const time of brackets) {

@@ -1,6 +1,6 @@
 // Where a worker is: `warm/<key of the executable>/address.sh` names a directory of FIFOs beside it.
 import { join } from 'node:path';
-import { readFileIfPresent, writeFileAtomically } from '../../system/files.ts';
+import { readTextIfPresent, writeFileAtomically } from '../../system/files.ts';
 import { hashedName } from '../../system/hash.ts';
 import { statePath } from '../../system/paths.ts';
 import type { ProcessIdentity } from '../../system/processes.ts';
@@ -53,7 +53,7 @@ ah_protocol=${protocolVersion}
 }
 
 export function readAddress(home: string): Pick<Address, 'id' | 'worker'> | undefined {
-  const script = readFileIfPresent(addressPath(home))?.toString() ?? '';
+  const script = readTextIfPresent(addressPath(home)) ?? '';
   const [, id, pid, started] = /^ah_id=(\w+) ah_pid=(\d+) ah_started='([^']+)'/.exec(script) ?? [];
   return id && started ? { id, worker: { pid: Number(pid), started } } : undefined;
 }

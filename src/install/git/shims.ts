@@ -6,7 +6,7 @@ import { backupsFolder, removeIfEmpty } from '../../git/backup/ownership.ts';
 import { keptFolder } from '../../git/backup/settle.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { gitEvents } from '../../protocol/event-names.ts';
-import { readFileIfPresent, unlessMissing, writeFileAtomically } from '../../system/files.ts';
+import { readTextIfPresent, unlessMissing, writeFileAtomically } from '../../system/files.ts';
 import { displayPath } from '../../system/paths.ts';
 import { type Change, mergePlans, type Plan, planEdits } from '../plan.ts';
 import {
@@ -50,8 +50,7 @@ function planFiles(workspace: Workspace, config: Config): Change[] {
     ...Object.entries(renderIncludedFiles(workspace)).map(([name, text]) => ({ path: at(name), text, mode: 0o644 })),
   ];
   const outdated = wanted.filter(
-    ({ path, text, mode }) =>
-      readFileIfPresent(path)?.toString() !== text || (mode & ~statSync(path).mode & 0o100) !== 0,
+    ({ path, text, mode }) => readTextIfPresent(path) !== text || (mode & ~statSync(path).mode & 0o100) !== 0,
   );
   const stale = [...hotHooks, ...receivingHooks]
     .filter((hook) => !shims.has(hook))

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { readFileIfPresent } from '../../system/files.ts';
+import { readTextIfPresent } from '../../system/files.ts';
 import { displayPath } from '../../system/paths.ts';
 import { quoteForShell } from '../../system/text.ts';
 import { parseToml, type TomlTable } from '../../system/toml-edit.ts';
@@ -15,7 +15,7 @@ import { trustKey } from './trust-hash.ts';
 export function diagnose({ workspace, hasUserEntries }: Checkup): Diagnosis[] {
   const { root, mainRoot } = workspace;
   const path = join(mainRoot, '.codex', 'hooks.json');
-  const text = readFileIfPresent(path)?.toString().trim() || '{}';
+  const text = readTextIfPresent(path)?.trim() || '{}';
   const ours = listHandlers({ path, text, undo: {}, comments: false }).filter(({ handler }) =>
     isEntryCommand(handler.command),
   );
@@ -68,5 +68,5 @@ export function diagnose({ workspace, hasUserEntries }: Checkup): Diagnosis[] {
 }
 
 function readConfig(path: string): TomlTable {
-  return parseToml(readFileIfPresent(path)?.toString() ?? '', path);
+  return parseToml(readTextIfPresent(path) ?? '', path);
 }

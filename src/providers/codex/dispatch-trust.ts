@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readFileIfPresent, resolveRealPath } from '../../system/files.ts';
+import { readTextIfPresent, resolveRealPath } from '../../system/files.ts';
 import { parseToml, readTable } from '../../system/toml-edit.ts';
 
 /**
@@ -10,7 +10,7 @@ export function rekeyTrust(home: string): [key: string, hash: string][] {
   const real = resolveRealPath(home);
   if (real === home) return [];
   const path = join(home, 'config.toml');
-  const state = readTable(parseToml(readFileIfPresent(path)?.toString() ?? '', path), ['hooks', 'state']) ?? {};
+  const state = readTable(parseToml(readTextIfPresent(path) ?? '', path), ['hooks', 'state']) ?? {};
   return Object.entries(state).flatMap(([key, entry]): [string, string][] => {
     const { trusted_hash: hash, enabled } = Object(entry);
     const isCarried = key.startsWith(`${home}/`) && typeof hash === 'string' && enabled !== false;

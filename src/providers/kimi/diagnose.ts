@@ -1,4 +1,4 @@
-import { readFileIfPresent } from '../../system/files.ts';
+import { readTextIfPresent } from '../../system/files.ts';
 import { displayPath } from '../../system/paths.ts';
 import { parseToml } from '../../system/toml-edit.ts';
 import { listTables } from '../../system/toml-lists.ts';
@@ -16,7 +16,7 @@ const accepted: Record<string, (value: unknown) => boolean> = {
 /** One fault in anyone's hook disables them all. */
 export function diagnose(): Diagnosis[] {
   const path = configPath();
-  const data = parseToml(readFileIfPresent(path)?.toString() ?? '', path);
+  const data = parseToml(readTextIfPresent(path) ?? '', path);
   return listTables({ data }, 'hooks').flatMap((hook, index) =>
     Object.entries(hook)
       .filter(([key, value]) => !Object.hasOwn(accepted, key) || !accepted[key]?.(value))
