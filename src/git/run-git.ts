@@ -40,7 +40,10 @@ export function tryGit(args: readonly string[], options: GitOptions): GitResult 
   }
 }
 
-/** `tryGit` without the wait, for calls that can overlap. */
+/**
+ * `tryGit` without the wait, for calls that can overlap. The output goes to scratch files, whose disk may be full, so
+ * a call that fails is made once more with pipes, and must be safe to repeat.
+ */
 export async function startGit(args: readonly string[], options: Omit<GitOptions, 'maxBytes'>): Promise<GitResult> {
   const stdin = openInput(options);
   const [stdout, stderr] = [openUnnamedFile(), openUnnamedFile()];
@@ -52,7 +55,10 @@ export async function startGit(args: readonly string[], options: Omit<GitOptions
         .on('error', (error) => reject(explainFailedStart(error, options.cwd)))
         .on('exit', resolve);
     });
-    return { ok: status === 0, stdout: readFromStart(stdout), stderr: readFromStart(stderr).toString().trim() };
+    const result = { ok: status === 0, stdout: readFromStart(stdout), stderr: readFromStart(stderr).toString().trim() };
+    if (result.ok || status === null) return result;
+    const repeated = tryGit(args, options);
+    return repeated.ok || !result.stderr ? repeated : result;
   } finally {
     if (stdin !== 'ignore') closeSync(stdin);
     closeSync(stdout);

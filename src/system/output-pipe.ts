@@ -1,7 +1,7 @@
-import { closeSync, constants, openSync, readSync, unlinkSync } from 'node:fs';
+import { closeSync, constants, openSync, readSync, rmSync, unlinkSync } from 'node:fs';
 import { errorCode } from './errors.ts';
 import { KiB } from './limits.ts';
-import { scratchPath } from './scratch.ts';
+import { makeScratch } from './scratch.ts';
 
 export interface OutputPipe {
   /** The end to give a child. */
@@ -34,8 +34,16 @@ export function takePipe(): PipeEnds {
 /** Making pipes takes a process, however many it makes. */
 export function reservePipes(count: number): void {
   if (sparePipes.length >= count) return;
-  const paths = Array.from({ length: count - sparePipes.length }, scratchPath);
-  makeFifos(paths);
+  const paths = makeScratch((freshPath) => {
+    const fresh = Array.from({ length: count - sparePipes.length }, freshPath);
+    try {
+      makeFifos(fresh);
+      return fresh;
+    } catch (error) {
+      for (const path of fresh) rmSync(path, { force: true });
+      throw error;
+    }
+  });
   for (const path of paths) {
     const readEnd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
     sparePipes.push({ readEnd, writeEnd: openSync(path, constants.O_WRONLY) });

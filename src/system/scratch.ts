@@ -1,10 +1,20 @@
-import { accessSync, closeSync, constants, openSync, unlinkSync, writeSync } from 'node:fs';
+import { closeSync, openSync, unlinkSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { makePrivateDirectory, statePath } from './paths.ts';
 
-/** A fresh name for something that is unlinked as soon as it is open. */
-export function scratchPath(): string {
-  return join(scratchDirectory(), `agenthooks-${process.pid}-${process.hrtime.bigint()}`);
+/**
+ * Calls `make` with a source of fresh paths, for things that are unlinked as soon as they are open. If that fails in
+ * the state directory, it is called again for the temporary one: gates must also run in an agent's sandbox, where the
+ * state is read-only, and when its disk or quota is full.
+ */
+export function makeScratch<Made>(make: (freshPath: () => string) => Made): Made {
+  const makeIn = (directory: string): Made =>
+    make(() => join(directory, `agenthooks-${process.pid}-${process.hrtime.bigint()}`));
+  try {
+    return makeIn(makePrivateDirectory(statePath('scratch')));
+  } catch {
+    return makeIn(process.getBuiltinModule('node:os').tmpdir());
+  }
 }
 
 /**
@@ -12,7 +22,10 @@ export function scratchPath(): string {
  * unlike Node's socket pairs it works in agents' sandboxes and can be opened as /dev/stdin.
  */
 export function openUnnamedFile(...contents: readonly (string | Uint8Array)[]): number {
-  const path = scratchPath();
+  return makeScratch((freshPath) => fillUnnamedFile(freshPath(), contents));
+}
+
+function fillUnnamedFile(path: string, contents: readonly (string | Uint8Array)[]): number {
   const descriptor = openSync(path, 'wx+', 0o600);
   try {
     unlinkSync(path);
@@ -26,16 +39,5 @@ export function openUnnamedFile(...contents: readonly (string | Uint8Array)[]): 
   } catch (error) {
     closeSync(descriptor);
     throw error;
-  }
-}
-
-function scratchDirectory(): string {
-  try {
-    const directory = makePrivateDirectory(statePath('scratch'));
-    accessSync(directory, constants.W_OK);
-    return directory;
-  } catch {
-    // In an agent's sandbox our state is read-only, and gates must still run.
-    return process.getBuiltinModule('node:os').tmpdir();
   }
 }
