@@ -9,7 +9,7 @@ import { migrations } from './migrations.ts';
 
 export const versionQuery = 'PRAGMA user_version';
 
-const sqliteCodes = { busy: 5, corrupt: 11, notADatabase: 26 };
+const sqliteCodes = { busy: 5, readOnly: 8, ioError: 10, corrupt: 11, full: 13, notADatabase: 26 };
 
 export function openDatabase(path: string): DatabaseSync {
   // SQLite would create the file world-readable, and gives its side files the same mode. An existing file is not
@@ -29,6 +29,22 @@ export function openDatabase(path: string): DatabaseSync {
     database.close();
     throw error;
   }
+}
+
+/** For where there is no room for the index file that even a reader has to write. This keeps that index in memory. */
+export function openDatabaseToRead(path: string): DatabaseSync {
+  const url = process.getBuiltinModule('node:url').pathToFileURL(path);
+  url.search = 'readonly_shm=1';
+  return new (process.getBuiltinModule('node:sqlite').DatabaseSync)(url, { readOnly: true });
+}
+
+/** Read-only, or out of room. SQLite reports a full quota, and no room for its index file, as an I/O error. */
+export function isWriteRefusal(error: unknown): boolean {
+  return [sqliteCodes.readOnly, sqliteCodes.full].includes(primaryCode(error)) || isIoError(error);
+}
+
+export function isIoError(error: unknown): boolean {
+  return primaryCode(error) === sqliteCodes.ioError;
 }
 
 export function isCorruption(error: unknown): boolean {

@@ -2,7 +2,16 @@ import { statSync } from 'node:fs';
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
 import { describeError } from '../system/errors.ts';
 import { displayPath, statePath } from '../system/paths.ts';
-import { checkVersion, isCorruption, moveAside, openDatabase, versionQuery } from './open-database.ts';
+import {
+  checkVersion,
+  isCorruption,
+  isIoError,
+  isWriteRefusal,
+  moveAside,
+  openDatabase,
+  openDatabaseToRead,
+  versionQuery,
+} from './open-database.ts';
 
 /** The database inside one transaction. Values are always bound to `?`, never put in the SQL. */
 export interface Store {
@@ -25,7 +34,12 @@ export function transact<Result>(work: (store: Store) => Result): Result {
 
 /** One consistent view, which takes no lock. */
 export function query<Result>(work: (store: Store) => Result): Result {
-  return withTransaction('BEGIN', work);
+  try {
+    return withTransaction('BEGIN', work);
+  } catch (error) {
+    if (connection || !isStoreUnwritable(error)) throw error;
+    return queryWithoutWriting(work, error);
+  }
 }
 
 /**
@@ -51,6 +65,27 @@ export async function transactAcross<Result>(work: (store: Store) => Promise<Res
 
 export function isStoreError(error: unknown): boolean {
   return error instanceof Error && error.name === 'StoreError';
+}
+
+/** The state is read-only, or its disk or quota is full. */
+export function isStoreUnwritable(error: unknown): boolean {
+  return isStoreError(error) && isWriteRefusal((error as Error).cause);
+}
+
+/** On a connection of its own, so that the next call tries an ordinary one again. Any failure is that of `obstacle`. */
+function queryWithoutWriting<Result>(work: (store: Store) => Result, obstacle: unknown): Result {
+  let database: DatabaseSync | undefined;
+  try {
+    database = openDatabaseToRead(databasePath());
+    const store = wrap(database, new Map());
+    store.run('BEGIN');
+    checkVersion(store.get(versionQuery));
+    return work(store);
+  } catch (error) {
+    throw error instanceof Error && 'errcode' in error ? obstacle : error;
+  } finally {
+    database?.close();
+  }
 }
 
 function withTransaction<Result>(begin: string, work: (store: Store) => Result): Result {
@@ -96,19 +131,20 @@ function connect(): DatabaseSync {
 function explain(error: unknown): Error {
   const path = databasePath();
   let message = `cannot use the state database ${displayPath(path)}: ${describeError(error)}.`;
+  if (isIoError(error)) message += ' Its disk or your quota may be full.';
   if (isCorruption(error)) {
     connection = undefined;
     const destination = moveAside(path, inode);
     if (destination)
       message = `the state database was corrupt. It is now ${displayPath(destination)}, and a new one takes its place.`;
   }
-  return Object.assign(new Error(message), { name: 'StoreError' });
+  return Object.assign(new Error(message, { cause: error }), { name: 'StoreError' });
 }
 
-function wrap(database: DatabaseSync): Store {
+function wrap(database: DatabaseSync, prepared = statements): Store {
   const prepare = (sql: string): StatementSync => {
-    const statement = statements.get(sql) ?? database.prepare(sql);
-    statements.set(sql, statement);
+    const statement = prepared.get(sql) ?? database.prepare(sql);
+    prepared.set(sql, statement);
     return statement;
   };
   return {

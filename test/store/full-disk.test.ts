@@ -1,0 +1,115 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { describe, expect, test } from 'vitest';
+import { createCaller, decisionOf, reasonOf } from '../support/agent-events.ts';
+import { createJobSandbox } from '../support/jobs.ts';
+import { canMount, createMounts } from '../support/mounts.ts';
+import { createSandbox, executable } from '../support/sandbox.ts';
+import { waitUntil } from '../support/waiting.ts';
+
+const hooks = {
+  script: { on: 'pre-shell', command: 'rm', run: 'grep -q the-end && echo read it all; exit 1' },
+  module: { on: 'pre-edit', module: 'guard.ts' },
+  fixer: { on: 'pre-commit', files: '*.txt', run: 'sed -i s/ugly/neat/ {files}', fix: true },
+  check: { on: ['stop', 'pre-commit', 'pre-push'], files: '*.txt', run: '! grep broken {files}', cache: true },
+  later: { on: 'post-commit', run: 'true', async: true },
+};
+
+// Each takes the state directory, which is then a 2 MiB disk of its own.
+const fillBlocks = 'cat /dev/zero > "$0/filler"';
+const obstacles = {
+  'is read-only': 'mount -o remount,ro "$0"',
+  'has no block left': fillBlocks,
+  'has one block left': `${fillBlocks}; truncate -s -4096 "$0/filler"`,
+  'has no inode left': 'n=0; while true > "$0/filler$n"; do n=$((n + 1)); done',
+};
+
+/** Every command of the returned sandbox sees the state directory on a small tmpfs. */
+async function arrange() {
+  const outer = await createSandbox();
+  const mount = 'mkdir -p "$1"; mount -t tmpfs -o size=2m,nr_inodes=200,mode=700 state "$1"';
+  const [program, ...enter] = await createMounts(outer, mount, outer.state);
+  const run = (name, args, options?) => outer.run(program, [...enter, name, ...args], { all: true, ...options });
+  const sandbox = { ...outer, run, agenthooks: (args, options?) => run(executable, args, options) };
+  sandbox.write('guard.ts', "export default (event: object) => ({ decision: 'deny', reason: 'Not that file' });");
+  sandbox.write('agenthooks.yaml', JSON.stringify({ providers: 'claude', hooks }));
+  expect((await sandbox.agenthooks(['install'])).exitCode).toBe(0);
+  await sandbox.commitAll();
+  const agent = createCaller(sandbox);
+  await agent.prompt();
+  return { sandbox, agent, onDisk: (script) => run('sh', ['-c', script, sandbox.state]) };
+}
+
+describe.runIf(canMount).each(Object.entries(obstacles))("when the state directory's disk %s", (_, obstruct) => {
+  test('guards deny, and a stop gate continues the turn once', async () => {
+    const { sandbox, agent, onDisk } = await arrange();
+    await onDisk(obstruct);
+    expect(reasonOf(await agent.shell(`rm ${'x'.repeat(50_000)} the-end`))).toContain('read it all');
+    expect(reasonOf(await agent.preEdit('a'))).toContain('Not that file');
+    sandbox.write('a.txt', 'broken\n');
+    expect(decisionOf(await agent.stop())).toBe('block');
+    expect(readdirSync(sandbox.env.TMPDIR)).toEqual([]);
+  });
+
+  test('commits and pushes are judged, and unstaged work survives', async () => {
+    const { sandbox, onDisk } = await arrange();
+    await onDisk(obstruct);
+    const git = (...args) => sandbox.run('git', args);
+    const middle = 'same\n'.repeat(2000);
+    sandbox.write('a.txt', `ugly\n${middle}`);
+    await git('add', 'a.txt');
+    sandbox.write('a.txt', `ugly\n${middle}broken\n`);
+    const commit = await git('commit', '-m', 'Good');
+    expect(commit.exitCode, commit.all).toBe(0);
+    expect(await sandbox.git('show', 'HEAD:a.txt')).toBe(`neat\n${middle}`.trim());
+    expect(sandbox.read('a.txt')).toBe(`neat\n${middle}broken\n`);
+    expect(await git('commit', '-am', 'Bad')).toMatchObject({ exitCode: 1, all: expect.stringContaining('broken') });
+    expect((await sandbox.agenthooks(['run', 'pre-commit', '--all-files'])).all).toContain('broken');
+
+    await git('checkout', 'a.txt');
+    await git('init', '--bare', join(sandbox.base, 'remote'));
+    const push = await git('push', join(sandbox.base, 'remote'), 'main');
+    expect(push, push.all).toMatchObject({ exitCode: 0, all: expect.stringContaining('✓ check') });
+  });
+
+  test('jobs and the log can still be read', async () => {
+    const { sandbox, onDisk } = await arrange();
+    const { stdout: id } = await sandbox.agenthooks(['job', 'start', '--', 'echo all done']);
+    await waitUntil(async () => (await sandbox.agenthooks(['job', 'list', '--json'])).stdout.includes('"done"'));
+    await onDisk(obstruct);
+    expect((await sandbox.agenthooks(['job', 'output', id])).all).toContain('all done');
+    expect((await sandbox.agenthooks(['log'])).all).toContain('prompt');
+  });
+});
+
+test.runIf(canMount)('a full disk is named, and its background hook starts once there is room', async () => {
+  const { sandbox, agent, onDisk } = await arrange();
+  await onDisk(fillBlocks);
+  expect((await agent.shell('ls')).systemMessage).toMatch(/cannot use the state database.*full/);
+  sandbox.write('a.txt', 'broken\n');
+  expect(await agent.stop({ stop_hook_active: true })).toEqual({
+    systemMessage: expect.stringContaining('cannot be counted'),
+  });
+  const env = { CLAUDE_CODE_SESSION_ID: 'session-1' };
+  const commit = await sandbox.run('git', ['commit', '--allow-empty', '-m', 'x'], { env });
+  expect(commit).toMatchObject({ exitCode: 0, all: expect.stringContaining("the session's next hook") });
+
+  await onDisk('rm "$0/filler"');
+  expect(await agent.shell('ls')).toEqual({});
+  await waitUntil(async () => /later.*done/.test((await sandbox.agenthooks(['log'])).stdout));
+});
+
+const canTrace = !(await execa('strace', ['-o', '/dev/null', 'true'], { reject: false })).failed;
+
+test.runIf(canTrace)('over quota, guards deny and jobs can still be read', async () => {
+  const { sandbox, finish } = await createJobSandbox({ script: hooks.script });
+  const id = await finish('echo all done');
+  const files = ['', '-wal', '-shm'].flatMap((suffix) => ['-P', join(sandbox.state, `state.db${suffix}`)]);
+  const refuseWrites = ['-f', '-o', '/dev/null', ...files, '-e', 'inject=pwrite64:error=EDQUOT', executable];
+  const agenthooks = (args, options?) => sandbox.run('strace', [...refuseWrites, ...args], { all: true, ...options });
+  const reply = await createCaller({ ...sandbox, agenthooks }).shell('rm the-end');
+  expect([decisionOf(reply), reply.systemMessage]).toEqual(['deny', expect.stringContaining('quota may be full')]);
+  expect((await agenthooks(['job', 'output', id])).all).toContain('all done');
+  expect((await agenthooks(['job', 'list'])).all).toContain(id);
+});
