@@ -4,6 +4,7 @@ import { describeError, isUsageError, usageError } from '../system/errors.ts';
 import { warn, writeStdout } from '../system/stdio.ts';
 import { getVersion } from '../system/version.ts';
 import type { RegisterCommand } from './command.ts';
+import { refuseStrayPayload } from './stray-payload.ts';
 import { restoreText, shieldText } from './text-arguments.ts';
 
 // Loaded one at a time, because setting up every command's libraries takes longer than most commands do.
@@ -38,8 +39,11 @@ export async function runCli(args: readonly string[]): Promise<number> {
     cli.options = restoreText(cli.options);
     if (cli.matchedCommand) return (await cli.runMatchedCommand()) ?? 0;
     if (cli.options.version) writeStdout(`agenthooks ${getVersion()}\n`);
-    else if (args.length === 0) cli.outputHelp();
-    else throw unknownCommand(args[0] ?? '');
+    else if (args.length > 0) throw unknownCommand(args[0] ?? '');
+    else {
+      await refuseStrayPayload();
+      cli.outputHelp();
+    }
     return 0;
   } catch (error) {
     if (cli.options.json) writeStdout(`${JSON.stringify({ error: describeError(error) })}\n`);

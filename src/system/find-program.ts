@@ -7,6 +7,11 @@ export function findProgram(name: string, searchPath = '/usr/bin:/bin', cwd = '.
   return directories.map((directory) => resolve(cwd, directory, name)).find(isExecutableFile);
 }
 
+/** Where to look for a standard tool: the system's own comes before any that a project or a person has put on PATH. */
+export function systemFirstPath(): string {
+  return `/usr/bin:/bin:${process.env.PATH ?? ''}`;
+}
+
 function isExecutableFile(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);

@@ -1,5 +1,6 @@
 import { closeSync, constants, openSync, readSync, rmSync, unlinkSync } from 'node:fs';
 import { errorCode } from './errors.ts';
+import { systemFirstPath } from './find-program.ts';
 import { KiB } from './limits.ts';
 import { makeScratch } from './scratch.ts';
 
@@ -54,7 +55,7 @@ export function reservePipes(count: number): void {
 export function makeFifos(paths: readonly string[]): void {
   process.getBuiltinModule('node:child_process').execFileSync('mkfifo', ['-m', '600', ...paths], {
     stdio: 'ignore',
-    env: { PATH: `/usr/bin:/bin:${process.env.PATH}` },
+    env: { PATH: systemFirstPath() },
   });
 }
 

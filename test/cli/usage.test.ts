@@ -16,6 +16,25 @@ test.each([
   expect(result).toMatchObject({ exitCode: 2, stdout: '', stderr: expect.stringContaining(message) });
 });
 
+test.each([
+  ['on stdin', 'printf %s "$1" | agenthooks'],
+  ['in a file', 'printf %s "$1" >payload; agenthooks <payload'],
+  ['from the launcher', 'printf "%s.\\n" "$1" >payload; AGENTHOOKS_WARM_TICKET=none agenthooks 3<payload'],
+])("a hook's payload %s, with no arguments, is a loud failure", async (_, script) => {
+  const sandbox = await createSandbox();
+  const result = await sandbox.run('/bin/sh', ['-c', script, 'sh', createCaller(sandbox).payload('PreToolUse')]);
+  expect(result).toMatchObject({ exitCode: 2, stdout: '', stderr: expect.stringContaining('no hook ran') });
+});
+
+test.each([
+  ['closed', { stdin: 'ignore' }],
+  ['open and silent', { stdin: 'pipe' }],
+  ['other text', { input: 'yes\n' }],
+])('no arguments give help when stdin is %s', async (_, options) => {
+  const result = await (await createSandbox()).agenthooks([], options);
+  expect(result).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('Usage:'), stderr: '' });
+});
+
 test('every built-in module loads from the code cache that the executable carries', async () => {
   const { stderr } = await (await createSandbox()).agenthooks(['--help'], { env: { NODE_DEBUG_NATIVE: 'CODE_CACHE' } });
   expect(stderr).toContain('is accepted');

@@ -6,8 +6,8 @@ import { statePath } from '../../system/paths.ts';
 import type { ProcessIdentity } from '../../system/processes.ts';
 import { quoteForShell } from '../../system/text.ts';
 
-/** A launcher leaves alone a worker that speaks another version. */
-export const protocolVersion = 2;
+/** A launcher leaves alone a worker that speaks another version. Under bash 3.2, that of version 2 loses its arguments. */
+export const protocolVersion = 3;
 export const addressName = 'address.sh';
 
 export interface Address {

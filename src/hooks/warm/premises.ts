@@ -1,6 +1,7 @@
 // The files that a worker makes when it starts, and takes away when it leaves.
 import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, utimesSync } from 'node:fs';
-import { isAbsolute, join } from 'node:path';
+import { join } from 'node:path';
+import { findProgram, systemFirstPath } from '../../system/find-program.ts';
 import { limit } from '../../system/limits.ts';
 import { makeFifos } from '../../system/output-pipe.ts';
 import { readProcess } from '../../system/processes.ts';
@@ -36,7 +37,9 @@ export function createPremises(): Premises {
   if (!worker) throw new Error('cannot identify this process');
   const id = `${Date.now().toString(36)}_${process.pid}`;
   const directory = join(home, id);
-  const address: Omit<Address, 'variables'> = { id, worker, head: findTool('head') };
+  const head = findProgram('head', systemFirstPath());
+  if (!head) throw new Error('cannot find head');
+  const address: Omit<Address, 'variables'> = { id, worker, head };
   for (const earlier of readdirSync(home, { withFileTypes: true }).filter((entry) => entry.isDirectory())) {
     rmSync(join(home, earlier.name), { recursive: true, force: true, maxRetries: 3 });
   }
@@ -67,11 +70,4 @@ export function createPremises(): Premises {
       }
     },
   };
-}
-
-function findTool(name: string): string {
-  const directories = ['/usr/bin', '/bin', ...(process.env.PATH?.split(':') ?? [])].filter(isAbsolute);
-  const path = directories.map((directory) => join(directory, name)).find(existsSync);
-  if (!path) throw new Error(`cannot find ${name}`);
-  return path;
 }

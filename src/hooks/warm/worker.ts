@@ -3,7 +3,7 @@ import type { Handoff } from '../../detach/handoff.ts';
 import { limit, lowerLimit } from '../../system/limits.ts';
 import { answerWarm, callLimitMs, loadAhead, type ReadDelivery } from './answer-warm.ts';
 import { readBuildIdentity } from './build-identity.ts';
-import { replyMark } from './client-script.ts';
+import { endMark, replyMark } from './client-script.ts';
 import { raiseFence } from './fence.ts';
 import { createPremises, leaseMs, type Premises } from './premises.ts';
 import { parseHeading } from './request.ts';
@@ -67,7 +67,7 @@ function serve(premises: Premises, build: string, readDelivery: ReadDelivery): P
       premises.renewLease();
     };
     enqueue(greet);
-    return (payload) => enqueue(() => answer(payload));
+    return (marked) => enqueue(() => answer(marked.subarray(0, -endMark.length)));
   };
   const slots = openSlots(premises.directory, receive);
 

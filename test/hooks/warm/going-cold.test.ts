@@ -1,10 +1,20 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, truncateSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  truncateSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { execaSync } from 'execa';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { MiB } from '../../../src/system/limits.ts';
+import { projectRoot } from '../../support/sandbox.ts';
 import { arrange, decide, forbidden, guard } from './arrange.ts';
 
 const record = {
@@ -12,7 +22,9 @@ const record = {
   command: 'record',
   run: 'cat >> ../events; echo "$AGENTHOOKS_WARM_TICKET" >> ../events',
 };
-const shells = ['/bin/dash', '/bin/bash --posix', '/bin/busybox sh'].filter((shell) => existsSync(shell.split(' ')[0]));
+const isAnotherShell = (path) => existsSync(path) && realpathSync(path) !== realpathSync('/bin/sh');
+const others = ['/bin/dash', '/bin/bash --posix', '/bin/busybox sh'];
+const shells = ['/bin/sh', ...others.filter((shell) => isAnotherShell(shell.split(' ')[0]))];
 
 function replaceWithDirectory(path) {
   rmSync(path);
@@ -39,7 +51,7 @@ describe.each(shells)('under %s', (shell) => {
     const { shellCall, fireCold, warmUp } = await arrange();
     await warmUp();
     const padded = (bytes) => shellCall(forbidden).padEnd(bytes);
-    for (const input of ['', '{"session_id":', padded(33 * MiB)]) {
+    for (const input of ['', '{"session_id":', shellCall(forbidden).padEnd(33 * MiB, '\n')]) {
       const reply = await fireCold(input, { shell });
       expect(reply.stdout).toContain(input.length > MiB ? '32 MiB' : 'No hook ran');
       expect(reply).toEqual(await fireCold(input, { shell, env: { AGENTHOOKS_WARM: '0' } }));
@@ -103,6 +115,14 @@ test("a cold call takes the payload in the form that every release's launcher ha
   const script =
     'AGENTHOOKS_WARM_TICKET=none agenthooks run --provider claude --event PreToolUse 3<../taken </dev/null';
   expect(decide(await sandbox.run('/bin/sh', ['-c', script], { env: { AGENTHOOKS_WARM: '0' } }))).toBe('deny');
+});
+
+test("the first release's launcher, which loses its arguments to a worker under bash 3.2, leaves this one alone", async () => {
+  const { sandbox, shellCall, fireCold, warmUp } = await arrange();
+  await warmUp();
+  const released = readFileSync(join(projectRoot, 'test/fixtures/launcher-2.sh'));
+  sandbox.write(join(sandbox.state, 'launcher'), released);
+  expect(decide(await fireCold(shellCall(forbidden)))).toBe('deny');
 });
 
 test('a waiting message is delivered once, by a cold call', async () => {
