@@ -19,6 +19,14 @@ export function renderEntryCommand(provider: Provider, native: string, scope: Sc
   return `/bin/sh -c 'ah="${launcherExpression}"; [ -r "$ah" ] && . "$ah"; cat >/dev/null; ${noOpinion}' agenthooks run ${flags.join(' ')}`;
 }
 
+/**
+ * What a committed entry runs on Windows, which has no `/bin/sh`, under the key that its readers have for that.
+ * PowerShell and cmd read it alike, and no output means no opinion.
+ */
+export function renderWindowsCommand(key: string, scope: Scope): Record<string, string> {
+  return scope === 'project' ? { [key]: 'exit 0' } : {};
+}
+
 export function isEntryCommand(command: unknown): boolean {
   return typeof command === 'string' && /^\/bin\/sh -c 'ah=[^']*' agenthooks run --provider [\w -]+$/.test(command);
 }

@@ -53,7 +53,7 @@ export function listHandlers(document: JsonDocument): PlacedHandler[] {
   );
 }
 
-export function isSameGroup(a: HookGroup, b: HookGroup): boolean {
+function isSameGroup(a: HookGroup, b: HookGroup): boolean {
   const { isDeepStrictEqual } = process.getBuiltinModule('node:util');
   return a.native === b.native && a.matcher === b.matcher && isDeepStrictEqual(a.handler, b.handler);
 }

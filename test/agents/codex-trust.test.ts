@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { writeReleasedEntries } from '../support/released-entries.ts';
+import { createSandbox } from '../support/sandbox.ts';
 import { createAgentSandbox } from './support/agents.ts';
 import { startAppServer } from './support/codex-app-server.ts';
 import { codex } from './support/drivers/codex.ts';
@@ -51,6 +53,16 @@ describe.each([
       others: { 'echo earlier': 'untrusted', 'echo unreviewed': 'untrusted', 'echo reviewed': 'trusted' },
     });
   });
+});
+
+test('who trusted the entries of release 0.1.0 still trusts them after pulling the Windows commands', async () => {
+  const { sandbox } = await createAgentSandbox(codex);
+  const released = writeReleasedEntries(sandbox);
+  const author = await createSandbox();
+  await author.install(released['agenthooks.yaml']);
+  expect(author.read('.codex/hooks.json')).toContain('commandWindows');
+  sandbox.write('.codex/hooks.json', author.read('.codex/hooks.json'));
+  expect(new Set((await readTrust(sandbox)).ours)).toEqual(new Set(['trusted']));
 });
 
 async function readTrust(sandbox) {

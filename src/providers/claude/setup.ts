@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { homeDirectory } from '../../system/paths.ts';
-import { renderEntryCommand } from '../entry-command.ts';
+import { renderEntryCommand, renderWindowsCommand } from '../entry-command.ts';
 import { setHookGroups } from '../hook-groups.ts';
 import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
 import type { ProviderSetup, SetupRequest } from '../setup.ts';
@@ -25,6 +25,8 @@ export function createSetup(provider: Provider): ProviderSetup {
         handler: {
           type: 'command',
           command: renderEntryCommand(provider, native, request.scope),
+          // Claude ignores this key. Copilot runs these entries too, and denies a tool when one fails.
+          ...renderWindowsCommand('powershell', request.scope),
           timeout: provider.events[native]?.timeoutSeconds ?? defaultTimeoutSeconds,
         },
       }));

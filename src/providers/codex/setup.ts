@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { displayPath } from '../../system/paths.ts';
 import type { PlannedFiles } from '../../system/planned-files.ts';
 import { parseToml } from '../../system/toml-edit.ts';
-import { renderEntryCommand } from '../entry-command.ts';
+import { renderEntryCommand, renderWindowsCommand } from '../entry-command.ts';
 import { type HookGroup, setHookGroups } from '../hook-groups.ts';
 import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
 import type { ProviderSetup, Scope, SetupRequest } from '../setup.ts';
@@ -56,10 +56,15 @@ function configure(
   ].filter((note) => typeof note === 'string');
 }
 
-/** Codex hashes all of this, so a change here would silently untrust every installed entry. */
+/** Codex hashes all of this but the Windows command, so a change here would silently untrust every installed entry. */
 function renderGroup(provider: Provider, native: string, scope: Scope): HookGroup {
   const { timeoutSeconds = defaultTimeoutSeconds, honours = [] } = provider.events[native] ?? {};
-  const handler = { type: 'command', command: renderEntryCommand(provider, native, scope), timeout: timeoutSeconds };
+  const handler = {
+    type: 'command',
+    command: renderEntryCommand(provider, native, scope),
+    ...renderWindowsCommand('commandWindows', scope),
+    timeout: timeoutSeconds,
+  };
   // By default Codex cuts the middle out of context over 10,000 bytes.
   return { native, handler: honours.includes('context') ? { ...handler, additionalContextLimit: 0 } : handler };
 }

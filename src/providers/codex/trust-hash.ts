@@ -7,7 +7,10 @@ export function trustKey(path: string, { native, groupIndex, handlerIndex }: Pla
 }
 
 /** Codex's hash of an entry that has no matcher and spells out its timeout, as ours do: compact JSON with sorted keys. */
-export function trustHash({ native, handler }: HookGroup): string {
+export function trustHash({
+  native,
+  handler: { commandWindows: _onlyHashedOnWindows, ...handler },
+}: HookGroup): string {
   const sorted = Object.entries({ async: false, ...handler }).sort(([a], [b]) => (a < b ? -1 : 1));
   return `sha256:${sha256(JSON.stringify({ event_name: toSnakeCase(native), hooks: [Object.fromEntries(sorted)] }))}`;
 }

@@ -10,7 +10,7 @@ import {
   type TomlTable,
 } from '../../system/toml-edit.ts';
 import { isEntryCommand } from '../entry-command.ts';
-import { type HookGroup, isSameGroup, listHandlers, type PlacedHandler } from '../hook-groups.ts';
+import { type HookGroup, listHandlers, type PlacedHandler } from '../hook-groups.ts';
 import { userConfigPath } from './home.ts';
 import { trustHash, trustKey } from './trust-hash.ts';
 
@@ -21,7 +21,7 @@ export interface HooksFileChange {
 }
 
 /**
- * Trusts the entries that equal one of `trusted` exactly, forgets ours that are gone, and carries other people's
+ * Trusts the entries that hash like one of `trusted`, forgets ours that are gone, and carries other people's
  * trust along when their entries move up. Returns how many entries were not trusted before.
  */
 export function updateTrust(files: PlannedFiles, change: HooksFileChange, trusted: readonly HookGroup[]): number {
@@ -33,6 +33,9 @@ export function updateTrust(files: PlannedFiles, change: HooksFileChange, truste
   const tableOf = (placed: PlacedHandler): string[] => ['hooks', 'state', trustKey(path, placed)];
   const ownKeys = after.filter(isOurs).map((placed) => trustKey(path, placed));
   const othersAfter = after.filter((placed) => !isOurs(placed));
+  const hashes = trusted.map(trustHash);
+  const isTrusted = (placed: PlacedHandler): boolean =>
+    placed.matcher === undefined && hashes.includes(trustHash(placed));
   let newlyTrusted = 0;
   editTomlFile(files, userConfigPath(), (document) => {
     for (const placed of before.filter(isOurs).reverse()) {
@@ -41,7 +44,7 @@ export function updateTrust(files: PlannedFiles, change: HooksFileChange, truste
     for (const [index, placed] of before.filter((each) => !isOurs(each)).entries()) {
       renameTable(document, tableOf(placed), tableOf(othersAfter[index] ?? placed));
     }
-    for (const placed of after.filter((each) => trusted.some((group) => isSameGroup(each, group)))) {
+    for (const placed of after.filter(isTrusted)) {
       if (readTable(document.data, tableOf(placed))?.trusted_hash === trustHash(placed)) continue;
       setTableValue(document, tableOf(placed), 'trusted_hash', trustHash(placed));
       newlyTrusted++;

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { renderEntryCommand } from '../entry-command.ts';
+import { renderEntryCommand, renderWindowsCommand } from '../entry-command.ts';
 import { setHookLists } from '../hook-lists.ts';
 import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
 import type { ProviderSetup } from '../setup.ts';
@@ -21,8 +21,9 @@ export function createSetup(provider: Provider): ProviderSetup {
         handler: {
           type: 'command',
           matcher: tools && renderToolPattern(tools),
-          // Under `command`, Windows would run it too, and block every tool when it failed.
           bash: renderEntryCommand(provider, native, scope),
+          // Given one shell's command alone, Copilot runs it on every system, and denies a tool when it fails.
+          ...renderWindowsCommand('powershell', scope),
           timeoutSec: provider.events[native]?.timeoutSeconds ?? defaultTimeoutSeconds,
         },
       }));

@@ -7,6 +7,7 @@ import { mcpEntry, setJsonMcpEntry } from '../mcp-entry.ts';
 import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
 import type { ProviderSetup, SetupRequest } from '../setup.ts';
 import { diagnose } from './diagnose.ts';
+import { entryName, setDisabledOnWindows } from './windows.ts';
 
 // On GitHub Actions it gives a hook only the variables that its entry names. Without these we would find no config.
 const ownVariables = [
@@ -32,7 +33,7 @@ export function createSetup(provider: Provider): ProviderSetup {
         native,
         matcher: tools && `^(${tools.map(wildcardSource).join('|')})$`,
         handler: {
-          name: 'agenthooks',
+          name: entryName,
           type: 'command',
           command: deferExpansion(renderEntryCommand(provider, native, request.scope)),
           timeout: (provider.events[native]?.timeoutSeconds ?? defaultTimeoutSeconds) * 1000,
@@ -42,6 +43,7 @@ export function createSetup(provider: Provider): ProviderSetup {
       const path = settingsPath(request);
       const before = files.read(path);
       setHookGroups(files, path, groups, true);
+      if (request.workspace) setDisabledOnWindows(files, path, groups.length > 0);
       const isNews = request.workspace && groups.length > 0 && files.read(path) !== before;
       return isNews ? ['It reads hooks when it starts, and only in the root of a folder that you trust.'] : [];
     },

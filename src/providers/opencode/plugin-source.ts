@@ -12,6 +12,8 @@ const isHeadless = isMainThread && flags.includes('run') && !flags.some((flag) =
 const join = (...texts) => texts.filter(Boolean).join('\n\n');
 
 export default async function agenthooks({ client, directory }) {
+  // Windows has no /bin/sh, and so no agenthooks.
+  if (process.platform === 'win32') return {};
   // The user's plugin and the project's both load. The first serves the entries of both.
   const loaded = (globalThis[Symbol.for('agenthooks')] ??= new WeakMap());
   if (loaded.has(client)) {

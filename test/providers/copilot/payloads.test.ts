@@ -84,6 +84,7 @@ test('install writes a file of its own, which uninstall in another clone removes
       type: 'command',
       matcher: '^(bash|powershell)$',
       bash: expect.not.stringContaining(sandbox.base),
+      powershell: 'exit 0',
       timeoutSec: 600,
     },
   ]);
