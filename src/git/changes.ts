@@ -51,7 +51,7 @@ export function isNullId(id: string): boolean {
   return /^0+$/.test(id);
 }
 
-function emptyTree(root: string): string {
+export function emptyTree(root: string): string {
   return git(['hash-object', '-t', 'tree', '/dev/null'], { cwd: root }).toString().trim();
 }
 

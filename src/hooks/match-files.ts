@@ -3,7 +3,11 @@ import type { ConfiguredHook, Globs } from '../config/config.ts';
 import { resolveRealPath } from '../system/files.ts';
 import { homeDirectory, isInside } from '../system/paths.ts';
 
-export function filterFiles(hook: ConfiguredHook, paths: readonly string[], root: string): string[] {
+export function filterFiles(
+  hook: Pick<ConfiguredHook, 'files' | 'exclude'>,
+  paths: readonly string[],
+  root: string,
+): string[] {
   if (paths.length === 0) return [];
   const isWanted = hook.files && createFileMatcher(hook.files, root);
   const isExcluded = hook.exclude && createFileMatcher(hook.exclude, root);

@@ -111,6 +111,6 @@ function applyTextFilters(selections: Selection[], event: HookEvent): Selection[
 }
 
 /** What is too large to check must not slip past a guard, and is no reason to run anything else. */
-function isGuard({ deny, ask }: ConfiguredHook): boolean {
+export function isGuard({ deny, ask }: ConfiguredHook): boolean {
   return (deny ?? ask) !== undefined;
 }

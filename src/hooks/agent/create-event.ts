@@ -30,7 +30,10 @@ export function createEvent(provider: Provider, call: ProviderCall, root: string
  * Before a tool runs, guards get every name for its files, wherever they are. Afterwards a hook acts on them, so it
  * gets only those in the worktree.
  */
-export function listToolFiles({ cwd, paths }: ProviderCall, { event, root }: HookEvent): FileSet {
+export function listToolFiles(
+  { cwd, paths }: Pick<ProviderCall, 'cwd' | 'paths'>,
+  { event, root }: Pick<HookEvent, 'event' | 'root'>,
+): FileSet {
   const isAfter = event === 'post-tool' || event === 'tool-error';
   const names = paths.flatMap((path) => listNames(resolve(cwd, path), root).slice(isAfter ? -1 : 0));
   const files = [...new Set(names)].map((path) => (isInside(root, path) ? relative(root, path) || '.' : path));

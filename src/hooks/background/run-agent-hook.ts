@@ -1,7 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import type { ConfiguredHook } from '../../config/config.ts';
 import { mergeAgents } from '../../config/merge-agents.ts';
+import { mergeLayers } from '../../config/merge-layers.ts';
 import { fillPlaceholders, listPlaceholders } from '../../config/placeholders.ts';
+import type { DiffFilter } from '../../dispatch/commit-diff.ts';
 import { describeCommit, isPass, listFilesAsText, verdictRequest } from '../../dispatch/hook-prompt.ts';
 import type { DispatchRequest } from '../../dispatch/launch-plan.ts';
 import { planLaunch } from '../../dispatch/plan-launch.ts';
@@ -13,6 +16,8 @@ import { KiB } from '../../system/limits.ts';
 import { combineOutcomes } from '../actions/outcomes.ts';
 import { backgroundTimeoutMs, type HookResult, type Outcome } from '../hook-run.ts';
 import { loadConfigInForce } from '../load-config.ts';
+import { filterFiles } from '../match-files.ts';
+import { checkContextFiles, findReadGuard } from '../read-guards.ts';
 import type { Target } from '../select-hooks.ts';
 import type { HookJob } from './hook-job.ts';
 
@@ -41,31 +46,43 @@ export async function runAgentHook(job: RunningJob, hookJob: HookJob): Promise<H
 }
 
 function createRequest({ selection, context, layers }: HookJob, target: Target): DispatchRequest {
-  const { hook, files, deleted } = selection;
+  const { hook } = selection;
   const { workspace, event, args = [], commit = '', branch = '' } = context;
   const numbered = Object.fromEntries(Array.from({ length: 9 }, (_, index) => [index + 1, args[index] ?? '']));
   const fillPath = (path: string | undefined): string | undefined => path && fillPlaceholders(path, { commit, branch });
   const isAboutCommit = commit !== '' && (event.event === 'post-commit' || listPlaceholders(hook).includes('commit'));
-  const isNarrowed = event.event === 'post-commit' && (hook.files ?? hook.exclude ?? hook.dir) !== undefined;
-  const paths = [...files, ...deleted].filter(
-    (path) => target.directory === '.' || path.startsWith(`${target.directory}/`),
-  );
+  const inForce = loadConfigInForce(workspace);
+  const hooks = [...inForce.hooks, ...(layers ? mergeLayers(layers).hooks : [])];
+  const contextFiles = hook.contextFiles?.map((path) => resolve(workspace.root, path));
+  checkContextFiles(hooks, workspace.root, contextFiles ?? []);
+  const filter = createDiffFilter(hook, target, hooks, workspace.root);
   return {
     ...hook,
     agent: hook.agent ?? '',
     prompt: fillPlaceholders(hook.prompt ?? '', { ...numbered, commit, branch, files: listFilesAsText(target.files) }),
-    briefing: [
-      ...(isAboutCommit ? [describeCommit(workspace.root, commit, isNarrowed ? paths : [])] : []),
-      verdictRequest,
-    ],
+    briefing: [...(isAboutCommit ? [describeCommit(workspace.root, commit, filter)] : []), verdictRequest],
     readOnly: hook.readOnly ?? true,
     directory: join(workspace.root, target.directory),
-    contextFiles: hook.contextFiles?.map((path) => resolve(workspace.root, path)),
+    contextFiles,
     outputFile: fillPath(hook.outputFile),
     resultFile: fillPath(hook.resultFile),
-    agents: mergeAgents(layers ?? loadConfigInForce(workspace).layers, hook.layer),
+    agents: mergeAgents(layers ?? inForce.layers, hook.layer),
     configRoot: workspace.root,
     inherited: process.env,
+  };
+}
+
+function createDiffFilter(
+  hook: ConfiguredHook,
+  { directory }: Target,
+  hooks: readonly ConfiguredHook[],
+  root: string,
+): DiffFilter {
+  const passes = (globs: Pick<ConfiguredHook, 'files' | 'exclude'>, path: string): boolean =>
+    filterFiles(globs, [path], root).length > 0;
+  return {
+    isWanted: (path) => (directory === '.' || path.startsWith(`${directory}/`)) && passes(hook, path),
+    isWithheld: (path) => !passes({ exclude: hook.exclude }, path) || findReadGuard(hooks, root, path) !== undefined,
   };
 }
 
