@@ -65,6 +65,10 @@ export interface ProviderCall {
   endsTurn?: boolean;
   /** What the deliveries of one event have in common, where that is less than their bytes. */
   fingerprint?: string;
+  /** Another event can have the same fingerprint, as the calls of one batch do when they have no ids. */
+  sharesFingerprint?: boolean;
+  /** The event's name in a dialect of the provider that takes replies of its own. */
+  replyAs?: string;
 }
 
 export interface Provider {

@@ -18,6 +18,6 @@ export function isFirstSighting(store: Store, payloadHash: string, entry: string
   return (own?.count ?? 1) > highest;
 }
 
-export function isSightedElsewhere(store: Store, payloadHash: string, entry: string): boolean {
-  return store.get('SELECT 1 FROM sightings WHERE payload = ? AND entry != ?', payloadHash, entry) !== undefined;
+export function isSighted(store: Store, payloadHash: string, exceptEntry = ''): boolean {
+  return store.get('SELECT 1 FROM sightings WHERE payload = ? AND entry != ?', payloadHash, exceptEntry) !== undefined;
 }

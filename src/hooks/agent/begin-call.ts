@@ -1,5 +1,5 @@
 import { recordActivity } from '../../sessions/lifecycle.ts';
-import { isFirstSighting, isSightedElsewhere } from '../../store/sightings.ts';
+import { isFirstSighting, isSighted } from '../../store/sightings.ts';
 import type { Store } from '../../store/store.ts';
 import { sha256 } from '../../system/hash.ts';
 import { KiB } from '../../system/limits.ts';
@@ -31,13 +31,14 @@ export function beginCall(agent: AgentCall, delivery: Delivery, payload: Buffer)
 
 /**
  * The settings files of another provider all hold the same command. So only their directory tells their entries
- * apart, and their count is not to be trusted against that of any other entry.
+ * apart, and their count is not to be trusted against that of any other entry. So a second delivery counts as a
+ * new event only where two events can look alike.
  */
 function isFirstDelivery(store: Store, { provider, call }: AgentCall, delivery: Delivery, payload: Buffer): boolean {
   const event = call.fingerprint ?? fingerprint(payload);
   if (delivery.provider === provider) return isFirstSighting(store, event, delivery.entry);
   const entry = `${delivery.provider.name} ${process.cwd()}`;
-  return !isSightedElsewhere(store, event, entry) && isFirstSighting(store, event, entry);
+  return !isSighted(store, event, call.sharesFingerprint ? entry : undefined) && isFirstSighting(store, event, entry);
 }
 
 /**

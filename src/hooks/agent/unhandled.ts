@@ -36,7 +36,12 @@ export function answerUnhandled(delivery: Delivery, cause: string, call: Provide
   } catch {
     // What failed the call may fail this too, and the reply matters more.
   }
-  const reply = renderReply(provider, blocks ? { decision: 'deny', reason: message, message } : { message }, native);
+  const reply = renderReply(
+    provider,
+    blocks ? { decision: 'deny', reason: message, message } : { message },
+    native,
+    call,
+  );
   return { stdout: reply.stdout, stderr: `${message}\n` };
 }
 

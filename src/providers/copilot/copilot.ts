@@ -1,9 +1,10 @@
 import type { Verdict } from '../../protocol/verdict.ts';
-import type { Provider } from '../provider.ts';
+import type { Provider, ProviderCall } from '../provider.ts';
 import { decode, tools } from './decode.ts';
 import { isCopilotPayload } from './dialects.ts';
 import { events } from './events.ts';
 import { relay } from './relay.ts';
+import { encodeForVsCode, isVsCodePayload } from './vscode.ts';
 
 export const copilot: Provider = {
   name: 'copilot',
@@ -20,11 +21,12 @@ export const copilot: Provider = {
     'It keeps keys such as `ANTHROPIC_API_KEY` out of its shell, so an agent that reviews its commits needs a stored login.',
     'An idle session cannot be woken, so a result waits for its next prompt.',
     'Messages for the person appear only in the interactive interface.',
-    'Unless `copilot` is listed in `providers`, a hook that asks only for MCP tools does not run, and a local or user hook on every tool makes tool hooks run twice.',
+    'Unless `copilot` is listed in `providers`, a hook that asks only for MCP tools does not run.',
+    "Support for VS Code's own agent follows its source, and has not been run against the real program.",
   ],
   noOpinion: '{}',
   mergesIdenticalEntries: false,
-  isCallerOf: isCopilotPayload,
+  isCallerOf: (payload) => isCopilotPayload(payload) || isVsCodePayload(payload),
   sessionVariable: 'COPILOT_AGENT_SESSION_ID',
   subagentsChangeSessionVariable: true,
   sessionVariables: ['COPILOT_AGENT_SESSION_ID', 'COPILOT_PROJECT_DIR'],
@@ -38,7 +40,8 @@ export const copilot: Provider = {
 };
 
 /** Top-level keys work in both dialects. Copilot puts a progress line in its timeline, and reads the rest as the reply. */
-function encode(verdict: Verdict, native: string): string {
+function encode(verdict: Verdict, native: string, call?: ProviderCall): string {
+  if (call?.replyAs) return encodeForVsCode(verdict, call.replyAs);
   const { context, input, output, message } = verdict;
   const text = typeof output === 'string' ? output : JSON.stringify(output);
   const reply = JSON.stringify({

@@ -3,6 +3,7 @@ import { listPatchPaths } from '../patch-paths.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
 import { classifyTool, readStrings } from '../tool-names.ts';
 import { toOwnEventName, toOwnFields, toOwnToolName, toSharedToolName } from './dialects.ts';
+import { isVsCodePayload, listVsCodePaths, vsCodeTools } from './vscode.ts';
 
 export const tools: Provider['tools'] = {
   shell: ['bash', 'powershell'],
@@ -26,7 +27,8 @@ export function decode(raw: unknown, subscribed: string | undefined): ProviderCa
   const native = toOwnEventName(named);
   const agentId = read('agentId');
   const subagent = agentId && agentId !== sessionId ? { id: agentId, type: read('agentType') ?? '' } : undefined;
-  const tool = decodeTool(fields);
+  const isVsCode = isVsCodePayload(raw);
+  const tool = decodeTool(fields, isVsCode);
   const prompt = read('prompt');
   const time = new Date(fields.timestamp as string | number).getTime();
   return {
@@ -44,24 +46,29 @@ export function decode(raw: unknown, subscribed: string | undefined): ProviderCa
     // A subagent's end fires this as well as subagentStop.
     nativeOnly: native === 'agentStop' && subagent !== undefined,
     // The tool's input is no part of it, since each entry gets that as the one before has rewritten it.
-    fingerprint: [sessionId, agentId, native, time, tool && toSharedToolName(tool.name)].join(' '),
+    fingerprint: [sessionId, agentId, native, time, tool && (tool.id || toSharedToolName(tool.name))].join(' '),
+    sharesFingerprint: tool?.id === '',
+    replyAs: isVsCode ? read('hookEventName') : undefined,
   };
 }
 
-function decodeTool(fields: Record<string, unknown>): Tool | undefined {
+function decodeTool(fields: Record<string, unknown>, isVsCode: boolean): Tool | undefined {
   const [given] = readStrings(fields, 'toolName');
   if (!given) return undefined;
   const input = fields.toolArgs ?? fields.toolInput;
   const name = toOwnToolName(given, input);
-  const toolClass = classifyTool(tools, name);
-  const [, server = '', tool = ''] = /^([^/]*)\/(.*)$/s.exec(name) ?? /^([^-]*)-(.*)$/s.exec(name) ?? [];
+  const toolClass = classifyTool(isVsCode ? vsCodeTools : tools, name);
+  const mcpName = isVsCode
+    ? /^mcp_([^_]*)_(.*)$/s.exec(name)
+    : (/^([^/]*)\/(.*)$/s.exec(name) ?? /^([^-]*)-(.*)$/s.exec(name));
+  const [, server = '', tool = ''] = mcpName ?? [];
   return {
     class: toolClass,
     name,
-    id: '',
+    id: readStrings(fields, 'toolUseId')[0] ?? '',
     input,
     command: toolClass === 'shell' ? readStrings(input, 'command')[0] : undefined,
-    output: toOwnFields(fields.toolResult).textResultForLlm ?? fields.error,
+    output: toOwnFields(fields.toolResult).textResultForLlm ?? fields.toolResponse ?? fields.error,
     mcp: toolClass === 'mcp' ? { server, tool } : undefined,
   };
 }
@@ -72,5 +79,5 @@ function listPaths({ class: toolClass, name, input }: Tool): string[] {
   }
   if (toolClass !== 'read' && toolClass !== 'edit' && toolClass !== 'search') return [];
   const searched = [Object(input).paths].flat().filter((path) => typeof path === 'string');
-  return [...readStrings(input, 'path', 'file_path'), ...searched];
+  return [...readStrings(input, 'path', 'file_path'), ...searched, ...listVsCodePaths(input)];
 }
