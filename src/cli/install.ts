@@ -7,6 +7,7 @@ import { isLauncherCurrent, registerExecutable } from '../install/launcher.ts';
 import { isPackageInstallScript } from '../install/package-script.ts';
 import { mergePlans } from '../install/plan.ts';
 import { planInstall } from '../install/plan-install.ts';
+import { recordInstallPath } from '../install/record-path.ts';
 import { providers } from '../providers/table.ts';
 import { findEnclosingSession } from '../sessions/current-session.ts';
 import { displayPath, isInside } from '../system/paths.ts';
@@ -84,6 +85,7 @@ async function install(options: InstallOptions, init?: InitReport): Promise<numb
   const isCurrent = !approval.isPending && plan.changes.length === 0 && isLauncherCurrent(workspace);
   approval.apply();
   registerExecutable(workspace);
+  recordInstallPath(workspace);
   const applied = applyPlan(plan);
   plan.remember();
   if (workspace) loadAndRecordIdleHooks(workspace);

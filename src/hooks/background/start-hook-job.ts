@@ -3,6 +3,7 @@ import { listPlaceholders } from '../../config/placeholders.ts';
 import { readBranch, readHeadCommit } from '../../git/history.ts';
 import type { Job } from '../../jobs/job.ts';
 import { type JobRequest, startJob } from '../../jobs/start-job.ts';
+import { addInstallPath } from '../actions/install-path.ts';
 import type { Selection } from '../select-hooks.ts';
 import { isInsideDispatch } from '../switches.ts';
 import type { HookJob, HookJobOrigin } from './hook-job.ts';
@@ -30,7 +31,11 @@ export function createHookJob(hookJob: HookJob, { env, ...owner }: HookJobOrigin
     details: { event: event.event, commit },
     ...(repeats && { series: JSON.stringify([hookKey(hook), workspace.root]), files: [...files, ...deleted] }),
   };
-  const job = startJob(request, { kind: 'hook', input: hookJob, env: { ...env, GIT_OPTIONAL_LOCKS: '0' } });
+  const job = startJob(request, {
+    kind: 'hook',
+    input: hookJob,
+    env: { ...addInstallPath(env, workspace), GIT_OPTIONAL_LOCKS: '0' },
+  });
   if (job.status === 'failed' && job.startedAt === null) throw new Error(`${job.id} ${job.reason}`);
   return job;
 }
