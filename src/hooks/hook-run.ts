@@ -41,6 +41,8 @@ export interface Outcome {
   output: string;
   /** In a few words, such as `exit 1` or `timed out after 2m`. */
   cause?: string;
+  /** It seems to have failed or crashed for want of the project's dependencies, and its output says so. */
+  lacksDependencies?: boolean;
   /** It did not run, because it had passed on the same content. */
   cached?: boolean;
 }

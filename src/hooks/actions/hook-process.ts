@@ -1,4 +1,4 @@
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import type { ConfiguredHook } from '../../config/config.ts';
 import { limit, MiB } from '../../system/limits.ts';
 import { createOutputBuffer } from '../../system/output-buffer.ts';
@@ -8,6 +8,9 @@ import { formatDuration } from '../../system/text.ts';
 import type { Outcome, RunContext } from '../hook-run.ts';
 import type { Selection } from '../select-hooks.ts';
 import { markRunning } from '../switches.ts';
+import { createBorrowingVariables } from './borrow-tools.ts';
+import { commandNotFound } from './missing-dependencies.ts';
+import { buildSearchPath, lenderVariable } from './project-tools.ts';
 
 export interface HookProcess {
   program: string;
@@ -71,14 +74,11 @@ function createEnvironment(
   { env, event, workspace }: RunContext,
   directory: string,
 ): NodeJS.ProcessEnv {
-  const parts = directory === '.' ? [] : directory.split('/');
-  const packageBins = Array.from({ length: parts.length + 1 }, (_, up) =>
-    join(workspace.root, ...parts.slice(0, parts.length - up), 'node_modules', '.bin'),
-  );
+  const site = { hook, workspace, directory };
+  const inherited = { ...env, PATH: buildSearchPath(site, env), [lenderVariable]: undefined };
   return {
-    ...env,
-    // A user's hooks run in every repository, approved or not, and must not pick up a stranger's programs.
-    PATH: [...(hook.layer === 'user' ? [] : packageBins), env.PATH ?? '/usr/bin:/bin'].join(delimiter),
+    ...inherited,
+    ...createBorrowingVariables(site, inherited),
     ...hook.env,
     AGENTHOOKS_EVENT: event.event,
     AGENTHOOKS_PROVIDER: event.provider,
@@ -95,7 +95,7 @@ function interpret(ending: ProcessEnding, allowedMs: number): Pick<Outcome, 'sta
   if (ending.kind === 'signal') return { status: 'crashed', cause: `killed by ${ending.signal}` };
   if (ending.code === 0) return { status: 'passed' };
   if (ending.code === 126) return { status: 'crashed', cause: 'exit 126, not executable' };
-  if (ending.code === 127) return { status: 'crashed', cause: 'exit 127, command not found' };
+  if (ending.code === 127) return { status: 'crashed', cause: commandNotFound };
   // The shell between us and the command reports a signal as 128 plus its number. git's own 128 and 129 are failures.
   const { signals } = process.getBuiltinModule('node:os').constants;
   const fatal = (['SIGINT', 'SIGILL', 'SIGABRT', 'SIGBUS', 'SIGFPE', 'SIGKILL', 'SIGSEGV', 'SIGTERM'] as const).find(

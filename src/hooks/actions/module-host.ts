@@ -3,6 +3,7 @@ import type { Hook } from '../../protocol/index.ts';
 import { describeError } from '../../system/errors.ts';
 import { statePath } from '../../system/paths.ts';
 import { readStdin, writeFully, writeStderr } from '../../system/stdio.ts';
+import { lenderVariable } from './project-tools.ts';
 
 export const moduleHostMode = '__module';
 
@@ -31,12 +32,23 @@ export async function hostModule(path: string): Promise<number> {
 function importHook(path: string): Promise<{ default?: Hook }> {
   const { enableCompileCache, flushCompileCache, registerHooks } = process.getBuiltinModule('node:module');
   const { Script, constants } = process.getBuiltinModule('node:vm');
-  const url = process.getBuiltinModule('node:url').pathToFileURL(realpathSync(path)).href;
+  const { pathToFileURL } = process.getBuiltinModule('node:url');
+  const url = pathToFileURL(realpathSync(path)).href;
   // Stripping types takes longer than all the rest of the call. Node caches the result, under the umask.
   const umask = process.umask(0o077);
   enableCompileCache(statePath('cache', 'modules'));
   // A hook is an ES module even in a package that says it is CommonJS.
   registerHooks({
+    resolve(specifier, context, next) {
+      try {
+        return next(specifier, context);
+      } catch (error) {
+        const lender = process.env[lenderVariable];
+        if (!lender || /^[./#]|^file:/.test(specifier)) throw error;
+        // A package that only the main checkout has.
+        return next(specifier, { ...context, parentURL: pathToFileURL(`${lender}/`).href });
+      }
+    },
     load: (each, context, next) =>
       next(each, each.endsWith('.ts') && each === url ? { ...context, format: 'module-typescript' } : context),
   });

@@ -4,13 +4,14 @@ import { describeError } from '../../system/errors.ts';
 import type { Outcome, RunContext } from '../hook-run.ts';
 import type { Selection, Target } from '../select-hooks.ts';
 import { mergeVerdicts, parseVerdict } from '../verdicts.ts';
+import { explainMissingDependencies } from './missing-dependencies.ts';
 
 // A failure outranks a crash, which an agent event would let through.
 const statusesBySeverity: readonly Outcome['status'][] = ['cancelled', 'failed', 'crashed', 'passed'];
 
 /** Runs a hook in each of its directories, a few at a time, and gives one outcome. */
 export async function runInTargets(
-  { targets }: Selection,
+  { hook, targets }: Selection,
   { workspace }: RunContext,
   run: (target: Target) => Promise<Outcome>,
 ): Promise<Outcome> {
@@ -19,7 +20,7 @@ export async function runInTargets(
   const outcomes: Outcome[] = [];
   const work = async (): Promise<void> => {
     for (const [index, target] of pending) {
-      const outcome = await run(target);
+      const outcome = explainMissingDependencies(await run(target), { hook, workspace, directory: target.directory });
       const isLabelled = target.directory !== '.' && (outcome.output !== '' || outcome.status !== 'passed');
       outcomes[index] = isLabelled ? { ...outcome, output: `In ${target.directory}:\n${outcome.output}` } : outcome;
     }
@@ -38,6 +39,7 @@ export function combineOutcomes(outcomes: readonly Outcome[]): Outcome {
   return {
     status,
     cause: outcomes.find((outcome) => outcome.status === status)?.cause,
+    lacksDependencies: outcomes.some((outcome) => outcome.lacksDependencies),
     verdict: mergeVerdicts(outcomes.map(({ verdict }) => verdict)),
     output: shown.map(({ output }) => (output.endsWith('\n') ? output : `${output}\n`)).join(''),
   };

@@ -1,6 +1,7 @@
 import { readBranch, readHeadCommit } from '../../git/history.ts';
 import type { Outcome, RunContext } from '../hook-run.ts';
 import { type Selection, takesFiles } from '../select-hooks.ts';
+import { redirectToolPaths } from './borrow-tools.ts';
 import { expandPlaceholders, splitIntoBatches } from './expand-placeholders.ts';
 import { createHookRunner } from './hook-process.ts';
 import { applyVerdictText, combineOutcomes, runInTargets } from './outcomes.ts';
@@ -23,10 +24,15 @@ export function prepareCommand(source: string, { files }: Selection, context: Ru
 
 export function runCommand(command: Command, selection: Selection, context: RunContext): Promise<Outcome> {
   const { hook } = selection;
-  const { script, env, input } = command;
+  const { env, input } = command;
   const start = createHookRunner(hook, context);
   const verdictOn = hook.output === 'json' ? 'stdout' : undefined;
   return runInTargets(selection, context, async (target) => {
+    const script = redirectToolPaths(command.script, {
+      hook,
+      workspace: context.workspace,
+      directory: target.directory,
+    });
     const outcomes: Outcome[] = [];
     for (const args of takesFiles(hook) ? splitIntoBatches(target.files) : [command.args]) {
       const request = { program: '/bin/sh', args: ['-c', script, hook.name, ...args], input, env, verdictOn } as const;

@@ -34,7 +34,7 @@ export async function decide(agent: AgentCall): Promise<Decided> {
   const timing = { defaultTimeoutMs: limit('agentHookMs', 60_000), deadline: findDeadline(agent) };
   await awaitLateHooks(agent, timing.deadline);
   const { results, started, changes } = await runMatchingHooks(agent, timing);
-  const merged = mergeVerdicts(results.map((result) => resultToVerdict(result, event.event)));
+  const merged = mergeVerdicts(results.map((result) => resultToVerdict(result, event.event, call.continued)));
   const wanted = await coverGitHooks(agent, merged, timing.deadline);
   const degraded = degradeVerdict(wanted, provider, call.native, wanted.decision !== 'ask' || canAskNow(agent));
   agent.notices.push(...degraded.notices);

@@ -1,5 +1,6 @@
 import type { OptionalStore } from '../../store/optional-store.ts';
 import { sha256 } from '../../system/hash.ts';
+import { listBorrowed } from '../actions/project-tools.ts';
 import { prepareCommand, runCommand } from '../actions/run-command.ts';
 import type { Outcome, RunContext } from '../hook-run.ts';
 import { type Selection, type Target, takesFiles } from '../select-hooks.ts';
@@ -25,8 +26,20 @@ export async function runCached(
   // The rest of the environment is never the same under git as under an agent. We set PWD ourselves.
   const inherited = [...source.matchAll(/\$\{?(?!PWD\b)(\w+)/g)].map(([, name = '']) => context.env[name]);
   const shared = [context.workspace.root, hook.layer === 'user', script, hook.output, hook.env, env, inherited];
+  // A pass with the main checkout's tools says nothing about the versions that this worktree installs.
+  const borrowed = new Map(
+    targets.map(({ directory }) => [directory, listBorrowed({ hook, workspace: context.workspace, directory })]),
+  );
   const keyOf = ({ directory, files }: Target): string =>
-    sha256(JSON.stringify([shared, before.content, directory, takesFiles(hook) && files]));
+    sha256(
+      JSON.stringify([
+        shared,
+        before.content,
+        directory,
+        takesFiles(hook) && files,
+        ...(borrowed.get(directory) ?? []),
+      ]),
+    );
   const isForced = process.env.AGENTHOOKS_CACHE === '0';
   const pending = targets.filter((target) => isForced || !store.attempt((rows) => hasCachedPass(rows, keyOf(target))));
   if (pending.length === 0) return { status: 'passed', verdict: {}, output: '', cached: true };

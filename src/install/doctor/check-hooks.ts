@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import type { ConfiguredHook } from '../../config/config.ts';
 import type { Workspace } from '../../git/workspace.ts';
+import { redirectToolPaths } from '../../hooks/actions/borrow-tools.ts';
+import { lacksPackages, suggestInstalling } from '../../hooks/actions/missing-dependencies.ts';
+import { buildSearchPath, type ToolSite } from '../../hooks/actions/project-tools.ts';
 import { resolveModulePath } from '../../hooks/actions/run-module.ts';
 import { areHooksOff, dropSwitchedOff } from '../../hooks/switches.ts';
 import type { Diagnosis } from '../../providers/diagnosis.ts';
@@ -20,22 +22,24 @@ export function checkHooks(hooks: readonly ConfiguredHook[], workspace: Workspac
   return hooks.flatMap((hook): Diagnosis[] => {
     if (!active.includes(hook))
       return [{ isBroken: false, problem: `${hook.name} is skipped in this shell.`, fix: 'unset AGENTHOOKS_SKIP' }];
-    const missing = findMissingFile(hook, workspace);
-    return missing
-      ? [{ isBroken: true, problem: `${hook.name} needs ${missing}.`, fix: 'Install it, or correct the hook' }]
-      : [];
+    const site = { hook, workspace, directory: '.' };
+    const missing = findMissingFile(site);
+    if (!missing) return [];
+    const fix = hook.run && lacksPackages(site) ? suggestInstalling(site) : 'Install it, or correct the hook';
+    return [{ isBroken: true, problem: `${hook.name} needs ${missing}.`, fix }];
   });
 }
 
 /** Only what can be told without running anything: the module, or a command's first word. */
-function findMissingFile(hook: ConfiguredHook, workspace: Workspace): string | undefined {
+function findMissingFile(site: ToolSite): string | undefined {
+  const { hook, workspace } = site;
   const { root } = workspace;
   const module = hook.module && resolveModulePath(hook, hook.module, root);
   if (module) return existsSync(module) ? undefined : `${displayPath(module)}, which does not exist`;
   const program = /^\s*([\w./-]+)(\s|$)/.exec(hook.run ?? '')?.[1];
   if (!program || shellWords.test(program) || hook.dir || hook.env?.PATH) return undefined;
-  const searchPath = [join(root, 'node_modules', '.bin'), process.env.PATH].join(delimiter);
-  return findProgram(program, searchPath, root)
+  const isLent = redirectToolPaths(program, site) !== program;
+  return findProgram(program, buildSearchPath(site, process.env), isLent ? workspace.mainRoot : root)
     ? undefined
     : `${program}, which is not ${program.includes('/') ? 'an executable file' : 'on PATH'}`;
 }
