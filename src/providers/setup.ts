@@ -24,8 +24,15 @@ export interface SetupRequest {
 
 /** How a provider's settings are written. No hook call loads it. */
 export interface ProviderSetup {
-  /** The provider's folder in the home directory. That it exists shows that the provider is in use. */
+  /** The provider's folder in the home directory. */
   homeDirectory(): string;
+  /** Where it keeps sessions and logins, if that is elsewhere. */
+  dataDirectory?(): string;
+  /**
+   * Globs for what a session or a login leaves there. The folder and its settings show nothing: `--version`,
+   * other tools' installers and our own `install` make those.
+   */
+  useSigns: readonly string[];
   /** Paths in a worktree that show `init` that its people use the provider. By default, `.<name>`. */
   projectSigns?: readonly string[];
   /** Relative to the worktree root. Without one, what only this person needs goes in the user's file. */

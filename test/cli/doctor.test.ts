@@ -89,7 +89,7 @@ test.each([
   expect(await sandbox.agenthooks(['doctor'])).toMatchObject({ exitCode: 1, stdout: expect.stringContaining(problem) });
 });
 
-test('an untrusted folder is a failure only for someone who has that agent', async () => {
+test('an untrusted folder is a failure only for someone who uses that agent', async () => {
   const sandbox = await createSandbox();
   await sandbox.install(config);
   const untrusted = { stdout: expect.stringContaining('Codex: wired, not trusted') };
@@ -97,7 +97,9 @@ test('an untrusted folder is a failure only for someone who has that agent', asy
   sandbox.write('../bin/codex', '', 0o755);
   expect(
     await sandbox.agenthooks(['doctor'], { env: { PATH: `${sandbox.path('../bin')}:${sandbox.env.PATH}` } }),
-  ).toMatchObject({ exitCode: 1, ...untrusted });
+  ).toMatchObject({ exitCode: 0, ...untrusted });
+  sandbox.write(join(sandbox.home, '.codex/auth.json'), '{}');
+  expect(await sandbox.agenthooks(['doctor'])).toMatchObject({ exitCode: 1, ...untrusted });
 });
 
 test('a subdirectory is a warning, and a worktree without .codex a failure', async () => {

@@ -1,18 +1,17 @@
-import { existsSync } from 'node:fs';
 import type { Config } from '../../config/config.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { isBackgroundHook } from '../../hooks/background/hook-job.ts';
 import { isGitEvent } from '../../protocol/event-names.ts';
 import type { Diagnosis } from '../../providers/diagnosis.ts';
 import { defaultTimeoutSeconds } from '../../providers/provider.ts';
-import { findProgram } from '../../system/find-program.ts';
 import { formatDuration } from '../../system/text.ts';
+import { isInUse } from '../agent-use.ts';
 import { type LoadedProvider, planProjectFiles } from '../provider-files.ts';
 import { listHookSubscriptions } from '../subscriptions.ts';
 import { readWishes } from '../user-wishes.ts';
 import { catchAsFinding, describeDrift, type Section } from './section.ts';
 
-/** Undefined for an agent that neither the config nor this machine has. */
+/** Undefined for an agent that the config does not list and this person does not use. */
 export function checkProvider(
   loaded: LoadedProvider,
   workspace: Workspace,
@@ -24,7 +23,7 @@ export function checkProvider(
   const { layers } = config;
   const hasUserEntries = 'user' in readWishes(name);
   if (!hasUserEntries && ![layers.repository, layers.local].some((layer) => layer?.providers?.includes(name))) {
-    if (!existsSync(setup.homeDirectory())) return undefined;
+    if (!isInUse(setup)) return undefined;
     const unlisted = {
       isBroken: false,
       problem: 'You use it, and the config does not list it.',
@@ -49,8 +48,8 @@ export function checkProvider(
     plan.problems.length > 0
       ? []
       : catchAsFinding(() => setup.diagnose?.({ workspace, cwd: process.cwd(), hasUserEntries }) ?? []);
-  // A team lists agents that not everyone has, and nobody trusts a folder in a program that they never start.
-  const isPresent = lastFired !== null || findProgram(name, process.env.PATH) !== undefined;
+  // A team lists agents that not everyone uses, and nobody trusts a folder in a program that they never start.
+  const isPresent = lastFired !== null || isInUse(setup);
   const findings = [
     ...drift,
     ...untrusted,

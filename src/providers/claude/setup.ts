@@ -13,6 +13,7 @@ const localFile = '.claude/settings.local.json';
 export function createSetup(provider: Provider): ProviderSetup {
   return {
     homeDirectory: configDirectory,
+    useSigns: ['projects/*', 'history.jsonl', '.credentials.json'],
     projectSigns: ['.claude', 'CLAUDE.md'],
     localFile,
     fixedEntries: false,

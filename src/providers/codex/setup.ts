@@ -14,6 +14,7 @@ import { findStrayKey, isFolderTrusted, updateTrust } from './trust.ts';
 export function createSetup(provider: Provider): ProviderSetup {
   return {
     homeDirectory: codexHome,
+    useSigns: ['sessions/*', 'history.jsonl', 'auth.json'],
     fixedEntries: true,
     registerMcpServer,
     diagnose,

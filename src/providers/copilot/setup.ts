@@ -11,6 +11,7 @@ import { registerMcpServer } from './mcp.ts';
 export function createSetup(provider: Provider): ProviderSetup {
   return {
     homeDirectory: copilotHome,
+    useSigns: ['session-state/*'],
     projectSigns: ['.github/copilot-instructions.md', '.github/copilot', '.github/hooks'],
     fixedEntries: false,
     diagnose,

@@ -11,6 +11,7 @@ import { cursorDirectory, hooksPath } from './paths.ts';
 export function createSetup(provider: Provider): ProviderSetup {
   return {
     homeDirectory: () => cursorDirectory(),
+    useSigns: ['chats/*', 'projects/*'],
     projectSigns: ['.cursor', '.cursorrules'],
     fixedEntries: false,
     diagnose,

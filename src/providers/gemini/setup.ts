@@ -25,6 +25,7 @@ const ownVariables = [
 export function createSetup(provider: Provider): ProviderSetup {
   return {
     homeDirectory: configDirectory,
+    useSigns: ['tmp/*/chats', 'oauth_creds.json'],
     projectSigns: ['.gemini', 'GEMINI.md'],
     fixedEntries: false,
     diagnose: (checkup) => diagnose(checkup, configDirectory()),

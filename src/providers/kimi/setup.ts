@@ -13,6 +13,7 @@ import { registerMcpServer } from './mcp.ts';
 export function createSetup(provider: Provider): ProviderSetup {
   return {
     homeDirectory: kimiHome,
+    useSigns: ['sessions/*', 'session_index.jsonl'],
     projectSigns: ['.kimi-code'],
     fixedEntries: false,
     diagnose,

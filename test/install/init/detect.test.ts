@@ -10,8 +10,8 @@ async function detect(files) {
   return { box, ...(await box.init()) };
 }
 
-test("agents are found by the project's files and by the home directory", async () => {
-  const { providers } = await detect({ 'CLAUDE.md': '', '../../home/.codex/config.toml': '' });
+test("agents are found by the project's files and by a login in the home directory", async () => {
+  const { providers } = await detect({ 'CLAUDE.md': '', '../../home/.codex/auth.json': '' });
   expect(providers).toEqual(expect.arrayContaining(['claude', 'codex']));
 });
 

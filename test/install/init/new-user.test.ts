@@ -90,7 +90,7 @@ pre-push:
 
 test.runIf(hasProgram('python3'))('a bare Python folder, and then its first commit', async () => {
   const box = await createProject({ 'app.py': 'def broken(:\n' }, { repository: false });
-  mkdirSync(join(box.home, '.claude'));
+  box.write(join(box.home, '.claude/history.jsonl'), '');
   await runBothCommands(box);
   expect(await callAgentHook(box, 'PostToolUse', 'Write', { file_path: box.path('app.py') })).toContain('SyntaxError');
   expect(await callAgentHook(box, 'PreToolUse', 'Read', { file_path: box.path('.env') })).toContain('"deny"');

@@ -1,17 +1,24 @@
 import { existsSync } from 'node:fs';
 import { providers } from '../../../providers/table.ts';
+import { isInUse } from '../../agent-use.ts';
 import { isOnPath } from '../programs.ts';
 import type { Project } from '../project.ts';
 
-/** The providers that this project has files for, or that this person has installed. */
+/** The providers that this project has files for, or that this person uses. A note names those that are only installed. */
 export async function detectAgents(project: Project): Promise<string[]> {
-  const found = await Promise.all(
-    providers.map(async (provider) => {
-      const { name } = provider;
-      const { homeDirectory, projectSigns = [`.${name}`] } = await provider.loadSetup();
-      const isUsed = projectSigns.some((sign) => project.has(sign)) || existsSync(homeDirectory()) || isOnPath(name);
-      return isUsed ? name : [];
-    }),
-  );
-  return found.flat();
+  const used: string[] = [];
+  const idle: string[] = [];
+  for (const provider of providers) {
+    const { name } = provider;
+    const setup = await provider.loadSetup();
+    const { homeDirectory, projectSigns = [`.${name}`] } = setup;
+    if (projectSigns.some((sign) => project.has(sign)) || isInUse(setup)) used.push(name);
+    else if (isOnPath(name) || existsSync(homeDirectory())) idle.push(name);
+  }
+  if (idle.length > 0) {
+    project.notes.push(
+      `Installed but not used yet, and so left out: ${idle.join(', ')}. To add one, list it under "providers" in agenthooks.yaml, then run \`agenthooks install\`.`,
+    );
+  }
+  return used;
 }
