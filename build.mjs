@@ -1,11 +1,12 @@
 // Builds dist/agenthooks from three bundles. What src/entry.ts imports statically goes into the V8 start-up snapshot.
 // What it reaches through `import()` goes into a cold bundle, and the largest libraries into another. Each is compiled
 // only when a call needs it.
-import { chmodSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, relative } from 'node:path';
 import { build } from 'esbuild';
 import { execa } from 'execa';
+import { sealExecutable } from './scripts/seal-executable.mjs';
 
 const root = import.meta.dirname;
 const work = join(root, 'dist', 'work');
@@ -118,7 +119,7 @@ async function packExecutable() {
   const platform = process.platform === 'darwin' ? 'macos' : process.platform;
   await sea(hotBundle, {
     useLocalNode: true,
-    signature: true,
+    signature: false,
     targets: [{ nodeRange: `node${process.versions.node.split('.')[0]}`, platform, arch: process.arch, output }],
     seaConfig: {
       disableExperimentalSEAWarning: true,
@@ -128,7 +129,7 @@ async function packExecutable() {
       assets: Object.fromEntries(assets.map((name) => [name, join(work, name)])),
     },
   });
-  chmodSync(output, 0o755);
+  await sealExecutable(output);
   // A running executable cannot be overwritten, but it can be replaced.
   renameSync(output, join(root, 'dist', 'agenthooks'));
 }
