@@ -9,6 +9,7 @@ export const denied = [
   'npm test && FOO=1 git push -fu origin x',
   "bash -c 'rm -rf x'",
   'sudo rm -fr x',
+  'ENV /BIN/Rm -rf x',
   'ls | xargs rm -rf',
   'echo $(rm -r -f x)',
 ];

@@ -7,8 +7,9 @@ export function toSimpleCommand(words: string[]): SimpleCommand {
   return { program: getProgramName(words[0] ?? ''), args: words.slice(1) };
 }
 
+/** In lower case, because on macOS's file systems `RM` runs `rm`. */
 export function getProgramName(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
+  return path.slice(path.lastIndexOf('/') + 1).toLowerCase();
 }
 
 /** Expansions such as `$HOME` stay as they were written. */

@@ -47,6 +47,7 @@ describe.each([
   ['terraform apply -auto-approve', ['terraform -chdir=a apply -auto-approve=true'], ['terraform apply']],
   ['pip install', ['python3 -m pip install a'], ['python3 pip install']],
   ['./deploy.sh', ['scripts/deploy.sh', 'bash deploy.sh'], ['cat deploy.sh']],
+  ['Rscript', ['Rscript a.R', 'rscript a.R'], ['echo Rscript']],
   ['mkfs*', ['mkfs.ext4 a'], ['echo mkfs']],
   ['sudo', ['env sudo ls'], ['echo sudo']],
   ['time', ['time ls'], ['ls time']],
