@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { enableWarmWorker } from '../support/warm.ts';
+import { watchWarmWorker } from '../support/warm.ts';
 import { createAgentSandbox, drivers } from './support/agents.ts';
 import { shell } from './support/steps.ts';
 
 test.for(drivers)('$name: the warm worker denies a command, and a cold call still runs a hook', async (driver) => {
   const { sandbox, agent, model, install } = await createAgentSandbox(driver);
-  const worker = enableWarmWorker(sandbox);
+  const worker = watchWarmWorker(sandbox);
   sandbox.write('keep/file', '');
   await install({
     guard: { on: 'pre-shell', command: 'rm -r', deny: 'Leave it alone' },

@@ -1,14 +1,30 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect } from 'vitest';
+import { renderEntryCommand } from '../../src/providers/entry-command.ts';
+import { findProvider } from '../../src/providers/table.ts';
+import { stateOf, waitForStartingWorkers } from './worker-homes.ts';
 
-/** Sends hand-made hook payloads to the executable as a provider would. Each call returns the parsed reply. */
+/**
+ * One hook call, through the real entry and launcher, and so through the warm worker once an earlier call has started
+ * it. Where nothing is installed, it goes straight to the executable. It is synchronous unless `args` has `--async`.
+ */
+export async function callHook(sandbox, provider, native, { args = [], ...options } = {}) {
+  const state = stateOf({ ...sandbox.env, ...options.env });
+  if (!existsSync(join(state, 'launcher'))) {
+    return sandbox.agenthooks(['run', '--provider', provider, '--event', native, ...args], options);
+  }
+  await waitForStartingWorkers(state);
+  const entry = renderEntryCommand(findProvider(provider), native, 'project').replace(/ --async$/, '');
+  return sandbox.run('/bin/sh', ['-c', `exec ${entry} "$@"`, 'sh', ...args], options);
+}
+
+/** Sends hand-made hook payloads as a provider would. Each call returns the parsed reply. */
 export function createCaller(sandbox, provider = 'claude', session = 'session-1') {
   const payload = (native, fields = {}) =>
     JSON.stringify({ session_id: session, cwd: sandbox.root, hook_event_name: native, ...fields });
-  const send = async (native, fields = {}, { args = [], ...options } = {}) => {
-    const result = await sandbox.agenthooks(['run', '--provider', provider, '--event', native, ...args], {
-      input: payload(native, fields),
-      ...options,
-    });
+  const send = async (native, fields = {}, options = {}) => {
+    const result = await callHook(sandbox, provider, native, { input: payload(native, fields), ...options });
     expect(result.exitCode, result.stderr).toBe(0);
     return JSON.parse(result.stdout);
   };

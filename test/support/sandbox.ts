@@ -12,6 +12,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
+import { endWorkers, stateOf } from './worker-homes.ts';
 
 export const projectRoot = resolve(import.meta.dirname, '../..');
 export const executable = join(projectRoot, 'dist', 'agenthooks');
@@ -19,10 +20,15 @@ export const executable = join(projectRoot, 'dist', 'agenthooks');
 /**
  * A temporary HOME and repository, with an environment built from scratch: nothing of the caller's session gets in.
  * Paths are relative to the repository, whose own path holds a space. Only `git` and `install` throw on failure.
+ * The warm worker is on, as it is for users, and ends with the test. `env.AGENTHOOKS_WARM = '0'` turns it off.
  */
 export async function createSandbox({ repository = true } = {}) {
   const base = realpathSync(mkdtempSync(join(tmpdir(), 'ah-')));
-  onTestFinished(() => rmSync(base, { recursive: true, force: true, maxRetries: 5 }));
+  const usedStates = new Set<string>();
+  onTestFinished(async () => {
+    for (const state of usedStates) if (state.startsWith(base)) await endWorkers(state);
+    rmSync(base, { recursive: true, force: true, maxRetries: 5 });
+  });
   const home = join(base, 'home');
   const root = join(base, 'My Projects', 'repo');
   const tmp = join(base, 'tmp');
@@ -31,20 +37,19 @@ export async function createSandbox({ repository = true } = {}) {
     HOME: home,
     TMPDIR: tmp,
     PATH: `${dirname(executable)}:${dirname(process.execPath)}:/usr/bin:/bin`,
-    LANG: 'C.UTF-8',
+    LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
     GIT_CONFIG_NOSYSTEM: '1',
     // A probe outlives its hook, and could find an agent that is running the tests among its ancestors.
     AGENTHOOKS_MCP_PROBE: '0',
-    // So does a warm worker. The tests that turn it on also end it.
-    AGENTHOOKS_WARM: '0',
   };
   writeFileSync(
     join(home, '.gitconfig'),
     '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n',
   );
 
-  const run = (program, args = [], options = {}) =>
-    execa(program, args, {
+  const run = (program, args = [], options = {}) => {
+    usedStates.add(stateOf({ ...env, ...options.env }));
+    return execa(program, args, {
       cwd: root,
       reject: false,
       extendEnv: false,
@@ -52,6 +57,7 @@ export async function createSandbox({ repository = true } = {}) {
       ...options,
       env: { ...env, ...options.env },
     });
+  };
   const path = (name) => resolve(root, name);
   const write = (name, content, mode?) => {
     mkdirSync(dirname(path(name)), { recursive: true });

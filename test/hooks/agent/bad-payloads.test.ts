@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createCaller, decisionOf, reasonOf } from '../../support/agent-events.ts';
+import { callHook, createCaller, decisionOf, reasonOf } from '../../support/agent-events.ts';
 import { createSandbox } from '../../support/sandbox.ts';
 
 const limitBytes = 32 * 1024 * 1024;
@@ -9,8 +9,7 @@ const setUp = async (settings = {}) => {
     providers: ['claude', 'codex'],
     hooks: { guard: { on: ['pre-shell', 'stop'], deny: 'No.', ...settings } },
   });
-  const send = (provider, input, native = 'PreToolUse') =>
-    sandbox.agenthooks(['run', '--provider', provider, '--event', native], { input });
+  const send = (provider, input, native = 'PreToolUse') => callHook(sandbox, provider, native, { input });
   return { sandbox, send };
 };
 

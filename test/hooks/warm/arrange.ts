@@ -4,7 +4,7 @@ import { findProvider } from '../../../src/providers/table.ts';
 import { createCaller, decisionOf } from '../../support/agent-events.ts';
 import { createSandbox } from '../../support/sandbox.ts';
 import { waitUntil } from '../../support/waiting.ts';
-import { enableWarmWorker } from '../../support/warm.ts';
+import { watchWarmWorker } from '../../support/warm.ts';
 
 export const guard = { on: 'pre-shell', command: 'git push --force|-f', deny: 'No.' };
 export const forbidden = 'git push -f';
@@ -12,7 +12,7 @@ export const forbidden = 'git push -f';
 /** An installed sandbox, whose calls go through the rendered entry. */
 export async function arrange(hooks = { guard }, { provider = 'claude', limits = '', sandbox, program } = {}) {
   sandbox ??= await createSandbox();
-  const worker = enableWarmWorker(sandbox, program);
+  const worker = watchWarmWorker(sandbox, program);
   sandbox.env.AGENTHOOKS_TEST_LIMITS = limits;
   sandbox.write('agenthooks.yaml', JSON.stringify({ providers: [provider], hooks }));
   await sandbox.run(program ?? 'agenthooks', ['install'], { reject: true });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { createRelay } from '../../relay/support/relay.ts';
-import { createCaller } from '../../support/agent-events.ts';
+import { callHook, createCaller } from '../../support/agent-events.ts';
 import { createSandbox } from '../../support/sandbox.ts';
 import { replayFixtures } from '../support.ts';
 
@@ -11,7 +11,7 @@ async function arrange(hooks) {
   await sandbox.install({ providers: 'kimi', hooks });
   const { payload } = createCaller(sandbox, 'kimi');
   const send = async (native, fields = {}) =>
-    (await sandbox.agenthooks(['run', '--provider', 'kimi'], { input: payload(native, fields) })).stdout;
+    (await callHook(sandbox, 'kimi', native, { input: payload(native, fields) })).stdout;
   const edit = (path, content) => {
     sandbox.write(path, content);
     return send('PostToolUse', { tool_name: 'Write', tool_input: { path } });
