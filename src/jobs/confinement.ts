@@ -1,6 +1,8 @@
 import { providers } from '../providers/table.ts';
+import { hasProcFiles } from '../system/processes.ts';
+import { isPsForbidden } from '../system/ps.ts';
 
-/** True inside an agent's sandbox, where a worker would die with the command that started it. */
+/** True inside an agent's sandbox, where a worker would be confined too, or die with the command that started it. */
 export function isConfined(): boolean {
-  return providers.some((provider) => provider.confinesThisProcess?.());
+  return providers.some((provider) => provider.confinesThisProcess?.()) || (!hasProcFiles() && isPsForbidden());
 }

@@ -3,7 +3,7 @@ import { query, transact } from '../store/store.ts';
 import { describeError } from '../system/errors.ts';
 import { limit } from '../system/limits.ts';
 import { signalGroup } from '../system/process-group.ts';
-import { identify, isAlive } from '../system/processes.ts';
+import { identify, isAlive, isSurelyAlive } from '../system/processes.ts';
 import { isConfined } from './confinement.ts';
 import { recordEvidence } from './evidence.ts';
 import { isActive, type Job, type JobKey, type JobStatus, reloadJob, selectJobs, updateJob } from './job.ts';
@@ -42,7 +42,7 @@ export function settleJob(job: Job, { status, reason, exitCode, paths, quiet }: 
 /** Whoever looks at jobs calls this first, outside any transaction. */
 export function settleAbandonedJobs(): void {
   const suspects = query((store) => selectJobs(store, 'settledAt IS NULL')).filter(({ keeper }) => !isAlive(keeper));
-  // From inside a sandbox every worker looks gone.
+  // From inside a sandbox on Linux every worker looks gone.
   if (suspects.length === 0 || isConfined()) return;
   for (const suspect of suspects) unlessReadOnly(() => settleIfAbandoned(suspect));
 }
@@ -56,7 +56,7 @@ function settleIfAbandoned(suspect: JobKey & Pick<Job, 'keeper'>): void {
     return current;
   });
   if (!job) return;
-  for (const leader of job.leaders) if (isAlive(leader)) signalGroup(leader.pid, 'SIGKILL');
+  for (const leader of job.leaders) if (isSurelyAlive(leader)) signalGroup(leader.pid, 'SIGKILL');
   settleJob(job, { status: 'interrupted', reason: 'its worker vanished', paths: job.startedAt ? undefined : [] });
 }
 

@@ -5,7 +5,7 @@ import type { OptionalStore } from '../store/optional-store.ts';
 import type { Store } from '../store/store.ts';
 import { describeError } from '../system/errors.ts';
 import { limit } from '../system/limits.ts';
-import { readProcess } from '../system/processes.ts';
+import { identify } from '../system/processes.ts';
 import { computeCacheKey } from './cache-key.ts';
 import { type Inventory, readInventory, recordClaim, recordFailure, touchInventory } from './inventory-cache.ts';
 import type { KnownServer } from './known-servers.ts';
@@ -47,8 +47,8 @@ export async function refreshInventory(
 function startProbe(store: Store, key: string, { provider, launch }: InventoryRequest): void {
   try {
     const payload = JSON.stringify({ provider, key });
-    const worker = readProcess(startWorker({ kind: 'mcp-probe', payload, context: launch }));
-    if (!worker) throw new Error('the worker ended at once');
+    const worker = identify(startWorker({ kind: 'mcp-probe', payload, context: launch }));
+    if (!worker.started) throw new Error('the worker ended at once');
     recordClaim(store, key, worker);
   } catch (error) {
     logAsync('mcp-probe', describeError(error));

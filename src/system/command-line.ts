@@ -1,6 +1,7 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import type { ProcessInfo } from './processes.ts';
+import { hasProcFiles, type ProcessInfo } from './processes.ts';
+import { askPs } from './ps.ts';
 
 export interface CommandLine {
   executable: string;
@@ -12,7 +13,7 @@ export interface CommandLine {
 /** Undefined for a process that is gone, or that is not ours to look at. */
 export function readCommandLine(info: ProcessInfo): CommandLine | undefined {
   try {
-    return process.platform === 'linux' ? readFromProc(info) : readFromPs(info);
+    return hasProcFiles() ? readFromProc(info) : readFromPs(info);
   } catch {
     return undefined;
   }
@@ -30,12 +31,6 @@ function readFromProc({ pid, name }: ProcessInfo): CommandLine {
 }
 
 function readFromPs({ pid }: ProcessInfo): CommandLine {
-  const { execFileSync } = process.getBuiltinModule('node:child_process');
-  const read = (column: string): string =>
-    execFileSync('/bin/ps', ['-ww', '-o', `${column}=`, '-p', String(pid)], {
-      encoding: 'utf8',
-      stdio: ['ignore', 'pipe', 'ignore'],
-    }).trim();
-  const executable = read('comm');
-  return { executable, args: read('args').slice(executable.length).split(' ').filter(Boolean), isExact: false };
+  const executable = askPs(pid, ['comm']);
+  return { executable, args: askPs(pid, ['args']).slice(executable.length).split(' ').filter(Boolean), isExact: false };
 }

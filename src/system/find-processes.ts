@@ -1,10 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { readCommandLine } from './command-line.ts';
-import { type ProcessInfo, readProcess } from './processes.ts';
+import { hasProcFiles, type ProcessInfo, readProcess } from './processes.ts';
 
 /** The processes whose arguments end with these words, which must be free of regular-expression syntax. */
 export function findProcesses(lastWords: string): ProcessInfo[] {
-  const candidates = process.platform === 'linux' ? readdirSync('/proc') : askPgrep(lastWords);
+  const candidates = hasProcFiles() ? readdirSync('/proc') : askPgrep(lastWords);
   return candidates
     .filter((name) => /^\d+$/.test(name))
     .flatMap((pid) => readProcess(Number(pid)) ?? [])

@@ -1,7 +1,6 @@
-import { closeSync, constants, openSync, readSync, rmSync, unlinkSync } from 'node:fs';
-import { errorCode } from './errors.ts';
+import { closeSync, constants, openSync, rmSync, unlinkSync } from 'node:fs';
 import { systemFirstPath } from './find-program.ts';
-import { KiB } from './limits.ts';
+import { readFifo } from './read-fifo.ts';
 import { makeScratch } from './scratch.ts';
 
 export interface OutputPipe {
@@ -59,30 +58,11 @@ export function makeFifos(paths: readonly string[]): void {
   });
 }
 
-// A background child that never stops writing must not keep the drain going. No pipe holds more than this.
-const largestPipeBytes = 1024 * KiB;
-
 function listenTo({ readEnd, writeEnd }: PipeEnds, listener: (chunk: Buffer) => void): OutputPipe {
-  const { Socket } = process.getBuiltinModule('node:net');
-  const reader = new Socket({ fd: readEnd, readable: true, writable: false }).on('data', listener);
+  const reader = readFifo(readEnd, listener);
   const close = (): void => {
-    while (reader.read() !== null);
-    drain(readEnd, listener);
-    reader.destroy();
+    reader.close();
     closeSync(writeEnd);
   };
   return { descriptor: writeEnd, close };
-}
-
-export function drain(readEnd: number, listener: (chunk: Buffer) => void): void {
-  try {
-    for (let total = 0; total < largestPipeBytes; ) {
-      const chunk = Buffer.allocUnsafe(64 * KiB);
-      const length = readSync(readEnd, chunk);
-      listener(chunk.subarray(0, length));
-      total += length;
-    }
-  } catch (error) {
-    if (errorCode(error) !== 'EAGAIN') throw error;
-  }
 }

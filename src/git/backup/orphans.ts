@@ -1,6 +1,7 @@
 import { errorCode } from '../../system/errors.ts';
+import { systemFirstPath } from '../../system/find-program.ts';
 import { limit } from '../../system/limits.ts';
-import { ancestors } from '../../system/processes.ts';
+import { ancestors, hasProcFiles } from '../../system/processes.ts';
 
 /** Every process that a run starts inherits it, so they can be found when the run itself is gone. */
 export const runVariable = 'AGENTHOOKS_COMMIT_RUN';
@@ -23,13 +24,13 @@ export async function endProcessesOfRun(runId: string): Promise<void> {
 /** Prints the pids of the run whose id is in `$0`. The brackets keep the search from finding itself. */
 export function listProcessesScript(): string {
   const marker = `"${runVariable}[=]$0"`;
-  return process.platform === 'linux'
+  return hasProcFiles()
     ? `grep -ls ${marker} /proc/[0-9]*/environ | cut -d/ -f3`
-    : `ps -xEww -o pid=,command= | grep ${marker} | awk '{ print $1 }'`;
+    : `ps -xEww -o pid= -o command= | grep ${marker} | awk '{ print $1 }'`;
 }
 
 export function plainEnvironment(): NodeJS.ProcessEnv {
-  return { PATH: `/usr/bin:/bin:${process.env.PATH}` };
+  return { PATH: systemFirstPath() };
 }
 
 function signalProcess(pid: number, signal: NodeJS.Signals): void {

@@ -1,10 +1,10 @@
 // A slot is a FIFO each way. A caller claims it by creating the file of that name, and the worker removes that file.
 import { constants, existsSync, openSync, readFileSync, statSync, unlinkSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode } from '../../system/errors.ts';
 import { unlessMissing } from '../../system/files.ts';
-import { KiB, limit } from '../../system/limits.ts';
-import { drain } from '../../system/output-pipe.ts';
+import { limit } from '../../system/limits.ts';
+import { isPidInUse } from '../../system/processes.ts';
+import { drain, readFifo } from '../../system/read-fifo.ts';
 import { slotCount } from './client-script.ts';
 import { headingEnd, payloadEnd } from './request.ts';
 
@@ -29,9 +29,7 @@ export function listSlotFifos(directory: string): string[] {
 }
 
 export function openSlots(directory: string, onVisit: OnVisit): Slot[] {
-  // Shared, where Node would allocate this much for every read.
-  const buffer = Buffer.allocUnsafe(64 * KiB);
-  return listClaims(directory).map((claim, index) => openSlot(claim, index, buffer, onVisit));
+  return listClaims(directory).map((claim, index) => openSlot(claim, index, onVisit));
 }
 
 /** For both reading and writing, so that it neither blocks nor ends when a caller leaves. */
@@ -43,7 +41,7 @@ function listClaims(directory: string): string[] {
   return Array.from({ length: slotCount }, (_, index) => join(directory, String(index)));
 }
 
-function openSlot(claim: string, index: number, buffer: Buffer, onVisit: OnVisit): Slot {
+function openSlot(claim: string, index: number, onVisit: OnVisit): Slot {
   const [requests, replies] = [holdFifo(`${claim}.in`), holdFifo(`${claim}.out`)];
   let received: Buffer[] = [];
   let visit: Visit | undefined;
@@ -74,34 +72,22 @@ function openSlot(claim: string, index: number, buffer: Buffer, onVisit: OnVisit
       [received, takePayload] = [[], undefined];
     }
   };
-  const slot: Slot = {
+  const reader = readFifo(requests, receive, () => takePayload !== undefined);
+  return {
     tend() {
       if (!existsSync(claim)) return;
-      // On macOS, the event loop can miss data in a FIFO.
-      drain(requests, receive);
+      // Nothing else would find a heading that is longer than a FIFO on macOS.
+      reader.poll();
       if (!isAbandoned(claim)) return;
       for (const descriptor of [requests, replies]) drain(descriptor, () => {});
       release();
     },
   };
-  const { Socket } = process.getBuiltinModule('node:net');
-  const callback = (length: number): boolean => {
-    receive(Buffer.from(buffer.subarray(0, length)));
-    return true;
-  };
-  const options = { fd: requests, readable: true, writable: false, onread: { buffer, callback } };
-  new Socket(options).resume();
-  return slot;
 }
 
 /** The claim names the caller's shell, whose subshell can outlive it by a moment. On a full disk it names nobody. */
 function isAbandoned(claim: string): boolean {
   const stats = statSync(claim, { throwIfNoEntry: false });
   if (!stats || Math.abs(Date.now() - stats.mtimeMs) < limit('warmClaimMs', 10_000)) return false;
-  const pid = Number(readFileSync(claim, 'utf8'));
-  try {
-    return !(pid > 0 && process.kill(pid, 0));
-  } catch (error) {
-    return errorCode(error) === 'ESRCH';
-  }
+  return !isPidInUse(Number(readFileSync(claim, 'utf8')));
 }

@@ -5,7 +5,7 @@ import { isConfined } from '../../jobs/confinement.ts';
 import { unlessMissing } from '../../system/files.ts';
 import { limit } from '../../system/limits.ts';
 import { makePrivateDirectory, statePath } from '../../system/paths.ts';
-import { isAlive, type ProcessIdentity } from '../../system/processes.ts';
+import { isSurelyAlive, type ProcessIdentity } from '../../system/processes.ts';
 import { areHooksOff } from '../switches.ts';
 import { leasePath, readAddress, startMarkPath, workerHome } from './address.ts';
 import { readBuildIdentity } from './build-identity.ts';
@@ -60,7 +60,7 @@ function holdsLease(lease: string): boolean {
 
 function killWorker(worker: ProcessIdentity | undefined): void {
   try {
-    if (worker && isAlive(worker)) process.kill(worker.pid, 'SIGKILL');
+    if (worker && isSurelyAlive(worker)) process.kill(worker.pid, 'SIGKILL');
   } catch {
     // It has just left by itself.
   }

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unlessMissing } from '../../system/files.ts';
 import { homeDirectory } from '../../system/paths.ts';
-import { readProcess } from '../../system/processes.ts';
+import { isAlive } from '../../system/processes.ts';
 import type { Target } from '../relay.ts';
 
 const managedSettings = ['/etc/claude-code', '/Library/Application Support/ClaudeCode'].map((directory) =>
@@ -30,7 +30,7 @@ export function isOpenAnywhere(target: Target): boolean {
   return names
     .filter((name) => name.endsWith('.json'))
     .map((name) => readObject(join(directory, name)))
-    .some((record) => record?.sessionId === target.id && readProcess(Number(record.pid)) !== undefined);
+    .some((record) => record?.sessionId === target.id && isAlive({ pid: Number(record.pid) }));
 }
 
 function configDirectory({ address }: Target): string {

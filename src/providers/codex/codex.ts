@@ -34,9 +34,10 @@ export const codex: Provider = {
   sessionVariable: 'CODEX_SESSION_ID',
   sessionVariables: ['CODEX_SESSION_ID', 'CODEX_THREAD_ID', 'CODEX_TOOL_CALL_ID'],
   isOwnProcess: (name) => /^codex(-|$)/.test(name),
-  // Its variables stay set on a command that was let out. On Linux the sandbox is a PID namespace that it leads.
+  // Its other variables stay set on a command that was let out. On Linux the sandbox is a PID namespace that it leads.
   confinesThisProcess: () =>
-    process.platform === 'linux' && readFileIfPresent('/proc/1/cmdline')?.includes('codex-linux-sandbox') === true,
+    process.env.CODEX_SANDBOX === 'seatbelt' ||
+    readFileIfPresent('/proc/1/cmdline')?.includes('codex-linux-sandbox') === true,
   sessionDirectory: () => process.cwd(),
   decode,
   encode,

@@ -14,7 +14,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { ServerNotification } from '../../providers/children.ts';
 import { findProvider } from '../../providers/table.ts';
 import { isStoreError, query, type Store, transact } from '../../store/store.ts';
-import { type ProcessIdentity, readProcess } from '../../system/processes.ts';
+import { identify, type ProcessIdentity } from '../../system/processes.ts';
 import { ensureSession, type Session, sessionKey } from '../session.ts';
 import { changeRoster } from './change-roster.ts';
 import { beginGeneration, endGeneration, type Generation, readOpenGeneration, writeGeneration } from './generation.ts';
@@ -40,11 +40,11 @@ export function createGeneration(session: OwnedGeneration['session']): OwnedGene
 
 /** Makes it the session's current generation, with this process as its worker. The previous one's children end. */
 export function attachGeneration({ session, token }: OwnedGeneration, server: Server): void {
-  const agent = identify(server);
+  const agent = identifyServer(server);
   if (!agent) return;
   transact((store) => {
     ensureSession(store, session, session);
-    beginGeneration(store, session, { token, agent, worker: readProcess(process.pid) });
+    beginGeneration(store, session, { token, agent, worker: identify(process.pid) });
   });
 }
 
@@ -81,7 +81,7 @@ export async function serveCloseRequests(owned: OwnedGeneration, server: Server)
 
 /** End of stdin, SIGTERM, SIGKILL. True once the exit is confirmed and recorded; otherwise the roster is unchanged. */
 export async function closeServer(owned: OwnedGeneration, server: Server): Promise<boolean> {
-  const running = identify(server);
+  const running = identifyServer(server);
   let isGone = true;
   if (running) {
     try {
@@ -114,8 +114,8 @@ function readOwn(store: Store, { session, token }: OwnedGeneration): Generation 
 }
 
 /** A child's pid cannot be reused until its exit has been collected. */
-function identify(server: Server): ProcessIdentity | undefined {
-  return server.pid === undefined || hasExited(server) ? undefined : readProcess(server.pid);
+function identifyServer(server: Server): ProcessIdentity | undefined {
+  return server.pid === undefined || hasExited(server) ? undefined : identify(server.pid);
 }
 
 function hasExited({ exitCode, signalCode }: Server): boolean {

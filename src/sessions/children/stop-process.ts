@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { errorCode } from '../../system/errors.ts';
 import { limit } from '../../system/limits.ts';
-import { isAlive, type ProcessIdentity } from '../../system/processes.ts';
+import { isAlive, isSurelyAlive, type ProcessIdentity } from '../../system/processes.ts';
 
 /** How long a server gets after each step of closing it. The first covers its session-end hooks. */
 export function closeWaits(): { stdinMs: number; termMs: number; killMs: number } {
@@ -26,9 +26,9 @@ export async function waitFor(condition: () => boolean, timeoutMs: number): Prom
   return true;
 }
 
-function sendSignal({ pid }: ProcessIdentity, signal: NodeJS.Signals): void {
+function sendSignal(server: ProcessIdentity, signal: NodeJS.Signals): void {
   try {
-    process.kill(pid, signal);
+    if (isSurelyAlive(server)) process.kill(server.pid, signal);
   } catch (error) {
     // Either way, the wait that follows tells whether it is gone.
     if (errorCode(error) !== 'ESRCH' && errorCode(error) !== 'EPERM') throw error;

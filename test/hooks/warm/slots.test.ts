@@ -5,7 +5,8 @@ import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { parseHeading } from '../../../src/hooks/warm/request.ts';
 import { holdFifo, listSlotFifos, openSlots } from '../../../src/hooks/warm/slots.ts';
-import { drain, makeFifos } from '../../../src/system/output-pipe.ts';
+import { makeFifos } from '../../../src/system/output-pipe.ts';
+import { drain } from '../../../src/system/read-fifo.ts';
 
 /** The first slot, driven by `tend` alone, so that each write arrives as a piece of its own. */
 function arrange() {
