@@ -1,5 +1,6 @@
 // The engine does not know that it runs in a worker. This fence gives it the caller's directory and variables, lets it
 // read files, and stops it at anything else: so a step added to the engine goes cold unless it is harmless here.
+import { errorCode } from '../../system/errors.ts';
 import type { Caller } from './request.ts';
 
 /** Runs `work` as the caller. `lower` ends the fence early, but throws if the work has met it, even where it caught the error. */
@@ -38,6 +39,18 @@ export function raiseFence(onUnknownVariable: (name: string) => void): Fence {
     listFunctions(fs).filter((name) => !fileReaders.test(name) && name !== 'openSync'),
   );
   guard(fs, ['openSync'], (_path, flags = 'r') => flags === 'r');
+  // The caller may be allowed to read what the worker is not: macOS grants folders such as Documents app by app.
+  for (const name of listFunctions(fs).filter((each) => fileReaders.test(each) || each === 'openSync')) {
+    const apply = (target: Callable, self: unknown, args: unknown[]): unknown => {
+      try {
+        return Reflect.apply(target, self, args);
+      } catch (error) {
+        if (errorCode(error) === 'EPERM' || errorCode(error) === 'EACCES') obstacle ??= name;
+        throw error;
+      }
+    };
+    Reflect.set(fs, name, new Proxy(Reflect.get(fs, name), { apply }));
+  }
   guard(globalThis, ['fetch', 'setTimeout', 'setInterval', 'setImmediate']);
   guard(Atomics, ['wait']);
   guard(process, ['chdir', 'exit', 'kill', 'on', 'once']);

@@ -8,6 +8,7 @@ import { raiseFence } from './fence.ts';
 import { createPremises, leaseMs, type Premises } from './premises.ts';
 import { parseHeading } from './request.ts';
 import { openSlots, type Visit } from './slots.ts';
+import { startWatchdog } from './watchdog.ts';
 
 // Left alone, V8 grows its young generation. Its optimising compilers keep much memory, and make a call no quicker.
 const frugalFlags = ['--semi-space-growth-factor=1', '--optimize-for-size', '--no-turbofan', '--no-maglev'];
@@ -71,9 +72,11 @@ function serve(premises: Premises, build: string, readDelivery: ReadDelivery): P
   };
   const slots = openSlots(premises.directory, receive);
 
+  const showLife = startWatchdog(leaseMs());
   const tick = async (): Promise<void> => {
     const isIdle = Date.now() - lastCallAt > limit('warmIdleMs', 15 * 60_000);
     if (isIdle || !premises.isPublished() || readBuildIdentity() !== build) return leave();
+    showLife();
     premises.renewLease();
     for (const slot of slots) slot.tend();
     if (calls - collectedAt < callsPerCollection) return;

@@ -7,6 +7,13 @@ import { isRunning, waitUntil } from '../../support/waiting.ts';
 import { arrange, decide, forbidden, guard } from './arrange.ts';
 
 const canTrace = !execaSync('strace', ['-o', '/dev/null', 'true'], { reject: false }).failed;
+const findWatchdog = (worker) => Number(execaSync('pgrep', ['-P', String(worker)]).stdout);
+
+async function injectFault(pid, fault) {
+  const tracer = execa('strace', ['-o', '/dev/null', '-p', String(pid), ...fault], { reject: false });
+  onTestFinished(() => void tracer.kill());
+  await waitUntil(() => !readFileSync(`/proc/${pid}/status`, 'utf8').includes('TracerPid:\t0'));
+}
 
 test('50 callers at once each get their own answer, logged once, while workers are killed and restarted', {
   timeout: 300_000,
@@ -41,9 +48,7 @@ test.skipIf(!canTrace).each([
   const { pid, directory } = await warmUp();
   // The first write to a caller is its ticket, and the second its reply.
   const fault = ['-P', join(directory, '0.out'), '-e', `inject=write:error=EIO:signal=KILL:when=${write}`];
-  const tracer = execa('strace', ['-o', '/dev/null', '-p', String(pid), ...fault], { reject: false });
-  onTestFinished(() => void tracer.kill());
-  await waitUntil(() => !readFileSync(`/proc/${pid}/status`, 'utf8').includes('TracerPid:\t0'));
+  await injectFault(pid, fault);
   sandbox.write('agenthooks.yaml', 'hooks: {}');
   const before = countFirings();
   const reply = await fire(shellCall(forbidden));
@@ -57,9 +62,45 @@ test.skipIf(!canTrace).each([
   await worker.ready();
 });
 
-test('a later call replaces a frozen worker, which releases those who wait on it', async () => {
+test.skipIf(!canTrace)('a guard holds in a folder that its caller may read and the worker may not', async () => {
+  const { sandbox, worker, payload, fire, fireWarm } = await arrange({ edits: { on: 'pre-edit', deny: 'No.' } });
+  const cwd = sandbox.home;
+  const write = (file_path) => payload('PreToolUse', { cwd, tool_name: 'Write', tool_input: { file_path } });
+  expect(decide(await fireWarm(write(sandbox.path('a')), { cwd }))).toBe('deny');
+  expect(decide(await fireWarm(write(join(cwd, 'a')), { cwd }))).toBeUndefined();
+  await injectFault(worker.find().pid, ['-P', sandbox.path('.git'), '-e', 'inject=%file:error=EPERM']);
+  expect(decide(await fire(write(sandbox.path('a')), { cwd }))).toBe('deny');
+});
+
+test.each([
+  ['for its reply', 0],
+  ['to send its payload', 500_000],
+])('a lone caller that waits %s on a stopped worker gets its answer', async (_, size) => {
+  const { shellCall, fire, warmUp } = await arrange();
+  const { pid } = await warmUp();
+  // Its whole group, as a terminal or a debugger might.
+  process.kill(-pid, 'SIGSTOP');
+  expect(decide(await fire(shellCall(forbidden, { filler: 'x'.repeat(size) }), { timeout: 60_000 }))).toBe('deny');
+  await waitUntil(() => !isRunning(pid));
+  expect((await warmUp()).pid).not.toBe(pid);
+});
+
+test('the watchdog spares a healthy worker, and ends with it', async () => {
+  const { worker, warmUp } = await arrange();
+  const first = await warmUp();
+  const watchdog = findWatchdog(first.pid);
+  const listSleeps = () => execaSync('pgrep', ['-P', String(watchdog), 'sleep'], { reject: false }).stdout;
+  const sleeps = new Set();
+  await waitUntil(() => sleeps.add(listSleeps()).add('').size > 3);
+  expect(worker.find()).toEqual(first);
+  process.kill(first.pid, 'SIGKILL');
+  await waitUntil(() => !isRunning(watchdog));
+});
+
+test('without a watchdog, a later call replaces a frozen worker, which releases those who wait on it', async () => {
   const { worker, shellCall, fire, warmUp } = await arrange();
   const { pid } = await warmUp();
+  process.kill(-findWatchdog(pid), 'SIGKILL');
   process.kill(pid, 'SIGSTOP');
   const stuck = [fire(shellCall(forbidden)), fire(shellCall(forbidden, { filler: 'x'.repeat(500_000) }))];
   await waitUntil(() => worker.hasLapsed());
@@ -72,6 +113,7 @@ test('a later call replaces a frozen worker, which releases those who wait on it
 test("a killed caller's slot is freed, and the next caller gets nothing of its request", async () => {
   const { worker, shellCall, fire, fireWarm, warmUp } = await arrange({ guard }, { limits: 'warmClaimMs=100' });
   const { pid } = await warmUp();
+  process.kill(-findWatchdog(pid), 'SIGKILL');
   process.kill(pid, 'SIGSTOP');
   // One is killed while it waits for its reply, and one in the middle of its request.
   const callers = [0, 500_000].map((size) =>
