@@ -32,8 +32,12 @@ jobs:
           cache: npm
       - run: npm ci
       - run: npm exec -- node scripts/install-tools.ts peers
-      - run: npm run lint && npm run typecheck && npm run check:imports && npm run check:docs
+      # Entries, the launcher and git's shims all run under /bin/sh, which on a Mac is a bash of 2007.
+      - name: Make sure that the tests get the Mac's own /bin/sh
+        if: runner.os == 'macOS'
+        run: /bin/sh -c 'echo "$BASH_VERSION"' | grep '^3\.2\.'
       - run: npm test
+      - run: npm run lint && npm run typecheck && npm run check:imports && npm run check:docs
       - run: npm run check:package
       - name: Pack, with checksums
         env:

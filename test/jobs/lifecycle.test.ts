@@ -94,7 +94,8 @@ test('the packaged runtime does not leak into a job', async () => {
   expect(await logOf(await start('node -p process.execPath; node -v'))).toBe(
     `${process.execPath}\n${process.version}\n`,
   );
-  const names = (await logOf(await start('env'))).match(/^\w+(?==)/gm);
+  // macOS gives every process a variable that starts with __CF.
+  const names = (await logOf(await start('env'))).match(/^(?!__CF)\w+(?==)/gm);
   expect(names.filter((name) => !(name in sandbox.env)).sort()).toEqual(['GIT_OPTIONAL_LOCKS', 'PWD', 'SHLVL', '_']);
 });
 

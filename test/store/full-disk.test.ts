@@ -11,7 +11,7 @@ import { waitUntil } from '../support/waiting.ts';
 const hooks = {
   script: { on: 'pre-shell', command: 'rm', run: 'grep -q the-end && echo read it all; exit 1' },
   module: { on: 'pre-edit', module: 'guard.ts' },
-  fixer: { on: 'pre-commit', files: '*.txt', run: 'sed -i s/ugly/neat/ {files}', fix: true },
+  fixer: { on: 'pre-commit', files: '*.txt', run: 'perl -pi -e s/ugly/neat/ {files}', fix: true },
   check: { on: ['stop', 'pre-commit', 'pre-push'], files: '*.txt', run: '! grep broken {files}', cache: true },
   later: { on: 'post-commit', run: 'true', async: true },
 };

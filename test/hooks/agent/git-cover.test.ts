@@ -23,7 +23,7 @@ async function arrange(hooks) {
 }
 
 test('pre-commit judges the staged content, stages its fixes, and keeps unstaged work', async () => {
-  const fix = { on: 'pre-commit', files: '*.ts', run: 'sed -i s/untidy/tidy/ {files}', fix: true };
+  const fix = { on: 'pre-commit', files: '*.ts', run: 'perl -pi -e s/untidy/tidy/ {files}', fix: true };
   const { sandbox, shell } = await arrange({ fix, ...lint('pre-commit') });
   await shell('echo BROKEN > a.ts && git add a.ts && echo fine > a.ts');
   expect((await shell('git commit -m Broken')).denied).toContain('a.ts:BROKEN');
