@@ -106,9 +106,13 @@ test.runIf(canTrace)('over quota, guards deny and jobs can still be read', async
   const { sandbox, finish } = await createJobSandbox({ script: hooks.script });
   const id = await finish('echo all done');
   const files = ['', '-wal', '-shm'].flatMap((suffix) => ['-P', join(sandbox.state, `state.db${suffix}`)]);
-  const refuseWrites = ['-f', '-o', '/dev/null', ...files, '-e', 'inject=pwrite64:error=EDQUOT', executable];
-  const agenthooks = (args, options?) => sandbox.run('strace', [...refuseWrites, ...args], { all: true, ...options });
-  const reply = await createCaller({ ...sandbox, agenthooks }).shell('rm the-end');
+  const refuseWrites = ['-f', '-o', '/dev/null', ...files, '-e', 'inject=pwrite64:error=EDQUOT'];
+  // strace would wait for a warm worker to end.
+  sandbox.env.AGENTHOOKS_WARM = '0';
+  const run = (name, args, options?) =>
+    sandbox.run('strace', [...refuseWrites, name, ...args], { all: true, ...options });
+  const agenthooks = (args) => run(executable, args);
+  const reply = await createCaller({ ...sandbox, run }).shell('rm the-end');
   expect([decisionOf(reply), reply.systemMessage]).toEqual(['deny', expect.stringContaining('quota may be full')]);
   expect((await agenthooks(['job', 'output', id])).all).toContain('all done');
   expect((await agenthooks(['job', 'list'])).all).toContain(id);

@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect } from 'vitest';
 import { renderEntryCommand } from '../../src/providers/entry-command.ts';
 import { findProvider } from '../../src/providers/table.ts';
+import { quoteForShell } from '../../src/system/text.ts';
+import { executable } from './sandbox.ts';
 import { stateOf, waitForStartingWorkers } from './worker-homes.ts';
 
 /**
@@ -11,12 +11,12 @@ import { stateOf, waitForStartingWorkers } from './worker-homes.ts';
  */
 export async function callHook(sandbox, provider, native, { args = [], ...options } = {}) {
   const state = stateOf({ ...sandbox.env, ...options.env });
-  if (!existsSync(join(state, 'launcher'))) {
-    return sandbox.agenthooks(['run', '--provider', provider, '--event', native, ...args], options);
-  }
   await waitForStartingWorkers(state);
   const entry = renderEntryCommand(findProvider(provider), native, 'project').replace(/ --async$/, '');
-  return sandbox.run('/bin/sh', ['-c', `exec ${entry} "$@"`, 'sh', ...args], options);
+  const direct = `${quoteForShell(executable)} run --provider ${provider} --event ${native}`;
+  // The shell looks for the launcher, since a sandbox may run it with mounts of its own.
+  const script = `[ -r "$0/launcher" ] && exec ${entry} "$@"; exec ${direct} "$@"`;
+  return sandbox.run('/bin/sh', ['-c', script, state, ...args], options);
 }
 
 /** Sends hand-made hook payloads as a provider would. Each call returns the parsed reply. */

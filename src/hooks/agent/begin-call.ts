@@ -43,7 +43,7 @@ function isFirstDelivery(store: Store, { provider, call }: AgentCall, delivery: 
 
 /**
  * The ids that tell two events apart stand at the ends of a payload, and the middle can be megabytes. Final newlines
- * reach only some of the entries, since the launcher's shell drops them.
+ * reach only some of the entries, since the first release's launcher drops them.
  */
 function fingerprint(bytes: Buffer): string {
   const payload = bytes.subarray(0, bytes.findLastIndex((byte) => byte !== 0x0a) + 1);
