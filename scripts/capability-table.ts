@@ -42,7 +42,38 @@ the turn. \`message\` is text for the person; where an agent shows none, it goes
 \`install\` edits settings files in place: other entries, key order, indentation, comments, symlinks and modes survive,
 and \`uninstall\` restores the original bytes. The project files are meant to be committed. They hold no machine path and
 no hook text, and do nothing for a teammate who has not installed agenthooks. \`install --check\` fails in CI when they no
-longer fit the config.`;
+longer fit the config.
+
+## Subdirectories and worktrees
+
+An agent misses its committed file in a worktree that lacks it, and some miss it when they start in a subdirectory. So
+\`install\` puts a copy of the entries where the agent does look. Each hook still runs once.
+
+| Agent | The copy is in | For how long |
+| --- | --- | --- |
+| Claude Code | The main checkout's \`.claude/settings.local.json\` | Until \`uninstall\` |
+| Gemini CLI, Cursor | Your user file | Until \`uninstall\` |
+| Codex, Copilot CLI, OpenCode | Your user file | Until an \`install\` finds the entries in \`HEAD\` and in every worktree |
+| Kimi Code | Nowhere, since all its entries are in your user file | |
+
+A user file gets a copy only if you have used that agent, or have its program on \`PATH\`. The
+agent then calls agenthooks in your other projects too, where no repository hook runs unless you have installed it there.
+
+## Teammates on Windows
+
+Hooks need WSL. On Windows itself the committed files run no hook. The commands below were run in PowerShell 7 on Linux,
+and nothing has been run on Windows.
+
+| Agent | What happens there |
+| --- | --- |
+| Copilot CLI, VS Code | They run the \`powershell\` key of Copilot's entries and of Claude's, which is \`exit 0\` |
+| Codex | It runs \`commandWindows\`, which is \`exit 0\` |
+| Gemini CLI | It starts no entry, since their name on Windows is in \`hooksConfig.disabled\` |
+| OpenCode | The plugin registers nothing |
+| Claude Code | Git Bash runs the entry, which finds no agenthooks. In PowerShell the entry fails, which blocks nothing |
+| Cursor | It has one command for all systems. PowerShell's error goes to stderr with no reply, which by its documentation blocks nothing |
+
+With \`mcp: true\`, our server cannot start there, and the agent carries on without it.`;
 }
 
 function renderProvider(provider: Provider): string {

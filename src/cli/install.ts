@@ -6,7 +6,7 @@ import { planApproval } from '../install/approve.ts';
 import { isLauncherCurrent, registerExecutable } from '../install/launcher.ts';
 import { isPackageInstallScript } from '../install/package-script.ts';
 import { mergePlans } from '../install/plan.ts';
-import { planInstall } from '../install/plan-install.ts';
+import { planCommitted, planInstall } from '../install/plan-install.ts';
 import { recordInstallPath } from '../install/record-path.ts';
 import { providers } from '../providers/table.ts';
 import { findEnclosingSession } from '../sessions/current-session.ts';
@@ -59,9 +59,7 @@ async function install(options: InstallOptions, init?: InitReport): Promise<numb
 
   if (options.check) {
     // CI has a fresh clone, with no shims, trust or approvals. Only what is committed can drift there.
-    const shared =
-      workspace &&
-      (await planInstall(workspace, { ...config, layers: { repository: config.layers.repository } }, false));
+    const shared = workspace && (await planCommitted(workspace, config));
     const isCommitted = (path: string): boolean =>
       !workspace ||
       (isInside(workspace.root, path) &&

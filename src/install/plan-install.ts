@@ -8,7 +8,13 @@ import { providers } from '../providers/table.ts';
 import { planGitShims } from './git/shims.ts';
 import { planIgnoring } from './ignore-local-files.ts';
 import { mergePlans, type Plan } from './plan.ts';
-import { type LoadedProvider, type ProviderPlan, planProjectFiles, planUserFile } from './provider-files.ts';
+import {
+  type LoadedProvider,
+  type ProviderPlan,
+  planCommittedFiles,
+  planProjectFiles,
+  planUserFile,
+} from './provider-files.ts';
 
 /** What to write outside our own state. Without a workspace, the user's files. Without a config, what to take out. */
 export async function planInstall(
@@ -16,12 +22,10 @@ export async function planInstall(
   config: ConfigOnDisk | undefined,
   trust: boolean,
 ): Promise<ProviderPlan> {
-  const loaded = await Promise.all(
-    providers.map(async (provider) => ({ provider, setup: await provider.loadSetup() })),
-  );
+  const loaded = await loadProviders();
   const providerPlans = loaded.map((each) =>
     workspace
-      ? planProjectFiles(each, workspace, config?.layers ?? {}, trust)
+      ? planProjectFiles(each, workspace, config?.layers ?? {}, trust, true)
       : planUserFile(each, config && isWantedByUser(each, config) ? config : undefined, trust),
   );
   const plan = mergePlans(providerPlans);
@@ -39,19 +43,28 @@ export async function planInstall(
   };
 }
 
+/** The changes to the files that a team commits. */
+export async function planCommitted(workspace: Workspace, { layers }: ConfigOnDisk): Promise<Plan> {
+  return mergePlans((await loadProviders()).map((each) => planCommittedFiles(each, workspace, layers)));
+}
+
+function loadProviders(): Promise<LoadedProvider[]> {
+  return Promise.all(providers.map(async (provider) => ({ provider, setup: await provider.loadSetup() })));
+}
+
 function isWantedByUser({ provider, setup }: LoadedProvider, { layers }: ConfigOnDisk): boolean {
   return layers.user?.providers?.includes(provider.name) ?? existsSync(setup.homeDirectory());
 }
 
 function listLocalFiles(
-  { root }: Workspace,
+  { root, mainRoot }: Workspace,
   { sources }: ConfigOnDisk,
   loaded: LoadedProvider[],
   { changes }: Plan,
 ): string[] {
-  const isCreated = (name: string): boolean =>
-    changes.some(({ action, path }) => action === 'create' && path === join(root, name));
-  const settings = loaded.flatMap(({ setup }) => setup.localFile ?? []).filter(isCreated);
+  const isWritten = (name: string): boolean =>
+    changes.some(({ action, path }) => action !== 'remove' && [join(root, name), join(mainRoot, name)].includes(path));
+  const settings = loaded.flatMap(({ setup }) => setup.localFile ?? []).filter(isWritten);
   return sources.local ? [basename(sources.local.path), ...settings] : settings;
 }
 

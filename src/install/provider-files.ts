@@ -1,11 +1,14 @@
 import type { Config, ConfiguredHook, Layers } from '../config/config.ts';
 import { mergeLayers } from '../config/merge-layers.ts';
-import type { Workspace } from '../git/workspace.ts';
+import { type Workspace, workspaceAt } from '../git/workspace.ts';
 import type { Provider } from '../providers/provider.ts';
 import type { ProviderSetup, SetupRequest, Subscription } from '../providers/setup.ts';
 import { describeError } from '../system/errors.ts';
+import { findProgram } from '../system/find-program.ts';
 import { hashedName } from '../system/hash.ts';
 import type { PlannedFiles } from '../system/planned-files.ts';
+import { isInUse } from './agent-use.ts';
+import { type Checkout, canShareLocalFile, isInEveryCheckout, listOtherCheckouts } from './checkouts.ts';
 import { mergePlans, type Plan, planEdits } from './plan.ts';
 import {
   listBaseSubscriptions,
@@ -28,32 +31,61 @@ export interface ProviderPlan extends Plan {
   remember(): void;
 }
 
-/** The committed file follows the repository's config alone. With no layers, everything of ours goes. */
+/** What one checkout's config asks of the committed file, and what more it asks for this person. */
+interface Needs {
+  root: string;
+  committed: Wish;
+  personal: Wish;
+}
+
+/**
+ * The committed file follows the repository's config alone. The person's own files get the rest, and a copy of
+ * everything where the provider would miss the committed file. With no layers, everything of ours goes.
+ * Only `install` `reconsiders` whether some checkout lacks that file, so that a commit never makes `doctor` fail.
+ */
 export function planProjectFiles(
   loaded: LoadedProvider,
   workspace: Workspace,
   layers: Layers,
   trust: boolean,
+  reconsiders = false,
 ): ProviderPlan {
-  const { name } = loaded.provider;
-  const isShared = layers.repository?.providers?.includes(name);
-  const isCommitted = isShared && !loaded.setup.hasUserHooksOnly;
-  const shared = isCommitted ? subscribe(loaded, mergeLayers({ repository: layers.repository }).hooks, workspace) : [];
-  const isListed = isShared || layers.local?.providers?.includes(name);
-  const all = isListed ? subscribe(loaded, mergeLayers(layers).hooks, workspace) : [];
-  const isMcpShared = Boolean(isShared && layers.repository?.mcp);
-  const personal: Wish = {
-    subscriptions: subtractSubscriptions(all, shared),
-    mcp: !isMcpShared && Boolean(isListed && (layers.local?.mcp ?? layers.repository?.mcp)),
-  };
-  const requests: SetupRequest[] = [{ scope: 'project', workspace, subscriptions: shared, mcp: isMcpShared, trust }];
-  if (loaded.setup.localFile) {
-    return {
-      ...planRequests(loaded, [...requests, { scope: 'local', workspace, ...personal, trust }]),
-      remember: () => {},
-    };
+  const { provider, setup } = loaded;
+  const { projectFile, localFile } = setup;
+  const owner = hashedName(workspace.commonDirectory);
+  const others = Object.keys(layers).length > 0 ? listOtherCheckouts(workspace) : [];
+  const here = listNeeds(loaded, { workspace, layers });
+  const clone = [here, ...others.map((each) => listNeeds(loaded, each))];
+  const everything = mergeSubscriptions(
+    provider,
+    clone.flatMap(({ committed, personal }) => [...committed.subscriptions, ...personal.subscriptions]),
+  );
+  const requests: SetupRequest[] = [{ scope: 'project', workspace, ...here.committed, trust }];
+  const local: SetupRequest = { scope: 'local', workspace, ...here.personal, trust };
+  const wish: Wish = localFile ? { subscriptions: [], mcp: false } : here.personal;
+
+  if (localFile && canShareLocalFile(localFile, workspace)) {
+    const { root, mainRoot } = workspace;
+    const committed = clone.find((each) => each.root === mainRoot)?.committed.subscriptions;
+    if (root !== mainRoot) requests.push(local);
+    requests.push({ ...local, workspace: workspaceAt(mainRoot), subscriptions: everything, committed });
+    return planWithUserFile(loaded, requests, { owner, wish, trust });
   }
-  return planWithUserFile(loaded, requests, { owner: hashedName(workspace.commonDirectory), wish: personal, trust });
+  if (localFile) requests.push(local);
+  const stoodIn = readWishes(provider.name)[owner]?.standsIn;
+  const isCommitted = clone.some(({ committed }) => committed.subscriptions.length > 0);
+  if (projectFile && isCommitted && (stoodIn || isOnThisMachine(loaded))) {
+    wish.standsIn =
+      setup.missesSubdirectories || (reconsiders ? !isInEveryCheckout(projectFile, workspace, others) : stoodIn);
+    if (wish.standsIn) wish.subscriptions = everything;
+  }
+  return planWithUserFile(loaded, requests, { owner, wish, trust });
+}
+
+/** What `install --check` compares: the files that are the same for everyone. */
+export function planCommittedFiles(loaded: LoadedProvider, workspace: Workspace, layers: Layers): Plan {
+  const { committed } = listNeeds(loaded, { workspace, layers });
+  return planRequests(loaded, [{ scope: 'project', workspace, ...committed, trust: false }]);
 }
 
 /** Without a config, what `install --user` wrote goes. */
@@ -87,24 +119,52 @@ function planWithUserFile(
 
 function planRequests({ provider, setup }: LoadedProvider, requests: readonly SetupRequest[]): Plan {
   const problems: string[] = [];
-  // A broken MCP file must not cost the person their hooks.
-  const register = (request: SetupRequest, files: PlannedFiles): string[] => {
+  // A broken MCP file, or a broken file of the person's own, must not cost them the committed entries.
+  const attempt = (edit: () => string[] | undefined): string[] => {
     try {
-      return setup.registerMcpServer?.(request, files) ?? [];
+      return edit() ?? [];
     } catch (error) {
       problems.push(describeError(error));
       return [];
     }
   };
+  const register = (request: SetupRequest, files: PlannedFiles): string[] =>
+    attempt(() => setup.registerMcpServer?.(request, files));
+  const configure = (request: SetupRequest, files: PlannedFiles): string[] =>
+    request.scope === 'project' || requests.length === 1
+      ? setup.configure(request, files)
+      : attempt(() => setup.configure(request, files));
   // The server comes last and goes first, so that the file that brought a new folder is the one to take it away.
   const edits = planEdits((files) => [
     ...requests.filter(({ mcp }) => !mcp).flatMap((request) => register(request, files)),
-    ...requests.flatMap((request) => setup.configure(request, files)),
+    ...requests.flatMap((request) => configure(request, files)),
     ...requests.filter(({ mcp }) => mcp).flatMap((request) => register(request, files)),
   ]);
   const plan = mergePlans([edits, { problems }]);
   const label = (text: string): string => `${provider.title}: ${text}`;
-  return { ...plan, notes: plan.notes.map(label), problems: plan.problems.map(label) };
+  return { ...plan, notes: [...new Set(plan.notes)].map(label), problems: plan.problems.map(label) };
+}
+
+function listNeeds(loaded: LoadedProvider, { workspace, layers }: Checkout): Needs {
+  const { name } = loaded.provider;
+  const isShared = layers.repository?.providers?.includes(name);
+  const isCommitted = isShared && loaded.setup.projectFile;
+  const shared = isCommitted ? subscribe(loaded, mergeLayers({ repository: layers.repository }).hooks, workspace) : [];
+  const isListed = isShared || layers.local?.providers?.includes(name);
+  const all = isListed ? subscribe(loaded, mergeLayers(layers).hooks, workspace) : [];
+  const isMcpShared = Boolean(isShared && layers.repository?.mcp);
+  return {
+    root: workspace.root,
+    committed: { subscriptions: shared, mcp: isMcpShared },
+    personal: {
+      subscriptions: subtractSubscriptions(all, shared),
+      mcp: !isMcpShared && Boolean(isListed && (layers.local?.mcp ?? layers.repository?.mcp)),
+    },
+  };
+}
+
+function isOnThisMachine({ provider, setup }: LoadedProvider): boolean {
+  return isInUse(setup) || findProgram(provider.name, process.env.PATH) !== undefined;
 }
 
 function subscribe(

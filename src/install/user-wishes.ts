@@ -1,4 +1,4 @@
-// A provider's user file serves `install --user`, and also each clone whose local hooks have no local file to go in.
+// A provider's user file serves `install --user`, and also each clone that needs entries which no file of its own can give.
 import { rmSync } from 'node:fs';
 import type { Subscription } from '../providers/setup.ts';
 import { readJsonIfPresent, writePrivateFile } from '../system/files.ts';
@@ -7,6 +7,8 @@ import { statePath } from '../system/paths.ts';
 export interface Wish {
   subscriptions: Subscription[];
   mcp: boolean;
+  /** It holds the committed entries too, since the provider would miss them in some part of the clone. */
+  standsIn?: boolean;
 }
 
 /** What each owner needs in the user's files: `user`, or the hashed name of a clone. */

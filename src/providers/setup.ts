@@ -17,6 +17,8 @@ export interface SetupRequest {
   workspace: Workspace | undefined;
   /** Empty to uninstall. */
   subscriptions: Subscription[];
+  /** For the local scope: what the committed file beside it has, and so which of the subscriptions are copies. */
+  committed?: Subscription[];
   /** Whether our own MCP server belongs in this scope. */
   mcp: boolean;
   trust: boolean;
@@ -35,10 +37,15 @@ export interface ProviderSetup {
   useSigns: readonly string[];
   /** Paths in a worktree that show `init` that its people use the provider. By default, `.<name>`. */
   projectSigns?: readonly string[];
-  /** Relative to the worktree root. Without one, what only this person needs goes in the user's file. */
+  /** The committed file, relative to the worktree root. Without one, all that a repository needs goes in the user's. */
+  projectFile?: string;
+  /**
+   * One person's file, likewise. The provider reads the main checkout's from any directory of any worktree. Without
+   * one, what only this person needs goes in the user's file.
+   */
   localFile?: string;
-  /** It reads no hooks from a project, so all that a repository needs goes in the user's file. */
-  hasUserHooksOnly?: boolean;
+  /** It reads the committed file only when it starts in the worktree root. */
+  missesSubdirectories?: boolean;
   /** Subscribe to every common event and every tool, so that the entries never depend on the config. */
   fixedEntries: boolean;
   /** Plans the edits that make the settings hold these entries of ours and no others. Returns notes for the person. */

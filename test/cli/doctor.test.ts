@@ -102,11 +102,11 @@ test('an untrusted folder is a failure only for someone who uses that agent', as
   expect(await sandbox.agenthooks(['doctor'])).toMatchObject({ exitCode: 1, ...untrusted });
 });
 
-test('a subdirectory is a warning, and a worktree without .codex a failure', async () => {
+test('a subdirectory is no finding, and a worktree without .codex a failure', async () => {
   const sandbox = await setUp();
   expect(await sandbox.agenthooks(['doctor'], { cwd: sandbox.path('.claude') })).toMatchObject({
     exitCode: 0,
-    stdout: expect.stringContaining('agenthooks install --user'),
+    stdout: (await sandbox.agenthooks(['doctor'])).stdout,
   });
   await sandbox.commitAll();
   await sandbox.git('worktree', 'add', '-q', '../linked');

@@ -19,12 +19,11 @@ test("the entry's text is fixed, because Codex's trust hangs on it", async () =>
   await sandbox.install(config);
   const { hooks } = JSON.parse(sandbox.read('.codex/hooks.json'));
   const command = `/bin/sh -c 'ah="\${AGENTHOOKS_HOME:-\${XDG_STATE_HOME:-$HOME/.local/state}/agenthooks}/launcher"; [ -r "$ah" ] && . "$ah"; cat >/dev/null; echo {}' agenthooks run --provider codex --event`;
+  const common = { type: 'command', commandWindows: 'exit 0' };
   expect(hooks.PreToolUse).toEqual([
-    { hooks: [{ type: 'command', command: `${command} PreToolUse`, timeout: 600, additionalContextLimit: 0 }] },
+    { hooks: [{ ...common, command: `${command} PreToolUse`, timeout: 600, additionalContextLimit: 0 }] },
   ]);
-  expect(hooks.SessionEnd).toEqual([
-    { hooks: [{ type: 'command', command: `${command} SessionEnd --async`, timeout: 3 }] },
-  ]);
+  expect(hooks.SessionEnd).toEqual([{ hooks: [{ ...common, command: `${command} SessionEnd --async`, timeout: 3 }] }]);
   const installed = sandbox.read('.codex/hooks.json');
   await sandbox.install({ providers: 'codex', hooks: { other: { on: 'stop', run: 'x', timeout: '5m' } } });
   expect(sandbox.read('.codex/hooks.json')).toBe(installed);

@@ -105,7 +105,11 @@ test('committed files are the same on every machine, whatever local and user hoo
   );
   for (const sandbox of [plain, personal]) await sandbox.install({ providers: ['claude', 'codex'], hooks: { guard } });
   for (const file of [settings, '.codex/hooks.json']) expect(personal.read(file)).toBe(plain.read(file));
-  expect(matchers(personal, '.claude/settings.local.json')).toEqual({ PreToolUse: 'Read', Notification: undefined });
+  expect(matchers(personal, '.claude/settings.local.json')).toStrictEqual({
+    ...matchers(personal, settings),
+    PreToolUse: 'Read|^(?=Bash$)|^(?=PowerShell$)',
+    Notification: undefined,
+  });
   expect(Object.keys(matchers(personal, join(personal.home, '.codex/hooks.json')))).toEqual(['PreModelRequest']);
   expect(await personal.git('status', '--porcelain', '-uall')).not.toContain('local');
 });

@@ -45,9 +45,7 @@ export function checkProvider(
         ]
       : [];
   const own =
-    plan.problems.length > 0
-      ? []
-      : catchAsFinding(() => setup.diagnose?.({ workspace, cwd: process.cwd(), hasUserEntries }) ?? []);
+    plan.problems.length > 0 ? [] : catchAsFinding(() => setup.diagnose?.({ workspace, hasUserEntries }) ?? []);
   // A team lists agents that not everyone uses, and nobody trusts a folder in a program that they never start.
   const isPresent = lastFired !== null || isInUse(setup);
   const findings = [

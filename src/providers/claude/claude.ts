@@ -22,7 +22,6 @@ export const claude: Provider = {
     mcp: ['mcp__*'],
   },
   blindSpots: [
-    "Started in a subdirectory, it does not read the repository's settings; `install --user` covers that.",
     'No hook runs before you trust the folder, nor under `--bare`, `--safe-mode` or `disableAllHooks`.',
     'With `-p` nobody can be asked, so `ask` denies.',
     'An edit that fails its own validation fires no event.',

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { enclosingWorkspaces } from '../../git/workspace.ts';
 import { displayPath } from '../../system/paths.ts';
-import { type Checkup, checkSubdirectory, type Diagnosis } from '../diagnosis.ts';
+import type { Checkup, Diagnosis } from '../diagnosis.ts';
 import { dig, readSettings } from '../read-settings.ts';
 import { stateFilePath } from './mcp-config.ts';
 
@@ -19,7 +19,7 @@ export function diagnose(checkup: Checkup, userFile: string): Diagnosis[] {
       fix: `Remove "disableAllHooks" from ${switched.path}`,
     });
   }
-  return [...found, ...checkTrust(checkup), ...checkSubdirectory(checkup)];
+  return [...found, ...checkTrust(checkup)];
 }
 
 /** Claude drops a whole file over one value of the wrong type. These are the keys that people edit by hand. */

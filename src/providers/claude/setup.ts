@@ -4,10 +4,11 @@ import { renderEntryCommand, renderWindowsCommand } from '../entry-command.ts';
 import { setHookGroups } from '../hook-groups.ts';
 import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
 import type { ProviderSetup, SetupRequest } from '../setup.ts';
-import { renderToolPattern } from '../tool-names.ts';
 import { diagnose } from './diagnose.ts';
+import { renderMatcher } from './matcher.ts';
 import { registerMcpServer } from './mcp-registration.ts';
 
+const projectFile = '.claude/settings.json';
 const localFile = '.claude/settings.local.json';
 
 export function createSetup(provider: Provider): ProviderSetup {
@@ -15,14 +16,16 @@ export function createSetup(provider: Provider): ProviderSetup {
     homeDirectory: configDirectory,
     useSigns: ['projects/*', 'history.jsonl', '.credentials.json'],
     projectSigns: ['.claude', 'CLAUDE.md'],
+    projectFile,
     localFile,
+    missesSubdirectories: true,
     fixedEntries: false,
     registerMcpServer,
     diagnose: (checkup) => diagnose(checkup, userSettingsPath()),
     configure(request, files) {
       const groups = request.subscriptions.map(({ native, tools }) => ({
         native,
-        matcher: tools && renderMatcher(tools),
+        matcher: renderMatcher(provider, { native, tools }, request.committed),
         handler: {
           type: 'command',
           command: renderEntryCommand(provider, native, request.scope),
@@ -47,10 +50,5 @@ function userSettingsPath(): string {
 
 function settingsPath({ scope, workspace }: SetupRequest): string {
   if (!workspace) return userSettingsPath();
-  return join(workspace.root, scope === 'local' ? localFile : '.claude/settings.json');
-}
-
-/** Claude matches plain names exactly, and anything else as an unanchored regular expression. */
-function renderMatcher(tools: string[]): string {
-  return tools.every((name) => /^\w+$/.test(name)) ? tools.join('|') : renderToolPattern(tools);
+  return join(workspace.root, scope === 'local' ? localFile : projectFile);
 }

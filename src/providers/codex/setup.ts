@@ -15,6 +15,7 @@ export function createSetup(provider: Provider): ProviderSetup {
   return {
     homeDirectory: codexHome,
     useSigns: ['sessions/*', 'history.jsonl', 'auth.json'],
+    projectFile: '.codex/hooks.json',
     fixedEntries: true,
     registerMcpServer,
     diagnose,

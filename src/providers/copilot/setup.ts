@@ -13,6 +13,7 @@ export function createSetup(provider: Provider): ProviderSetup {
     homeDirectory: copilotHome,
     useSigns: ['session-state/*'],
     projectSigns: ['.github/copilot-instructions.md', '.github/copilot', '.github/hooks'],
+    projectFile: '.github/hooks/agenthooks.json',
     fixedEntries: false,
     diagnose,
     registerMcpServer,

@@ -13,6 +13,8 @@ export function createSetup(provider: Provider): ProviderSetup {
     homeDirectory: () => cursorDirectory(),
     useSigns: ['chats/*', 'projects/*'],
     projectSigns: ['.cursor', '.cursorrules'],
+    projectFile: '.cursor/hooks.json',
+    missesSubdirectories: true,
     fixedEntries: false,
     diagnose,
     registerMcpServer: ({ workspace, mcp }, files) =>

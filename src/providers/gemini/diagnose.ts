@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { resolveRealPath } from '../../system/files.ts';
 import { displayPath, isInside } from '../../system/paths.ts';
-import { type Checkup, checkSubdirectory, type Diagnosis } from '../diagnosis.ts';
+import type { Checkup, Diagnosis } from '../diagnosis.ts';
 import { dig, readSettings } from '../read-settings.ts';
 
 export function diagnose(checkup: Checkup, configDirectory: string): Diagnosis[] {
@@ -9,7 +9,7 @@ export function diagnose(checkup: Checkup, configDirectory: string): Diagnosis[]
   const files = [join(root, '.gemini'), configDirectory]
     .map((directory) => join(directory, 'settings.json'))
     .map((path) => ({ path: displayPath(path), settings: readSettings(path, true) }));
-  const found = checkSubdirectory(checkup);
+  const found: Diagnosis[] = [];
   const switched = files.find(({ settings }) => dig(settings, 'hooksConfig', 'enabled') !== undefined);
   if (switched && dig(switched.settings, 'hooksConfig', 'enabled') === false) {
     const fix = `Remove "hooksConfig.enabled" from ${switched.path}`;

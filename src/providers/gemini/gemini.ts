@@ -25,7 +25,6 @@ export const gemini: Provider = {
     'A commit or push made by a script, an alias or a background command passes no `pre-commit` or `pre-push` hook.',
     'A `pre-commit` hook sees what is staged before the command starts, and a `pre-push` hook sees the remote as it was last fetched.',
     'A commit that someone else makes in the same worktree during one of its commands counts as its own.',
-    "Started in a subdirectory, it does not read the repository's settings; entries from `install --user` cover that.",
     'It runs no project hook in a folder that is not trusted, even with `--skip-trust`.',
     "It reports no subagent's start or stop, and a subagent's tool calls look like the parent's, so a subagent can receive the parent's message.",
     'It reports no interrupt or failed turn, and `pre-compact` fires only for `/compress`.',

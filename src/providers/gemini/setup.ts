@@ -27,6 +27,8 @@ export function createSetup(provider: Provider): ProviderSetup {
     homeDirectory: configDirectory,
     useSigns: ['tmp/*/chats', 'oauth_creds.json'],
     projectSigns: ['.gemini', 'GEMINI.md'],
+    projectFile: '.gemini/settings.json',
+    missesSubdirectories: true,
     fixedEntries: false,
     diagnose: (checkup) => diagnose(checkup, configDirectory()),
     configure(request, files) {
@@ -46,7 +48,7 @@ export function createSetup(provider: Provider): ProviderSetup {
       setHookGroups(files, path, groups, true);
       if (request.workspace) setDisabledOnWindows(files, path, groups.length > 0);
       const isNews = request.workspace && groups.length > 0 && files.read(path) !== before;
-      return isNews ? ['It reads hooks when it starts, and only in the root of a folder that you trust.'] : [];
+      return isNews ? ['It reads hooks when it starts, and only in a folder that you trust.'] : [];
     },
     registerMcpServer(request, files) {
       const entry = { ...mcpEntry, args: mcpEntry.args.map(deferExpansion) };

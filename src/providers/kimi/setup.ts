@@ -17,7 +17,6 @@ export function createSetup(provider: Provider): ProviderSetup {
     projectSigns: ['.kimi-code'],
     fixedEntries: false,
     diagnose,
-    hasUserHooksOnly: true,
     registerMcpServer,
     configure({ scope, subscriptions }, files) {
       const path = configPath();

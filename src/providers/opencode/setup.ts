@@ -15,6 +15,7 @@ export function createSetup(provider: Provider): ProviderSetup {
     dataDirectory,
     useSigns: ['opencode*.db', 'auth.json'],
     projectSigns: ['.opencode', 'opencode.json', 'opencode.jsonc'],
+    projectFile: '.opencode/plugins/agenthooks.js',
     fixedEntries: false,
     configure(request, files) {
       const path = join(settingsDirectory(request), 'plugins', 'agenthooks.js');

@@ -42,6 +42,7 @@ export const gemini: Driver = {
       security: { auth: { selectedType: 'gemini-api-key' } },
       general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
       privacy: { usageStatisticsEnabled: false },
+      experimental: { worktrees: true },
       mcpServers,
     };
     sandbox.write(join(sandbox.home, '.gemini/settings.json'), JSON.stringify(settings, null, 2));
