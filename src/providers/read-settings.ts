@@ -1,13 +1,15 @@
 import { getNodeValue } from 'jsonc-parser';
-import { readFileIfPresent } from '../system/files.ts';
+import { readTextIfPresent } from '../system/files.ts';
 import { parseDocument } from '../system/json-document.ts';
 
 /** An agent's JSON settings, to look at. A missing or blank file is empty; one that does not parse throws, naming the line. */
 export function readSettings(path: string, comments = false): Record<string, unknown> {
-  const text = readFileIfPresent(path)
-    ?.toString()
-    .replace(/^\uFEFF/, '');
-  return text?.trim() ? getNodeValue(parseDocument({ path, text, undo: {}, comments })) : {};
+  return parseSettingsText(readTextIfPresent(path) ?? '', path, comments);
+}
+
+export function parseSettingsText(saved: string, path: string, comments = false): Record<string, unknown> {
+  const text = saved.replace(/^\uFEFF/, '');
+  return text.trim() ? getNodeValue(parseDocument({ path, text, undo: {}, comments })) : {};
 }
 
 /** The value at a path of keys, if there is one. */

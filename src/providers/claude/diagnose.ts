@@ -1,25 +1,45 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { enclosingWorkspaces } from '../../git/workspace.ts';
 import { displayPath } from '../../system/paths.ts';
 import type { Checkup, Diagnosis } from '../diagnosis.ts';
+import {
+  checkManagedFiles,
+  describeRemoval,
+  findHookRestriction,
+  findSetting,
+  listProfiles,
+  readManagedFiles,
+} from '../managed-settings.ts';
 import { dig, readSettings } from '../read-settings.ts';
+import { listManagedSettings } from './managed.ts';
 import { stateFilePath } from './mcp-config.ts';
 
 export function diagnose(checkup: Checkup, userFile: string): Diagnosis[] {
   const { root } = checkup.workspace;
   const shared = ['settings.local.json', 'settings.json'].map((name) => join(root, '.claude', name));
-  const files = [...shared, userFile].map((path) => ({ path: displayPath(path), settings: readSettings(path) }));
-  // The most local file that has the key decides.
-  const switched = files.find(({ settings }) => settings.disableAllHooks !== undefined);
-  const found = files.flatMap(({ path, settings }) => checkShape(path, settings));
-  if (switched?.settings.disableAllHooks === true) {
-    found.push({
-      isBroken: true,
-      problem: 'All its hooks are switched off.',
-      fix: `Remove "disableAllHooks" from ${switched.path}`,
-    });
+  const files = [...shared, userFile].map((path) => ({ path, settings: readSettings(path) }));
+  const managed = readManagedFiles([...listProfiles('com.anthropic.claudecode'), ...listManagedSettings()]);
+  const found = [
+    ...files.flatMap(({ path, settings }) => checkShape(displayPath(path), settings)),
+    ...checkManagedFiles(managed, findHookRestriction(managed)),
+    ...checkFetchedSettings(dirname(userFile)),
+  ];
+  const switched = findSetting([...managed, ...files], 'disableAllHooks');
+  if (switched?.value === true) {
+    const fix = describeRemoval(switched.file, '"disableAllHooks" from');
+    found.push({ isBroken: true, problem: 'All its hooks are switched off.', fix });
   }
   return [...found, ...checkTrust(checkup)];
+}
+
+/** The copy of what the organization's server last sent. A warning, since it counts only under that login. */
+function checkFetchedSettings(configDirectory: string): Diagnosis[] {
+  const fetched = readManagedFiles([join(configDirectory, 'remote-settings.json')]);
+  const switched = findSetting(fetched, 'disableAllHooks');
+  const setting = switched?.value === true ? switched : findHookRestriction(fetched);
+  if (!setting) return [];
+  const problem = `Your organization's settings have "${setting.key}", so it skips our hooks while you are logged in there.`;
+  return [{ isBroken: false, problem, fix: 'Ask your administrator' }];
 }
 
 /** Claude drops a whole file over one value of the wrong type. These are the keys that people edit by hand. */

@@ -5,16 +5,13 @@ import { unlessMissing } from '../../system/files.ts';
 import { homeDirectory } from '../../system/paths.ts';
 import { isAlive } from '../../system/processes.ts';
 import type { Target } from '../relay.ts';
-
-const managedSettings = ['/etc/claude-code', '/Library/Application Support/ClaudeCode'].map((directory) =>
-  join(directory, 'managed-settings.json'),
-);
+import { listManagedSettings } from './managed.ts';
 
 /** Claude would keep a message from a detached process back for approval, or drop it. */
 export function holdsInboundMessages(target: Target): boolean {
   const { project = target.root, mode } = target.address;
   const byPrecedence = [
-    ...managedSettings,
+    ...listManagedSettings(),
     join(project, '.claude', 'settings.local.json'),
     join(project, '.claude', 'settings.json'),
     join(configDirectory(target), 'settings.json'),

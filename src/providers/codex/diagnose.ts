@@ -7,8 +7,10 @@ import { parseToml, type TomlTable } from '../../system/toml-edit.ts';
 import type { Checkup, Diagnosis } from '../diagnosis.ts';
 import { isEntryCommand } from '../entry-command.ts';
 import { listHandlers } from '../hook-groups.ts';
+import { checkManagedFiles, describeRemoval, findSetting } from '../managed-settings.ts';
 import { dig } from '../read-settings.ts';
 import { projectConfigPath, userConfigPath } from './home.ts';
+import { readManagedConfig } from './managed.ts';
 import { findStrayKey, isFolderTrusted } from './trust.ts';
 import { trustKey } from './trust-hash.ts';
 
@@ -54,17 +56,25 @@ export function diagnose({ workspace, hasUserEntries }: Checkup): Diagnosis[] {
       'Switch it on under /hooks in `codex`',
     );
   }
-  const switchFile = [projectConfigPath(root), userConfigPath()].find(
-    (each) => dig(readConfig(each), 'features', 'hooks') !== undefined,
+  return [...found, ...checkSwitches(root)];
+}
+
+function checkSwitches(root: string): Diagnosis[] {
+  const { requirements, overrides, defaults } = readManagedConfig();
+  const restriction = findSetting(requirements, 'allow_managed_hooks_only');
+  const found = checkManagedFiles(
+    [...requirements, ...overrides, ...defaults],
+    restriction?.value === true ? restriction : undefined,
   );
-  if (switchFile && dig(readConfig(switchFile), 'features', 'hooks') === false) {
-    found.push({
-      isBroken: true,
-      problem: 'All its hooks are switched off.',
-      fix: `Remove "hooks = false" from [features] in ${displayPath(switchFile)}`,
-    });
-  }
-  return found;
+  const own = [projectConfigPath(root), userConfigPath()].map((path) => ({ path, settings: readConfig(path) }));
+  const switched = findSetting(
+    [...requirements, ...overrides, ...own, ...defaults],
+    'features.hooks',
+    'features.codex_hooks',
+  );
+  if (switched?.value !== false) return found;
+  const fix = describeRemoval(switched.file, `"${switched.key.replace('features.', '')} = false" from [features] in`);
+  return [...found, { isBroken: true, problem: 'All its hooks are switched off.', fix }];
 }
 
 function readConfig(path: string): TomlTable {

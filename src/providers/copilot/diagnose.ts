@@ -3,9 +3,14 @@ import { parse } from 'jsonc-parser';
 import type { Workspace } from '../../git/workspace.ts';
 import { displayPath, isInside } from '../../system/paths.ts';
 import type { Checkup, Diagnosis } from '../diagnosis.ts';
+import { checkManagedFiles, findHookRestriction, listProfiles, readManagedFiles } from '../managed-settings.ts';
 import { parseSettings, readRegularFile } from '../mcp-files.ts';
 import { readSettings } from '../read-settings.ts';
 import { copilotHome } from './home.ts';
+
+const managedSettings = ['/etc/github-copilot', '/Library/Application Support/GitHubCopilot'].map((directory) =>
+  join(directory, 'managed-settings.json'),
+);
 
 export function diagnose({ workspace }: Checkup): Diagnosis[] {
   const shared = ['settings.local.json', 'settings.json'].map((name) => join(workspace.root, '.github/copilot', name));
@@ -16,10 +21,12 @@ export function diagnose({ workspace }: Checkup): Diagnosis[] {
       problem: 'Its hooks are switched off.',
       fix: `Remove "disableAllHooks" from ${displayPath(path)}`,
     }));
-  if (isFolderTrusted(workspace)) return switchedOff;
+  const managed = readManagedFiles([...listProfiles('com.github.copilot'), ...managedSettings]);
+  const found = [...switchedOff, ...checkManagedFiles(managed, findHookRestriction(managed))];
+  if (isFolderTrusted(workspace)) return found;
   const problem = 'You have not trusted this folder, so it skips the project hooks in silence.';
   return [
-    ...switchedOff,
+    ...found,
     { isBroken: true, isTrust: true, problem, fix: 'Start `copilot` here, and trust the folder for future sessions' },
   ];
 }

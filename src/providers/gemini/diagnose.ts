@@ -1,31 +1,60 @@
+import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { resolveRealPath } from '../../system/files.ts';
-import { displayPath, isInside } from '../../system/paths.ts';
+import { isInside } from '../../system/paths.ts';
 import type { Checkup, Diagnosis } from '../diagnosis.ts';
-import { dig, readSettings } from '../read-settings.ts';
+import {
+  checkManagedFiles,
+  describeRemoval,
+  findSetting,
+  readManagedFiles,
+  type SettingsFile,
+} from '../managed-settings.ts';
+import { dig, parseSettingsText, readSettings } from '../read-settings.ts';
 
 export function diagnose(checkup: Checkup, configDirectory: string): Diagnosis[] {
   const { root } = checkup.workspace;
   const files = [join(root, '.gemini'), configDirectory]
     .map((directory) => join(directory, 'settings.json'))
-    .map((path) => ({ path: displayPath(path), settings: readSettings(path, true) }));
-  const found: Diagnosis[] = [];
-  const switched = files.find(({ settings }) => dig(settings, 'hooksConfig', 'enabled') !== undefined);
-  if (switched && dig(switched.settings, 'hooksConfig', 'enabled') === false) {
-    const fix = `Remove "hooksConfig.enabled" from ${switched.path}`;
+    .map((path) => ({ path, settings: readSettings(path, true) }));
+  const { overrides, defaults } = readSystemSettings();
+  const all = [...overrides, ...files, ...defaults];
+  const found = checkManagedFiles(all);
+  const switched = findSetting(all, 'hooksConfig.enabled');
+  if (switched?.value === false) {
+    const fix = describeRemoval(switched.file, '"hooksConfig.enabled" from');
     found.push({ isBroken: true, problem: 'All its hooks are switched off.', fix });
   }
-  for (const { path, settings } of files) {
-    if (![dig(settings, 'hooksConfig', 'disabled')].flat().includes('agenthooks')) continue;
-    const fix = `Remove "agenthooks" from "hooksConfig.disabled" in ${path}`;
+  for (const file of all) {
+    if (![dig(file.settings, 'hooksConfig', 'disabled')].flat().includes('agenthooks')) continue;
+    const fix = describeRemoval(file, '"agenthooks" from "hooksConfig.disabled" in');
     found.push({ isBroken: true, problem: 'Our entries are switched off.', fix });
   }
-  const checksTrust = dig(files[1]?.settings, 'security', 'folderTrust', 'enabled') !== false;
+  const checksTrust =
+    findSetting([...overrides, ...files.slice(1), ...defaults], 'security.folderTrust.enabled')?.value !== false;
   if (checksTrust && !isTrusted(root, configDirectory)) {
     const problem = 'You have not trusted this folder, so it runs no hook here.';
     found.push({ isBroken: true, isTrust: true, problem, fix: 'Start `gemini` here, and trust the folder' });
   }
   return found;
+}
+
+/** An administrator's files: those that rank above the project's and the user's, and those below. */
+function readSystemSettings(): Record<'overrides' | 'defaults', SettingsFile[]> {
+  const { GEMINI_CLI_SYSTEM_SETTINGS_PATH: chosen, GEMINI_CLI_SYSTEM_DEFAULTS_PATH: chosenDefaults } = process.env;
+  const paths = chosen
+    ? [chosen]
+    : ['/etc/gemini-cli/settings.json', '/Library/Application Support/GeminiCli/settings.json'];
+  const defaults = chosenDefaults ? [chosenDefaults] : paths.map((path) => join(dirname(path), 'system-defaults.json'));
+  const read = (each: string[]): SettingsFile[] =>
+    readManagedFiles(each.filter(isRootsAlone), (text, path) => parseSettingsText(text, path, true));
+  return { overrides: read(paths), defaults: read(defaults) };
+}
+
+/** It ignores a system file that anyone but root could replace. */
+function isRootsAlone(path: string): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats?.uid === 0 && (stats.mode & 0o022) === 0 && (dirname(path) === path || isRootsAlone(dirname(path)));
 }
 
 /** The longest rule that covers the folder decides. */
