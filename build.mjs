@@ -6,6 +6,7 @@ import { createRequire } from 'node:module';
 import { join, relative } from 'node:path';
 import { build } from 'esbuild';
 import { execa } from 'execa';
+import { emitTypes } from './scripts/emit-types.mjs';
 import { sealExecutable } from './scripts/seal-executable.mjs';
 
 const root = import.meta.dirname;
@@ -32,7 +33,8 @@ const bundleOptions = {
 rmSync(work, { recursive: true, force: true });
 mkdirSync(work, { recursive: true });
 await buildColdBundles(await buildHotBundle());
-await Promise.all([packExecutable(), emitTypes()]);
+await packExecutable();
+emitTypes();
 rmSync(work, { recursive: true });
 
 async function buildHotBundle() {
@@ -132,14 +134,4 @@ async function packExecutable() {
   await sealExecutable(output);
   // A running executable cannot be overwritten, but it can be replaced.
   renameSync(output, join(root, 'dist', 'agenthooks'));
-}
-
-async function emitTypes() {
-  const outDir = join(root, 'dist', 'types');
-  const project = join(work, 'tsconfig.json');
-  const compilerOptions = { noEmit: false, declaration: true, emitDeclarationOnly: true, types: [], outDir };
-  compilerOptions.rootDir = join(root, 'src', 'protocol');
-  const include = [join(compilerOptions.rootDir, 'index.ts')];
-  writeFileSync(project, JSON.stringify({ extends: join(root, 'tsconfig.json'), compilerOptions, include }));
-  await execa('tsc', ['-p', project], { preferLocal: true, localDir: root, stdio: 'inherit' });
 }
