@@ -34,7 +34,7 @@ const npmEnvironment = await createNpmEnvironment();
 try {
   await copyCheckout();
   // Settled, so that nothing is still writing when the folder is removed.
-  const results = await Promise.allSettled([checkGitUrl(), checkTarball()]);
+  const results = await Promise.allSettled([checkGitUrl(), checkTarball(), checkWindows()]);
   for (const result of results) if (result.status === 'rejected') throw result.reason;
 } finally {
   rmSync(base, { recursive: true, force: true });
@@ -46,7 +46,7 @@ async function checkGitUrl(): Promise<void> {
 
 async function checkTarball(): Promise<void> {
   symlinkSync(join(root, 'node_modules'), join(source, 'node_modules'));
-  await npm(source, 'pack', '--pack-destination', base);
+  await npm(source, ['pack', '--pack-destination', base]);
   assert.equal((await runIn(source)`git status --porcelain`).stdout, '', 'Packing changed the checkout.');
   assert(!existsSync(join(source, '.git', 'agenthooks')), 'Packing installed hooks into the checkout.');
   const tarball = join(base, `agenthooks-${readJson(join(source, 'package.json')).version}.tgz`);
@@ -54,7 +54,7 @@ async function checkTarball(): Promise<void> {
 
   const prefix = join(base, 'prefix');
   const installed = join(prefix, 'lib', 'node_modules', 'agenthooks');
-  await npm(base, 'install', '--global', '--prefix', prefix, tarball);
+  await npm(base, ['install', '--global', '--prefix', prefix, tarball]);
   const { os, cpu } = readJson(join(installed, 'package.json'));
   assert.deepEqual({ os, cpu }, { os: [process.platform], cpu: [process.arch] });
   const project = await createProject('global-tarball');
@@ -62,7 +62,44 @@ async function checkTarball(): Promise<void> {
   await checkInstallation(project, installed);
 }
 
+/**
+ * As near to Windows as Linux gets: npm writes its Windows command shims, our `prepare` takes itself to be there, and
+ * npm works out what it would install there from our lockfile.
+ */
+async function checkWindows(): Promise<void> {
+  const preload = join(base, 'as-windows.cjs');
+  write(
+    preload,
+    `if (/prepare\\.mjs$/.test(process.argv[1])) Object.defineProperty(process, 'platform', { value: 'win32' });`,
+  );
+  const env = { NODE_OPTIONS: `--require ${JSON.stringify(preload)}`, __TESTING_BIN_LINKS_PLATFORM__: 'win32' };
+  const { project, output } = await installInProject('windows', `git+${pathToFileURL(source)}`, env);
+  assert.match(output, /hooks need WSL/);
+  assert(!existsSync(join(project, '.claude')), 'Hooks were installed.');
+  const shim = join(project, 'node_modules', '.bin', 'agenthooks');
+  assert.match(readFileSync(`${shim}.cmd`, 'utf8'), /_prog=node"/);
+  const check = await runIn(project)({ reject: false })`${shim} run pre-commit`;
+  assert(check.exitCode === 1 && check.stderr.includes('WSL'), 'A check that never ran has passed.');
+
+  const planned = join(base, 'windows-plan');
+  for (const path of ['package.json', 'package-lock.json', 'tools/runtime'])
+    cpSync(join(root, path), join(planned, path), { recursive: true });
+  const plan = await npm(planned, ['ci', '--dry-run', '--ignore-scripts', '--os=win32', '--cpu=x64']);
+  for (const needed of [/esbuild\/win32-x64/, /typescript-win32-x64/]) assert.match(plan, needed);
+  console.log('ok windows');
+}
+
 async function checkInProject(name: string, specifier: string): Promise<void> {
+  const { project } = await installInProject(name, specifier);
+  await checkInstallation(project, join(project, 'node_modules', 'agenthooks'));
+}
+
+/** As a team's dev dependency, with a `prepare` script and a module hook that must type-check. */
+async function installInProject(
+  name: string,
+  specifier: string,
+  env?: NodeJS.ProcessEnv,
+): Promise<{ project: string; output: string }> {
   const project = await createProject(name);
   const manifest = {
     type: 'module',
@@ -70,13 +107,13 @@ async function checkInProject(name: string, specifier: string): Promise<void> {
     devDependencies: { agenthooks: specifier },
   };
   write(join(project, 'package.json'), JSON.stringify(manifest));
-  await npm(project, 'install');
+  const output = await npm(project, ['install'], env);
   await execa('tsc', ['--noEmit', '--strict', '--module', 'nodenext', 'guard.ts'], {
     cwd: project,
     preferLocal: true,
     localDir: root,
   });
-  await checkInstallation(project, join(project, 'node_modules', 'agenthooks'));
+  return { project, output };
 }
 
 /** One hook must stop both a commit and an agent's edit. */
@@ -125,8 +162,8 @@ function runIn(cwd: string) {
   return execa({ cwd, extendEnv: false, env: { HOME, PATH: path?.join(delimiter), GIT_CONFIG_NOSYSTEM: '1' } });
 }
 
-async function npm(cwd: string, ...args: string[]): Promise<void> {
-  await runIn(cwd)({ env: npmEnvironment })('npm', args);
+async function npm(cwd: string, args: string[], env?: NodeJS.ProcessEnv): Promise<string> {
+  return (await runIn(cwd)({ env: { ...npmEnvironment, ...env }, all: true })('npm', args)).all;
 }
 
 /** Only what npm needs to reach its registry and its cache. */
