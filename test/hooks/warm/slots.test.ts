@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, rmSync, utimesSync, writeFileSync, writeSync }
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { parseHeading } from '../../../src/hooks/warm/request.ts';
 import { holdFifo, listSlotFifos, openSlots } from '../../../src/hooks/warm/slots.ts';
 import { makeFifos } from '../../../src/system/output-pipe.ts';
@@ -26,7 +26,7 @@ function arrange() {
     drain(replies, (chunk) => chunks.push(chunk));
     return Buffer.concat(chunks).toString();
   };
-  return { claim, visits, write, readReplies };
+  return { claim, requests, visits, write, readReplies };
 }
 
 test('a request is read the same, wherever it is cut', () => {
@@ -46,6 +46,18 @@ test('a request is read the same, wherever it is cut', () => {
     }),
     { seed: 1 },
   );
+});
+
+test('a payload is read even if the event loop never hears of it', () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const { claim, requests, visits, write } = arrange();
+  writeFileSync(claim, String(process.pid));
+  write('run\0/\0\0');
+  vi.advanceTimersByTime(1000);
+  writeSync(requests, '{}\0');
+  vi.advanceTimersByTime(50);
+  expect(visits.map(({ payload }) => String(payload))).toEqual(['{}']);
 });
 
 test('a reply to a caller whose slot has been freed does not reach the next', () => {
