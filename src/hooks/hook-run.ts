@@ -27,7 +27,7 @@ export interface RunContext {
   /** A time, as `Date.now()` gives it, by which every hook must have ended. */
   deadline?: number;
   signal?: AbortSignal;
-  /** Takes the place of `runProcess`, so that a job can supervise the hook's processes. */
+  /** Takes the place of `runProcess`, so that a job or a commit can supervise the hook's processes. */
   runProcess?: (request: ProcessRequest) => Promise<ProcessEnding>;
   /** Hooks without a timeout stay in our process group, so that they can use /dev/tty. */
   sharesTerminal?: boolean;

@@ -1,6 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { readProcess } from '../../src/system/processes.ts';
 import { createRepository, fixBad, fixer, lines, pause } from '../support/git.ts';
+import { isRunning, waitUntil } from '../support/waiting.ts';
 
 const kill = 'kill -9 $PPID';
 const withFixer = (run) => createRepository({ fixer: { ...fixer, run } }, { 'a.txt': 'one\n' });
@@ -36,6 +37,18 @@ test('a fixer is stopped when its run is killed', async () => {
   await repo.commit();
   const pid = Number(repo.readNote('pid'));
   await vi.waitFor(() => expect(readProcess(pid)).toBeUndefined(), { timeout: 60_000 });
+});
+
+test('a fixer and its child are stopped even if their environment is hidden, as on macOS', async () => {
+  const script = 'trap "" TERM; sleep 600 & echo $PPID $$ $! >"$0.part"; mv "$0.part" "$0"; wait';
+  const repo = await withFixer(`exec env -i PATH=/usr/bin:/bin sh -c '${script}' "$OUT/pids"`);
+  await repo.stage('a.txt', 'staged\n', 'unstaged\n');
+  const commit = repo.commit();
+  await repo.waitForNote('pids');
+  const [run, ...pids] = repo.readNote('pids').split(' ').map(Number);
+  process.kill(run, 'SIGKILL');
+  await commit;
+  await waitUntil(() => !pids.some(isRunning));
 });
 
 test('a fixer that outlives SIGKILL is ended before the work comes back', async () => {

@@ -55,8 +55,8 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
 
   const results = await whileInterruptible(async (signal) => {
     const runSelected = createRunner(request, event, signal);
-    const run: RunSelected = (selections, afterFixers) => {
-      const running = runSelected(selections, afterFixers);
+    const run: RunSelected = (...given) => {
+      const running = runSelected(...given);
       // Opening the store costs nothing while a hook is being waited for.
       store.attempt(pruneIfDue);
       return running;
@@ -80,7 +80,7 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
 function createRunner(request: EventRequest, event: HookEvent, signal: AbortSignal): RunSelected {
   const { workspace, args, stdin, commit, branch, deadline, terminal } = request;
   const { root, gitDirectory } = workspace;
-  return async (selections, afterFixers) => {
+  return async (selections, afterFixers, runProcess) => {
     if (selections.length === 0) return [];
     const env = gitDirectory ? createHookEnvironment({ root, gitDirectory }) : process.env;
     const sharesTerminal = hasControllingTerminal();
@@ -95,6 +95,7 @@ function createRunner(request: EventRequest, event: HookEvent, signal: AbortSign
       deadline,
       signal,
       sharesTerminal,
+      runProcess,
     };
     if (!terminal) return runHooks(selections, context, { afterFixers });
     return reportRun(terminal, event.event, selections, (observer) =>

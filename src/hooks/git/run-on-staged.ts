@@ -3,7 +3,7 @@ import { hideUnstagedWork, markMilestone, recordFixes } from '../../git/backup/h
 import { runVariable } from '../../git/backup/orphans.ts';
 import { withBackup } from '../../git/backup/ownership.ts';
 import { restoreUnstagedWork } from '../../git/backup/restore.ts';
-import { watchForCrash } from '../../git/backup/watcher.ts';
+import { type Watcher, watchForCrash } from '../../git/backup/watcher.ts';
 import type { Changes } from '../../git/changes.ts';
 import { announceRun, readLookAhead } from '../../git/look-ahead.ts';
 import { type Checkout, findTemporaryIndex, restage } from '../../git/restage.ts';
@@ -11,12 +11,16 @@ import { git } from '../../git/run-git.ts';
 import { parseStagedChanges, readStagedChanges, type StagedChanges } from '../../git/staged-changes.ts';
 import { warn } from '../../system/stdio.ts';
 import { reserveHookPipes } from '../actions/hook-process.ts';
-import type { HookResult } from '../hook-run.ts';
+import type { HookResult, RunContext } from '../hook-run.ts';
 import type { RunObserver } from '../run-hooks.ts';
 import { type Selection, takesFiles } from '../select-hooks.ts';
 import { describeSettlements } from './staging-notices.ts';
 
-export type RunSelected = (selections: Selection[], afterFixers?: RunObserver['afterFixers']) => Promise<HookResult[]>;
+export type RunSelected = (
+  selections: Selection[],
+  afterFixers?: RunObserver['afterFixers'],
+  runProcess?: RunContext['runProcess'],
+) => Promise<HookResult[]>;
 
 interface StagedRun {
   event: string;
@@ -74,12 +78,15 @@ async function hideAndRun(backup: Backup, request: StagedRun): Promise<HookResul
     await hideUnstagedWork(backup, hiding, () => reserveHookPipes(selections));
     return run(selections);
   }
+  let watcher: Watcher | undefined;
   await hideUnstagedWork(backup, hiding, () => {
     // One more for the watcher.
     reserveHookPipes(selections, 1);
-    backup.takeAway = watchForCrash(backup, runId);
+    watcher = watchForCrash(backup, runId);
+    backup.takeAway = watcher.dismiss;
   });
-  return runAndRestage(backup, request, { selections, staged, fixable });
+  const runWatched: RunSelected = (chosen, afterFixers) => run(chosen, afterFixers, watcher?.runProcess);
+  return runAndRestage(backup, { ...request, run: runWatched }, { selections, staged, fixable });
 }
 
 async function runAndRestage(
