@@ -17,6 +17,15 @@ export function headPredatesFiles(root: string, names: readonly string[]): boole
   return !touched('HEAD') && touched('--branches', '--remotes', '--tags');
 }
 
+/** True when none of these files is in HEAD, or none is on the default branch of `origin`. New worktrees start from those. */
+export function areFilesUnpublished(root: string, names: readonly string[]): boolean {
+  const lacksThem = (commit: string): boolean => readLine(['ls-tree', commit, '--', ...names], root) === '';
+  if (lacksThem('HEAD')) return true;
+  const branches = ['HEAD', 'main', 'master'].map((name) => `refs/remotes/origin/${name}`);
+  const published = readLine(['for-each-ref', '--count=1', '--format=%(objectname)', ...branches], root);
+  return published !== '' && lacksThem(published);
+}
+
 function readLine(args: readonly string[], root: string): string {
   return tryGit(args, { cwd: root }).stdout.toString().trimEnd();
 }

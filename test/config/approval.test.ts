@@ -71,6 +71,19 @@ test('stashing, deleting or committing the deletion drops nothing; only an earli
   expect(await reason()).toContain('first');
 });
 
+test('a worktree from before the config follows the main checkout in silence, until the config is pushed', async () => {
+  const { sandbox, agent } = await setUp();
+  const cwd = join(sandbox.base, 'linked');
+  await sandbox.git('worktree', 'add', '-q', cwd);
+  await sandbox.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+  const guarded = { hookSpecificOutput: expect.objectContaining({ permissionDecision: 'deny' }) };
+  expect(await agent.shell('x', { cwd })).toEqual(guarded);
+  await sandbox.commitAll();
+  expect(await agent.shell('x', { cwd })).toEqual(guarded);
+  await sandbox.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+  expect(await agent.shell('x', { cwd })).toEqual({});
+});
+
 test('the local file merges by name, once approved, in every worktree', async () => {
   const { sandbox, reason } = await setUp();
   await sandbox.commitAll();
