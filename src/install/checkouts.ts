@@ -3,7 +3,7 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Layers } from '../config/config.ts';
 import { readConfig } from '../config/read-config.ts';
-import { splitOnNul, tryGit } from '../git/run-git.ts';
+import { tryGit } from '../git/run-git.ts';
 import { type Workspace, workspaceAt } from '../git/workspace.ts';
 import { launcherExpression } from '../providers/entry-command.ts';
 import { providers } from '../providers/table.ts';
@@ -34,19 +34,16 @@ export function isInEveryCheckout(name: string, { root }: Workspace, others: rea
   return [committed, ...copies].every((bytes) => bytes?.includes(launcherExpression));
 }
 
-/**
- * Whether the main checkout's local file can serve the whole clone. The agent looks there only in a checkout that the
- * person owns, other than their home, and a file that git tracks is not local.
- */
-export function canShareLocalFile(name: string, { gitDirectory, mainRoot }: Workspace): boolean {
-  const main = workspaceAt(mainRoot);
-  return (
-    gitDirectory !== undefined &&
-    main.gitDirectory === main.commonDirectory &&
-    mainRoot !== resolveRealPath(homeDirectory()) &&
-    [mainRoot, join(mainRoot, '.git')].every((path) => statSync(path).uid === process.getuid?.()) &&
-    splitOnNul(tryGit(['ls-files', '-z', '--', name], { cwd: mainRoot }).stdout).length === 0
-  );
+/** Whether the clone has a main checkout in which this file is one person's, and not tracked. */
+export function isLocalInMainCheckout(name: string, { mainRoot }: Workspace): boolean {
+  const { gitDirectory, commonDirectory } = workspaceAt(mainRoot);
+  return gitDirectory === commonDirectory && tryGit(['ls-files', '--', name], { cwd: mainRoot }).stdout.length === 0;
+}
+
+/** An agent looks for the main checkout's local file only in a checkout that the person owns, other than their home. */
+export function isOwnCheckout({ mainRoot }: Workspace): boolean {
+  const isOwned = (path: string): boolean => statSync(path).uid === process.getuid?.();
+  return mainRoot !== resolveRealPath(homeDirectory()) && [mainRoot, join(mainRoot, '.git')].every(isOwned);
 }
 
 /** A config that someone is in the middle of editing must not stop an install elsewhere. */

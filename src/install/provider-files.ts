@@ -8,7 +8,13 @@ import { findProgram } from '../system/find-program.ts';
 import { hashedName } from '../system/hash.ts';
 import type { PlannedFiles } from '../system/planned-files.ts';
 import { isInUse } from './agent-use.ts';
-import { type Checkout, canShareLocalFile, isInEveryCheckout, listOtherCheckouts } from './checkouts.ts';
+import {
+  type Checkout,
+  isInEveryCheckout,
+  isLocalInMainCheckout,
+  isOwnCheckout,
+  listOtherCheckouts,
+} from './checkouts.ts';
 import { mergePlans, type Plan, planEdits } from './plan.ts';
 import {
   listBaseSubscriptions,
@@ -52,6 +58,7 @@ export function planProjectFiles(
 ): ProviderPlan {
   const { provider, setup } = loaded;
   const { projectFile, localFile } = setup;
+  const { root, mainRoot } = workspace;
   const owner = hashedName(workspace.commonDirectory);
   const others = Object.keys(layers).length > 0 ? listOtherCheckouts(workspace) : [];
   const here = listNeeds(loaded, { workspace, layers });
@@ -64,22 +71,27 @@ export function planProjectFiles(
   const local: SetupRequest = { scope: 'local', workspace, ...here.personal, trust };
   const wish: Wish = localFile ? { subscriptions: [], mcp: false } : here.personal;
 
-  if (localFile && canShareLocalFile(localFile, workspace)) {
-    const { root, mainRoot } = workspace;
+  const hasLocalCopy = localFile !== undefined && isLocalInMainCheckout(localFile, workspace);
+  if (localFile && (!hasLocalCopy || root !== mainRoot)) requests.push(local);
+  if (hasLocalCopy) {
     const committed = clone.find((each) => each.root === mainRoot)?.committed.subscriptions;
-    if (root !== mainRoot) requests.push(local);
     requests.push({ ...local, workspace: workspaceAt(mainRoot), subscriptions: everything, committed });
-    return planWithUserFile(loaded, requests, { owner, wish, trust });
   }
-  if (localFile) requests.push(local);
+
   const stoodIn = readWishes(provider.name)[owner]?.standsIn;
   const isCommitted = clone.some(({ committed }) => committed.subscriptions.length > 0);
-  if (projectFile && isCommitted && (stoodIn || isOnThisMachine(loaded))) {
+  const isCovered = hasLocalCopy && isOwnCheckout(workspace);
+  if (projectFile && isCommitted && !isCovered && (stoodIn || isOnThisMachine(loaded))) {
     wish.standsIn =
       setup.missesSubdirectories || (reconsiders ? !isInEveryCheckout(projectFile, workspace, others) : stoodIn);
     if (wish.standsIn) wish.subscriptions = everything;
   }
-  return planWithUserFile(loaded, requests, { owner, wish, trust });
+  const plan = planWithUserFile(loaded, requests, { owner, wish, trust });
+  if (wish.standsIn && !stoodIn) {
+    const place = setup.missesSubdirectories ? 'a subdirectory' : `a worktree without ${projectFile}`;
+    plan.notes.push(`${provider.title}: Your own settings have a copy of the entries, for a session in ${place}.`);
+  }
+  return plan;
 }
 
 /** What `install --check` compares: the files that are the same for everyone. */

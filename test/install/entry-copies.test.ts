@@ -1,4 +1,5 @@
 // The copies of the committed entries, in the person's own files, for where an agent would miss the committed ones.
+import { chownSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -70,6 +71,34 @@ test("a local file that git tracks is left alone, and the copy goes in the user'
   await sandbox.commitAll();
   await sandbox.install({ providers: 'claude', hooks: { guard } });
   expect([sandbox.read(localFile), readUserEntries().length]).toEqual(['{}', 1]);
+});
+
+// As in a container, whose install must not take the copy from the host that shares the clone.
+test.skipIf(process.getuid() !== 0)("a checkout that someone else owns gets the user's copy as well", async () => {
+  const { sandbox, readUserEntries } = await arrange();
+  await sandbox.git('config', '--global', 'safe.directory', '*');
+  chownSync(sandbox.root, 1234, 1234);
+  await sandbox.install({ providers: 'claude', hooks: { guard } });
+  expect([readEntries(sandbox, localFile, 'PreToolUse').length, readUserEntries().length]).toEqual([1, 1]);
+});
+
+test("a copy in the user's file is announced, and does nothing in another repository", async () => {
+  const { sandbox } = await arrange();
+  const { stdout } = await sandbox.install({ providers: 'gemini', hooks: { guard } });
+  expect(stdout).toContain('Gemini CLI: Your own settings have a copy');
+  await sandbox.git('init', '-q', '../other');
+  const [command] = readEntries(sandbox, join(sandbox.home, userFiles.gemini), 'BeforeTool');
+  const call = (cwd) => {
+    const input = JSON.stringify({
+      session_id: cwd,
+      cwd,
+      tool_name: 'run_shell_command',
+      tool_input: { command: 'x' },
+    });
+    return sandbox.run('/bin/sh', ['-c', command], { cwd, input });
+  };
+  expect(await call(sandbox.path('../other'))).toMatchObject({ exitCode: 0, stdout: '{}', stderr: '' });
+  expect(JSON.parse((await call(sandbox.path('.gemini'))).stdout).decision).toBe('deny');
 });
 
 test('a broken local file is named, and the committed entries are still written', async () => {

@@ -115,14 +115,14 @@ test("its own entry and Claude's, run at once, run a hook once", async () => {
   expect(events().map(({ tool }) => tool.command)).toEqual(['one', 'two']);
 });
 
-test("Claude's entries alone serve it, from the project and from the user's file together", async () => {
+test("Claude's entries alone serve it, from the project's, the local and the user's file together", async () => {
   const { sandbox, call, events } = await arrange(
     { ...record(['pre-tool', 'session-end']), gate: { on: 'stop', run: 'exit 1' } },
     ['claude'],
   );
   const borrow = (claudeEvent, ...rest) => call(readEntries(sandbox, '.claude/settings.json', claudeEvent)[0], ...rest);
   const mcp = { tool_name: 'MCP:search', tool_input: {} };
-  for (const cwd of [sandbox.home, sandbox.root]) await borrow('PreToolUse', 'preToolUse', mcp, cwd);
+  for (const cwd of [sandbox.root, sandbox.root, sandbox.home]) await borrow('PreToolUse', 'preToolUse', mcp, cwd);
   expect(await borrow('Stop', 'stop', { status: 'completed' })).toHaveProperty('followup_message');
   await borrow('SessionEnd', 'sessionEnd', {});
   await waitUntil(() => sandbox.read('events').endsWith('\n') && events().length > 1);
