@@ -84,6 +84,16 @@ test('a worktree from before the config follows the main checkout in silence, un
   expect(await agent.shell('x', { cwd })).toEqual({});
 });
 
+test("such a worktree's commits get a hook that the main checkout's config gains later", async () => {
+  const { sandbox } = await setUp();
+  await sandbox.install({ hooks: { first: { on: 'post-commit', run: 'true' } } });
+  await sandbox.git('worktree', 'add', '-q', '../linked');
+  const commit = () => sandbox.run('git', ['-C', '../linked', 'commit', '--allow-empty', '-m', 'Test']);
+  expect((await commit()).exitCode).toBe(0);
+  await sandbox.install({ hooks: { later: { on: 'commit-msg', run: 'exit 1' } } });
+  expect((await commit()).exitCode).toBe(1);
+});
+
 test('the local file merges by name, once approved, in every worktree', async () => {
   const { sandbox, reason } = await setUp();
   await sandbox.commitAll();

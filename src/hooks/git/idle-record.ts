@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { approvalDirectory, readInForce } from '../../config/approvals.ts';
-import { configDirectories, configNames } from '../../config/config-files.ts';
+import { configDirectories, configNames, findConfigPaths } from '../../config/config-files.ts';
 import type { ConfigInForce } from '../../config/config-in-force.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { isGitEvent } from '../../protocol/event-names.ts';
@@ -49,7 +49,8 @@ function watchConfigFiles(workspace: Workspace): WatchedFile[] {
 /** A notice must be repeated on each hook, and whether a missing file counts depends on what is checked out. */
 function followsFromFiles(workspace: Workspace, { notices, layers }: ConfigInForce): boolean {
   if (notices.length > 0) return false;
-  return layers.repository !== undefined || !readInForce(approvalDirectory(workspace), 'repository');
+  const hasOwnFile = layers.repository !== undefined && findConfigPaths('repository', workspace.root).length > 0;
+  return hasOwnFile || !readInForce(approvalDirectory(workspace), 'repository');
 }
 
 function writeRecord(directory: string, root: string, config: ConfigInForce, watched: WatchedFile[]): void {
