@@ -109,7 +109,7 @@ export default async function agenthooks({ client, directory }) {
   }
 
   async function goOn(session, reason) {
-    session.continued = true;
+    session.isGoingOn = true;
     if (isHeadless && session.root === session.id) return runAgain(session, reason);
     const { data } = await client.session.prompt({ ...toPrompt(session, reason), throwOnError: true });
     session.answer = data.parts.findLast(({ type }) => type === 'text')?.text;
@@ -160,7 +160,8 @@ export default async function agenthooks({ client, directory }) {
       const { id: messageID, sessionID, agent, model } = output.message;
       const session = sessions.get(sessionID) ?? (await startSession(sessionID, agent));
       await session.verdict;
-      Object.assign(session, { agent, model, variant: input.variant });
+      const continued = session.isGoingOn || session.isBorrowed;
+      Object.assign(session, { agent, model, variant: input.variant, continued, isGoingOn: false });
       const { decision, reason, context } = await forward('chat.message', session, { input, output });
       if (decision === 'deny') {
         tell(reason);
