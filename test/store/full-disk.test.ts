@@ -1,7 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { addressName } from '../../src/hooks/warm/address.ts';
 import { createCaller, decisionOf, reasonOf } from '../support/agent-events.ts';
 import { createJobSandbox } from '../support/jobs.ts';
 import { canMount, createMounts } from '../support/mounts.ts';
@@ -10,6 +11,7 @@ import { waitUntil } from '../support/waiting.ts';
 
 const hooks = {
   script: { on: 'pre-shell', command: 'rm', run: 'grep -q the-end && echo read it all; exit 1' },
+  rule: { on: 'pre-shell', command: 'git push -f', deny: 'No.' },
   module: { on: 'pre-edit', module: 'guard.ts' },
   fixer: { on: 'pre-commit', files: '*.txt', run: 'perl -pi -e s/ugly/neat/ {files}', fix: true },
   check: { on: ['stop', 'pre-commit', 'pre-push'], files: '*.txt', run: '! grep broken {files}', cache: true },
@@ -32,6 +34,10 @@ async function arrange() {
   const [program, ...enter] = await createMounts(outer, mount, outer.state);
   const run = (name, args, options?) => outer.run(program, [...enter, name, ...args], { all: true, ...options });
   const sandbox = { ...outer, run, agenthooks: (args, options?) => run(executable, args, options) };
+  // The sandbox cannot see a warm worker in there, to end it.
+  onTestFinished(async () => {
+    await run('sh', ['-c', 'mount -o remount,rw,size=4m,nr_inodes=400 "$0"; agenthooks uninstall', outer.state]);
+  });
   sandbox.write('guard.ts', "export default (event: object) => ({ decision: 'deny', reason: 'Not that file' });");
   sandbox.write('agenthooks.yaml', JSON.stringify({ providers: 'claude', hooks }));
   expect((await sandbox.agenthooks(['install'])).exitCode).toBe(0);
@@ -116,4 +122,15 @@ test.runIf(canTrace)('over quota, guards deny and jobs can still be read', async
   expect([decisionOf(reply), reply.systemMessage]).toEqual(['deny', expect.stringContaining('quota may be full')]);
   expect((await agenthooks(['job', 'output', id])).all).toContain('all done');
   expect((await agenthooks(['job', 'list'])).all).toContain(id);
+});
+
+test.runIf(canMount)('a disk that fills under the warm worker costs no guard', async () => {
+  const { sandbox, agent, onDisk } = await arrange();
+  const [{ command }] = JSON.parse(sandbox.read('.claude/settings.json')).hooks.PreToolUse[0].hooks;
+  const input = agent.payload('PreToolUse', { tool_name: 'Bash', tool_input: { command: 'git push -f' } });
+  const ask = async () => decisionOf(JSON.parse((await sandbox.run('sh', ['-c', command], { input })).stdout));
+  await ask();
+  await waitUntil(async () => !(await onDisk(`ls "$0"/warm/*/${addressName}`)).failed);
+  await onDisk(fillBlocks);
+  expect([await ask(), await ask()]).toEqual(['deny', 'deny']);
 });
