@@ -22,7 +22,8 @@ export function superviseProcesses(signal: AbortSignal, record: (leaders: Proces
       group = { watchdog: startWatchdog(pid), leader: identify(pid) };
       record([...groups.add(group.leader)]);
     };
-    const ending = await runProcess({ ...request, signal, graceMs, onSpawn });
+    const either = request.signal ? AbortSignal.any([signal, request.signal]) : signal;
+    const ending = await runProcess({ ...request, signal: either, graceMs, onSpawn });
     if (!group) return ending;
     if (ending.kind !== 'cancelled' && ending.kind !== 'timeout') await endGroup(group.leader.pid, graceMs);
     group.watchdog.kill('SIGKILL');
