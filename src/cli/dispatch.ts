@@ -8,7 +8,7 @@ import { findWorktree } from '../git/workspace.ts';
 import { locateWorkspace } from '../hooks/agent/locate-workspace.ts';
 import { skippedInDispatch } from '../hooks/background/start-hook-job.ts';
 import { loadConfigInForce } from '../hooks/load-config.ts';
-import { checkContextFiles } from '../hooks/read-guards.ts';
+import { findReadGuard } from '../hooks/read-guards.ts';
 import { isInsideDispatch } from '../hooks/switches.ts';
 import { isConfined } from '../jobs/confinement.ts';
 import { summarizeJob } from '../jobs/summarize-job.ts';
@@ -102,18 +102,14 @@ async function planFromFlags(agent: string, words: readonly string[], flags: Dis
   const workspace = findCurrentWorkspace();
   const { agents, warnings } = await loadAgents(agent, workspace);
   const { model, resultFile, group, container } = flags;
-  const contextFiles = listValues('--context', flags.context).map((path) => resolve(path));
-  for (const path of contextFiles) {
-    const owner = locateWorkspace({ cwd: process.cwd(), path, sessionDirectory: process.cwd() });
-    checkContextFiles(loadConfigInForce(owner).hooks, owner.root, [path]);
-  }
   const plan = await planLaunch({
     ...{ agent, agents, model, resultFile, group, container },
     // A flag that is given twice arrives as a list.
     ...Object.fromEntries((['budget', 'readOnly', 'sandbox', 'dryRun'] as const).map((name) => [name, !!flags[name]])),
     prompt: readPrompt(words),
     directory: resolve(flags.dir ?? findWorktree('.')?.root ?? '.'),
-    contextFiles,
+    contextFiles: listValues('--context', flags.context).map((path) => resolve(path)),
+    findReadGuard: findGuardAround,
     resumeId: flags.resume,
     outputFile: flags.output,
     env: Object.fromEntries(listValues('--env', flags.env).map(parseAssignment)),
@@ -122,6 +118,12 @@ async function planFromFlags(agent: string, words: readonly string[], flags: Dis
     inherited: process.env,
   });
   return { ...plan, warnings: [...warnings, ...plan.warnings] };
+}
+
+/** As for an agent's own read, the guards are those of the repository that holds the file, or else of this one. */
+function findGuardAround(path: string): string | undefined {
+  const owner = locateWorkspace({ cwd: process.cwd(), path, sessionDirectory: process.cwd() });
+  return findReadGuard(loadConfigInForce(owner).hooks, owner.root, path);
 }
 
 function readPrompt(words: readonly string[]): string {

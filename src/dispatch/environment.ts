@@ -24,15 +24,15 @@ interface HostPlaces {
 
 export function hostEnvironment(inherited: Environment, places: HostPlaces): Environment {
   const { agent, home, directory, scratch, configDirectory, buildCache } = places;
-  const { variable, isolation } = agent.configDirectory ?? {};
-  const repointed = home.rebuilt.flatMap(({ variable: name, path }) => (name && inherited[name] ? [[name, path]] : []));
+  const variable = agent.configDirectory?.variable;
+  const isUsedWhole = !home.rebuilt.some(({ provider }) => provider === agent.name);
   return {
     ...inherited,
     // What these hold must outlive the job's home.
     CARGO_HOME: inherited.CARGO_HOME || join(home.real, '.cargo'),
     RUSTUP_HOME: inherited.RUSTUP_HOME || join(home.real, '.rustup'),
-    ...(variable && configDirectory && !isolation && { [variable]: configDirectory }),
-    ...Object.fromEntries(repointed),
+    ...(variable && configDirectory && isUsedWhole && { [variable]: configDirectory }),
+    ...home.env,
     ...(buildCache && { CARGO_TARGET_DIR: buildCache.path }),
     PWD: directory,
     HOME: home.path,

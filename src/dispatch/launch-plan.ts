@@ -11,6 +11,8 @@ export interface DispatchRequest extends DispatchOptions {
   /** The configured agents, and the directory that their relative commands start from. */
   agents: AgentTable;
   configRoot: string;
+  /** The name of a guard that keeps this file from agents. */
+  findReadGuard(path: string): string | undefined;
   /** The caller's environment. */
   inherited: NodeJS.ProcessEnv;
   /** Create nothing, not even the file that shows a directory to be writable. */
@@ -56,9 +58,14 @@ export interface LaunchPlan {
 
 export interface HomePlan {
   path: string;
+  /** The home that its links lead to, as the agent sees it. */
   real: string;
+  /** It holds only `rebuilt`, and the agent keeps its container's home. */
+  isContained?: boolean;
   /** Providers' directories that are rebuilt entry by entry, each from `source` into `path`. */
-  rebuilt: { provider: string; variable?: string; source: string; path: string }[];
+  rebuilt: { provider: string; source: string; path: string; isReadOnly: boolean }[];
+  /** The variables that lead the providers to those. */
+  env: Environment;
 }
 
 export interface BuildCache {

@@ -1,6 +1,8 @@
 import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import { workspaceAt } from '../git/workspace.ts';
 import type { Environment } from '../providers/dispatch.ts';
+import { findProvider } from '../providers/table.ts';
 import { resolveRealPath, unlessMissing } from '../system/files.ts';
 import { findProgram } from '../system/find-program.ts';
 import { hashedName } from '../system/hash.ts';
@@ -9,11 +11,13 @@ import { planContainer } from './container/plan-container.ts';
 import { planDeliveries } from './deliveries.ts';
 import { containerEnvironment, hostEnvironment, inheritEnvironment, jobEnvironment } from './environment.ts';
 import { type Agent, findAgent } from './find-agent.ts';
-import { locateConfigDirectory, planHome } from './isolated-home.ts';
+import { loadGuardEntries } from './guard-entries.ts';
+import { checkInstructions } from './instruction-files.ts';
+import { locateConfigDirectory, planContainedHome, planHome } from './isolated-home.ts';
 import type { DispatchRequest, LaunchPlan } from './launch-plan.ts';
 import { readNesting } from './nesting.ts';
 import { checkOptions } from './options.ts';
-import { resolvePrompt } from './resolve-prompt.ts';
+import { keepFromBeingCommand, resolvePrompt } from './resolve-prompt.ts';
 import { planRoots } from './roots.ts';
 import { runsPath } from './run-directories.ts';
 
@@ -26,6 +30,7 @@ export async function planLaunch(asked: DispatchRequest): Promise<LaunchPlan> {
   const agent = await findAgent(request.agent, request.agents, request.configRoot);
   const workspace = workspaceAt(resolveDirectory(request.directory));
   const directory = workspace.root;
+  if (readOnly) checkInstructions(agent, request);
   const inherited = inheritEnvironment(request, directory);
   const configDirectory = agent.configDirectory && locateConfigDirectory(agent.configDirectory, inherited);
   // Short, because programs put Unix sockets in TMPDIR.
@@ -33,17 +38,23 @@ export async function planLaunch(asked: DispatchRequest): Promise<LaunchPlan> {
   const wrapping = planContainer(request, { agent, workspace, configDirectory, token });
   const contained = wrapping !== undefined;
   const scratch = wrapping?.scratch ?? runsPath(`${token}.tmp`);
-  const home = contained ? undefined : await planHome(runsPath(`${token}.home`), inherited);
+  const provider = agent.readEvent && findProvider(agent.name);
+  const reader = readOnly ? provider?.name : undefined;
+  const hostHome = contained ? undefined : await planHome(runsPath(`${token}.home`), inherited, reader);
+  const home = hostHome ?? (readOnly ? planContainedHome(join(scratch, 'home'), agent, inherited) : undefined);
   const buildCache = contained ? undefined : planBuildCache(workspace, inherited);
   const { roots, warnings } = planRoots(request, workspace, [scratch, ...(buildCache ? [buildCache.path] : [])]);
   const deliveries = planDeliveries(request, { agent, directory, scratch, contained });
   const answerFile = deliveries.find(({ option, fromAnswer }) => option === 'output' && !fromAnswer)?.written;
   const resolvedPrompt = resolvePrompt(request, deliveries);
-  const base = home
-    ? hostEnvironment(inherited, { agent, home, directory, scratch, configDirectory, buildCache })
-    : containerEnvironment(request, agent);
+  const base = hostHome
+    ? hostEnvironment(inherited, { agent, home: hostHome, directory, scratch, configDirectory, buildCache })
+    : { ...containerEnvironment(request, agent), ...home?.env };
   const command = agent.buildCommand({
-    ...{ prompt: resolvedPrompt, directory, readOnly, contained, roots, scratch, answerFile, configDirectory },
+    ...{ directory, readOnly, contained, scratch, answerFile, configDirectory },
+    prompt: provider ? keepFromBeingCommand(resolvedPrompt) : resolvedPrompt,
+    roots: readOnly && !agent.writesWhenReadOnly ? [] : roots,
+    addGuards: provider ? await loadGuardEntries(provider) : () => '',
     inherited: base,
     ...chooseModel(request, agent),
     resume: request.resumeId,
@@ -51,7 +62,7 @@ export async function planLaunch(asked: DispatchRequest): Promise<LaunchPlan> {
   });
   return {
     agent: agent.name,
-    provider: agent.readEvent && agent.name,
+    provider: provider?.name,
     program: contained ? agent.program : requireProgram(agent, inherited),
     args: [...(agent.settings.fixedArgs ?? []), ...command.args],
     input: command.input ?? '',

@@ -1,6 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { decodeUtf8, unlessMissing } from '../system/files.ts';
 import { limit, MiB } from '../system/limits.ts';
+import { displayPath } from '../system/paths.ts';
+import { pointToInstructions } from './instruction-files.ts';
 import type { Delivery, DispatchRequest } from './launch-plan.ts';
 
 const readOnlyNotice =
@@ -14,12 +16,12 @@ export function promptTooLarge(): Error {
   return new Error('the prompt, with its context files, is over the limit of 4 MiB.');
 }
 
-/** The exact text that the agent gets. Context files are read here, once. */
+/** The text that the agent gets, before any escapes that it needs. Context files are read here, once. */
 export function resolvePrompt(request: DispatchRequest, deliveries: readonly Delivery[]): string {
   const result = deliveries.find(({ option }) => option === 'result file');
   const prompt = [
-    ...(request.readOnly ? [readOnlyNotice] : []),
-    ...(request.contextFiles ?? []).map(quoteContextFile),
+    ...(request.readOnly ? [[readOnlyNotice, ...pointToInstructions(request.directory)].join(' ')] : []),
+    ...(request.contextFiles ?? []).map((path) => quoteContextFile(path, request)),
     request.prompt,
     ...(request.briefing ?? []),
     ...(result ? [askForResult(result)] : []),
@@ -28,7 +30,14 @@ export function resolvePrompt(request: DispatchRequest, deliveries: readonly Del
   return prompt;
 }
 
-function quoteContextFile(path: string): string {
+/** Agents take a prompt that starts with `/` for a command of their own, and some one with `!` for a shell's. */
+export function keepFromBeingCommand(prompt: string): string {
+  return /^\s*[/!]/.test(prompt) ? `The task:\n${prompt}` : prompt;
+}
+
+function quoteContextFile(path: string, { findReadGuard }: DispatchRequest): string {
+  const guard = findReadGuard(path);
+  if (guard) throw new Error(`the context file ${displayPath(path)} is kept from agents by the guard "${guard}".`);
   const stats = unlessMissing(() => statSync(path));
   if (!stats?.isFile()) throw new Error(`the context file ${path} ${stats ? 'is not a file' : 'does not exist'}.`);
   if (stats.size > promptLimit()) throw promptTooLarge();

@@ -62,13 +62,14 @@ async function launch(
 ): Promise<Conclusion & { ending: ProcessEnding }> {
   const { program, args, env } = resolveLaunchCommand(plan, job.record.id);
   const provider = await findProvider(plan.provider ?? '')?.loadDispatch?.();
-  const transcript = createTranscript(provider?.readEvent, job.log);
+  const hopeless = new AbortController();
+  const transcript = createTranscript(provider?.readEvent, job.log, () => hopeless.abort());
   const readChangeTime = (): bigint | undefined =>
     plan.answerFile ? unlessMissing(() => lstatSync(plan.answerFile ?? '', { bigint: true }).ctimeNs) : undefined;
   const changedBefore = readChangeTime();
   const stopFollowing = followAgentLog(env.AGENTHOOKS_AGENT_LOG, job.log);
   const ending = await job.runProcess({
-    ...{ program, args, cwd: plan.directory, input: plan.input, timeoutMs },
+    ...{ program, args, cwd: plan.directory, input: plan.input, timeoutMs, signal: hopeless.signal },
     env: plan.container ? { ...process.env, ...env } : env,
     onOutput: transcript.append,
     onError: job.log,

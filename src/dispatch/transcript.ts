@@ -20,9 +20,9 @@ export interface Transcript {
   end(): Conclusion;
 }
 
-/** Logs what the agent does in words, and finds its final answer. */
-export function createTranscript(readEvent: ProviderDispatch['readEvent'], log: Log): Transcript {
-  return readEvent ? followEvents(readEvent, log) : followText(log);
+/** Logs what the agent does in words, and finds its final answer. `giveUp` is called when waiting is of no use. */
+export function createTranscript(readEvent: ProviderDispatch['readEvent'], log: Log, giveUp: () => void): Transcript {
+  return readEvent ? followEvents(readEvent, log, giveUp) : followText(log);
 }
 
 function followText(log: Log): Transcript {
@@ -36,7 +36,7 @@ function followText(log: Log): Transcript {
   };
 }
 
-function followEvents(readEvent: (event: unknown) => AgentReport, log: Log): Transcript {
+function followEvents(readEvent: (event: unknown) => AgentReport, log: Log, giveUp: () => void): Transcript {
   const conclusion: Conclusion = { answer: '', isLogged: true };
   // A message is held back until something follows it, so that the last one can end the log, once.
   const release = (): string[] => {
@@ -44,11 +44,19 @@ function followEvents(readEvent: (event: unknown) => AgentReport, log: Log): Tra
     conclusion.isLogged = true;
     return held;
   };
-  const render = ({ sessionId, message, fragment, steps = [], error }: AgentReport): string[] => {
+  let wasRefused = false;
+  let refusal: string | undefined;
+  const render = ({ sessionId, message, fragment, steps = [], error, refusedLogin }: AgentReport): string[] => {
+    // After one refusal an agent renews its token, so it is the second in a row that counts.
+    if (refusedLogin && wasRefused) {
+      refusal = refusedLogin;
+      giveUp();
+    }
+    if (message || steps.length > 0) wasRefused = refusedLogin !== undefined;
     const lines: string[] = [];
     if (sessionId && sessionId !== conclusion.sessionId) lines.push(`[session ${sessionId}]`);
     conclusion.sessionId = sessionId ?? conclusion.sessionId;
-    conclusion.error = error ?? conclusion.error;
+    conclusion.error = refusal ?? error ?? conclusion.error;
     if (message && message !== conclusion.answer) lines.push(...release());
     if (message) Object.assign(conclusion, { answer: message, isLogged: false });
     if (fragment) {

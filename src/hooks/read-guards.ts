@@ -3,7 +3,6 @@ import { resolve } from 'node:path';
 import type { ConfiguredHook } from '../config/config.ts';
 import type { HookEvent } from '../protocol/event.ts';
 import { providers } from '../providers/table.ts';
-import { displayPath } from '../system/paths.ts';
 import { listToolFiles } from './agent/create-event.ts';
 import { isGuard, selectHooks } from './select-hooks.ts';
 
@@ -23,11 +22,4 @@ export function findReadGuard(hooks: readonly ConfiguredHook[], root: string, pa
   });
   const files = listToolFiles({ cwd: root, paths: [path] }, { event: 'pre-tool', root });
   return events.flatMap((event) => selectHooks(guards, event, () => files))[0]?.hook.name;
-}
-
-export function checkContextFiles(hooks: readonly ConfiguredHook[], root: string, paths: readonly string[]): void {
-  for (const path of paths) {
-    const guard = findReadGuard(hooks, root, path);
-    if (guard) throw new Error(`the context file ${displayPath(path)} is kept from agents by the guard "${guard}".`);
-  }
 }

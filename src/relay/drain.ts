@@ -43,10 +43,14 @@ export function claimForReply(store: Store, waiting: readonly Message[], provide
 
 /** A prompt that holds a message which was handed to the provider is the proof that it arrived. */
 export function confirmHandOff(store: Store, session: string, prompt: string): void {
+  // A transport may have added some, to keep a mention from being expanded.
+  const dropBackslashes = (text: string): string => text.replaceAll('\\', '');
   const arrived = selectMessages(store, 'session = ? AND open = 1', session)
     .filter(awaitsPrompt)
     .find((message) =>
-      prompt.includes(renderEnvelope(message, message.target.provider, message.attempt.attachesImages)),
+      dropBackslashes(prompt).includes(
+        dropBackslashes(renderEnvelope(message, message.target.provider, message.attempt.attachesImages)),
+      ),
     );
   if (!arrived) return;
   Object.assign(arrived.attempt, { status: 'completed', error: undefined });

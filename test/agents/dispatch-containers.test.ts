@@ -126,3 +126,12 @@ test('a container that cannot start fails the job, and nothing runs unwrapped', 
   }
   expect(sandbox.exists('ran')).toBe(false);
 });
+
+test.each(modes)("%s: a read-only agent gets its login, without its trust in the project's folder", async (...mode) => {
+  const script = 'cat "$KIMI_CODE_HOME/credentials/token"; ls "$KIMI_CODE_HOME"';
+  const sandbox = await setUp({ kimi: { command: 'sh', fixedArgs: ['-c', script, 'sh'] } });
+  for (const name of ['credentials/token', 'workspace-trust/repo'])
+    sandbox.write(join(sandbox.home, '.kimi-code', name), 'dummy-token\n');
+  const { stdout } = await sandbox.dispatch(['kimi', 'Review.', '--read-only', ...mode]);
+  expect(stdout.split('\n')).toEqual(['dummy-token', 'config.toml', 'credentials', 'sessions']);
+});

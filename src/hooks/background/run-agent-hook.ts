@@ -17,7 +17,7 @@ import { combineOutcomes } from '../actions/outcomes.ts';
 import { backgroundTimeoutMs, type HookResult, type Outcome } from '../hook-run.ts';
 import { loadConfigInForce } from '../load-config.ts';
 import { filterFiles } from '../match-files.ts';
-import { checkContextFiles, findReadGuard } from '../read-guards.ts';
+import { findReadGuard } from '../read-guards.ts';
 import type { Target } from '../select-hooks.ts';
 import type { HookJob } from './hook-job.ts';
 
@@ -53,9 +53,8 @@ function createRequest({ selection, context, layers }: HookJob, target: Target):
   const isAboutCommit = commit !== '' && (event.event === 'post-commit' || listPlaceholders(hook).includes('commit'));
   const inForce = loadConfigInForce(workspace);
   const hooks = [...inForce.hooks, ...(layers ? mergeLayers(layers).hooks : [])];
-  const contextFiles = hook.contextFiles?.map((path) => resolve(workspace.root, path));
-  checkContextFiles(hooks, workspace.root, contextFiles ?? []);
-  const filter = createDiffFilter(hook, target, hooks, workspace.root);
+  const findGuard = (path: string): string | undefined => findReadGuard(hooks, workspace.root, path);
+  const filter = createDiffFilter(hook, target, workspace.root, findGuard);
   return {
     ...hook,
     agent: hook.agent ?? '',
@@ -63,7 +62,8 @@ function createRequest({ selection, context, layers }: HookJob, target: Target):
     briefing: [...(isAboutCommit ? [describeCommit(workspace.root, commit, filter)] : []), verdictRequest],
     readOnly: hook.readOnly ?? true,
     directory: join(workspace.root, target.directory),
-    contextFiles,
+    contextFiles: hook.contextFiles?.map((path) => resolve(workspace.root, path)),
+    findReadGuard: findGuard,
     outputFile: fillPath(hook.outputFile),
     resultFile: fillPath(hook.resultFile),
     agents: mergeAgents(layers ?? inForce.layers, hook.layer),
@@ -75,14 +75,14 @@ function createRequest({ selection, context, layers }: HookJob, target: Target):
 function createDiffFilter(
   hook: ConfiguredHook,
   { directory }: Target,
-  hooks: readonly ConfiguredHook[],
   root: string,
+  findGuard: DispatchRequest['findReadGuard'],
 ): DiffFilter {
   const passes = (globs: Pick<ConfiguredHook, 'files' | 'exclude'>, path: string): boolean =>
     filterFiles(globs, [path], root).length > 0;
   return {
     isWanted: (path) => (directory === '.' || path.startsWith(`${directory}/`)) && passes(hook, path),
-    isWithheld: (path) => !passes({ exclude: hook.exclude }, path) || findReadGuard(hooks, root, path) !== undefined,
+    isWithheld: (path) => !passes({ exclude: hook.exclude }, path) || findGuard(path) !== undefined,
   };
 }
 

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { readFileIfPresent, resolveRealPath } from '../../system/files.ts';
 import { isInside } from '../../system/paths.ts';
 import { quoteForShell } from '../../system/text.ts';
+import { type IsolatedPlace, listProjectFolders } from '../dispatch.ts';
 import { isEntryCommand } from '../entry-command.ts';
 
 interface Settings {
@@ -16,19 +17,27 @@ const keptKeys = [
 ];
 const helperKeys = ['apiKeyHelper', 'awsAuthRefresh', 'awsCredentialExport', 'gcpAuthRefresh', 'otelHeadersHelper'];
 
-/** The user's settings without their instructions: the model, the login, what is forbidden, and our own entries. */
-export function renderJobSettings(place: { configDirectory: string; realHome: string; directory: string }): string {
+/**
+ * The user's settings without their instructions: the model, the login, what is forbidden, and our own entries.
+ * `standsForProject` is for a run that loads none of the project's settings, and must still obey what those forbid.
+ */
+export function renderJobSettings(place: IsolatedPlace, standsForProject: boolean): string {
   const { configDirectory, realHome, directory } = place;
   const user = readSettings(join(configDirectory, 'settings.json'));
-  const project = ['settings.json', 'settings.local.json'].map((name) =>
-    readSettings(join(directory, '.claude', name)),
-  );
+  const readRules = (folder: string, kind: 'deny' | 'ask'): string[] =>
+    ['settings.json', 'settings.local.json'].flatMap((name) =>
+      listRules(readSettings(join(folder, '.claude', name)), kind),
+    );
+  const folders = listProjectFolders(directory);
   // A rule's `~/` is HOME and its `/` is the settings' own directory. A job moves both, so each gets an absolute twin.
   const keepRules = (kind: 'deny' | 'ask'): string[] | undefined => {
-    const own = listRules(user, kind);
+    const personal = listRules(user, kind);
+    const project = folders.flatMap((folder) => readRules(folder, kind));
+    const own = standsForProject ? [...personal, ...project] : personal;
     const twins = [
-      ...anchorRules([...own, ...project.flatMap((settings) => listRules(settings, kind))], '~/', realHome),
-      ...anchorRules(own, '/', configDirectory),
+      ...anchorRules([...personal, ...project], '~/', realHome),
+      ...anchorRules(personal, '/', configDirectory),
+      ...(standsForProject ? folders.flatMap((folder) => anchorRules(readRules(folder, kind), '/', folder)) : []),
     ];
     return own.length + twins.length > 0 ? [...new Set([...own, ...twins])] : undefined;
   };

@@ -1,21 +1,42 @@
-import { type AgentCommand, type AgentReport, type AgentRun, flagWith, type ProviderDispatch } from '../dispatch.ts';
+import { isAbsolute, resolve } from 'node:path';
+import {
+  type AgentCommand,
+  type AgentReport,
+  type AgentRun,
+  describeRetry,
+  flagWith,
+  type Isolation,
+  type ProviderDispatch,
+} from '../dispatch.ts';
 import { readStrings } from '../tool-names.ts';
 import { renderJobSettings } from './dispatch-settings.ts';
+import { withoutMentions } from './mentions.ts';
+
+const isolation: Isolation = {
+  leftOut: [
+    ...['CLAUDE.md', 'settings.json', 'settings.local.json', '.mcp.json', 'skills', 'agents', 'commands'],
+    ...['plugins', 'hooks', 'tools', 'rules', 'workflows', 'agent-memory', 'memory', 'plans', 'config-sync'],
+  ],
+  durableDirectories: ['projects'],
+  durableFiles: ['.credentials.json'],
+  renderFiles: (place) => ({ 'settings.json': renderJobSettings(place, false) }),
+};
 
 export const dispatch: ProviderDispatch = {
   program: 'claude',
   configDirectory: {
     name: '.claude',
     variable: 'CLAUDE_CONFIG_DIR',
-    isolation: {
-      leftOut: [
-        ...['CLAUDE.md', 'settings.json', 'settings.local.json', '.mcp.json', 'skills', 'agents', 'commands'],
-        ...['plugins', 'hooks', 'tools', 'rules', 'workflows', 'agent-memory', 'memory', 'plans', 'config-sync'],
-      ],
-      durableDirectories: ['projects'],
-      durableFiles: ['.credentials.json'],
-      renderFiles: (place) => ({ 'settings.json': renderJobSettings(place) }),
+    isolation,
+    readOnlyIsolation: {
+      ...isolation,
+      renderFiles: (place) => ({ 'settings.json': place.addGuards(renderJobSettings(place, true)) }),
     },
+    // The keychain item is named by a hash of the directory as it is spelled, or of this variable where that is set.
+    keepLogin: (value, env) => ({
+      CLAUDE_SECURESTORAGE_CONFIG_DIR:
+        env.CLAUDE_SECURESTORAGE_CONFIG_DIR ?? (isAbsolute(value) ? value : resolve(value)),
+    }),
   },
   apiKeyVariables: ['ANTHROPIC_API_KEY', 'CLAUDE_CODE_OAUTH_TOKEN'],
   writesAnswerFile: false,
@@ -29,14 +50,14 @@ function buildCommand(run: AgentRun): AgentCommand {
     args: [
       ...['-p', '--output-format', 'stream-json', '--verbose'],
       ...['--permission-mode', run.bypassPermissions ? 'bypassPermissions' : 'acceptEdits'],
-      ...(run.readOnly ? ['--tools', 'Read,Glob,Grep', '--strict-mcp-config'] : []),
+      ...(run.readOnly ? ['--tools', 'Read,Glob,Grep', '--strict-mcp-config', '--setting-sources', 'user'] : []),
       ...(run.lowEffort ? ['--effort', 'low'] : []),
       ...[...flagWith('--model', run.model), ...flagWith('--resume', run.resume)],
       ...run.roots.flatMap((root) => ['--add-dir', root]),
     ],
     input: run.prompt,
     // Claude refuses to bypass its checks as root, unless told that it is confined.
-    env: run.contained && run.bypassPermissions ? { IS_SANDBOX: '1' } : {},
+    env: { ...(run.contained && run.bypassPermissions && { IS_SANDBOX: '1' }), ...withoutMentions },
   };
 }
 
@@ -49,11 +70,22 @@ interface StreamEvent {
   result?: string;
   is_error?: boolean;
   errors?: string[];
+  error?: string;
+  error_status?: number | null;
   permission_denials?: { tool_name?: string }[];
 }
 
 function readEvent(event: StreamEvent): AgentReport {
   if (event.type === 'system' && event.subtype === 'init') return { sessionId: event.session_id };
+  if (event.type === 'system' && event.subtype === 'api_retry') {
+    const isLogin = event.error === 'authentication_failed';
+    return {
+      steps: [describeRetry(event.error_status, event.error)],
+      refusedLogin: isLogin
+        ? `Claude's login was refused (${event.error_status}). Run \`claude auth login\`, or check its key`
+        : undefined,
+    };
+  }
   if (event.type === 'result') {
     const steps = event.permission_denials?.map(({ tool_name }) => `${tool_name} was not permitted`);
     if (!event.is_error) return { steps, message: event.result };

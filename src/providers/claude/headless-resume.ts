@@ -1,5 +1,6 @@
 import type { Errand } from '../relay.ts';
 import { adoptVariables, runHeadlessTurn } from '../relay-process.ts';
+import { withoutMentions } from './mentions.ts';
 
 interface StreamEvent {
   type?: string;
@@ -27,7 +28,7 @@ export async function resumeHeadless(errand: Errand): Promise<void> {
   await runHeadlessTurn(errand, {
     program: 'claude',
     args: ['-p', `--resume=${id}`, `--permission-mode=${mode}`, '--output-format=stream-json', '--verbose'],
-    env: adoptVariables(errand, ['HOME', 'CLAUDE_CONFIG_DIR']),
+    env: { ...adoptVariables(errand, ['HOME', 'CLAUDE_CONFIG_DIR']), ...withoutMentions },
     onFrame,
   });
 }

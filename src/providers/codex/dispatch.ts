@@ -1,9 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { unlessMissing } from '../../system/files.ts';
+import { realHomeDirectory } from '../../system/paths.ts';
 import { type AgentCommand, type AgentReport, type AgentRun, flagWith, type ProviderDispatch } from '../dispatch.ts';
+import { confineToReading, planGuards } from './dispatch-read-only.ts';
+import { renderSettingFlags, type Settings } from './dispatch-settings.ts';
 import { rekeyTrust } from './dispatch-trust.ts';
-import { readConfiguredServers } from './mcp-config.ts';
+import { escapeMentions } from './mentions.ts';
 
 export const dispatch: ProviderDispatch = {
   program: 'codex',
@@ -19,19 +22,28 @@ function buildCommand(run: AgentRun): AgentCommand {
   // Given an unknown id, Codex either fails or starts afresh without a word.
   const thread = run.resume !== undefined && hasRollout(run.configDirectory ?? '', run.resume) ? [run.resume] : [];
   // `resume` lacks -s, -C and --add-dir, so all policy goes through -c.
-  const settings = [
-    'approval_policy="never"',
-    ...listSandboxSettings(run),
-    ...listTrustSettings(run),
-    ...(run.lowEffort ? ['model_reasoning_effort="low"'] : []),
+  const guards = run.readOnly && !run.contained ? planGuards(run) : { settings: {}, trusted: [] };
+  const trusted = [
+    ...guards.trusted,
+    ...(run.contained || !run.configDirectory ? [] : rekeyTrust(run.configDirectory)),
   ];
+  const settings: Settings = {
+    approval_policy: 'never',
+    ...chooseSandbox(run),
+    ...(run.readOnly && confineToReading(run)),
+    ...guards.settings,
+    ...(trusted.length > 0 && {
+      'hooks.state': Object.fromEntries(trusted.map(([key, hash]) => [key, { trusted_hash: hash }])),
+    }),
+    ...(run.lowEffort && { model_reasoning_effort: 'low' }),
+  };
   return {
     args: [
       ...['exec', ...(thread.length > 0 ? ['resume'] : []), '--json', '--skip-git-repo-check'],
-      ...settings.flatMap((setting) => ['-c', setting]),
+      ...renderSettingFlags(settings),
       ...[...flagWith('-m', run.model), ...flagWith('-o', run.answerFile), ...thread, '-'],
     ],
-    input: run.prompt,
+    input: escapeMentions(run.prompt, run.directory, { user: realHomeDirectory(), codex: run.configDirectory ?? '' }),
     warnings:
       run.resume !== undefined && thread.length === 0
         ? [`Codex has no thread "${run.resume}" to resume, so the run starts fresh.`]
@@ -39,30 +51,15 @@ function buildCommand(run: AgentRun): AgentCommand {
   };
 }
 
-function listSandboxSettings({ contained, bypassPermissions, readOnly, roots, directory }: AgentRun): string[] {
-  if (contained || bypassPermissions) return ['sandbox_mode="danger-full-access"'];
-  if (!readOnly)
-    return ['sandbox_mode="workspace-write"', `sandbox_workspace_write.writable_roots=[${roots.map(quoteForToml)}]`];
-  const filesystem = roots.map((root) => `${quoteForToml(root)}="write"`).join(',');
-  // MCP servers run outside the sandbox.
-  const servers = readConfiguredServers(directory).map(({ name }) => `${quoteForToml(name)}={enabled=false}`);
-  return [
-    ...(servers.length > 0 ? [`mcp_servers={${servers}}`] : []),
-    'sandbox_mode="read-only"',
-    'default_permissions="agenthooks-read-only"',
-    `permissions.agenthooks-read-only={extends=":read-only",filesystem={${filesystem}}}`,
-  ];
-}
-
-function listTrustSettings({ contained, configDirectory }: AgentRun): string[] {
-  const trusted = contained || !configDirectory ? [] : rekeyTrust(configDirectory);
-  const entries = trusted.map(([key, hash]) => `${quoteForToml(key)}={trusted_hash=${quoteForToml(hash)}}`);
-  return entries.length > 0 ? [`hooks.state={${entries}}`] : [];
-}
-
-/** TOML's strings are JSON's, except that DEL must be escaped too. */
-function quoteForToml(text: string): string {
-  return JSON.stringify(text).replaceAll('\x7f', '\\u007f');
+function chooseSandbox({ contained, bypassPermissions, readOnly, roots }: AgentRun): Settings {
+  if (contained || bypassPermissions) return { sandbox_mode: 'danger-full-access' };
+  if (!readOnly) return { sandbox_mode: 'workspace-write', 'sandbox_workspace_write.writable_roots': roots };
+  const filesystem = Object.fromEntries(roots.map((root) => [root, 'write']));
+  return {
+    sandbox_mode: 'read-only',
+    default_permissions: 'agenthooks-read-only',
+    'permissions.agenthooks-read-only': { extends: ':read-only', filesystem },
+  };
 }
 
 function hasRollout(home: string, thread: string): boolean {
@@ -90,6 +87,12 @@ interface ExecEvent {
 function readEvent({ type, thread_id, message, error, item }: ExecEvent): AgentReport {
   if (type === 'thread.started') return { sessionId: thread_id };
   if (type === 'turn.failed') return { error: error?.message ?? 'the turn failed' };
+  if (type === 'error' && message?.includes('unexpected status 401')) {
+    return {
+      steps: [`error: ${message}`],
+      refusedLogin: "Codex's login was refused (401). Run `codex login`, or check its key",
+    };
+  }
   // Codex retries after some errors. Only a failed turn is final.
   if (type === 'error' || item?.type === 'error') return { steps: [`error: ${message ?? item?.message}`] };
   if (type === 'item.started' && item?.type === 'command_execution') return { steps: [`$ ${item.command}`] };

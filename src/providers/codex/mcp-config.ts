@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { enclosingWorkspaces, findWorktree } from '../../git/workspace.ts';
 import { isInside } from '../../system/paths.ts';
@@ -16,6 +17,10 @@ export function readConfiguredServers(directory: string): McpServer[] {
     }
   }
   return [...servers].filter(([, { enabled }]) => enabled !== false).map(([name, keys]) => readServer(name, keys));
+}
+
+export function readUserServerNames(home: string): string[] {
+  return Object.keys(readLayer(join(home, 'config.toml')).mcp_servers ?? {});
 }
 
 function listTrustedFolders(directory: string, user: TomlTable): string[] {

@@ -1,7 +1,11 @@
+import { join } from 'node:path';
+import { homeDirectory } from '../../system/paths.ts';
 import { getVersion } from '../../system/version.ts';
 import type { Errand, Transport } from '../relay.ts';
+import { adoptVariables } from '../relay-process.ts';
 import { type AppServer, isRefusal, startAppServer } from './app-server.ts';
 import { readSandboxParameters } from './last-sandbox.ts';
+import { escapeMentions } from './mentions.ts';
 import { type TurnWatch, watchTurns } from './turn-watch.ts';
 
 export const transport: Transport = { takesImages: true, chooseRoute: () => ({ transport: 'app-server' }), deliver };
@@ -33,10 +37,9 @@ async function converse(errand: Errand, server: AppServer, turns: TurnWatch): Pr
   const { thread } = await server.request<{ thread?: { path?: string | null } }>('thread/read', { threadId });
   const sandbox = await readSandboxParameters(thread?.path);
   if (!sandbox) return errand.finish({ status: 'skipped', reason: 'sandbox-unknown' });
-  const input = [
-    { type: 'text', text: errand.envelope },
-    ...errand.images.map((path) => ({ type: 'localImage', path })),
-  ];
+  const { HOME: user = homeDirectory(), CODEX_HOME } = adoptVariables(errand, ['HOME', 'CODEX_HOME']);
+  const text = escapeMentions(errand.envelope, errand.target.cwd, { user, codex: CODEX_HOME || join(user, '.codex') });
+  const input = [{ type: 'text', text }, ...errand.images.map((path) => ({ type: 'localImage', path }))];
   if (!(await tryResuming(server, { threadId, excludeTurns: true, ...sandbox }))) {
     errand.advance('connecting', { handOffTo: 'queue' });
     await server.request('thread/queue/add', { threadId, input, clientUserMessageId: errand.messageId });

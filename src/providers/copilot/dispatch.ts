@@ -1,15 +1,44 @@
-import { type AgentCommand, type AgentReport, type AgentRun, flagWith, type ProviderDispatch } from '../dispatch.ts';
+import { join } from 'node:path';
+import {
+  type AgentCommand,
+  type AgentReport,
+  type AgentRun,
+  describeRetry,
+  flagWith,
+  type IsolatedPlace,
+  type ProviderDispatch,
+} from '../dispatch.ts';
+import { readSettings } from '../read-settings.ts';
 import { readStrings } from '../tool-names.ts';
+
+// Each loads that part of a project's settings without trust.
+const projectOptIns = ['REPO_HOOKS', 'WORKSPACE_MCP', 'EXTENSIONS'].map((part) => `GITHUB_COPILOT_PROMPT_MODE_${part}`);
 
 export const dispatch: ProviderDispatch = {
   program: 'copilot',
-  configDirectory: { name: '.copilot', variable: 'COPILOT_HOME' },
+  configDirectory: {
+    name: '.copilot',
+    variable: 'COPILOT_HOME',
+    readOnlyIsolation: {
+      leftOut: ['config.json', 'settings.json', 'mcp-config.json', 'lsp-config.json'],
+      durableDirectories: ['session-state'],
+      durableFiles: [],
+      renderFiles: renderUntrustingFiles,
+    },
+  },
   apiKeyVariables: ['COPILOT_GITHUB_TOKEN'],
   writesAnswerFile: false,
   writesWhenReadOnly: false,
   buildCommand,
   readEvent: (event) => readEvent(event as SessionEvent),
 };
+
+/** It loads a project's hooks, servers and plugins only in a trusted folder, and no flag takes trust away. */
+function renderUntrustingFiles({ configDirectory, addGuards }: IsolatedPlace): Record<string, string> {
+  const render = (name: string): string =>
+    JSON.stringify({ ...readSettings(join(configDirectory, name), true), trustedFolders: undefined });
+  return { 'config.json': render('config.json'), 'settings.json': addGuards(render('settings.json')) };
+}
 
 function buildCommand(run: AgentRun): AgentCommand {
   return {
@@ -23,13 +52,17 @@ function buildCommand(run: AgentRun): AgentCommand {
     ],
     input: run.prompt,
     // Inherited from the caller's shell, it would approve every tool.
-    env: { COPILOT_ALLOW_ALL: 'false' },
+    env: {
+      COPILOT_ALLOW_ALL: 'false',
+      ...(run.readOnly && Object.fromEntries(projectOptIns.map((name) => [name, 'false']))),
+    },
   };
 }
 
 function listPermissionFlags({ readOnly, bypassPermissions }: AgentRun): string[] {
   // Some models get `rg` in place of `grep`.
-  if (readOnly) return ['--available-tools', 'view', 'grep', 'rg', 'glob', '--disable-builtin-mcps'];
+  if (readOnly)
+    return ['--available-tools', 'view', 'grep', 'rg', 'glob', '--disable-builtin-mcps', '--no-custom-instructions'];
   return [bypassPermissions ? '--allow-all' : '--allow-tool=write'];
 }
 
@@ -38,7 +71,7 @@ interface SessionEvent {
   /** Set on a subagent's events. */
   agentId?: string;
   sessionId?: string;
-  data?: { content?: string; message?: string; toolName?: string; arguments?: unknown };
+  data?: { content?: string; message?: string; reason?: string; toolName?: string; arguments?: unknown };
 }
 
 function readEvent({ type, agentId, sessionId, data = {} }: SessionEvent): AgentReport {
@@ -47,6 +80,7 @@ function readEvent({ type, agentId, sessionId, data = {} }: SessionEvent): Agent
     const [subject = ''] = readStrings(data.arguments, 'command', 'path', 'pattern', 'url', 'description');
     return { steps: [`${data.toolName === 'bash' ? '$' : data.toolName} ${subject}`] };
   }
+  if (type === 'assistant.turn_retry') return { steps: [describeRetry(data.reason)] };
   if (agentId) return {};
   if (type === 'session.error') return { error: data.message ?? 'the run failed' };
   return type === 'assistant.message' ? { message: data.content } : {};

@@ -1,49 +1,60 @@
-import { join } from 'node:path';
-import { type AgentCommand, type AgentReport, type AgentRun, flagWith, type ProviderDispatch } from '../dispatch.ts';
+import {
+  type AgentCommand,
+  type AgentReport,
+  type AgentRun,
+  flagWith,
+  type Isolation,
+  type ProviderDispatch,
+} from '../dispatch.ts';
 import { readStrings } from '../tool-names.ts';
+import { confineToReading, renderReadOnlySettings } from './dispatch-read-only.ts';
+import { escapeMentions } from './mentions.ts';
+
+const isolation: Isolation = {
+  leftOut: ['GEMINI.md', 'agents', 'commands', 'skills'],
+  durableDirectories: ['tmp', 'history'],
+  durableFiles: ['oauth_creds.json'],
+  renderFiles: () => ({}),
+};
 
 export const dispatch: ProviderDispatch = {
   program: 'gemini',
   configDirectory: {
     name: '.gemini',
-    isolation: {
-      leftOut: ['GEMINI.md', 'agents', 'commands', 'skills'],
-      durableDirectories: ['tmp', 'history'],
-      durableFiles: ['oauth_creds.json'],
-      renderFiles: () => ({}),
+    variable: 'GEMINI_CLI_HOME',
+    variableNamesHome: true,
+    isolation,
+    readOnlyIsolation: {
+      ...isolation,
+      leftOut: [...isolation.leftOut, 'settings.json'],
+      renderFiles: (place) => ({ 'settings.json': renderReadOnlySettings(place) }),
     },
   },
   apiKeyVariables: ['GEMINI_API_KEY', 'GOOGLE_API_KEY'],
   writesAnswerFile: false,
   writesWhenReadOnly: false,
+  forcedInstructions: { names: ['GEMINI.md'], hasImports: true },
   buildCommand,
   readEvent: (event) => readEvent(event as StreamEvent),
 };
 
-// An approval mode is not enough: the person's own allow rules outrank it, and the model can leave plan mode.
-const readOnlyPolicy = `[[rule]]
-toolName = ["run_shell_command", "write_file", "replace", "invoke_agent", "enter_plan_mode", "exit_plan_mode", "discovered_tool_*", "mcp_*"]
-decision = "deny"
-priority = 999
-`;
-
 function buildCommand(run: AgentRun): AgentCommand {
-  const policyFile = join(run.scratch, 'read-only.toml');
+  const confinement = run.readOnly ? confineToReading(run) : { args: [] };
   const writingMode = run.bypassPermissions ? 'yolo' : 'auto_edit';
   return {
+    ...confinement,
     args: [
       // It refuses to start in a folder that is not trusted. This starts it there without the folder's settings.
       ...['--output-format', 'stream-json', '--skip-trust'],
       ...['--approval-mode', run.readOnly ? 'default' : writingMode],
-      ...(run.readOnly ? ['--admin-policy', policyFile] : []),
+      ...confinement.args,
       ...[
         ...flagWith('--model', run.model ?? (run.lowEffort ? 'flash' : undefined)),
         ...flagWith('--resume', run.resume),
       ],
       ...run.roots.flatMap((root) => ['--include-directories', root]),
     ],
-    input: run.prompt,
-    files: run.readOnly ? { [policyFile]: readOnlyPolicy } : undefined,
+    input: escapeMentions(run.prompt),
   };
 }
 

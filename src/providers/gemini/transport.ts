@@ -1,5 +1,6 @@
 import type { Errand, Transport } from '../relay.ts';
 import { adoptVariables, runHeadlessTurn } from '../relay-process.ts';
+import { escapeMentions } from './mentions.ts';
 
 interface StreamEvent {
   type?: string;
@@ -26,11 +27,14 @@ async function resumeHeadless(errand: Errand): Promise<void> {
       status === 'success' ? { status: 'completed' } : { status: 'failed', error: error?.message ?? String(status) },
     );
   };
-  await runHeadlessTurn(errand, {
-    program: 'gemini',
-    // Its hooks do not say what the session was allowed, and nobody is watching, so it gets the narrow default.
-    args: [`--resume=${errand.target.id}`, '--approval-mode=default', '--output-format=stream-json'],
-    env: adoptVariables(errand, ['HOME', 'GEMINI_CLI_HOME']),
-    onFrame,
-  });
+  await runHeadlessTurn(
+    { ...errand, envelope: escapeMentions(errand.envelope) },
+    {
+      program: 'gemini',
+      // Its hooks do not say what the session was allowed, and nobody is watching, so it gets the narrow default.
+      args: [`--resume=${errand.target.id}`, '--approval-mode=default', '--output-format=stream-json'],
+      env: adoptVariables(errand, ['HOME', 'GEMINI_CLI_HOME']),
+      onFrame,
+    },
+  );
 }

@@ -1,6 +1,14 @@
 import { join } from 'node:path';
+import { readTextIfPresent } from '../../system/files.ts';
 import { KiB } from '../../system/limits.ts';
-import { type AgentCommand, type AgentReport, type AgentRun, flagWith, type ProviderDispatch } from '../dispatch.ts';
+import {
+  type AgentCommand,
+  type AgentReport,
+  type AgentRun,
+  describeRetry,
+  flagWith,
+  type ProviderDispatch,
+} from '../dispatch.ts';
 import { parseSettings } from '../mcp-files.ts';
 import { readStrings } from '../tool-names.ts';
 
@@ -8,17 +16,30 @@ import { readStrings } from '../tool-names.ts';
 const promptLimit = 127 * KiB;
 
 // Its built-in `plan` agent would not do, since a repository can redefine that. A file on the command line outranks all.
+// Its usual system prompt would bring in the project's AGENTS.md.
 const readOnlyAgent = `---
 name: agenthooks-read-only
 description: Reads and searches files.
 tools: [Read, ReadMediaFile, Glob, Grep]
 ---
-\${base_prompt}
+You are a coding agent that can read and search files, and do nothing else. Relative paths start in the project's directory.
 `;
 
 export const dispatch: ProviderDispatch = {
   program: 'kimi',
-  configDirectory: { name: '.kimi-code', variable: 'KIMI_CODE_HOME' },
+  configDirectory: {
+    name: '.kimi-code',
+    variable: 'KIMI_CODE_HOME',
+    readOnlyIsolation: {
+      // It starts a project's MCP servers in a folder that it has a record of trust for.
+      leftOut: ['workspace-trust', 'mcp.json', 'config.toml'],
+      durableDirectories: ['sessions'],
+      durableFiles: [],
+      renderFiles: ({ configDirectory, addGuards }) => ({
+        'config.toml': addGuards(readTextIfPresent(join(configDirectory, 'config.toml'))),
+      }),
+    },
+  },
   apiKeyVariables: ['KIMI_MODEL_API_KEY'],
   writesAnswerFile: false,
   writesWhenReadOnly: false,
@@ -56,12 +77,21 @@ function buildCommand(run: AgentRun): AgentCommand {
 
 interface StreamMessage {
   role?: string;
+  type?: string;
+  error_message?: string;
   content?: string;
   session_id?: string;
   tool_calls?: { function?: { name?: string; arguments?: string } }[];
 }
 
-function readEvent({ role, content, session_id: sessionId, tool_calls: calls = [] }: StreamMessage): AgentReport {
+function readEvent({
+  role,
+  content,
+  session_id: sessionId,
+  tool_calls: calls = [],
+  ...meta
+}: StreamMessage): AgentReport {
+  if (meta.type === 'turn.step.retrying') return { steps: [describeRetry(meta.error_message)] };
   if (role !== 'assistant') return { sessionId };
   const steps = calls.map(({ function: call }) => {
     const [subject = ''] = readStrings(

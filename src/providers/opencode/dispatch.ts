@@ -1,6 +1,9 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { parse } from 'jsonc-parser';
 import { type AgentCommand, type AgentReport, type AgentRun, flagWith, type ProviderDispatch } from '../dispatch.ts';
 import { readStrings } from '../tool-names.ts';
+import { checkNoProjectPlugins, listReadOnlyRules } from './dispatch-read-only.ts';
 
 export const dispatch: ProviderDispatch = {
   program: 'opencode',
@@ -9,20 +12,29 @@ export const dispatch: ProviderDispatch = {
   apiKeyVariables: ['OPENCODE_API_KEY', 'ANTHROPIC_API_KEY', 'OPENAI_API_KEY', 'OPENROUTER_API_KEY'],
   writesAnswerFile: false,
   writesWhenReadOnly: false,
+  forcedInstructions: { names: ['AGENTS.md', 'CLAUDE.md', 'CONTEXT.md'], hasImports: false },
   buildCommand,
   readEvent: (event) => readEvent(event as StreamEvent),
 };
 
+// An agent's own rules outrank all others, and `plan` still runs commands.
 const readOnlyAgent = 'agenthooks-read-only';
-// An agent's own rules outrank all others, and `plan` still runs commands. Every MCP tool has an underscore in its name.
-const readOnlyRules = { edit: 'deny', bash: 'deny', task: 'deny', '*_*': 'deny' };
 
 function buildCommand(run: AgentRun): AgentCommand {
+  if (run.readOnly) checkNoProjectPlugins(run);
   const config = Object(parse(run.inherited.OPENCODE_CONFIG_CONTENT ?? ''));
   const roots = { external_directory: Object.fromEntries(run.roots.map((root) => [`${root}/*`, 'allow'])) };
   const [name, agent] = run.readOnly
-    ? [readOnlyAgent, { mode: 'primary', permission: { ...readOnlyRules, ...roots } }]
+    ? [readOnlyAgent, { mode: 'primary', permission: listReadOnlyRules(run) }]
     : ['build', { ...config.agent?.build, permission: { ...config.agent?.build?.permission, ...roots } }];
+  const pluginFile = join(run.scratch, 'agenthooks.js');
+  // A language server or a formatter is often a program in the project.
+  const confinement = {
+    lsp: false,
+    formatter: false,
+    plugin: [...(config.plugin ?? []), pathToFileURL(pluginFile).href],
+  };
+  const content = { ...config, ...(run.readOnly && confinement), agent: { ...config.agent, [name]: agent } };
   return {
     args: [
       ...['run', '--format', 'json', '--agent', name],
@@ -31,7 +43,11 @@ function buildCommand(run: AgentRun): AgentCommand {
       ...[...flagWith('--model', run.model), ...flagWith('--session', run.resume)],
     ],
     input: run.prompt,
-    env: { OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...config, agent: { ...config.agent, [name]: agent } }) },
+    env: {
+      OPENCODE_CONFIG_CONTENT: JSON.stringify(content),
+      ...(run.readOnly && { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }),
+    },
+    files: run.readOnly ? { [pluginFile]: run.addGuards() } : undefined,
   };
 }
 

@@ -1,0 +1,7 @@
+const note =
+  'A backslash has been put before every at sign above. It is no part of the text, so read and quote without it.';
+
+/** Gemini attaches any file whose name holds what follows an `@`, and has no switch for that. It keeps the backslash. */
+export function escapeMentions(prompt: string): string {
+  return prompt.includes('@') ? `${prompt.replaceAll('@', '\\@')}\n\n${note}` : prompt;
+}

@@ -1,0 +1,57 @@
+import { globSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'jsonc-parser';
+import { displayPath } from '../../system/paths.ts';
+import { type AgentRun, listProjectFolders } from '../dispatch.ts';
+import { parseSettings, readRegularFile } from '../mcp-files.ts';
+
+// Every MCP tool has an underscore in its name.
+const deniedTools = ['edit', 'bash', 'task', 'webfetch', 'websearch', 'codesearch', 'lsp', '*_*'];
+
+/** The rules of our read-only agent. The project's settings are not loaded, so the reads that they forbid are repeated. */
+export function listReadOnlyRules({ directory }: AgentRun): Record<string, unknown> {
+  const forbidden = readProjectSettings(directory).flatMap(({ settings }) => {
+    const { read } = Object(settings.permission);
+    return Object.entries(typeof read === 'string' ? { '*': read } : Object(read)).filter(
+      ([, rule]) => rule !== 'allow',
+    );
+  });
+  // In its settings `{file:…}` would bring in a file.
+  const read = Object.fromEntries(forbidden.map(([pattern]) => [pattern.replaceAll('{', '?'), 'deny']));
+  return { ...Object.fromEntries(deniedTools.map((name) => [name, 'deny'])), read };
+}
+
+/** OpenCode imports a project's plugins whatever it is told, even with `--pure`. Ours may stay, if it is as we write it. */
+export function checkNoProjectPlugins({ directory, addGuards }: AgentRun): void {
+  const ours = dropEntries(addGuards());
+  const files = listProjectFolders(directory)
+    .flatMap((cwd) => globSync('.opencode/{plugin,plugins}/{*,.*}.{js,ts}', { cwd }).map((path) => join(cwd, path)))
+    .filter((path) => dropEntries(readRegularFile(path) ?? '') !== ours);
+  const lists = readProjectSettings(directory).filter(
+    ({ settings }) => [settings.plugin ?? [], settings.plugins ?? []].flat().length > 0,
+  );
+  const [path] = [...files, ...lists.map((list) => list.path)];
+  if (path === undefined) return;
+  const remedy = path.endsWith('/agenthooks.js') ? 'Run `agenthooks install` to renew it.' : 'Use another agent.';
+  throw new Error(
+    `OpenCode cannot be made read-only here: it would run the plugin code that ${displayPath(path)} brings. ${remedy}`,
+  );
+}
+
+/** Our plugin's text without its rows of JSON, which vary with the config and can hold no code. */
+function dropEntries(plugin: string): string {
+  const isRow = (line: string): boolean => /^ {2}\{.*\},$/.test(line) && parseSettings(line.slice(0, -1)) !== undefined;
+  return plugin.replaceAll('\r\n', '\n').replace(/(?<=^const entries = \[\n)(?:.*\n)*?(?=\];)/m, (rows) =>
+    rows
+      .split('\n')
+      .filter((line) => !isRow(line))
+      .join(''),
+  );
+}
+
+function readProjectSettings(directory: string): { path: string; settings: Record<string, unknown> }[] {
+  return listProjectFolders(directory)
+    .flatMap((folder) => [folder, join(folder, '.opencode')])
+    .flatMap((folder) => ['opencode.json', 'opencode.jsonc'].map((name) => join(folder, name)))
+    .map((path) => ({ path, settings: parseSettings(readRegularFile(path), parse) ?? {} }));
+}
