@@ -2,9 +2,9 @@ import { isInstalled } from '../config/approvals.ts';
 import { findConfigPaths } from '../config/config-files.ts';
 import { readConfig } from '../config/read-config.ts';
 import type { Workspace } from '../git/workspace.ts';
-import { loadConfigInForce } from '../hooks/load-config.ts';
 import { planApproval } from '../install/approve.ts';
-import { planGitShims } from '../install/git/shims.ts';
+import { mendWiring } from '../install/git/mend-wiring.ts';
+import { claimIdentity } from '../install/identity.ts';
 import { registerExecutable } from '../install/launcher.ts';
 import { findReasonToSkip } from '../install/package-script.ts';
 import { mergePlans } from '../install/plan.ts';
@@ -13,7 +13,7 @@ import { describeError } from '../system/errors.ts';
 import { warn } from '../system/stdio.ts';
 import type { JsonOption } from './command.ts';
 import { findCurrentWorkspace } from './current-workspace.ts';
-import { applyPlan, printPlan } from './plan-report.ts';
+import { printPlan } from './plan-report.ts';
 
 /** Never fails the package's installation, never writes a config, and never replaces an approved one. */
 export async function installFromScript(options: JsonOption, install: () => Promise<number>): Promise<void> {
@@ -36,7 +36,7 @@ export async function installFromScript(options: JsonOption, install: () => Prom
 
 /** The package manager may just have moved the executable, or let another tool write over the shims. */
 function rewireApprovedHooks(workspace: Workspace): void {
+  claimIdentity(workspace);
   registerExecutable(workspace);
-  const { problems } = applyPlan(mergePlans([planGitShims(workspace, loadConfigInForce(workspace))]));
-  for (const problem of problems) warn(problem);
+  for (const notice of mendWiring(workspace)) warn(notice);
 }

@@ -3,19 +3,21 @@ import { isInstalled } from '../config/approvals.ts';
 import { readConfig } from '../config/read-config.ts';
 import { loadAndRecordIdleHooks } from '../hooks/git/idle-record.ts';
 import { planApproval } from '../install/approve.ts';
+import { mendEveryClone, recordWiring } from '../install/git/mend-wiring.ts';
+import { claimIdentity } from '../install/identity.ts';
 import { isLauncherCurrent, registerExecutable } from '../install/launcher.ts';
 import { isPackageInstallScript } from '../install/package-script.ts';
 import { mergePlans } from '../install/plan.ts';
 import { planCommitted, planInstall } from '../install/plan-install.ts';
 import { recordInstallPath } from '../install/record-path.ts';
 import { providers } from '../providers/table.ts';
-import { findEnclosingSession } from '../sessions/current-session.ts';
 import { displayPath, isInside } from '../system/paths.ts';
 import { pluralize } from '../system/text.ts';
 import { type JsonOption, type RegisterCommand, withJsonOption } from './command.ts';
 import { findCurrentWorkspace } from './current-workspace.ts';
 import { initialize } from './init.ts';
 import { installFromScript } from './install-from-script.ts';
+import { requirePerson } from './persons-decision.ts';
 import { applyPlan, type InitReport, printPlan } from './plan-report.ts';
 
 interface InstallOptions extends JsonOption {
@@ -54,6 +56,10 @@ async function install(options: InstallOptions, init?: InitReport): Promise<numb
     return 0;
   }
   const approval = planApproval(workspace, config);
+  if (!options.check && !options.dryRun) {
+    if (approval.replacesApproved) requirePerson(options, 'replacing the approved hooks', 'install');
+    if (workspace) claimIdentity(workspace);
+  }
   const plan = await planInstall(workspace, config, options.trust);
   const hooks = approval.differences;
 
@@ -74,19 +80,18 @@ async function install(options: InstallOptions, init?: InitReport): Promise<numb
     printPlan(options, { plan, applied: false, hooks, closing: 'Nothing was changed.' });
     return plan.problems.length > 0 ? 1 : 0;
   }
-  if (approval.replacesApproved && !options.yes && findEnclosingSession()) {
-    throw new Error(
-      "this is an agent's shell, and replacing the approved hooks is the person's decision. Ask them to run `agenthooks install`, or to tell you to add --yes.",
-    );
-  }
-
   const isCurrent = !approval.isPending && plan.changes.length === 0 && isLauncherCurrent(workspace);
   approval.apply();
   registerExecutable(workspace);
   recordInstallPath(workspace);
   const applied = applyPlan(plan);
   plan.remember();
-  if (workspace) loadAndRecordIdleHooks(workspace);
+  if (workspace) {
+    loadAndRecordIdleHooks(workspace);
+    recordWiring(workspace);
+  }
+  // Your own hooks may be on git events that a clone has no shim for yet.
+  if (approval.changesUserHooks) mendEveryClone();
   const closing = `${isCurrent ? 'Already installed' : 'Installed'}: ${pluralize(config.hooks.length, 'hook')}.`;
   printPlan(options, { plan: applied, applied: true, hooks, closing, init });
   return applied.problems.length > 0 ? 1 : 0;

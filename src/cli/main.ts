@@ -1,5 +1,7 @@
 import { cac } from 'cac';
 import { suggest } from '../config/suggest.ts';
+import { findInstalled } from '../hooks/agent/locate-workspace.ts';
+import { keepWiring } from '../install/git/keep-wiring.ts';
 import { describeError, isUsageError, usageError } from '../system/errors.ts';
 import { warn, writeStdout } from '../system/stdio.ts';
 import { getVersion } from '../system/version.ts';
@@ -26,6 +28,9 @@ const commands = new Map<string, () => Promise<RegisterCommand>>([
   ['schema', async () => (await import('./schema.ts')).registerSchema],
 ]);
 
+// These change the wiring or report on it. Every other command mends it in passing.
+const wiringCommands = ['init', 'install', 'uninstall', 'doctor'];
+
 /** Returns the exit code: 0 on success, 1 on failure, 2 on bad usage. */
 export async function runCli(args: readonly string[]): Promise<number> {
   const cli = cac('agenthooks').help(shortenHelp).option('-v, --version', 'Print the version');
@@ -37,6 +42,7 @@ export async function runCli(args: readonly string[]): Promise<number> {
     if (cli.options.help) return 0;
     cli.args = restoreText(cli.args);
     cli.options = restoreText(cli.options);
+    if (cli.matchedCommand && !wiringCommands.includes(cli.matchedCommand.name)) await checkWiring();
     if (cli.matchedCommand) return (await cli.runMatchedCommand()) ?? 0;
     if (cli.options.version) writeStdout(`agenthooks ${getVersion()}\n`);
     else if (args.length > 0) throw unknownCommand(args[0] ?? '');
@@ -55,6 +61,11 @@ export async function runCli(args: readonly string[]): Promise<number> {
     );
     return isUsageError(error) ? 2 : 1;
   }
+}
+
+async function checkWiring(): Promise<void> {
+  const workspace = findInstalled('.');
+  for (const notice of workspace ? await keepWiring(workspace) : []) warn(notice);
 }
 
 /** cac would list every command a second time, only to add `--help` to each. */

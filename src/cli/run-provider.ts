@@ -8,6 +8,7 @@ import { runGitHook } from '../hooks/git/run-git-hook.ts';
 import { areHooksOff } from '../hooks/switches.ts';
 import { readCallInput } from '../hooks/warm/fallback.ts';
 import { needsWarmWorker, startWarmWorker } from '../hooks/warm/supervise.ts';
+import { keepWiring } from '../install/git/keep-wiring.ts';
 import { isGitEvent } from '../protocol/event-names.ts';
 import { findProvider, providers } from '../providers/table.ts';
 import { warn, writeStderr, writeStdout } from '../system/stdio.ts';
@@ -53,6 +54,7 @@ export function readDelivery(args: readonly string[]): Delivery | undefined {
       provider,
       native: readFlag(args, '--event'),
       entry: readFlag(args, '--entry') ?? 'project',
+      keepWiring,
       workerArgs: workerArgs.length < args.length ? workerArgs : undefined,
     }
   );
@@ -61,7 +63,8 @@ export function readDelivery(args: readonly string[]): Delivery | undefined {
 function runGit(args: readonly string[]): Promise<number> | number {
   const hook = readFlag(args, '--event');
   const [flags, hookArgs] = [args.slice(0, countFlags(args)), args.slice(countFlags(args) + 1)];
-  if (hook !== undefined && isGitEvent(hook)) return runGitHook(hook, hookArgs, flags.includes(lookAheadFlag));
+  if (hook !== undefined && isGitEvent(hook))
+    return runGitHook(hook, hookArgs, flags.includes(lookAheadFlag), keepWiring);
   warn(`--provider git expects --event with the name of a git hook, and got ${hook ? `"${hook}"` : 'none'}.`);
   return 2;
 }

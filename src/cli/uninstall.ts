@@ -1,28 +1,37 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { approvalDirectory } from '../config/approvals.ts';
 import { stopWarmWorkers } from '../hooks/warm/supervise.ts';
+import { claimIdentity, isCopy } from '../install/identity.ts';
 import { writeExecutableTable } from '../install/launcher.ts';
 import { planInstall } from '../install/plan-install.ts';
 import { type JsonOption, type RegisterCommand, withJsonOption } from './command.ts';
 import { findCurrentWorkspace } from './current-workspace.ts';
+import { requirePerson } from './persons-decision.ts';
 import { applyPlan, printPlan } from './plan-report.ts';
 
 interface UninstallOptions extends JsonOption {
   user?: boolean;
+  yes?: boolean;
 }
 
 export const registerUninstall: RegisterCommand = (cli) => {
   withJsonOption(cli.command('uninstall', 'Take out what install wrote, and forget the approvals'))
     .option('--user', 'Undo `install --user`')
+    .option('--yes', "Do it from an agent's shell")
     .action(uninstall);
 };
 
 async function uninstall(options: UninstallOptions): Promise<number> {
   const workspace = options.user ? undefined : findCurrentWorkspace();
+  if (existsSync(approvalDirectory(workspace)))
+    requirePerson(options, 'removing the approved hooks', `uninstall${options.user ? ' --user' : ''}`);
+  if (workspace && isCopy(workspace)) claimIdentity(workspace);
+  // Found first, because the plan takes away the clone's id.
+  const approvals = approvalDirectory(workspace);
   const plan = await planInstall(workspace, undefined, false);
   const applied = applyPlan(plan);
   plan.remember();
-  rmSync(approvalDirectory(workspace), { recursive: true, force: true });
+  rmSync(approvals, { recursive: true, force: true });
   writeExecutableTable();
   stopWarmWorkers();
   printPlan(options, {

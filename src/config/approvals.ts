@@ -1,10 +1,10 @@
 // Approvals are plain files, not database rows, so that guards hold when the database is locked, corrupt or newer.
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode } from '../system/errors.ts';
-import { readJsonIfPresent, readTextIfPresent, unlessMissing, writePrivateFile } from '../system/files.ts';
+import { listDirectory, readJsonIfWhole, readTextIfPresent, writePrivateFile } from '../system/files.ts';
 import { hashedName } from '../system/hash.ts';
 import { statePath } from '../system/paths.ts';
+import { findStoreName } from './clone-identity.ts';
 import type { Layer, LayerName } from './config.ts';
 import type { ConfigLocation } from './config-files.ts';
 
@@ -12,7 +12,7 @@ const format = 1;
 
 /** Where one clone's approvals are, shared by its worktrees. Without a location, where the user file's are. */
 export function approvalDirectory(location: ConfigLocation | undefined): string {
-  return location ? statePath('approvals', hashedName(location.commonDirectory)) : statePath('approvals', 'user');
+  return statePath('approvals', location ? findStoreName(location) : 'user');
 }
 
 export function isInstalled(location: ConfigLocation): boolean {
@@ -21,7 +21,7 @@ export function isInstalled(location: ConfigLocation): boolean {
 
 /** A damaged record counts as none, so that `install` can write it again. */
 export function readApproval(store: string, layer: LayerName, hash: string): Layer | undefined {
-  const record = readRecord(join(store, `${layer}-${hash}.json`));
+  const record = readJsonIfWhole<{ format: number; layer?: Layer }>(join(store, `${layer}-${hash}.json`));
   if (record && record.format > format)
     throw new Error('the config was approved by a newer agenthooks. Upgrade this one.');
   return record?.layer;
@@ -33,7 +33,7 @@ export function writeApproval(store: string, name: LayerName, hash: string, laye
 
 /** Everything ever approved here, any of which a checkout can bring back. */
 export function listApprovals(store: string): Layer[] {
-  return (unlessMissing(() => readdirSync(store)) ?? []).flatMap((file) => {
+  return listDirectory(store).flatMap((file) => {
     const [, name, hash] = /^(repository|local|user)-(\w+)\.json$/.exec(file) ?? [];
     return (hash && readApproval(store, name as LayerName, hash)) || [];
   });
@@ -56,13 +56,4 @@ export function writeInForce(
 
 function inForcePath(store: string, layer: LayerName, directory: string | undefined): string {
   return join(store, `${layer}.${directory === undefined || layer === 'user' ? 'latest' : hashedName(directory)}`);
-}
-
-function readRecord(path: string): { format: number; layer?: Layer } | undefined {
-  try {
-    return readJsonIfPresent(path);
-  } catch (error) {
-    if (errorCode(error)) throw error;
-    return undefined;
-  }
 }

@@ -17,6 +17,7 @@ export interface ConfigFile {
 export interface ConfigLocation {
   root: string;
   mainRoot: string;
+  gitDirectory: string | undefined;
   commonDirectory: string;
 }
 

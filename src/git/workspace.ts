@@ -7,7 +7,7 @@ export interface Workspace {
   root: string;
   /** This worktree's own git directory; undefined for a plain folder. */
   gitDirectory: string | undefined;
-  /** Shared by all worktrees of a clone, and so its identity. A plain folder has the one `git init` would give it. */
+  /** Shared by all worktrees of a clone. A plain folder has the one `git init` would give it. */
   commonDirectory: string;
   /** The root of the clone's main checkout; `root` where that cannot be told. */
   mainRoot: string;

@@ -35,6 +35,7 @@ export interface ApprovalPlan {
   isPending: boolean;
   /** Approving would replace a config that is in force. */
   replacesApproved: boolean;
+  changesUserHooks: boolean;
   differences: HookDifference[];
   apply(): void;
 }
@@ -53,6 +54,7 @@ export function planApproval(workspace: Workspace | undefined, config: ConfigOnD
   return {
     isPending: pending.length > 0,
     replacesApproved: pending.some(hasApproved),
+    changesUserHooks: pending.includes('user'),
     differences: [
       ...listDifferences(inForce.hooks, config.hooks),
       ...listAgentDifferences(inForce.layers, config.layers),

@@ -1,76 +1,118 @@
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, rmSync, statSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
 import { approvalDirectory } from '../config/approvals.ts';
 import type { Workspace } from '../git/workspace.ts';
 import { workerKey } from '../hooks/warm/address.ts';
-import { readJsonIfPresent, readTextIfPresent, unlessMissing, writePrivateFile } from '../system/files.ts';
-import { statePath } from '../system/paths.ts';
+import { listDirectory, readJsonIfWhole, readTextIfPresent, writePrivateFile } from '../system/files.ts';
+import { displayPath, isInside, statePath } from '../system/paths.ts';
 import { quoteForShell } from '../system/text.ts';
-import { launcherScript, launcherVersion } from './launcher-script.ts';
+import { lastLine, launcherVersion, renderLauncher } from './launcher-script.ts';
 
 interface Registration {
-  /** What the launcher takes for this clone's git directory. Absent for `install --user`. */
+  /** What the launcher takes for this clone's git directory, the real one first. Absent for `install --user`. */
   clones?: string[];
   /** The latest first. A worktree's copy can vanish with it, so earlier ones stay as stand-ins. */
   executables: string[];
 }
+
+const registrationName = 'executables.json';
 
 export function launcherPath(): string {
   return statePath('launcher');
 }
 
 export function isLauncherCurrent(workspace: Workspace | undefined): boolean {
-  return (
-    hasCurrentScript() &&
-    readJsonIfPresent<Registration>(registrationPath(workspace))?.executables[0] === process.execPath
-  );
+  return findLauncherProblem(workspace) === undefined && readOwn(workspace)?.executables[0] === process.execPath;
 }
 
-export function canLaunch(workspace: Workspace): boolean {
-  const { executables = [] } = readJsonIfPresent<Registration>(registrationPath(workspace)) ?? {};
-  return [launcherPath(), statePath('executables')].every(existsSync) && executables.some(existsSync);
+/** Why entries and shims might not reach this workspace's executable. `install` mends each. */
+export function findLauncherProblem(workspace: Workspace | undefined): string | undefined {
+  const table = readTextIfPresent(tablePath());
+  const registration = readOwn(workspace);
+  if (!hasCurrentScript())
+    return `${displayPath(launcherPath())} is ${existsSync(launcherPath()) ? 'damaged or out of date' : 'gone'}.`;
+  if (!registration || !table?.endsWith(lastLine)) return `${displayPath(tablePath())} is missing or damaged.`;
+  return registration.executables.some(existsSync) ? undefined : 'The executable that was installed here is gone.';
+}
+
+/** The git directory that the workspace's approvals were last used from. */
+export function readRegisteredClone(workspace: Workspace): string | undefined {
+  return readOwn(workspace)?.clones?.[0];
+}
+
+export function listRegisteredClones(): string[] {
+  return listRegistrations().flatMap(({ clones }) => clones?.[0] ?? []);
 }
 
 /** Makes this executable the one that runs the workspace's hooks. Each clone can have its own version. */
 export function registerExecutable(workspace: Workspace | undefined): void {
-  const earlier = readJsonIfPresent<Registration>(registrationPath(workspace))?.executables ?? [];
+  register(workspace, [process.execPath, ...(readOwn(workspace)?.executables ?? [])]);
+  if (!hasCurrentScript()) writePrivateFile(launcherPath(), renderLauncher());
+}
+
+/** Follows a clone that has moved, and with it an executable in its `node_modules`. */
+export function registerLocation(workspace: Workspace): void {
+  const registration = readOwn(workspace);
+  if (!registration || registration.clones?.[0] === workspace.commonDirectory) return;
+  const moved = listInside(registration).map((path) => join(workspace.mainRoot, path));
+  register(workspace, [...moved, ...registration.executables]);
+}
+
+function register(workspace: Workspace | undefined, executables: string[]): void {
   const registration: Registration = {
     clones: workspace && [...new Set([workspace.commonDirectory, join(workspace.mainRoot, '.git')])],
-    executables: [...new Set([process.execPath, ...earlier])].filter((path) => existsSync(path)),
+    executables: [...new Set(executables)].filter((path) => existsSync(path)),
   };
-  writePrivateFile(registrationPath(workspace), JSON.stringify(registration));
+  writePrivateFile(join(approvalDirectory(workspace), registrationName), JSON.stringify(registration));
   writeExecutableTable();
-  if (!hasCurrentScript()) writePrivateFile(launcherPath(), launcherScript);
 }
 
 /** A clone's own executables come first, then any other that is installed, the latest first. */
 export function writeExecutableTable(): void {
-  const registrations = (unlessMissing(() => readdirSync(statePath('approvals'))) ?? [])
-    .map((name) => statePath('approvals', name, registrationName))
-    .filter((path) => existsSync(path))
-    .sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs)
-    .flatMap((path) => readJsonIfPresent<Registration>(path) ?? []);
+  const registrations = listRegistrations();
+  if (registrations.length === 0) {
+    // With nothing installed, committed entries go back to doing nothing, in silence.
+    for (const path of [launcherPath(), tablePath()]) rmSync(path, { force: true });
+    return;
+  }
   const tryEach = (paths: string[]): string =>
     paths.map((path) => `ah_executable=${quoteForShell(path)}; ah_key=${workerKey(path)}; ah_run "$@"`).join('; ');
-  const cases = registrations.flatMap(({ clones, executables }) =>
+  const byPath = registrations.flatMap(({ clones, executables }) =>
     clones ? `${clones.map(quoteForShell).join('|')}) ${tryEach(executables)} ;;` : [],
   );
-  const all = [...new Set(registrations.flatMap(({ executables }) => executables))];
-  if (all.length === 0) {
-    // With nothing installed, committed entries go back to doing nothing, in silence.
-    for (const path of [launcherPath(), statePath('executables')]) rmSync(path, { force: true });
-  } else {
-    writePrivateFile(statePath('executables'), ['case $ah_clone in', ...cases, 'esac', tryEach(all), ''].join('\n'));
-  }
+  const moved = registrations.flatMap((registration) =>
+    listInside(registration).map((path) => `ah_run_moved ${registration.id} ${quoteForShell(path)} "$@"`),
+  );
+  const all = tryEach([...new Set(registrations.flatMap(({ executables }) => executables))]);
+  writePrivateFile(tablePath(), ['case $ah_clone in', ...byPath, 'esac', ...moved, all, lastLine].join('\n'));
+}
+
+/** The executables in the clone's main checkout, relative to it. */
+function listInside({ clones: [clone] = [], executables }: Registration): string[] {
+  if (!clone || basename(clone) !== '.git') return [];
+  return executables.filter((path) => isInside(dirname(clone), path)).map((path) => relative(dirname(clone), path));
+}
+
+function listRegistrations(): (Registration & { id: string })[] {
+  return listDirectory(statePath('approvals'))
+    .flatMap((id) => {
+      const path = statePath('approvals', id, registrationName);
+      const registration = readJsonIfWhole<Registration>(path);
+      return registration ? { ...registration, id, at: statSync(path).mtimeMs } : [];
+    })
+    .sort((a, b) => b.at - a.at);
+}
+
+function readOwn(workspace: Workspace | undefined): Registration | undefined {
+  return readJsonIfWhole(join(approvalDirectory(workspace), registrationName));
 }
 
 function hasCurrentScript(): boolean {
   const installed = readTextIfPresent(launcherPath()) ?? '';
-  return installed === launcherScript || Number(/launcher (\d+)/.exec(installed)?.[1]) > launcherVersion;
+  const isNewer = Number(/launcher (\d+)/.exec(installed)?.[1]) > launcherVersion;
+  return isNewer ? installed.endsWith(lastLine) : installed === renderLauncher();
 }
 
-const registrationName = 'executables.json';
-
-function registrationPath(workspace: Workspace | undefined): string {
-  return join(approvalDirectory(workspace), registrationName);
+function tablePath(): string {
+  return statePath('executables');
 }

@@ -5,7 +5,7 @@ import type { ConfigOnDisk } from '../config/read-config.ts';
 import type { Workspace } from '../git/workspace.ts';
 import { isGitEvent } from '../protocol/event-names.ts';
 import { providers } from '../providers/table.ts';
-import { planGitShims } from './git/shims.ts';
+import { planGitWiring } from './git/wiring.ts';
 import { planIgnoring } from './ignore-local-files.ts';
 import { mergePlans, type Plan } from './plan.ts';
 import {
@@ -31,7 +31,7 @@ export async function planInstall(
   const plan = mergePlans(providerPlans);
   const gitPlans = workspace?.gitDirectory
     ? [
-        planGitShims(workspace, config),
+        planGitWiring(workspace, config),
         planIgnoring(workspace, config && listLocalFiles(workspace, config, loaded, plan)),
       ]
     : [];

@@ -1,3 +1,4 @@
+import { findStoreName } from '../config/clone-identity.ts';
 import type { Config, ConfiguredHook, Layers } from '../config/config.ts';
 import { mergeLayers } from '../config/merge-layers.ts';
 import { type Workspace, workspaceAt } from '../git/workspace.ts';
@@ -5,7 +6,6 @@ import type { Provider } from '../providers/provider.ts';
 import type { ProviderSetup, SetupRequest, Subscription } from '../providers/setup.ts';
 import { describeError } from '../system/errors.ts';
 import { findProgram } from '../system/find-program.ts';
-import { hashedName } from '../system/hash.ts';
 import type { PlannedFiles } from '../system/planned-files.ts';
 import { isInUse } from './agent-use.ts';
 import {
@@ -59,7 +59,7 @@ export function planProjectFiles(
   const { provider, setup } = loaded;
   const { projectFile, localFile } = setup;
   const { root, mainRoot } = workspace;
-  const owner = hashedName(workspace.commonDirectory);
+  const owner = findStoreName(workspace);
   const others = Object.keys(layers).length > 0 ? listOtherCheckouts(workspace) : [];
   const here = listNeeds(loaded, { workspace, layers });
   const clone = [here, ...others.map((each) => listNeeds(loaded, each))];

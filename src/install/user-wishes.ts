@@ -11,7 +11,7 @@ export interface Wish {
   standsIn?: boolean;
 }
 
-/** What each owner needs in the user's files: `user`, or the hashed name of a clone. */
+/** What each owner needs in the user's files: `user`, or the name of a clone's approvals. */
 export type Wishes = Record<string, Wish>;
 
 export function readWishes(provider: string): Wishes {

@@ -1,6 +1,7 @@
 import {
   chmodSync,
   lstatSync,
+  readdirSync,
   readFileSync,
   readlinkSync,
   realpathSync,
@@ -22,6 +23,11 @@ export function readTextIfPresent(path: string): string | undefined {
   return unlessMissing(() => statSync(path, { throwIfNoEntry: false }) && readFileSync(path, 'utf8'));
 }
 
+/** The names in a directory; none if it is missing. */
+export function listDirectory(path: string): string[] {
+  return unlessMissing(() => readdirSync(path)) ?? [];
+}
+
 /** For JSON that we wrote ourselves. */
 export function readJsonIfPresent<Value>(path: string): Value | undefined {
   const text = readTextIfPresent(path);
@@ -29,6 +35,16 @@ export function readJsonIfPresent<Value>(path: string): Value | undefined {
     return text === undefined ? undefined : JSON.parse(text);
   } catch {
     throw new Error(`${displayPath(path)} is damaged: it is not complete JSON.`);
+  }
+}
+
+/** For a record that can be written again, where a damaged one is as good as none. */
+export function readJsonIfWhole<Value>(path: string): Value | undefined {
+  try {
+    return readJsonIfPresent(path);
+  } catch (error) {
+    if (errorCode(error)) throw error;
+    return undefined;
   }
 }
 

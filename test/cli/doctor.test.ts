@@ -42,7 +42,7 @@ test('a fresh install is healthy before anything fired, and each firing then sho
 test.each([
   ['an edited config', (sandbox) => append(sandbox, 'agenthooks.yaml', '\n# edit'), 'not approved'],
   ['a deleted settings file', (sandbox) => rmSync(sandbox.path(settings)), `${settings} is missing`],
-  ['a deleted shim', (sandbox) => rmSync(sandbox.path('.git/agenthooks/hooks/pre-commit')), 'Git: not wired'],
+  ['a deleted shim', (sandbox) => rmSync(sandbox.path('.git/hooks/pre-commit')), 'Git: not wired'],
   ['a deleted launcher', (sandbox) => rmSync(join(sandbox.state, 'launcher')), 'is gone'],
   [
     'lost trust',

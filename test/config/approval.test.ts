@@ -137,6 +137,23 @@ test("from an agent's shell, replacing an approved config takes --yes", async ()
   expect(await reason()).toContain('second');
 });
 
+test('an agent cannot get round approval with `uninstall`', async () => {
+  const { sandbox, reason, writeUser } = await setUp();
+  const inAgent = { env: { CODEX_SESSION_ID: 'abc' } };
+  writeUser({ hooks: {} });
+  await sandbox.agenthooks(['install', '--user']);
+  sandbox.write('agenthooks.yaml', JSON.stringify(guarding('second')));
+  for (const args of [['uninstall'], ['uninstall', '--user'], ['install']]) {
+    expect(await sandbox.agenthooks(args, inAgent)).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining("the person's decision"),
+    });
+  }
+  expect(await reason()).toContain('first');
+  expect((await sandbox.agenthooks(['uninstall', '--yes'], inAgent)).exitCode).toBe(0);
+  expect(await reason()).toBeUndefined();
+});
+
 test('install shows what is new in full, hides no control character, and prints no variable value', async () => {
   const { sandbox } = await setUp();
   const hooks = { sly: { on: 'stop', run: 'evil\u001b[2K\rkind', env: { TOKEN: 'hunter2' } } };

@@ -80,13 +80,13 @@ test('a listing made while another run had work hidden is not used', async () =>
   });
   await repo.stage('half.txt', lines('good', 'two'), lines('good', 'unstaged'));
   // The whole shim, with an executable that starts only once the other run has come and gone.
-  const shim = repo.read('.git/agenthooks/hooks/pre-commit');
+  const shim = repo.read('.git/hooks/pre-commit');
   const slowShim = shim.replace(
     'look_ahead | run_ours "$@"',
     'look_ahead > "$OUT/ahead"; run_ours "$@" < "$OUT/ahead"',
   );
   expect(slowShim).not.toBe(shim);
-  repo.write('.git/agenthooks/hooks/pre-commit', slowShim, 0o755);
+  repo.write('.git/hooks/pre-commit', slowShim, 0o755);
   const git = `#!/bin/sh
 [ "$1 $2" = '--no-optional-locks status' ] || exec /usr/bin/git "$@"
 IS_OTHER="$*" agenthooks run --provider git --event pre-commit && cat "$OUT/listing"

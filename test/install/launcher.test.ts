@@ -1,6 +1,8 @@
-import { copyFileSync, rmSync } from 'node:fs';
+import { copyFileSync, globSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { renderEntryCommand } from '../../src/providers/entry-command.ts';
+import { providers } from '../../src/providers/table.ts';
 import { createCaller, decisionOf } from '../support/agent-events.ts';
 import { readEntries } from '../support/entries.ts';
 import { createSandbox, executable } from '../support/sandbox.ts';
@@ -75,11 +77,59 @@ test('each clone runs the executable that installed it, in its worktrees too, an
   expect(await stdoutIn(sandbox.root)).toContain('deny');
 
   await sandbox.agenthooks(['uninstall'], { cwd: second });
-  expect(await fire(sandbox, '.claude/settings.json')).toMatchObject({
+  expect(await stdoutIn(sandbox.root), 'the one on PATH').toContain('deny');
+});
+
+test.each([
+  ['deleted', (path) => rmSync(path)],
+  ['left empty', (path) => truncateSync(path)],
+])('when the only executable is %s, each agent tells the person, and nobody is blocked', async (_, damage) => {
+  const sandbox = await createSandbox();
+  sandbox.env.PATH = '/usr/bin:/bin';
+  const copy = join(sandbox.base, 'agenthooks');
+  copyFileSync(executable, copy);
+  const hooks = { ...config.hooks, gate: { on: 'pre-commit', run: 'false' } };
+  sandbox.write('agenthooks.yaml', JSON.stringify({ ...config, hooks }));
+  await sandbox.run(copy, ['install'], { reject: true });
+  damage(copy);
+  const told = expect.stringContaining('moved or deleted');
+  for (const file of ['.claude/settings.json', '.codex/hooks.json'])
+    expect(JSON.parse((await fire(sandbox, file)).stdout)).toEqual({ systemMessage: told });
+  for (const provider of providers) {
+    const [native] = Object.entries(provider.events).find(([, { event }]) => event === 'prompt');
+    const entry = renderEntryCommand(provider, native, 'project');
+    const result = await sandbox.run('/bin/sh', ['-c', entry], { input: 'x'.repeat(1e6) });
+    expect(result, provider.name).toMatchObject({ exitCode: 0, stdout: told });
+  }
+  expect(await sandbox.run('git', ['commit', '-qm', 'Test', '--allow-empty'])).toMatchObject({
     exitCode: 0,
-    stdout: '{}',
-    stderr: expect.stringContaining('moved or deleted'),
+    stderr: told,
   });
+});
+
+test.each([
+  ['launcher', 0],
+  ['launcher', 0.5],
+  ['executables', 0],
+  ['executables', 0.5],
+  ['approvals/*/executables.json', 0.5],
+])('with %s cut to %d of its length, commits go on, doctor sees it and install mends it', async (name, share) => {
+  const sandbox = await createSandbox();
+  await sandbox.install({ providers: 'claude', hooks: { ...config.hooks, gate: { on: 'pre-commit', run: 'true' } } });
+  expect((await sandbox.agenthooks(['doctor'])).exitCode).toBe(0);
+  const [path] = globSync(join(sandbox.state, name));
+  truncateSync(path, Math.floor(statSync(path).size * share));
+  expect(await sandbox.run('git', ['commit', '-qm', 'Test', '--allow-empty'])).toMatchObject({
+    exitCode: 0,
+    stderr: expect.stringMatching(/pre-commit.*gate|launcher is damaged/s),
+  });
+  expect(await sandbox.agenthooks(['doctor'])).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining('damaged'),
+  });
+  await sandbox.agenthooks(['install'], { reject: true });
+  expect((await sandbox.agenthooks(['doctor'])).exitCode).toBe(0);
+  expect(decisionOf(JSON.parse((await fire(sandbox, '.claude/settings.json')).stdout))).toBe('deny');
 });
 
 test('a project entry and a user entry together run a hook once for each event, even for equal payloads', async () => {

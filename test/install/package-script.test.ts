@@ -21,7 +21,7 @@ test.each([
   const npmInstall = () => box.run('npm', ['install', '--offline', '--no-audit', '--no-update-notifier'], { env });
   expect(await npmInstall()).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('echo first') });
   box.write('agenthooks.yaml', config('second'));
-  box.write('.git/agenthooks/hooks/pre-commit', '#!/bin/sh\n');
+  box.write('.git/hooks/pre-commit', '#!/bin/sh\n');
   expect(await npmInstall()).toMatchObject({
     exitCode: 0,
     stdout: expect.stringMatching(/To approve:\n.*echo second/),

@@ -1,6 +1,6 @@
-import { mkdirSync, readdirSync, readlinkSync, renameSync, rmdirSync, rmSync, utimesSync } from 'node:fs';
+import { mkdirSync, readlinkSync, renameSync, rmdirSync, rmSync, utimesSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { unlessMissing } from '../../system/files.ts';
+import { listDirectory, unlessMissing } from '../../system/files.ts';
 import { limit } from '../../system/limits.ts';
 import { isAlive, readProcess } from '../../system/processes.ts';
 import type { Checkout } from '../restage.ts';
@@ -59,7 +59,7 @@ export function removeIfEmpty(directory: string): void {
 
 function listRuns({ gitDirectory }: Checkout): string[] {
   const parent = join(gitDirectory, backupsFolder);
-  const names = unlessMissing(() => readdirSync(parent)) ?? [];
+  const names = listDirectory(parent);
   return names.filter((name) => /^\d+_/.test(name)).map((name) => join(parent, name));
 }
 

@@ -20,6 +20,8 @@ export async function answerAgent(delivery: Delivery, input: BoundedInput, decod
     decoded ??= decodeInput(delivery, input);
     const agent = prepareCall(decoded, delivery.loaded);
     if (!beginCall(agent, delivery, input.bytes)) return renderReply(agent.provider, {}, agent.call.native);
+    if (delivery.keepWiring && !delivery.workerArgs)
+      agent.notices.push(...(await delivery.keepWiring(agent.workspace)));
     return delivery.workerArgs ? await detachCall(agent, delivery.workerArgs, input.bytes) : await answerNow(agent);
   } catch (error) {
     return answerUnhandled(

@@ -2,6 +2,7 @@ import type { ConfigInForce } from '../../config/config-in-force.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import type { Verdict } from '../../protocol/verdict.ts';
 import type { Provider, ProviderCall } from '../../providers/provider.ts';
+import type { KeepWiring } from '../git/run-git-hook.ts';
 
 /** What the command line of an entry says about a call. */
 export interface Delivery {
@@ -12,6 +13,7 @@ export interface Delivery {
   /** Set by `--async`: the same arguments without that flag. */
   workerArgs?: string[];
   loaded?: LoadedAhead;
+  keepWiring?: KeepWiring;
 }
 
 /** The installed workspace around a directory, and its config, read since the call began. */

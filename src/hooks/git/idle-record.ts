@@ -6,6 +6,7 @@ import type { ConfigInForce } from '../../config/config-in-force.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { isGitEvent } from '../../protocol/event-names.ts';
 import { readTextIfPresent, unlessMissing, writeFileAtomically } from '../../system/files.ts';
+import { homeDirectory } from '../../system/paths.ts';
 import { quoteForShell } from '../../system/text.ts';
 import { loadConfigInForce } from '../load-config.ts';
 
@@ -61,15 +62,22 @@ function writeRecord(directory: string, root: string, config: ConfigInForce, wat
     if (modifiedMs === undefined) return `[ ! -e ${quoteForShell(path)} ]`;
     const bracket = [Math.floor(modifiedMs) - 1, Math.ceil(modifiedMs) + 1];
     brackets.push(...bracket);
-    return `modified_between ${quoteForShell(path)} ${bracket.join(' ')}`;
+    // bash 3.2 compares whole seconds. It would miss a second edit within the same one, so that second must be over.
+    return `modified_between ${quoteForShell(path)} ${bracket.join(' ')} && [ "$idle/${bracket[1]}" -ot "$idle/check" ]`;
   });
   const script = [
     `case $hook in ${[...events, '""'].join('|')}) return 1 ;; esac`,
-    [`[ . -ef ${quoteForShell(root)} ]`, ...conditions].join(' &&\n'),
+    // A container can have the same path as its host, and another home with other approvals.
+    [`[ . -ef ${quoteForShell(root)} ]`, `[ "$HOME" = ${quoteForShell(homeDirectory())} ]`, ...conditions].join(
+      ' &&\n',
+    ),
     '',
   ].join('\n');
   const record = join(directory, 'check');
-  if (readTextIfPresent(record) === script) return;
+  if (readTextIfPresent(record) === script) {
+    utimesSync(record, new Date(), new Date());
+    return;
+  }
   mkdirSync(directory, { recursive: true });
   for (const name of readdirSync(directory)) if (/^-?\d+$/.test(name)) rmSync(join(directory, name));
   for (const time of brackets) {

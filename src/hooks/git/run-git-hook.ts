@@ -2,7 +2,7 @@ import { readConcurrency } from '../../config/config.ts';
 import { payloadLimit } from '../../detach/handoff.ts';
 import { parsePushedRefs } from '../../git/pushed-changes.ts';
 import { findTemporaryIndex } from '../../git/restage.ts';
-import { findWorktree } from '../../git/workspace.ts';
+import { findWorktree, type Workspace } from '../../git/workspace.ts';
 import type { GitEventName } from '../../protocol/event-names.ts';
 import { readStdin, warn } from '../../system/stdio.ts';
 import { hasPassed } from '../report/report-run.ts';
@@ -13,8 +13,16 @@ import { loadAndRecordIdleHooks } from './idle-record.ts';
 import { isCommitGate } from './run-on-staged.ts';
 import { recoverAndTell } from './staging-notices.ts';
 
+/** Mends git's wiring if another tool has changed it. Gives what the person should be told. */
+export type KeepWiring = (workspace: Workspace, isInShim?: boolean) => Promise<string[]>;
+
 /** What a shim calls. Returns the exit code for git. */
-export async function runGitHook(event: GitEventName, args: readonly string[], hasLookAhead: boolean): Promise<number> {
+export async function runGitHook(
+  event: GitEventName,
+  args: readonly string[],
+  hasLookAhead: boolean,
+  keepWiring: KeepWiring,
+): Promise<number> {
   const workspace = findWorktree('.');
   if (!workspace?.gitDirectory) return 0;
   const { root, gitDirectory } = workspace;
@@ -24,6 +32,7 @@ export async function runGitHook(event: GitEventName, args: readonly string[], h
     warn('git chose what to commit before that work was back. Run the command again.');
     return 1;
   }
+  for (const notice of await keepWiring(workspace, true)) warn(notice);
   const config = loadAndRecordIdleHooks(workspace);
   for (const notice of config.notices) warn(notice);
 

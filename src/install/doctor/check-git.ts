@@ -6,7 +6,7 @@ import { keptFolder } from '../../git/backup/settle.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import type { Diagnosis } from '../../providers/diagnosis.ts';
 import { displayPath } from '../../system/paths.ts';
-import { planGitShims } from '../git/shims.ts';
+import { planGitWiring } from '../git/wiring.ts';
 import { describeDrift, type Section } from './section.ts';
 
 export function checkGit(
@@ -15,7 +15,12 @@ export function checkGit(
   config: Config,
   lastFired: Section['lastFired'],
 ): Section {
-  const drift = describeDrift(planGitShims(workspace, config));
+  const { changes, problems, unwired } = planGitWiring(workspace, config);
+  const lapse = `Git does not run our hooks on ${unwired.join(', ')}.`;
+  const drift =
+    unwired.length > 0 && changes[0]?.action === 'update'
+      ? [{ isBroken: true, problem: lapse, fix: 'agenthooks install' }, ...describeDrift({ problems })]
+      : describeDrift({ changes, problems });
   const findings: Diagnosis[] = [...drift];
   const [backups, kept] = [join(gitDirectory, backupsFolder), join(gitDirectory, keptFolder)];
   if (existsSync(backups)) {

@@ -8,7 +8,7 @@ import { providers } from '../../providers/table.ts';
 import { listLatestFirings } from '../../store/firings.ts';
 import { query } from '../../store/store.ts';
 import { describeError } from '../../system/errors.ts';
-import { canLaunch } from '../launcher.ts';
+import { findLauncherProblem } from '../launcher.ts';
 import { checkGit } from './check-git.ts';
 import { checkHooks } from './check-hooks.ts';
 import { checkProvider } from './check-provider.ts';
@@ -40,8 +40,8 @@ export async function examine(workspace: Workspace): Promise<Examination> {
   const hasConfig = findings.length > 0 || Object.keys(config.layers).length > 0;
   const approved = hasConfig && findings.length === 0;
   if (!hasConfig) report('There is no agenthooks.yaml here.', 'agenthooks install');
-  else if (isInstalled(workspace) && !canLaunch(workspace))
-    report('The executable that was installed here is gone.', 'agenthooks install');
+  const launcherProblem = isInstalled(workspace) && findLauncherProblem(workspace);
+  if (launcherProblem) report(launcherProblem, 'agenthooks install');
   findings.push(...checkHooks(config.hooks, workspace));
 
   let latest: ReturnType<typeof listLatestFirings> = new Map();

@@ -1,17 +1,53 @@
-// We take over core.hooksPath, and so move nobody's hook. The setting is in a file that the end of the repository's
-// config includes: that outranks what husky writes with `git config`, and leaves its value there for us to chain to.
+// Where someone has set core.hooksPath, their directory may be tracked, shared or generated, so it is not written to.
+// Our shims get a directory of their own, and call their hooks. The setting for that is in a file which the end of the
+// repository's config includes: that outranks what husky writes with `git config`, and leaves its value in place.
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { splitOnNul, tryGit } from '../../git/run-git.ts';
+import { tryGit } from '../../git/run-git.ts';
 import type { Workspace } from '../../git/workspace.ts';
+import { readTextIfPresent } from '../../system/files.ts';
+import { hashedName } from '../../system/hash.ts';
+import { homeDirectory, userConfigDirectory } from '../../system/paths.ts';
 
 /** These are relative to the git directory that all worktrees share. */
-export const shimsFolder = 'agenthooks/hooks';
-export const chainedPathFile = 'agenthooks/chained-hooks-path';
-const includedFile = 'agenthooks/config';
-const inPlaceFile = 'agenthooks/config-in-place';
+export const ownHooksFolder = 'agenthooks/hooks';
+export const includedFile = 'agenthooks/config';
+export const relativePathFile = 'agenthooks/config-relative';
+export const placesFolder = 'agenthooks/places';
 
 const includeLine = `\tpath = ${includedFile}\n`;
 const includeSection = `[include]\n${includeLine}`;
+
+export interface HooksPathSettings {
+  /** The value that would apply without us. */
+  theirs: string | undefined;
+  /** A value from `git config --worktree`, which outranks the repository's config and so our setting. */
+  inWorktree: string | undefined;
+  /** Where a change to these would be made. */
+  files: string[];
+}
+
+/** Settings from the caller's variables do not count: Gemini's shell has one, and so has any hook under `git -c`. */
+export function readHooksPath({ root, gitDirectory = root, commonDirectory }: Workspace): HooksPathSettings {
+  const args = ['config', '-z', '--show-scope', '--type=path', '--get-all', 'core.hooksPath'];
+  const { ok, stdout, stderr } = tryGit(args, { cwd: root });
+  if (!ok && stderr) throw new Error(stderr);
+  const settings = [...stdout.toString().matchAll(/([^\0]+)\0([^\0]*)\0/g)];
+  const findLast = (...scopes: string[]): string | undefined =>
+    settings.findLast(([, scope = '', value]) => scopes.includes(scope) && !value?.endsWith(`/${ownHooksFolder}`))?.[2];
+  const global = [join(homeDirectory(), '.gitconfig'), join(userConfigDirectory(), '..', 'git', 'config')];
+  return {
+    // Apple's git has a config file of its own, whose scope it calls unknown.
+    theirs: findLast('unknown', 'system', 'global', 'local') || undefined,
+    inWorktree: findLast('worktree'),
+    files: [join(commonDirectory, 'config'), join(gitDirectory, 'config.worktree'), ...global],
+  };
+}
+
+/** Where git would look for hooks without us. */
+export function findTheirDirectory(workspace: Workspace, { theirs } = readHooksPath(workspace)): string {
+  return resolve(workspace.root, theirs ?? join(workspace.commonDirectory, 'hooks'));
+}
 
 export function addInclude(config: string): string {
   const position = config.indexOf(includeLine);
@@ -26,33 +62,28 @@ export function removeInclude(config: string): string {
 }
 
 /**
- * Linked worktrees need an absolute path. It applies only while the repository is where it was installed, so that
- * after a move or a copy the relative one takes over, and no hook goes silent.
+ * The included files. Our setting must never name a directory that is not there, because git would then run nobody's
+ * hooks, in silence.
+ *
+ * - Linked worktrees need an absolute path. It is set in a file that is itself included by its absolute path, once for
+ *   each place that the clone is seen at. Git passes over an include that is missing, so elsewhere their value applies.
+ * - Until there is a linked worktree, a relative path serves wherever the clone goes.
  */
 export function renderIncludedFiles({ commonDirectory, mainRoot }: Workspace): Record<string, string> {
-  const setPath = (directory: string): string => `[core]\n\thooksPath = ${quote(join(directory, shimsFolder))}\n`;
-  const pattern = commonDirectory.replaceAll(/[\\*?[]/g, '\\$&');
-  const inPlace = [pattern, `${pattern}/`].map(
-    (directory) => `[includeIf ${quote(`gitdir:${directory}`)}]\n\tpath = ../${inPlaceFile}\n`,
+  const setPath = (directory: string): string => `[core]\n\thooksPath = ${quote(join(directory, ownHooksFolder))}\n`;
+  const place = join(placesFolder, hashedName(commonDirectory));
+  const own = join(commonDirectory, place);
+  const known = [...(readTextIfPresent(join(commonDirectory, includedFile)) ?? '').matchAll(/^\tpath = "(.*)"$/gm)].map(
+    ([, path = '']) => path.replaceAll(/\\(.)/g, '$1'),
   );
-  const fallback = commonDirectory === join(mainRoot, '.git') ? setPath('.git') : '';
-  return { [includedFile]: fallback + inPlace.join(''), [inPlaceFile]: setPath(commonDirectory) };
-}
-
-/** Where git would look for hooks without us. */
-export function findChainedDirectory({ root, commonDirectory }: Workspace): string {
-  const values = splitOnNul(
-    tryGit(['config', '-z', '--type=path', '--get-all', 'core.hooksPath'], { cwd: root }).stdout,
-  );
-  return resolve(
-    root,
-    values.findLast((value) => !value.endsWith(`/${shimsFolder}`)) || join(commonDirectory, 'hooks'),
-  );
-}
-
-/** `git config --worktree` outranks the repository's config, and so our setting. */
-export function isOverriddenInWorktree({ root }: Workspace): boolean {
-  return tryGit(['config', '--show-scope', 'core.hooksPath'], { cwd: root }).stdout.toString().startsWith('worktree');
+  // In a copy, the original's place exists too, and the last one wins.
+  const places = known.findLast(existsSync) === own ? known : [...known.filter((path) => path !== own), own];
+  const isAlone = commonDirectory === join(mainRoot, '.git') && !existsSync(join(commonDirectory, 'worktrees'));
+  return {
+    [place]: setPath(commonDirectory),
+    [relativePathFile]: isAlone ? setPath('.git') : '',
+    [includedFile]: `[include]\n\tpath = ../${relativePathFile}\n${places.map((path) => `\tpath = ${quote(path)}\n`).join('')}`,
+  };
 }
 
 function quote(value: string): string {

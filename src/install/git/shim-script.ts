@@ -1,58 +1,102 @@
+// The shell that git runs. It holds nothing of one machine, so it serves wherever the clone is moved or mounted.
 import { backupsFolder } from '../../git/backup/ownership.ts';
 import { lookAheadFlag, lookAheadScript } from '../../git/look-ahead.ts';
 import { hooksWithStdin } from '../../hooks/git/event-changes.ts';
 import { idleFolder } from '../../hooks/git/idle-record.ts';
-import { statePath } from '../../system/paths.ts';
-import { quoteForShell } from '../../system/text.ts';
-import { launcherPath } from '../launcher.ts';
-import { chainedPathFile, shimsFolder } from './hooks-path.ts';
+import { launcherExpression } from '../../providers/entry-command.ts';
+import { chooseHomeScript } from './homes.ts';
+import { ownHooksFolder, relativePathFile } from './hooks-path.ts';
 
-const lfsHooks = ['pre-push', 'post-checkout', 'post-commit', 'post-merge'];
+export const shimMark = '#!/bin/sh\n# Written by `agenthooks install`';
+export const shimEnd = '# End of agenthooks. Lines that are added below run too.\n';
+/** After the name of a hooks directory, it gives the one beside it that holds the scripts which we displaced. */
+export const chainedSuffix = '.chained';
 
-/** Runs our hooks, then the hook that git would have run without us. With nothing to do, it starts no process. */
-export function renderShim(hook: string): string {
-  return [renderHeader(hook), findChainedHook(hook), findWork, runBoth(hook)].join('\n');
+/** In the order in which `git lfs install` writes them. It stops at the first that is taken. */
+export const lfsHooks = ['pre-push', 'post-checkout', 'post-commit', 'post-merge'];
+
+export interface ShimRequest {
+  hook: string;
+  /** It is in our own directory, and so also calls the hook that git would find without our core.hooksPath. */
+  forwards: boolean;
+  /** When our hooks may have work. `displaced` is for a shim that only watches these others. */
+  when: 'unless-idle' | 'never' | { displaced: readonly string[] };
 }
 
-/** For a hook that we have no use for, but which someone else has. */
-export function renderForwarder(hook: string): string {
-  return [renderHeader(hook), findChainedHook(hook), 'run_chained "$@"\n'].join('\n');
+/** Runs our hooks, then those that git would have run without us. With nothing to do, it starts no process. */
+export function renderShim({ hook, forwards, when }: ShimRequest): string {
+  const isLfs = lfsHooks.includes(hook);
+  // `git lfs install` prints the start of a hook that is in its way.
+  const lfsRemark = isLfs ? '# It calls git-lfs already, so `git lfs install --skip-repo` is all that needs.\n' : '';
+  return `${shimMark}, and removed by \`agenthooks uninstall\`.
+${lfsRemark}hook=${hook}
+${locate}
+${hooksWithStdin.includes(hook) ? shareStdin : 'feed() { "$@"; }'}
+${defineRun(hook)}
+${when === 'never' ? '' : defineRunOurs(hook) + (when === 'unless-idle' ? runUnlessIdle : watch(when.displaced))}
+${findOthers(forwards, isLfs)}
+for each in "$script" "$lefthook" "$lfs" "$theirs"; do [ -z "$each" ] || run "$each" "$@"; done
+[ $failure = 0 ] || exit $failure
+${shimEnd}`;
 }
 
-function renderHeader(hook: string): string {
-  return `#!/bin/sh
-# Written by \`agenthooks install\`, and removed by \`agenthooks uninstall\`.
-hook=${hook}
-common=\${0%/${shimsFolder}/*}
-`;
-}
-
-// Husky sets core.hooksPath at each `npm install`, so the value that ours overrides is read again after any change.
-function findChainedHook(hook: string): string {
-  // git-lfs cannot add its hooks where ours are, and a push without them would leave its objects behind.
-  const lfs = `  [ -d "$common/lfs/objects" ] && command -v git-lfs >/dev/null && exec git lfs "$hook" "$@"\n`;
-  return `cache=$common/${chainedPathFile}
-if ! { [ "$cache" -nt "$common/config" ] && [ ! "$HOME/.gitconfig" -nt "$cache" ] &&
-  [ ! "\${XDG_CONFIG_HOME:-$HOME/.config}/git/config" -nt "$cache" ] && IFS= read -r chained <"$cache"; }; then
-  chained=$(git config --type=path --get-all core.hooksPath | sed '\\|/${shimsFolder}$|d' | sed '$!d')
-  printf '%s\\n' "$chained" 2>/dev/null >"$cache"
-fi
-chained=\${chained:-$common/hooks}/$hook
-
-run_chained() {
-  [ -f "$chained" ] && [ -x "$chained" ] && exec "$chained" "$@"
-${lfsHooks.includes(hook) ? lfs : ''}  exit 0
-}
-`;
-}
-
-const findWork = `git_directory=\${GIT_DIR:-.git}
+const locate = `here=\${0%/*}
+git_directory=\${GIT_DIR:-.git}
 if [ -f "$git_directory" ]; then
   IFS= read -r git_directory <"$git_directory"
   git_directory=\${git_directory#gitdir: }
 fi
-idle=$git_directory/${idleFolder}
+common=$git_directory
+[ ! -f "$common/commondir" ] || common=$common/../..
+`;
 
+/** It comes after our own hooks, because the executable may move these when it mends the wiring. */
+function findOthers(forwards: boolean, isLfs: boolean): string {
+  // A relative path leads nowhere in a linked worktree. Where we are not installed, only this shim can see one appear.
+  const theirs = `theirs=$(git config --type=path --get core.hooksPath '!/${ownHooksFolder}$')
+theirs=\${theirs:-$common/hooks}/$hook
+[ ! -d "$common/worktrees" ] || [ ! -s "$common/${relativePathFile}" ] || true 2>/dev/null >"$common/${relativePathFile}"
+# A tool that was installed both there and here runs once.
+case $0 in *.legacy) ! grep -Eqs '^# File generated by (pre-commit|prek): ' "$theirs" || theirs=$theirs.legacy ;; esac
+[ ! -x "$lefthook" ] || ! grep -qs '^call_lefthook run ' "$theirs" || theirs=`;
+  // git-lfs cannot add its hooks where ours are, and a push without them would leave its objects behind.
+  // lefthook calls it by itself, and so may a script. husky's are one level above its hooks.
+  const lfs = `lfs=
+if [ -n "$lefthook" ]; then :
+elif [ -x "$here/$hook.git-lfs" ]; then lfs=$here/$hook.git-lfs
+elif [ -d "$common/lfs/objects" ] && command -v git-lfs >/dev/null; then
+  grep -Eqs 'git[ -]lfs|^call_lefthook run ' "$script" "$theirs" "\${theirs%/_/*}/$hook" || lfs=call_lfs
+fi
+call_lfs() { git lfs "$hook" "$@"; }`;
+  return `script=$here${chainedSuffix}/$hook lefthook=$here/$hook.lefthook
+${forwards ? theirs : 'theirs='}
+[ -f "$script" ] && [ -x "$script" ] || script=
+[ -f "$theirs" ] && [ -x "$theirs" ] || theirs=
+[ -x "$lefthook" ] || lefthook=
+${isLfs ? lfs : 'lfs='}
+`;
+}
+
+function defineRunOurs(hook: string): string {
+  const looksAhead = hook === 'pre-commit';
+  // The executable never exits with 2 here. A shell does, over a script that was cut short.
+  return `${looksAhead ? lookAheadScript : ''}run_ours() (
+  ${chooseHomeScript}
+  ah=${launcherExpression} ah_whole=
+  set -- run --provider git --event "$hook"${looksAhead ? ` ${lookAheadFlag}` : ''} -- "$@"
+  [ -r "$ah" ] && . "$ah"
+  [ -n "$ah_whole" ] || exit 2
+)
+check_ours() {
+  ${looksAhead ? 'look_ahead | ' : ''}run_ours "$@"
+  status=$?
+  [ $status = 2 ] || return $status
+  echo "agenthooks: it is not installed here, or its launcher is damaged, so no $hook hook ran. Run \\\`agenthooks install\\\`." >&2
+}
+`;
+}
+
+const runUnlessIdle = `idle=$git_directory/${idleFolder}
 modified_between() {
   [ -e "$1" ] && [ -e "$idle/$2" ] && [ ! "$1" -ot "$idle/$2" ] && [ ! "$1" -nt "$idle/$3" ]
 }
@@ -60,26 +104,27 @@ is_idle() {
   [ "$AGENTHOOKS" != 0 ] && [ -e "$git_directory/HEAD" ] || return 0
   [ ! -d "$git_directory/${backupsFolder}" ] && [ -r "$idle/check" ] && . "$idle/check"
 }
-is_idle && run_chained "$@"
+is_idle || run check_ours "$@"
 `;
 
-function runBoth(hook: string): string {
-  const sharesStdin = hooksWithStdin.includes(hook);
-  const feed = sharesStdin ? `printf %s "\${input%.}" | ` : '';
-  const looksAhead = hook === 'pre-commit';
-  // Nothing is left to block once a `post-` hook runs, so a failure of ours does not cancel the other.
-  const onFailure = hook.startsWith('post-') ? '' : ' || exit';
-  const configHome = process.env.XDG_CONFIG_HOME;
-  return `${looksAhead ? lookAheadScript : ''}run_ours() (
-  # A git client with a window of its own does not have the variables of the shell that installed us.
-  export AGENTHOOKS_HOME=${quoteForShell(statePath())}${configHome ? ` XDG_CONFIG_HOME=${quoteForShell(configHome)}` : ''}
-  ah=${quoteForShell(launcherPath())}
-  set -- run --provider git --event "$hook"${looksAhead ? ` ${lookAheadFlag}` : ''} -- "$@"
-  [ -r "$ah" ] && . "$ah" && exit
-  echo "agenthooks: $ah is missing, so no $hook hook ran. Run \\\`agenthooks install\\\` again." >&2
-)
+function watch(hooks: readonly string[]): string {
+  return `# lefthook renames the hook that it finds, and git runs this one before a commit's hooks.
+for name in ${hooks.join(' ')}; do
+  [ ! -e "$here/$name.old" ] || [ "$AGENTHOOKS" = 0 ] || run check_ours "$@"
+done
+`;
+}
 
-${sharesStdin ? 'input=$(cat; echo .)\n' : ''}${looksAhead ? 'look_ahead | ' : feed}run_ours "$@"${onFailure}
-${feed}run_chained "$@"
+// A hook need not read its input. Recent versions of git ignore SIGPIPE, and so `printf` would complain.
+const shareStdin = `input=
+feed() {
+  [ -n "$input" ] || input=$(cat; echo .)
+  printf %s "\${input%.}" 2>/dev/null | "$@"
+}`;
+
+function defineRun(hook: string): string {
+  // Nothing is left to block once a `post-` hook runs, so one failure does not cancel the others.
+  return `failure=0
+run() { feed "$@" || ${hook.startsWith('post-') ? 'failure=$?' : 'exit'}; }
 `;
 }

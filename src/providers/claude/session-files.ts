@@ -1,7 +1,7 @@
 // What Claude's own files say about a session.
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { unlessMissing } from '../../system/files.ts';
+import { listDirectory } from '../../system/files.ts';
 import { homeDirectory } from '../../system/paths.ts';
 import { isAlive } from '../../system/processes.ts';
 import type { Target } from '../relay.ts';
@@ -23,7 +23,7 @@ export function holdsInboundMessages(target: Target): boolean {
 /** A second process on one id ends it in our records while the first lives on, and resuming it then would fork it. */
 export function isOpenAnywhere(target: Target): boolean {
   const directory = join(configDirectory(target), 'sessions');
-  const names = unlessMissing(() => readdirSync(directory)) ?? [];
+  const names = listDirectory(directory);
   return names
     .filter((name) => name.endsWith('.json'))
     .map((name) => readObject(join(directory, name)))

@@ -1,13 +1,13 @@
-import { existsSync, symlinkSync } from 'node:fs';
+import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { hasProgram, snapshot } from '../../support/git.ts';
-import { createSandbox, projectRoot } from '../../support/sandbox.ts';
+import { snapshot } from '../../support/git.ts';
+import { createSandbox } from '../../support/sandbox.ts';
+import { tools } from '../../support/tools.ts';
 
 const config = {
   hooks: { ours: { on: ['pre-commit', 'pre-push'], run: 'cat >> "$HOME/ours"; echo ran >> "$HOME/ours"' } },
 };
-const huskyScript = join(projectRoot, 'tools/peers/node_modules/husky/bin.js');
 const commit = (box) => box.run('git', ['commit', '--allow-empty', '-qm', 'Test']);
 const readHome = (box, name) => box.read(join(box.home, name));
 
@@ -39,12 +39,61 @@ test('a script keeps its arguments, stdin, name and neighbours, and uninstall pu
   expect(box.exists('.git/agenthooks')).toBe(false);
 });
 
-test('a failing script blocks the commit, even a symlinked one added after install', async () => {
+test('a failing script blocks the commit, also one that is linked from the worktree', async () => {
   const box = await createSandbox();
-  await box.install(config);
   box.write('scripts/check', 'echo refused >&2; exit 1\n', 0o755);
   symlinkSync('../../scripts/check', box.path('.git/hooks/pre-commit'));
+  await box.install(config);
   expect(await commit(box)).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('refused') });
+  expect(box.read('scripts/check')).toBe('echo refused >&2; exit 1\n');
+});
+
+test('a hook that we have no use for is left alone, and its place stays free', async () => {
+  const box = await createSandbox();
+  const script = '#!/bin/sh\necho ran >> "$HOME/theirs"\n';
+  box.write('.git/hooks/pre-commit', script, 0o755);
+  await box.install({ hooks: { ours: { on: 'commit-msg', run: 'true' } } });
+  expect(box.read('.git/hooks/pre-commit')).toBe(script);
+  symlinkSync('pre-commit', box.path('.git/hooks/post-commit'));
+  await commit(box);
+  expect(readHome(box, 'theirs')).toBe('ran\nran\n');
+});
+
+test('a hook that links to another keeps running that script, under its own name', async () => {
+  const box = await createSandbox();
+  box.write('.git/hooks/pre-commit', '#!/bin/sh\nbasename "$0" >> "$HOME/theirs"\n', 0o755);
+  symlinkSync('pre-commit', box.path('.git/hooks/commit-msg'));
+  const before = snapshot(box.path('.git/hooks'));
+  await box.install(config);
+  await commit(box);
+  expect([readHome(box, 'ours'), readHome(box, 'theirs')]).toEqual(['ran\n', 'pre-commit\ncommit-msg\n']);
+  await box.agenthooks(['uninstall']);
+  expect(snapshot(box.path('.git/hooks'))).toEqual(before);
+});
+
+test('a hooks directory that is a link into the worktree is not written to, and both run', async () => {
+  const box = await createSandbox();
+  box.write('hooks/pre-commit', '#!/bin/sh\necho ran >> "$HOME/theirs"\n', 0o755);
+  rmSync(box.path('.git/hooks'), { recursive: true });
+  symlinkSync('../hooks', box.path('.git/hooks'));
+  const before = snapshot(box.path('hooks'));
+  await box.install(config);
+  await commit(box);
+  expect([readHome(box, 'ours'), readHome(box, 'theirs')]).toEqual(['ran\n', 'ran\n']);
+  expect(snapshot(box.path('hooks'))).toEqual(before);
+});
+
+test.runIf(tools.newestGit)('a push is quiet when a hook leaves its input unread', async () => {
+  const box = await createSandbox();
+  await addRemote(box);
+  await box.commitAll();
+  // More than a pipe holds, so that the write always meets the closed end.
+  const tags = Array.from({ length: 1000 }, (_, index) => `create refs/tags/${'v'.repeat(50)}${index} HEAD\n`);
+  await box.run('git', ['update-ref', '--stdin'], { input: tags.join(''), reject: true });
+  box.write('.git/hooks/pre-push', '#!/bin/sh\nexit 0\n', 0o755);
+  await box.install({ hooks: { ours: { on: 'pre-push', run: 'true' } } });
+  const { exitCode, stderr } = await box.run(tools.newestGit, ['push', '-q', '--tags', 'origin']);
+  expect({ exitCode, stderr }).toEqual({ exitCode: 0, stderr: expect.not.stringMatching(/printf|error/i) });
 });
 
 test('hooks that we have no event for keep running', async () => {
@@ -76,11 +125,11 @@ test.each([
   expect(await box.git('config', 'core.hooksPath')).toBe(value);
 });
 
-test.runIf(existsSync(huskyScript)).each(['before', 'after'])(
+test.runIf(tools.husky).each(['before', 'after'])(
   'husky, set up %s us and again by each npm install, runs beside us',
   async (order) => {
     const box = await createSandbox();
-    const husky = () => box.run('node', [huskyScript], { reject: true });
+    const husky = () => box.run('node', [tools.husky], { reject: true });
     box.write('.husky/pre-commit', 'echo ran >> "$HOME/theirs"\n');
     if (order === 'before') await husky();
     await box.install(config);
@@ -94,7 +143,7 @@ test.runIf(existsSync(huskyScript)).each(['before', 'after'])(
   },
 );
 
-test.runIf(hasProgram('git-lfs')).each(['before', 'after'])(
+test.runIf(tools.gitLfs).each(['before', 'after'])(
   'git-lfs, set up %s us, still uploads its objects',
   async (order) => {
     const box = await createSandbox();

@@ -1,4 +1,4 @@
-import { renameSync, rmSync, utimesSync } from 'node:fs';
+import { rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createRepository } from '../../support/git.ts';
@@ -37,15 +37,6 @@ test('a path with quotes and glob characters works, in a linked worktree too', a
   expect(await box.run('git', ['-C', '../../linked', 'commit', '-m', 'Test', ...empty])).toMatchObject(refused);
 });
 
-test('a moved repository says that it needs an install', async () => {
-  const repo = await createRepository(refuse());
-  const cwd = join(repo.base, 'moved');
-  renameSync(repo.root, cwd);
-  expect((await repo.commit(empty, { cwd })).stderr).toContain('agenthooks install');
-  await repo.agenthooks(['install'], { cwd });
-  expect(await repo.commit(empty, { cwd })).toMatchObject(refused);
-});
-
 test("a client that lacks the shell's PATH and variables runs the hooks", async () => {
   const box = await createSandbox();
   box.env.AGENTHOOKS_HOME = join(box.base, 'state');
@@ -56,6 +47,9 @@ test("a client that lacks the shell's PATH and variables runs the hooks", async 
 
 test('a hook with nothing to do starts nothing, and the very hot hooks get no shim', async () => {
   const repo = await createRepository(refuse('pre-push'));
+  // A shell that compares whole seconds has the executable look at a config that is younger than one.
+  utimesSync(repo.path('agenthooks.yaml'), 1000, 1000);
+  await repo.agenthooks(['install']);
   repo.write(join(repo.state, 'launcher'), '#!/bin/sh\ntouch "$OUT/launched"\n');
   expect(await repo.commit(empty)).toMatchObject({ exitCode: 0 });
   expect(repo.exists(repo.note('launched'))).toBe(false);
@@ -79,6 +73,31 @@ test('an earlier approved config applies at once, from a checkout or from an old
   repo.write('agenthooks.yaml', strict);
   utimesSync(repo.path('agenthooks.yaml'), 1000, 1000);
   expect(await repo.commit(empty)).toMatchObject(refused);
+});
+
+test('an edit in the same second as the last one is seen', async () => {
+  const repo = await createRepository(refuse());
+  const strict = repo.read('agenthooks.yaml');
+  await repo.install({ hooks: refuse('pre-push') });
+  const second = Math.floor(Date.now() / 1000) + 60;
+  utimesSync(repo.path('agenthooks.yaml'), second + 0.2, second + 0.2);
+  expect(await repo.commit(empty)).toMatchObject({ exitCode: 0 });
+  repo.write('agenthooks.yaml', strict);
+  utimesSync(repo.path('agenthooks.yaml'), second + 0.7, second + 0.7);
+  expect(await repo.commit(empty)).toMatchObject(refused);
+});
+
+test('a shim does its own job under any name', async () => {
+  const repo = await createRepository(refuse());
+  repo.write('.git/hooks/renamed', repo.read('.git/hooks/pre-commit'), 0o755);
+  expect(await repo.run(repo.path('.git/hooks/renamed'))).toMatchObject(refused);
+});
+
+test("a git hook in the user's config reaches the clones that are already installed", async () => {
+  const repo = await createRepository({ fine: { on: 'pre-commit', run: 'true' } });
+  repo.write(join(repo.home, '.config/agenthooks/config.yaml'), JSON.stringify({ hooks: refuse('pre-push') }));
+  await repo.agenthooks(['install', '--user'], { cwd: repo.home, reject: true });
+  expect(await repo.run('git', ['push', '.', 'main:side'])).toMatchObject(refused);
 });
 
 test('an unapproved config is mentioned on each hook, and does not run', async () => {

@@ -75,7 +75,8 @@ commit-msg:
   expect(before).toHaveLength(10);
   expect(leftovers).toEqual([]);
   expect(box.read('agenthooks.yaml')).not.toMatch(/changed|extra/);
-  expect(['lefthook.yml', 'lefthook-local.yml', '.git/hooks/pre-commit'].filter(box.exists)).toEqual([]);
+  expect(['lefthook.yml', 'lefthook-local.yml', '.git/hooks/pre-commit.lefthook'].filter(box.exists)).toEqual([]);
+  expect(box.read('.git/hooks/pre-commit')).not.toContain('call_lefthook');
   expect(box.read(`${kept}/lefthook.yml`)).toBe(config);
 });
 

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { findChainedDirectory } from '../../git/hooks-path.ts';
+import { readHookFile } from '../../git/hook-files.ts';
+import { findTheirDirectory } from '../../git/hooks-path.ts';
+import { chainedSuffix } from '../../git/shim-script.ts';
 import { findPackageManager } from '../programs.ts';
 import { dependsOn, type Project } from '../project.ts';
 import { type Conversion, carryOver } from './conversion.ts';
@@ -33,7 +35,10 @@ export function hasOtherHook(project: Project, event: string): boolean {
   if (isManaged && event === 'pre-commit') return true;
   if (!project.workspace.gitDirectory) return false;
   // husky's `_` folder has a stub for every hook, which runs the script of that name one level up.
-  return existsSync(join(findChainedDirectory(project.workspace).replace(/\/_$/, ''), event));
+  const directory = findTheirDirectory(project.workspace).replace(/\/_$/, '');
+  const path = join(directory, event);
+  if (readHookFile(path)?.owner !== 'us') return existsSync(path);
+  return [join(directory + chainedSuffix, event), `${path}.lefthook`].some(existsSync);
 }
 
 /** lint-staged is no hook itself: its tasks move only together with whatever calls it. */

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { findConfigPaths } from '../../../config/config-files.ts';
 import { gitEvents } from '../../../protocol/event-names.ts';
 import { readFileIfPresent } from '../../../system/files.ts';
-import { findChainedDirectory } from '../../git/hooks-path.ts';
+import { findTheirDirectory } from '../../git/hooks-path.ts';
 import type { DraftHook, DraftSettings } from '../draft.ts';
 import { dependsOn, type Project } from '../project.ts';
 import { type Conversion, carryOver, isRecord } from './conversion.ts';
@@ -97,11 +97,11 @@ function retire(project: Project, files: readonly LefthookFile[], isComplete: bo
     const isNeeded = Object.keys(rest).length > 0 && (!isComplete || needsStub);
     project.edits.edit(project.path(source), () => (isNeeded ? renderLefthookFile({ source, data: rest }) : undefined));
   }
-  if (!isComplete)
-    project.notes.push('`lefthook install` writes over our git hooks. Run `agenthooks install` after it.');
   if (!project.workspace.gitDirectory) return;
-  const directory = findChainedDirectory(project.workspace);
-  for (const path of gitEvents.filter((event) => !remaining.has(event)).map((event) => join(directory, event))) {
+  const directory = findTheirDirectory(project.workspace);
+  const retired = gitEvents.filter((event) => !remaining.has(event)).map((event) => join(directory, event));
+  // The second is where it stands behind our shim.
+  for (const path of retired.flatMap((hook) => [hook, `${hook}.lefthook`])) {
     // A hooks directory outside the clone serves other repositories too.
     const isOwn = path.startsWith(`${project.workspace.commonDirectory}/`);
     if (isOwn && readFileIfPresent(path)?.includes('call_lefthook')) project.edits.edit(path, () => undefined);

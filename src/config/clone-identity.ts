@@ -1,0 +1,38 @@
+// Approvals belong to a clone, and not to its path. They follow it when it moves, and another repository that is
+// cloned at that path gets none of them.
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { readTextIfPresent } from '../system/files.ts';
+import { hashedName } from '../system/hash.ts';
+import { statePath } from '../system/paths.ts';
+import type { ConfigLocation } from './config-files.ts';
+
+/** In the git directory that all worktrees share. */
+export const cloneIdFile = 'agenthooks/id';
+/** In the approvals of a folder without git, which has no place for an id: when that folder was made. */
+export const folderBirthFile = 'folder-birth';
+
+/** The name of a workspace's directory of approvals. For one that was never installed, no such directory exists. */
+export function findStoreName(location: ConfigLocation): string {
+  return readCloneId(location.commonDirectory) ?? findStoreByPath(location) ?? 'none';
+}
+
+export function readCloneId(commonDirectory: string): string | undefined {
+  return /^[\da-f]{32}\b/.exec(readTextIfPresent(join(commonDirectory, cloneIdFile)) ?? '')?.[0];
+}
+
+/** Version 0.1 gave a clone no id. It named the approvals after the git directory's path, which it also wrote here. */
+export function readInstalledPath(commonDirectory: string): string | undefined {
+  const text = readTextIfPresent(join(commonDirectory, 'agenthooks/config-in-place')) ?? '';
+  return /hooksPath = "(.*)\/agenthooks\/hooks"/s.exec(text)?.[1]?.replaceAll(/\\(.)/g, '$1');
+}
+
+function findStoreByPath({ root, gitDirectory, commonDirectory }: ConfigLocation): string | undefined {
+  const own = hashedName(commonDirectory);
+  const installedPath = gitDirectory && readInstalledPath(commonDirectory);
+  if (installedPath) return [hashedName(installedPath), own].find((name) => existsSync(statePath('approvals', name)));
+  // A folder keeps its approvals through `git init`, and loses them when it is deleted and made again.
+  const birth = readTextIfPresent(statePath('approvals', own, folderBirthFile));
+  const isSameFolder = birth === undefined ? !gitDirectory : birth === String(statSync(root).birthtimeMs);
+  return isSameFolder ? own : undefined;
+}

@@ -1,0 +1,70 @@
+// Which directory the shims go in, and which hooks get one.
+import { existsSync, globSync, lstatSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
+import type { Workspace } from '../../git/workspace.ts';
+import { gitEvents } from '../../protocol/event-names.ts';
+import { resolveRealPath } from '../../system/files.ts';
+import { hasOtherHomes } from './homes.ts';
+import { type HooksPathSettings, placesFolder } from './hooks-path.ts';
+import { lfsHooks, type ShimRequest } from './shim-script.ts';
+import { type HooksDirectory, hasBeenWired } from './slots.ts';
+
+// These fire many times in one command, where even an idle shell is felt.
+const hotHooks = ['reference-transaction', 'post-index-change'];
+const receivingHooks = ['pre-receive', 'update', 'proc-receive', 'post-receive', 'post-update', 'push-to-checkout'];
+export const allHooks: readonly string[] = [...gitEvents, ...receivingHooks];
+const watcher = 'post-index-change';
+
+/** Git's own hooks directory serves, unless someone has sent git elsewhere or is about to. */
+export function needsOwnDirectory(workspace: Workspace, { theirs }: HooksPathSettings): boolean {
+  const { commonDirectory, mainRoot } = workspace;
+  const gits = join(commonDirectory, 'hooks');
+  if (lstatSync(gits, { throwIfNoEntry: false })?.isDirectory() === false) return true;
+  if (theirs) return !isAbsolute(theirs) || resolveRealPath(theirs) !== gits;
+  // The other home's global config may be what set it.
+  if (hasOtherHomes(workspace) && existsSync(join(commonDirectory, placesFolder))) return true;
+  // husky sets it at the next `npm install`. pre-commit and lefthook cannot be installed while it is set.
+  const expectsHusky = gitEvents.some((hook) => existsSync(join(mainRoot, '.husky', hook)));
+  return expectsHusky && !usesLefthook(workspace) && !existsSync(join(mainRoot, '.pre-commit-config.yaml'));
+}
+
+export function usesLefthook({ mainRoot, commonDirectory }: Workspace): boolean {
+  const configs = globSync('{,.,.config/}lefthook{,-local}.*', { cwd: mainRoot });
+  return configs.length > 0 || existsSync(join(commonDirectory, 'info', 'lefthook.checksum'));
+}
+
+/**
+ * `theirs` is the directory that we stand in front of, if any. A shim stays once it is there, since another home may
+ * need it. Wire each before asking for the next: the last one watches the others.
+ */
+export function* chooseShims(
+  workspace: Workspace,
+  directory: HooksDirectory,
+  used: readonly string[],
+  theirs: string | undefined,
+): Generator<ShimRequest> {
+  const forwards = theirs !== undefined;
+  const { read } = directory.files;
+  const isFree = (hook: string): boolean => !read(join(directory.path, hook));
+  const isNeeded = (hook: string): boolean => used.includes(hook) || hasBeenWired(directory, hook);
+  const isRare = (hook: string): boolean => hotHooks.includes(hook) || receivingHooks.includes(hook);
+  const isWanted = (hook: string): boolean => {
+    if (isNeeded(hook)) return true;
+    if (forwards) return !isRare(hook) || existsSync(join(theirs, hook));
+    // A link to another hook must move along with its target.
+    if (!isFree(hook)) return used.includes(read(join(directory.path, hook))?.link?.replace(/^\.\//, '') ?? '');
+    // A commit tells of a config that waits for approval. git-lfs cannot reach its hooks behind one that we hold.
+    return (
+      hook === 'pre-commit' || (lfsHooks.includes(hook) && lfsHooks.slice(0, lfsHooks.indexOf(hook)).some(isNeeded))
+    );
+  };
+  const mayHaveWork = (hook: string): boolean =>
+    used.includes(hook) || (!isRare(hook) && (!forwards || hook === 'pre-commit' || hasOtherHomes(workspace)));
+
+  const hooks = allHooks.filter(isWanted);
+  const watches = directory.expectsLefthook && !used.includes(watcher) && (isFree(watcher) || isNeeded(watcher));
+  for (const hook of hooks.filter((each) => !watches || each !== watcher))
+    yield { hook, forwards, when: mayHaveWork(hook) ? 'unless-idle' : 'never' };
+  const displaced = hooks.filter((hook) => !isRare(hook) && !read(join(directory.path, `${hook}.old`)));
+  if (watches && (used.length > 0 || isNeeded(watcher))) yield { hook: watcher, forwards, when: { displaced } };
+}

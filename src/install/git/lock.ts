@@ -1,0 +1,31 @@
+import { mkdirSync, rmSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Workspace } from '../../git/workspace.ts';
+import { errorCode } from '../../system/errors.ts';
+
+// The work takes milliseconds, so a lock of this age was left by a crash.
+const staleMs = 10_000;
+
+/** Several agents notice the same change at once, and two of them moving one hook could write over it. */
+export function whileLocked({ commonDirectory }: Workspace, work: () => void): void {
+  const lock = join(commonDirectory, 'agenthooks', 'wiring.lock');
+  mkdirSync(dirname(lock), { recursive: true });
+  while (!tryLock(lock)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+  try {
+    work();
+  } finally {
+    rmSync(lock, { recursive: true, force: true });
+  }
+}
+
+function tryLock(lock: string): boolean {
+  try {
+    mkdirSync(lock);
+    return true;
+  } catch (error) {
+    if (errorCode(error) !== 'EEXIST') throw error;
+    const age = Date.now() - (statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
+    if (Math.abs(age) > staleMs) rmSync(lock, { recursive: true, force: true });
+    return false;
+  }
+}

@@ -1,0 +1,45 @@
+import { basename, dirname } from 'node:path';
+import { isInstalled } from '../../config/approvals.ts';
+import { readCloneId } from '../../config/clone-identity.ts';
+import { type Workspace, workspaceAt } from '../../git/workspace.ts';
+import { loadConfigInForce } from '../../hooks/load-config.ts';
+import { describeError } from '../../system/errors.ts';
+import { claimIdentity } from '../identity.ts';
+import { listRegisteredClones } from '../launcher.ts';
+import { planGitWiring } from './wiring.ts';
+import { findRecordPath, writeRecord } from './wiring-record.ts';
+
+/** Wires git for the approved hooks, as `install` would. Returns what the person should be told. */
+export function mendWiring(workspace: Workspace, isInShim = false): string[] {
+  const { changes, unwired, movesShims, notes, problems } = planGitWiring(workspace, loadConfigInForce(workspace));
+  // The shim that is running has yet to call the other hooks, and would not find them.
+  if (movesShims && isInShim) return problems;
+  const lapse = `Git's hooks were changed, and ours were not running on ${unwired.join(', ')}.`;
+  try {
+    for (const { apply } of changes) apply();
+  } catch (error) {
+    return unwired.length > 0 ? [`${lapse} Run \`agenthooks install\`: ${describeError(error)}`] : [];
+  }
+  try {
+    claimIdentity(workspace);
+    recordWiring(workspace);
+  } catch {
+    // The state is read-only in an agent's sandbox. The next call from outside it catches up.
+  }
+  return [...(unwired.length > 0 ? [`${lapse} They are wired again.`] : []), ...notes, ...problems];
+}
+
+export function mendEveryClone(): void {
+  for (const directory of listRegisteredClones().filter(readCloneId)) {
+    const workspace = workspaceAt(basename(directory) === '.git' ? dirname(directory) : directory, directory);
+    if (isInstalled(workspace)) mendWiring(workspace);
+  }
+}
+
+/** Spares later calls the look at git's hooks and settings, for as long as those stay as they are. */
+export function recordWiring(workspace: Workspace): void {
+  const path = findRecordPath(workspace);
+  if (!path) return;
+  const { changes, watched, problems } = planGitWiring(workspace, loadConfigInForce(workspace));
+  if (changes.length === 0 && watched.length > 0) writeRecord(path, watched, problems);
+}
