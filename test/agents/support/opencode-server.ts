@@ -19,6 +19,7 @@ export async function openSession(sandbox, env = {}) {
     id,
     post: (action, body?) => post(`/session/${id}/${action}`, body),
     prompt: (text, fields = {}) => post(`/session/${id}/message`, { parts: [{ type: 'text', text }], ...fields }),
+    addWorktree: () => post('/experimental/worktree', { name: 'x' }),
     dispose: () => post('/instance/dispose'),
   };
 }
