@@ -9,6 +9,8 @@ import type { ConfigLocation } from './config-files.ts';
 
 /** In the git directory that all worktrees share. */
 export const cloneIdFile = 'agenthooks/id';
+/** Version 0.1 gave a clone no id. It named the approvals after the git directory's path, which it also wrote here. */
+export const installedPathFile = 'agenthooks/config-in-place';
 /** In the approvals of a folder without git, which has no place for an id: when that folder was made. */
 export const folderBirthFile = 'folder-birth';
 
@@ -21,9 +23,8 @@ export function readCloneId(commonDirectory: string): string | undefined {
   return /^[\da-f]{32}\b/.exec(readTextIfPresent(join(commonDirectory, cloneIdFile)) ?? '')?.[0];
 }
 
-/** Version 0.1 gave a clone no id. It named the approvals after the git directory's path, which it also wrote here. */
 export function readInstalledPath(commonDirectory: string): string | undefined {
-  const text = readTextIfPresent(join(commonDirectory, 'agenthooks/config-in-place')) ?? '';
+  const text = readTextIfPresent(join(commonDirectory, installedPathFile)) ?? '';
   return /hooksPath = "(.*)\/agenthooks\/hooks"/s.exec(text)?.[1]?.replaceAll(/\\(.)/g, '$1');
 }
 
@@ -31,8 +32,11 @@ function findStoreByPath({ root, gitDirectory, commonDirectory }: ConfigLocation
   const own = hashedName(commonDirectory);
   const installedPath = gitDirectory && readInstalledPath(commonDirectory);
   if (installedPath) return [hashedName(installedPath), own].find((name) => existsSync(statePath('approvals', name)));
+  const store = statSync(statePath('approvals', own), { throwIfNoEntry: false });
+  if (!store) return undefined;
   // A folder keeps its approvals through `git init`, and loses them when it is deleted and made again.
-  const birth = readTextIfPresent(statePath('approvals', own, folderBirthFile));
-  const isSameFolder = birth === undefined ? !gitDirectory : birth === String(statSync(root).birthtimeMs);
+  const birth = statSync(root).birthtimeMs;
+  const recorded = readTextIfPresent(statePath('approvals', own, folderBirthFile));
+  const isSameFolder = recorded ? Number(recorded) === birth : !gitDirectory && birth <= store.mtimeMs;
   return isSameFolder ? own : undefined;
 }

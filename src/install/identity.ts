@@ -13,7 +13,7 @@ import type { Workspace } from '../git/workspace.ts';
 import { providers } from '../providers/table.ts';
 import { writeFileAtomically, writePrivateFile } from '../system/files.ts';
 import { hashedName } from '../system/hash.ts';
-import { makePrivateDirectory, statePath } from '../system/paths.ts';
+import { statePath } from '../system/paths.ts';
 import { whileLocked } from './git/lock.ts';
 import { readRegisteredClone, registerLocation } from './launcher.ts';
 import { readWishes, writeWishes } from './user-wishes.ts';
@@ -43,10 +43,7 @@ export function isCopy(workspace: Workspace): boolean {
 function claimFolder(workspace: Workspace): void {
   const store = statePath('approvals', hashedName(workspace.commonDirectory));
   if (approvalDirectory(workspace) !== store) rmSync(store, { recursive: true, force: true });
-  makePrivateDirectory(store);
-  const { birthtimeMs, ctimeMs } = statSync(workspace.root);
-  // Where the system keeps no birth time, Node gives the time of the last change.
-  if (birthtimeMs !== ctimeMs) writePrivateFile(join(store, folderBirthFile), String(birthtimeMs));
+  writePrivateFile(join(store, folderBirthFile), String(statSync(workspace.root).birthtimeMs));
 }
 
 /** The approvals are copied before the id changes, so that no call in between finds none. */

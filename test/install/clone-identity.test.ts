@@ -159,7 +159,6 @@ test.each([
 
 test('a plain folder keeps its guards through `git init`', async () => {
   const box = await createSandbox({ repository: false });
-  await new Promise((resolve) => setTimeout(resolve, 20));
   await box.install(config);
   await box.git('init', '-q');
   expect(decisionOf(await createCaller(box).shell('x'))).toBe('deny');

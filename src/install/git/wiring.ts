@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { approvalDirectory, listApprovals } from '../../config/approvals.ts';
+import { installedPathFile } from '../../config/clone-identity.ts';
 import type { Config } from '../../config/config.ts';
 import { backupsFolder, removeIfEmpty } from '../../git/backup/ownership.ts';
 import { keptFolder } from '../../git/backup/settle.ts';
@@ -18,8 +19,11 @@ import {
   addInclude,
   findTheirDirectory,
   type HooksPathSettings,
+  includedFile,
   ownHooksFolder,
+  placesFolder,
   readHooksPath,
+  relativePathFile,
   removeInclude,
   renderIncludedFiles,
 } from './hooks-path.ts';
@@ -124,6 +128,8 @@ function wire(layout: Layout, config: Config): Arrangement {
     notes.push(...describeBypassedHooks(layout, theirs));
   }
   linkNeighbours(directory);
+  // Version 0.1 wrote these.
+  removeOwnFiles(layout, [installedPathFile, `${ownFolder}/chained-hooks-path`]);
   const isOverridden = settings.inWorktree !== undefined && settings.inWorktree !== directory.path;
   const problems = isOverridden
     ? [
@@ -167,7 +173,7 @@ function leaveDirectory(directory: HooksDirectory): void {
 
 /** What other tools put in our directory while git used it goes to git's own, if that is where git looks next. */
 function leaveOwnDirectory(layout: Layout, usesGits: boolean): void {
-  const { workspace, files, gits, ours } = layout;
+  const { files, gits, ours } = layout;
   leaveDirectory(ours);
   for (const name of files.list(ours.path).sort().reverse()) {
     const [path, hook] = [join(ours.path, name), name.replace(/\.legacy$/, '')];
@@ -175,11 +181,12 @@ function leaveOwnDirectory(layout: Layout, usesGits: boolean): void {
     else admitHook(gits, hook, path);
   }
   editConfig(layout, removeInclude);
-  // The last two are from version 0.1.
-  for (const name of ['hooks', 'config', 'config-relative', 'places', 'config-in-place', 'chained-hooks-path']) {
-    const path = join(workspace.commonDirectory, ownFolder, name);
+  removeOwnFiles(layout, [ownHooksFolder, includedFile, relativePathFile, placesFolder]);
+}
+
+function removeOwnFiles({ workspace, files }: Layout, names: readonly string[]): void {
+  for (const path of names.map((name) => join(workspace.commonDirectory, name)))
     if (files.read(path)) files.remove(path);
-  }
 }
 
 /** A checkout can bring back any config that was approved before. */

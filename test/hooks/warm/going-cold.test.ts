@@ -14,7 +14,7 @@ import { execaSync } from 'execa';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { MiB } from '../../../src/system/limits.ts';
-import { projectRoot } from '../../support/sandbox.ts';
+import { releasedInstall } from '../../support/released.ts';
 import { arrange, decide, forbidden, guard } from './arrange.ts';
 
 const record = {
@@ -120,7 +120,7 @@ test("a cold call takes the payload in the form that every release's launcher ha
 test("the first release's launcher, which loses its arguments to a worker under bash 3.2, leaves this one alone", async () => {
   const { sandbox, shellCall, fireCold, warmUp } = await arrange();
   await warmUp();
-  const released = readFileSync(join(projectRoot, 'test/fixtures/launcher-2.sh'));
+  const released = releasedInstall['<home>/.local/state/agenthooks/launcher'].text;
   sandbox.write(join(sandbox.state, 'launcher'), released);
   expect(decide(await fireCold(shellCall(forbidden)))).toBe('deny');
 });
