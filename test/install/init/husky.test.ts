@@ -52,9 +52,9 @@ test("a file goes to its nearest lint-staged config, and a task's words stay tex
 });
 
 test.each([
-  ['husky install && make', 'make && (agenthooks install || true)'],
-  ['husky', 'agenthooks install || true'],
-  ['is-ci || husky', 'is-ci || husky && (agenthooks install || true)'],
+  ['husky install && make', 'make && (agenthooks install || exit 0)'],
+  ['husky', 'agenthooks install || exit 0'],
+  ['is-ci || husky', 'is-ci || husky && (agenthooks install || exit 0)'],
 ])('the prepare script "%s" becomes "%s"', async (prepare, expected) => {
   const box = await createProject({
     'package.json': { scripts: { prepare, staged: 'lint-staged' }, 'lint-staged': { '*': 'one' } },

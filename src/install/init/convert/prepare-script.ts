@@ -15,7 +15,8 @@ export function handOverPrepareScript(project: Project, retired: readonly string
     retired.includes(/^(?:npx |yarn |pnpm (?:exec )?)?(husky|lefthook)(?: [\w./-]+)*$/.exec(step)?.[1] ?? '');
   const steps = prepare.split(/ *&& */).filter((step) => step !== '' && !isRetired(step));
   // Unless it is a dependency, a teammate may not have agenthooks, and their install must not fail for that.
-  const optional = steps.length > 0 ? '(agenthooks install || true)' : 'agenthooks install || true';
+  // Windows has no `true`.
+  const optional = steps.length > 0 ? '(agenthooks install || exit 0)' : 'agenthooks install || exit 0';
   if (!/agenthooks install/.test(all)) steps.push(dependsOn(manifest, 'agenthooks') ? 'agenthooks install' : optional);
   editJsonFile(project.edits, project.path('package.json'), (json) => {
     const set = manifest?.scripts?.prepare === undefined ? addProperty : replaceValue;
