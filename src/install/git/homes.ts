@@ -26,13 +26,14 @@ export function ownHomePath({ commonDirectory }: Workspace): string {
   return join(commonDirectory, homesFolder, hashedName(realHomeDirectory()));
 }
 
-/** It also holds the core.hooksPath that this home sees, so that a new one shows as a change. */
-export function renderOwnHome(hooksPath = ''): string {
-  const config = process.env.XDG_CONFIG_HOME ?? '';
-  const values = { home: realHomeDirectory(), state: statePath(), config, hooks_path: hooksPath };
-  return Object.entries(values)
-    .map(([name, value]) => `${name}=${quoteForShell(value)}\n`)
-    .join('');
+/**
+ * It also holds the core.hooksPath that this home sees, so that a new one shows as a change. The variables are kept from
+ * `earlier`, if that is given.
+ */
+export function renderOwnHome(hooksPath = '', earlier?: string): string {
+  const values = { home: realHomeDirectory(), state: statePath(), config: process.env.XDG_CONFIG_HOME ?? '' };
+  const lines = Object.entries(values).map(([name, value]) => `${name}=${quoteForShell(value)}\n`);
+  return `${earlier?.split(/^hooks_path=/m)[0] ?? lines.join('')}hooks_path=${quoteForShell(hooksPath)}\n`;
 }
 
 export function hasOtherHomes(workspace: Workspace): boolean {

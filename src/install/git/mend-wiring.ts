@@ -11,7 +11,11 @@ import { findRecordPath, writeRecord } from './wiring-record.ts';
 
 /** Wires git for the approved hooks, as `install` would. Returns what the person should be told. */
 export function mendWiring(workspace: Workspace, isInShim = false): string[] {
-  const { changes, unwired, movesShims, notes, problems } = planGitWiring(workspace, loadConfigInForce(workspace));
+  const { changes, unwired, movesShims, notes, problems } = planGitWiring(
+    workspace,
+    loadConfigInForce(workspace),
+    true,
+  );
   // The shim that is running has yet to call the other hooks, and would not find them.
   if (movesShims && isInShim) return problems;
   const lapse = `Git's hooks were changed, and ours were not running on ${unwired.join(', ')}.`;
@@ -40,6 +44,6 @@ export function mendEveryClone(): void {
 export function recordWiring(workspace: Workspace): void {
   const path = findRecordPath(workspace);
   if (!path) return;
-  const { changes, watched, problems } = planGitWiring(workspace, loadConfigInForce(workspace));
+  const { changes, watched, problems } = planGitWiring(workspace, loadConfigInForce(workspace), true);
   if (changes.length === 0 && watched.length > 0) writeRecord(path, watched, problems);
 }

@@ -9,7 +9,7 @@ import { keptFolder } from '../../git/backup/settle.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { isGitEvent } from '../../protocol/event-names.ts';
 import { describeError } from '../../system/errors.ts';
-import { listDirectory, resolveRealPath } from '../../system/files.ts';
+import { listDirectory, readTextIfPresent, resolveRealPath } from '../../system/files.ts';
 import { displayPath } from '../../system/paths.ts';
 import type { Change, Plan } from '../plan.ts';
 import { allHooks, chooseShims, needsOwnDirectory, usesLefthook } from './choose-shims.ts';
@@ -62,14 +62,14 @@ interface Layout {
 
 const ownFolder = dirname(ownHooksFolder);
 
-/** Without a config, the wiring goes. */
-export function planGitWiring(workspace: Workspace, config: Config | undefined): WiringPlan {
+/** Without a config, the wiring goes. `isUnasked` is for a caller that may lack the variables of the person's shell. */
+export function planGitWiring(workspace: Workspace, config: Config | undefined, isUnasked = false): WiringPlan {
   try {
-    const { files, hooksPath, ...plan } = arrange(workspace, config);
+    const { files, hooksPath, ...plan } = arrange(workspace, config, isUnasked);
     // Another process may have got there first, so the steps are worked out again under the lock.
     const apply = (): void => {
       whileLocked(workspace, () => {
-        for (const step of arrange(workspace, config).files.steps) step();
+        for (const step of arrange(workspace, config, isUnasked).files.steps) step();
       });
       tidy(workspace);
     };
@@ -87,7 +87,7 @@ export function planGitWiring(workspace: Workspace, config: Config | undefined):
 
 type Arrangement = Omit<WiringPlan, 'changes'> & { files: HookFiles; hooksPath: string };
 
-function arrange(workspace: Workspace, config: Config | undefined): Arrangement {
+function arrange(workspace: Workspace, config: Config | undefined, isUnasked: boolean): Arrangement {
   const [files, notes] = [openHookFiles(), [] as string[]];
   const open = (folder: string): HooksDirectory => ({
     path: join(workspace.commonDirectory, folder),
@@ -104,10 +104,10 @@ function arrange(workspace: Workspace, config: Config | undefined): Arrangement 
     gits: open('hooks'),
     ours: open(ownHooksFolder),
   };
-  return config ? wire(layout, config) : unwire(layout);
+  return config ? wire(layout, config, isUnasked) : unwire(layout);
 }
 
-function wire(layout: Layout, config: Config): Arrangement {
+function wire(layout: Layout, config: Config, isUnasked: boolean): Arrangement {
   const { workspace, settings, files, gits, ours, notes } = layout;
   const forwards = needsOwnDirectory(workspace, settings);
   const directory = forwards ? ours : gits;
@@ -115,7 +115,8 @@ function wire(layout: Layout, config: Config): Arrangement {
   const used = listUsedEvents(workspace, config);
   const unwired = used.filter((hook) => !isInPlace(directory, hook));
   const movesShims = allHooks.some((hook) => isInPlace(forwards ? gits : ours, hook));
-  files.write(ownHomePath(workspace), asLatin1(renderOwnHome(settings.theirs)), 0o644);
+  const home = ownHomePath(workspace);
+  files.write(home, asLatin1(renderOwnHome(settings.theirs, isUnasked ? readTextIfPresent(home) : undefined)), 0o644);
   if (!forwards) leaveOwnDirectory(layout, true);
   const slots = chooseShims(workspace, directory, used, forwards ? theirs : undefined)
     .map((request) => wireHook(directory, request.hook, renderShim(request)))

@@ -45,6 +45,16 @@ test("a client that lacks the shell's PATH and variables runs the hooks", async 
   expect(await box.run('git', ['commit', '-m', 'Test', ...empty], { env })).toMatchObject(refused);
 });
 
+test("mending from a client without the shell's variables keeps those of the install", async () => {
+  const box = await createSandbox();
+  const env = { XDG_CONFIG_HOME: join(box.base, 'config') };
+  box.write(join(env.XDG_CONFIG_HOME, 'agenthooks/config.yaml'), JSON.stringify({ hooks: refuse() }));
+  await box.agenthooks(['install'], { env, reject: true });
+  await box.git('config', 'some.change', 'yes');
+  await box.agenthooks(['status']);
+  expect(await box.run('git', ['commit', '-m', 'Test', ...empty])).toMatchObject(refused);
+});
+
 test('a hook with nothing to do starts nothing, and the very hot hooks get no shim', async () => {
   const repo = await createRepository(refuse('pre-push'));
   // A shell that compares whole seconds has the executable look at a config that is younger than one.
