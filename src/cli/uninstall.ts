@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { approvalDirectory } from '../config/approvals.ts';
 import { stopWarmWorkers } from '../hooks/warm/supervise.ts';
-import { claimIdentity, isCopy } from '../install/identity.ts';
+import { claimIdentity, mayBeCopy } from '../install/identity.ts';
 import { writeExecutableTable } from '../install/launcher.ts';
 import { planInstall } from '../install/plan-install.ts';
 import { type JsonOption, type RegisterCommand, withJsonOption } from './command.ts';
@@ -25,7 +25,7 @@ async function uninstall(options: UninstallOptions): Promise<number> {
   const workspace = options.user ? undefined : findCurrentWorkspace();
   if (existsSync(approvalDirectory(workspace)))
     requirePerson(options, 'removing the approved hooks', `uninstall${options.user ? ' --user' : ''}`);
-  if (workspace && isCopy(workspace)) claimIdentity(workspace);
+  if (workspace && mayBeCopy(workspace)) claimIdentity(workspace, mayBeCopy);
   // Found first, because the plan takes away the clone's id.
   const approvals = approvalDirectory(workspace);
   const plan = await planInstall(workspace, undefined, false);

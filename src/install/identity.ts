@@ -8,6 +8,7 @@ import {
   folderBirthFile,
   readCloneId,
   readInstalledPath,
+  upgradedMark,
 } from '../config/clone-identity.ts';
 import type { Workspace } from '../git/workspace.ts';
 import { providers } from '../providers/table.ts';
@@ -19,19 +20,27 @@ import { readRegisteredClone, registerLocation } from './launcher.ts';
 import { readWishes, writeWishes } from './user-wishes.ts';
 
 /** Afterwards the workspace's approvals are those that it had, and it shares them with no other clone. */
-export function claimIdentity(workspace: Workspace): void {
+export function claimIdentity(workspace: Workspace, isShared: (workspace: Workspace) => boolean = isCopy): void {
   if (!workspace.gitDirectory) {
     claimFolder(workspace);
     return;
   }
-  const needsId = (): boolean => !readCloneId(workspace.commonDirectory) || isCopy(workspace);
-  if (needsId()) whileLocked(workspace, () => needsId() && giveNewId(workspace));
+  const isDue = (): boolean =>
+    readCloneId(workspace.commonDirectory) !== findStoreName(workspace) || isShared(workspace);
+  if (isDue()) whileLocked(workspace, () => isDue() && moveApprovals(workspace, isShared(workspace)));
   registerLocation(workspace);
 }
 
+/** Whether these approvals were given to another directory, which may have moved since. A move keeps the inode. */
+export function mayBeCopy(workspace: Workspace): boolean {
+  const { path, inode } = readRegisteredClone(workspace);
+  if (inode === undefined) return isCopy(workspace);
+  return path !== workspace.commonDirectory && inode !== statSync(workspace.commonDirectory).ino;
+}
+
 /** Whether the clone that these approvals were given to is another one, and still there. */
-export function isCopy(workspace: Workspace): boolean {
-  const original = readRegisteredClone(workspace);
+function isCopy(workspace: Workspace): boolean {
+  const original = readRegisteredClone(workspace).path;
   if (!original || !existsSync(original)) return false;
   // A bind mount shows one directory at two paths.
   if (statSync(original).ino === statSync(workspace.commonDirectory).ino) return false;
@@ -47,9 +56,10 @@ function claimFolder(workspace: Workspace): void {
 }
 
 /** The approvals are copied before the id changes, so that no call in between finds none. */
-function giveNewId(workspace: Workspace): void {
-  const isShared = isCopy(workspace);
-  const [previous, id] = [findStoreName(workspace), crypto.randomUUID().replaceAll('-', '')];
+function moveApprovals(workspace: Workspace, isShared: boolean): void {
+  const { commonDirectory } = workspace;
+  const [previous, known] = [findStoreName(workspace), readCloneId(commonDirectory)];
+  const id = known && !isShared ? known : crypto.randomUUID().replaceAll('-', '');
   const store = approvalDirectory(workspace);
   if (existsSync(store)) {
     cpSync(store, statePath('approvals', id), { recursive: true, filter: (path) => !path.endsWith(folderBirthFile) });
@@ -58,6 +68,7 @@ function giveNewId(workspace: Workspace): void {
     const { [previous]: wish, ...others } = readWishes(name);
     if (wish) writeWishes(name, { ...others, ...(isShared && { [previous]: wish }), [id]: wish });
   }
-  writeFileAtomically(join(workspace.commonDirectory, cloneIdFile), `${id}\n`, 0o644);
+  const mark = readInstalledPath(commonDirectory) ? `${upgradedMark}\n` : '';
+  if (id !== known) writeFileAtomically(join(commonDirectory, cloneIdFile), `${id}\n${mark}`, 0o644);
   if (!isShared) rmSync(store, { recursive: true, force: true });
 }

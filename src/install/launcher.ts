@@ -11,6 +11,8 @@ import { lastLine, launcherVersion, renderLauncher } from './launcher-script.ts'
 interface Registration {
   /** What the launcher takes for this clone's git directory, the real one first. Absent for `install --user`. */
   clones?: string[];
+  /** Of the real one. */
+  inode?: number;
   /** The latest first. A worktree's copy can vanish with it, so earlier ones stay as stand-ins. */
   executables: string[];
 }
@@ -36,8 +38,9 @@ export function findLauncherProblem(workspace: Workspace | undefined): string | 
 }
 
 /** The git directory that the workspace's approvals were last used from. */
-export function readRegisteredClone(workspace: Workspace): string | undefined {
-  return readOwn(workspace)?.clones?.[0];
+export function readRegisteredClone(workspace: Workspace): { path?: string; inode?: number } {
+  const { clones, inode } = readOwn(workspace) ?? {};
+  return { path: clones?.[0], inode };
 }
 
 export function listRegisteredClones(): string[] {
@@ -61,6 +64,7 @@ export function registerLocation(workspace: Workspace): void {
 function register(workspace: Workspace | undefined, executables: string[]): void {
   const registration: Registration = {
     clones: workspace && [...new Set([workspace.commonDirectory, join(workspace.mainRoot, '.git')])],
+    inode: workspace?.gitDirectory ? statSync(workspace.commonDirectory).ino : undefined,
     executables: [...new Set(executables)].filter((path) => existsSync(path)),
   };
   writePrivateFile(join(approvalDirectory(workspace), registrationName), JSON.stringify(registration));

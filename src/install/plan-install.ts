@@ -5,6 +5,8 @@ import type { ConfigOnDisk } from '../config/read-config.ts';
 import type { Workspace } from '../git/workspace.ts';
 import { isGitEvent } from '../protocol/event-names.ts';
 import { providers } from '../providers/table.ts';
+import { isInside } from '../system/paths.ts';
+import { staysWired } from './git/homes.ts';
 import { planGitWiring } from './git/wiring.ts';
 import { planIgnoring } from './ignore-local-files.ts';
 import { mergePlans, type Plan } from './plan.ts';
@@ -29,10 +31,13 @@ export async function planInstall(
       : planUserFile(each, config && isWantedByUser(each, config) ? config : undefined, trust),
   );
   const plan = mergePlans(providerPlans);
+  // The files in the checkout serve every home that has installed it.
+  const isShared = workspace !== undefined && !config && staysWired(workspace);
+  if (isShared) plan.changes = plan.changes.filter(({ path }) => !isInCheckout(workspace, path));
   const gitPlans = workspace?.gitDirectory
     ? [
         planGitWiring(workspace, config),
-        planIgnoring(workspace, config && listLocalFiles(workspace, config, loaded, plan)),
+        isShared ? {} : planIgnoring(workspace, config && listLocalFiles(workspace, config, loaded, plan)),
       ]
     : [];
   return {
@@ -46,6 +51,10 @@ export async function planInstall(
 /** The changes to the files that a team commits. */
 export async function planCommitted(workspace: Workspace, { layers }: ConfigOnDisk): Promise<Plan> {
   return mergePlans((await loadProviders()).map((each) => planCommittedFiles(each, workspace, layers)));
+}
+
+function isInCheckout({ root, mainRoot }: Workspace, path: string): boolean {
+  return isInside(root, path) || isInside(mainRoot, path);
 }
 
 function loadProviders(): Promise<LoadedProvider[]> {

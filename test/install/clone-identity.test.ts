@@ -103,6 +103,7 @@ describe.each(['.git/hooks', '.githooks'])('beside a hook in %s', (theirs) => {
     expect(await box.commitIn(box.root)).toEqual(['theirs']);
     enter();
     expect(await commitInContainer()).toEqual([both, both]);
+    expect(readEntries(box, join(container.root, '.claude/settings.json'), 'PreToolUse')).toHaveLength(1);
   });
 
   test("the other's hook runs when our state is gone", async () => {
@@ -110,6 +111,15 @@ describe.each(['.git/hooks', '.githooks'])('beside a hook in %s', (theirs) => {
     rmSync(box.state, { recursive: true });
     expect(await box.commitIn(box.root)).toEqual(['theirs']);
   });
+});
+
+test('uninstall in a backup leaves the clone alone, also after that has moved', async () => {
+  const box = await arrange();
+  const backup = join(box.base, 'backup');
+  cpSync(box.root, backup, { recursive: true, verbatimSymlinks: true });
+  const moved = box.move(box.root, 'moved');
+  await box.agenthooks(['uninstall'], { cwd: backup, reject: true });
+  expect([await box.commitIn(moved), await box.commitIn(backup)]).toEqual([both, ['theirs']]);
 });
 
 test('the worktrees of a moved bare repository keep their hooks', async () => {

@@ -64,6 +64,16 @@ test('what the release wrote keeps guarding, before and after a new install, and
   expect(['.git/agenthooks', '.claude', '.codex', join(box.state, 'launcher')].filter(box.exists)).toEqual([]);
 });
 
+test("an install from one home leaves another's approvals in force", async () => {
+  const box = await arrange();
+  const env = { HOME: join(box.base, 'other') };
+  cpSync(box.home, env.HOME, { recursive: true });
+  await box.agenthooks(['install'], { env, reject: true });
+  expect(decisionOf(await createCaller(box).shell('git push -f'))).toBe('deny');
+  expect(await box.observe()).toEqual(guarded);
+  expect(readdirSync(join(box.state, 'approvals'))).toEqual([box.read('.git/agenthooks/id').slice(0, 32)]);
+});
+
 test('uninstall needs no new install first', async () => {
   const box = await arrange();
   await box.agenthooks(['uninstall'], { reject: true });

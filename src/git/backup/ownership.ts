@@ -4,6 +4,7 @@ import { listDirectory, unlessMissing } from '../../system/files.ts';
 import { limit } from '../../system/limits.ts';
 import { isAlive, readProcess } from '../../system/processes.ts';
 import type { Checkout } from '../restage.ts';
+import { makeSharedDirectory } from '../shared-files.ts';
 import type { Backup } from './backup.ts';
 import { statIfPresent } from './file-copies.ts';
 
@@ -13,6 +14,7 @@ export const backupsFolder = 'agenthooks/backup';
 /** Runs the work as the only run in this worktree. A second one would take hidden files for fully staged ones. */
 export async function withBackup<Result>(checkout: Checkout, work: (backup: Backup) => Promise<Result>) {
   const backup = { ...checkout, directory: ownDirectory(checkout) };
+  makeSharedDirectory(join(checkout.gitDirectory, dirname(backupsFolder)));
   mkdirSync(backup.directory, { recursive: true });
   const rival = listRuns(checkout).find((directory) => directory !== backup.directory && isRunning(directory));
   if (rival) {

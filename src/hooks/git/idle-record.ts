@@ -1,8 +1,9 @@
-import { mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { approvalDirectory, readInForce } from '../../config/approvals.ts';
 import { configDirectories, configNames, findConfigPaths } from '../../config/config-files.ts';
 import type { ConfigInForce } from '../../config/config-in-force.ts';
+import { makeSharedDirectory } from '../../git/shared-files.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { isGitEvent } from '../../protocol/event-names.ts';
 import { readTextIfPresent, unlessMissing, writeFileAtomically } from '../../system/files.ts';
@@ -78,7 +79,7 @@ function writeRecord(directory: string, root: string, config: ConfigInForce, wat
     utimesSync(record, new Date(), new Date());
     return;
   }
-  mkdirSync(directory, { recursive: true });
+  makeSharedDirectory(directory);
   for (const name of readdirSync(directory)) if (/^-?\d+$/.test(name)) rmSync(join(directory, name));
   for (const time of brackets) {
     writeFileSync(join(directory, String(time)), '');

@@ -18,7 +18,7 @@ export function checkGit(
   const { changes, problems, unwired } = planGitWiring(workspace, config);
   const lapse = `Git does not run our hooks on ${unwired.join(', ')}.`;
   const drift =
-    unwired.length > 0 && changes[0]?.action === 'update'
+    unwired.length > 0
       ? [{ isBroken: true, problem: lapse, fix: 'agenthooks install' }, ...describeDrift({ problems })]
       : describeDrift({ changes, problems });
   const findings: Diagnosis[] = [...drift];

@@ -28,6 +28,10 @@ export function needsOwnDirectory(workspace: Workspace, { theirs }: HooksPathSet
   return expectsHusky && !usesLefthook(workspace) && !existsSync(join(mainRoot, '.pre-commit-config.yaml'));
 }
 
+export function takesPushes(directory: HooksDirectory): boolean {
+  return receivingHooks.some((hook) => hasBeenWired(directory, hook));
+}
+
 export function usesLefthook({ mainRoot, commonDirectory }: Workspace): boolean {
   const configs = globSync('{,.,.config/}lefthook{,-local}.*', { cwd: mainRoot });
   return configs.length > 0 || existsSync(join(commonDirectory, 'info', 'lefthook.checksum'));

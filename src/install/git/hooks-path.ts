@@ -52,8 +52,7 @@ export function findTheirDirectory(workspace: Workspace, { theirs } = readHooksP
 export function addInclude(config: string): string {
   const position = config.indexOf(includeLine);
   if (position >= 0 && !/^\s*(hookspath\s*=|\[include)/im.test(config.slice(position))) return config;
-  const rest = removeInclude(config);
-  return `${rest}${rest === '' || rest.endsWith('\n') ? '' : '\n'}${includeSection}`;
+  return removeInclude(config) + includeSection;
 }
 
 export function removeInclude(config: string): string {
@@ -67,9 +66,13 @@ export function removeInclude(config: string): string {
  *
  * - Linked worktrees need an absolute path. It is set in a file that is itself included by its absolute path, once for
  *   each place that the clone is seen at. Git passes over an include that is missing, so elsewhere their value applies.
- * - Until there is a linked worktree, a relative path serves wherever the clone goes.
+ * - Until there is a linked worktree, a relative path serves wherever the clone goes. It does not for the hooks
+ *   that receive a push, which run in the git directory.
  */
-export function renderIncludedFiles({ commonDirectory, mainRoot }: Workspace): Record<string, string> {
+export function renderIncludedFiles(
+  { commonDirectory, mainRoot }: Workspace,
+  takesPushes: boolean,
+): Record<string, string> {
   const setPath = (directory: string): string => `[core]\n\thooksPath = ${quote(join(directory, ownHooksFolder))}\n`;
   const place = join(placesFolder, hashedName(commonDirectory));
   const own = join(commonDirectory, place);
@@ -81,7 +84,7 @@ export function renderIncludedFiles({ commonDirectory, mainRoot }: Workspace): R
   const isAlone = commonDirectory === join(mainRoot, '.git') && !existsSync(join(commonDirectory, 'worktrees'));
   return {
     [place]: setPath(commonDirectory),
-    [relativePathFile]: isAlone ? setPath('.git') : '',
+    [relativePathFile]: isAlone && !takesPushes ? setPath('.git') : '',
     [includedFile]: `[include]\n\tpath = ../${relativePathFile}\n${places.map((path) => `\tpath = ${quote(path)}\n`).join('')}`,
   };
 }

@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { makeSharedDirectory } from '../../git/shared-files.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { errorCode } from '../../system/errors.ts';
 
@@ -9,7 +10,7 @@ const staleMs = 10_000;
 /** Several agents notice the same change at once, and two of them moving one hook could write over it. */
 export function whileLocked({ commonDirectory }: Workspace, work: () => void): void {
   const lock = join(commonDirectory, 'agenthooks', 'wiring.lock');
-  mkdirSync(dirname(lock), { recursive: true });
+  makeSharedDirectory(dirname(lock));
   while (!tryLock(lock)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
   try {
     work();

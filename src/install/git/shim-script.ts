@@ -7,7 +7,8 @@ import { launcherExpression } from '../../providers/entry-command.ts';
 import { chooseHomeScript } from './homes.ts';
 import { ownHooksFolder, relativePathFile } from './hooks-path.ts';
 
-export const shimMark = '#!/bin/sh\n# Written by `agenthooks install`';
+export const shebang = '#!/bin/sh\n';
+export const shimMark = '# Written by `agenthooks install`';
 export const shimEnd = '# End of agenthooks. Lines that are added below run too.\n';
 /** After the name of a hooks directory, it gives the one beside it that holds the scripts which we displaced. */
 export const chainedSuffix = '.chained';
@@ -23,22 +24,28 @@ export interface ShimRequest {
   when: 'unless-idle' | 'never' | { displaced: readonly string[] };
 }
 
-/** Runs our hooks, then those that git would have run without us. With nothing to do, it starts no process. */
+/** All but the shebang. It runs our hooks, then those that git would have run without us. With nothing to do, it starts no process. */
 export function renderShim({ hook, forwards, when }: ShimRequest): string {
   const isLfs = lfsHooks.includes(hook);
   // `git lfs install` prints the start of a hook that is in its way.
   const lfsRemark = isLfs ? '# It calls git-lfs already, so `git lfs install --skip-repo` is all that needs.\n' : '';
+  const sharesStdin = hooksWithStdin.includes(hook);
   return `${shimMark}, and removed by \`agenthooks uninstall\`.
 ${lfsRemark}hook=${hook}
+${leaveIfCopy}
 ${locate}
-${hooksWithStdin.includes(hook) ? shareStdin : 'feed() { "$@"; }'}
+${sharesStdin ? shareStdin : 'feed() { "$@"; }'}
 ${defineRun(hook)}
 ${when === 'never' ? '' : defineRunOurs(hook) + (when === 'unless-idle' ? runUnlessIdle : watch(when.displaced))}
 ${findOthers(forwards, isLfs)}
+export AGENTHOOKS_SHIM="$hook"
 for each in "$script" "$lefthook" "$lfs" "$theirs"; do [ -z "$each" ] || run "$each" "$@"; done
 [ $failure = 0 ] || exit $failure
-${shimEnd}`;
+${sharesStdin ? feedAddedLines : ''}${shimEnd}`;
 }
+
+// A script that we call may in turn call a renamed copy of this shim, and so itself.
+const leaveIfCopy = `case $0 in */hooks/$hook | */hooks/$hook.legacy) ;; *) [ "$AGENTHOOKS_SHIM" != "$hook" ] || exit 0 ;; esac`;
 
 const locate = `here=\${0%/*}
 git_directory=\${GIT_DIR:-.git}
@@ -121,6 +128,10 @@ feed() {
   [ -n "$input" ] || input=$(cat; echo .)
   printf %s "\${input%.}" 2>/dev/null | "$@"
 }`;
+
+// Once we have read the input, the lines below can get it only through a pipe.
+const feedAddedLines = `[ -z "$input" ] || { feed /bin/sh -c "$(sed '1,/^# End of agenthooks/d' "$0")" "$0" "$@"; exit; }
+`;
 
 function defineRun(hook: string): string {
   // Nothing is left to block once a `post-` hook runs, so one failure does not cancel the others.

@@ -9,7 +9,7 @@ import { basename, join } from 'node:path';
 import { sha256 } from '../../system/hash.ts';
 import { displayPath } from '../../system/paths.ts';
 import type { HookFile, HookFiles } from './hook-files.ts';
-import { chainedSuffix, renderShim, shimEnd } from './shim-script.ts';
+import { chainedSuffix, renderShim, shebang, shimEnd, shimMark } from './shim-script.ts';
 
 export interface HooksDirectory {
   path: string;
@@ -57,14 +57,19 @@ export function isLinked({ path, files }: HooksDirectory): boolean {
   return files.read(path)?.link !== undefined;
 }
 
-/** Where our shim belongs. Some scripts, like pre-commit's, give the hook that they find a suffix and call it. */
+/** Where our shim belongs. Some scripts, like pre-commit's, rename the hook that they find and call it. */
 function findSlot(directory: HooksDirectory, hook: string): string {
   const { files, path } = directory;
   const { top, legacy } = placesOf(directory, hook);
   const { owner, text = '' } = files.read(top) ?? {};
   if (owner !== 'script') return owner === 'legacy-caller' ? legacy : top;
-  const isCalled = (name: string): boolean =>
-    name.startsWith(hook) && files.read(join(path, name))?.owner === 'us' && text.includes(name.slice(hook.length));
+  const code = text.replaceAll(/^\s*#.*/gm, '');
+  const isCalled = (name: string): boolean => {
+    const suffix = name.startsWith(hook) ? name.slice(hook.length) : undefined;
+    const spellings = [`/${name}`, ...(suffix ? ['$0', '$0"', '${0}'].map((self) => self + suffix) : [])];
+    const file = spellings.some((spelling) => code.includes(spelling)) ? files.read(join(path, name)) : undefined;
+    return file?.owner === 'us' && file.text.includes(`\nhook=${hook}\n`);
+  };
   return join(path, files.list(path).find(isCalled) ?? hook);
 }
 
@@ -83,9 +88,14 @@ export function wireHook(directory: HooksDirectory, hook: string, shim: string):
   }
   const slot = findSlot(directory, hook);
   const ours = [...new Set([slot, top, legacy, old])].filter((path) => ownerOf(path) === 'us');
-  const appended = ours.map((path) => readAppended(files.read(path)?.text)).join('');
-  if (files.read(slot) && ownerOf(slot) !== 'us') chain(directory, places, slot);
-  files.write(slot, shim + appended, 0o755);
+  const [before, , after] = splitShim(ours[0] && files.read(ours[0])?.text);
+  if (files.read(slot) && ownerOf(slot) !== 'us') {
+    // Written first, so that the place is empty only between two renames.
+    files.write(`${slot}.tmp`, before + shim + after, 0o755);
+    chain(directory, places, slot);
+    files.move(`${slot}.tmp`, slot);
+  }
+  files.write(slot, before + shim + after, 0o755);
   for (const path of ours) if (path !== slot) files.remove(path);
   if (directory.expectsLefthook && files.read(old) && old !== slot) {
     if (files.read(dormant)) setAside(directory, dormant, 'lefthook has displaced another hook since');
@@ -100,17 +110,16 @@ export function unwireHook(directory: HooksDirectory, hook: string): void {
   const { files } = directory;
   const places = placesOf(directory, hook);
   const slot = gather(directory, hook);
-  const appended = readAppended(files.read(slot)?.text);
+  const [before, , after] = splitShim(files.read(slot)?.text);
   // lefthook calls git-lfs by itself, and otherwise leaves room for nobody.
   const [heir, ...others] = [places.lefthook, places.script, places['git-lfs']].filter(files.read);
   if (heir) files.move(heir, slot);
   else files.remove(slot);
-  const restored = files.read(slot);
-  if (appended && restored?.link === undefined) {
-    files.write(slot, (restored?.text ?? '#!/bin/sh\n') + appended, restored?.mode ?? 0o755);
-  } else if (appended) {
-    files.write(`${slot}.added`, `#!/bin/sh\n${appended}`, 0o755);
-    setAside(directory, `${slot}.added`, 'these lines were added to our hook');
+  if (before + after !== shebang) {
+    // The heir may be in another language, or end with `exit`.
+    const path = heir ? `${slot}.added` : slot;
+    files.write(path, before + after, 0o755);
+    if (heir) setAside(directory, path, 'it holds lines that were added to our own');
   }
   if (files.read(places.dormant)) files.move(places.dormant, places.old);
   for (const path of others) {
@@ -137,15 +146,20 @@ export function linkNeighbours(directory: HooksDirectory): void {
   const { path, files } = directory;
   const chained = `${path}${chainedSuffix}`;
   const hasScript = files.list(chained).some((name) => readChained(directory, join(chained, name)));
-  const isNeighbour = (name: string): boolean =>
-    !/\.(sample|legacy|old|lefthook|git-lfs|tmp)$/.test(name) && !hasBeenWired(directory, name);
-  const neighbours = hasScript ? files.list(path).filter(isNeighbour) : [];
+  const neighbours = hasScript ? listNeighbours(directory, path) : [];
   for (const name of files.list(chained)) {
     if (!neighbours.includes(name) && !readChained(directory, join(chained, name))) files.remove(join(chained, name));
   }
   for (const name of neighbours) {
     if (!files.read(join(chained, name))) files.link(join(chained, name), neighbourLink(directory, name));
   }
+}
+
+/** The files in a hooks directory that a script may need, where our shims do not stand. */
+export function listNeighbours(directory: HooksDirectory, path: string): string[] {
+  return directory.files
+    .list(path)
+    .filter((name) => !/\.(sample|legacy|old|lefthook|git-lfs|tmp)$/.test(name) && !hasBeenWired(directory, name));
 }
 
 export function setAside({ files, keptPath, notes }: HooksDirectory, path: string, reason: string): void {
@@ -159,8 +173,11 @@ export function setAside({ files, keptPath, notes }: HooksDirectory, path: strin
 /** Brings the hook's files into their places, whatever other tools have done to them, with the shim that it has. */
 function gather(directory: HooksDirectory, hook: string): string {
   const existing = isInPlace(directory, hook) ? directory.files.read(findSlot(directory, hook))?.text : undefined;
-  const shim = existing?.slice(0, existing.length - readAppended(existing).length);
-  return wireHook(directory, hook, shim ?? renderShim({ hook, forwards: false, when: 'unless-idle' }));
+  return wireHook(
+    directory,
+    hook,
+    splitShim(existing)[1] || renderShim({ hook, forwards: false, when: 'unless-idle' }),
+  );
 }
 
 /** Moves a hook to where our shim calls it. A tool's own hook replaces its earlier one. */
@@ -196,7 +213,9 @@ function neighbourLink({ path }: HooksDirectory, name: string): string {
   return join('..', basename(path), name);
 }
 
-/** Some tools add their lines to the end of the hook that they find. */
-function readAppended(shim = ''): string {
-  return shim.split(shimEnd)[1] ?? '';
+/** People and tools add their own lines to the start or the end of the hook that they find. */
+function splitShim(text = shebang): [before: string, own: string, after: string] {
+  const start = text.includes(shimMark) ? text.indexOf(shimMark) : text.length;
+  const end = text.includes(shimEnd) ? text.indexOf(shimEnd) + shimEnd.length : text.length;
+  return [text.slice(0, start), text.slice(start, end), text.slice(end)];
 }

@@ -1,6 +1,6 @@
 // Plans the changes that make git run our hooks beside everyone else's, or that undo them.
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { approvalDirectory, listApprovals } from '../../config/approvals.ts';
 import { installedPathFile } from '../../config/clone-identity.ts';
 import type { Config } from '../../config/config.ts';
@@ -10,10 +10,10 @@ import type { Workspace } from '../../git/workspace.ts';
 import { isGitEvent } from '../../protocol/event-names.ts';
 import { describeError } from '../../system/errors.ts';
 import { listDirectory, readTextIfPresent, resolveRealPath } from '../../system/files.ts';
-import { displayPath } from '../../system/paths.ts';
+import { displayPath, isInside } from '../../system/paths.ts';
 import type { Change, Plan } from '../plan.ts';
-import { allHooks, chooseShims, needsOwnDirectory, usesLefthook } from './choose-shims.ts';
-import { hasOtherHomes, ownHomePath, renderOwnHome } from './homes.ts';
+import { allHooks, chooseShims, needsOwnDirectory, takesPushes, usesLefthook } from './choose-shims.ts';
+import { ownHomePath, renderOwnHome, staysWired } from './homes.ts';
 import { type HookFiles, openHookFiles } from './hook-files.ts';
 import {
   addInclude,
@@ -36,6 +36,7 @@ import {
   isInPlace,
   isLinked,
   linkNeighbours,
+  listNeighbours,
   setAside,
   unwireHook,
   wireHook,
@@ -74,7 +75,7 @@ export function planGitWiring(workspace: Workspace, config: Config | undefined, 
       tidy(workspace);
     };
     const changes: Change[] = [];
-    const action = !config ? 'remove' : existsSync(ownHomePath(workspace)) ? 'update' : 'create';
+    const action = !existsSync(hooksPath) ? 'create' : files.read(hooksPath) ? 'update' : 'remove';
     if (files.steps.length > 0) changes.push({ action, path: hooksPath, apply });
     const configPath = locateConfig(workspace);
     if (files.read(configPath)?.text !== openHookFiles().read(configPath)?.text)
@@ -122,9 +123,10 @@ function wire(layout: Layout, config: Config, isUnasked: boolean): Arrangement {
     .map((request) => wireHook(directory, request.hook, renderShim(request)))
     .toArray();
   if (forwards) {
-    for (const [name, text] of Object.entries(renderIncludedFiles(workspace)))
+    for (const [name, text] of Object.entries(renderIncludedFiles(workspace, takesPushes(ours))))
       files.write(join(workspace.commonDirectory, name), asLatin1(text), 0o644);
     editConfig(layout, addInclude);
+    linkTheirHelpers(layout, theirs);
     leaveDirectory(gits);
     notes.push(...describeBypassedHooks(layout, theirs));
   }
@@ -147,10 +149,10 @@ function wire(layout: Layout, config: Config, isUnasked: boolean): Arrangement {
 function unwire(layout: Layout): Arrangement {
   const { workspace, files, gits, ours, notes } = layout;
   const hooksPath = existsSync(ours.path) ? ours.path : gits.path;
-  if (hasOtherHomes(workspace) && existsSync(ownHomePath(workspace))) {
+  if (staysWired(workspace)) {
     files.remove(ownHomePath(workspace));
     notes.push(
-      "Git's hooks stay wired, because this clone is also installed from another home, such as a container's. To take them out, run `agenthooks uninstall` again.",
+      "Git and the agents stay wired, because this clone is also installed from another home, such as a container's. To take that out, run `agenthooks uninstall` again.",
     );
     return { files, hooksPath: ownHomePath(workspace), notes, problems: [], unwired: [], watched: [] };
   }
@@ -172,13 +174,25 @@ function leaveDirectory(directory: HooksDirectory): void {
   linkNeighbours(directory);
 }
 
+/** A script that asks git for the hooks directory is given ours, and looks there for the files beside it. */
+function linkTheirHelpers({ workspace, files, ours }: Layout, theirs: string): void {
+  // A linked worktree may go at any time.
+  const source = isInside(workspace.root, theirs) ? join(workspace.mainRoot, relative(workspace.root, theirs)) : theirs;
+  for (const name of listNeighbours(ours, source).filter((each) => files.read(join(source, each))?.mode)) {
+    const path = join(ours.path, name);
+    if (files.read(path)?.mode === 0) files.remove(path);
+    if (!files.read(path)) files.link(path, relative(ours.path, join(source, name)));
+  }
+}
+
 /** What other tools put in our directory while git used it goes to git's own, if that is where git looks next. */
 function leaveOwnDirectory(layout: Layout, usesGits: boolean): void {
   const { files, gits, ours } = layout;
   leaveDirectory(ours);
   for (const name of files.list(ours.path).sort().reverse()) {
     const [path, hook] = [join(ours.path, name), name.replace(/\.legacy$/, '')];
-    if (!usesGits || !allHooks.includes(hook)) setAside(ours, path, 'it was installed among our own hooks');
+    if (files.read(path)?.link !== undefined && !allHooks.includes(hook)) files.remove(path);
+    else if (!usesGits || !allHooks.includes(hook)) setAside(ours, path, 'it was installed among our own hooks');
     else admitHook(gits, hook, path);
   }
   editConfig(layout, removeInclude);
@@ -211,7 +225,8 @@ function describeBypassedHooks({ settings, files, gits }: Layout, theirs: string
 function editConfig({ workspace, files }: Layout, edit: (text: string) => string): void {
   const path = locateConfig(workspace);
   const { text = '', mode = 0o644 } = files.read(path) ?? {};
-  if (edit(text) !== text) files.write(path, edit(text), mode);
+  const edited = text === '' || text.endsWith('\n') ? edit(text) : edit(`${text}\n`).slice(0, -1);
+  if (edited !== text) files.write(path, edited, mode);
 }
 
 function locateConfig({ commonDirectory }: Workspace): string {

@@ -61,15 +61,40 @@ test('agents that notice at the same moment lose no hook', async () => {
   expect(repo.exists('.git/agenthooks/kept')).toBe(false);
 });
 
-test('lines that a tool adds to the shim run, outlast an install, and stay after uninstall', async () => {
-  const repo = await arrange();
-  const added = 'echo added >> "$HOME/ran"\n';
-  repo.write(hook, repo.read(hook) + added);
-  expect((await repo.commit()).ran).toEqual(['added', 'own', 'us']);
+test('lines that are added to the shim run, outlast an install, and stay after uninstall', async () => {
+  const repo = await arrange([], []);
+  const [first, last] = ['first', 'last'].map((name) => `echo ${name} >> "$HOME/ran"\n`);
+  repo.write(hook, repo.read(hook).replace('\n', `\n${first}`) + last);
+  expect((await repo.commit()).ran).toEqual(['first', 'last', 'us']);
   await repo.setUp('us');
-  expect((await repo.commit()).ran).toEqual(['added', 'own', 'us']);
+  expect((await repo.commit()).ran).toEqual(['first', 'last', 'us']);
   await repo.agenthooks(['uninstall']);
-  expect(repo.read(hook)).toBe(script('own') + added);
+  expect(repo.read(hook)).toBe(`#!/bin/sh\n${first}${last}`);
+});
+
+test("added lines get git's input, and are kept apart from a script that returns to its place", async () => {
+  const repo = await arrange([], ['pre-push']);
+  const added = 'read -r ref _; echo "$ref" >> "$HOME/ran"; exit 1\n';
+  repo.write('.git/hooks/pre-push', repo.read('.git/hooks/pre-push') + added);
+  await repo.commit();
+  expect(await repo.push()).toMatchObject({ exitCode: 1, ran: ['own', 'refs/heads/main', 'us'] });
+  const { stdout } = await repo.agenthooks(['uninstall']);
+  expect(repo.read('.git/hooks/pre-push')).toBe(script('own'));
+  expect(repo.read(/is now (.+) no longer runs/.exec(stdout)[1])).toBe(`#!/bin/sh\n${added}`);
+});
+
+test.each([
+  ['pre-commit~', 'git rev-parse -q --verify HEAD~0 >/dev/null'],
+  ['pre-commit.bak', 'rm -f notes.bak\n# The old one is in ./pre-commit.bak'],
+  ['old-pre-commit', '.git/hooks/old-pre-commit'],
+  ['old-pre-commit', 'for each in .git/hooks/old-*; do "$each"; done'],
+  ['pre-commit.d/00-first', 'for each in "$0".d/*; do "$each"; done'],
+])('with the shim moved to %s by a script that says `%s`, each runs once', async (name, line) => {
+  const repo = await arrange([], []);
+  repo.write(`.git/hooks/${name}`, repo.read(hook), 0o755);
+  repo.write(hook, `${script('new')}${line}\n`);
+  await repo.agenthooks(['status']);
+  expect(await repo.commit()).toMatchObject({ exitCode: 0, ran: ['new', 'us'] });
 });
 
 test('a script that renames the shim and calls it is left on top', async () => {

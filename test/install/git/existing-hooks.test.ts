@@ -1,4 +1,4 @@
-import { rmSync, symlinkSync } from 'node:fs';
+import { renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { snapshot } from '../../support/git.ts';
@@ -81,6 +81,48 @@ test('a hooks directory that is a link into the worktree is not written to, and 
   await commit(box);
   expect([readHome(box, 'ours'), readHome(box, 'theirs')]).toEqual(['ran\n', 'ran\n']);
   expect(snapshot(box.path('hooks'))).toEqual(before);
+});
+
+test('a script that asks git for core.hooksPath still finds the files beside it', async () => {
+  const box = await createSandbox();
+  box.write('.githooks/pre-commit', '#!/bin/sh\n. "$(git config core.hooksPath)/checks/all"\n', 0o755);
+  box.write('.githooks/checks/all', 'echo ran >> "$HOME/theirs"\n');
+  await box.git('config', 'core.hooksPath', '.githooks');
+  box.write('.git/config', box.read('.git/config').trimEnd());
+  const before = [snapshot(box.path('.git')), snapshot(box.path('.githooks'))];
+  await box.install(config);
+  await box.agenthooks(['uninstall']);
+  expect([snapshot(box.path('.git')), snapshot(box.path('.githooks'))]).toEqual(before);
+  await box.install(config);
+  await commit(box);
+  expect([readHome(box, 'ours'), readHome(box, 'theirs')]).toEqual(['ran\n', 'ran\n']);
+});
+
+test('a hook that refuses pushes still does after a move', async () => {
+  const box = await createSandbox();
+  await box.commitAll();
+  box.write(join(box.home, 'hooks/pre-receive'), '#!/bin/sh\necho refused; exit 1\n', 0o755);
+  await box.git('config', 'core.hooksPath', join(box.home, 'hooks'));
+  await box.install(config);
+  const cwd = join(box.base, 'moved');
+  renameSync(box.root, cwd);
+  const push = await box.run('git', ['push', '--no-verify', '.', 'main:side'], { cwd });
+  expect(push).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('refused') });
+});
+
+test.runIf(process.getuid() === 0)("root's install leaves the git directory to its owner", async () => {
+  const box = await createSandbox();
+  box.write('.git/hooks/pre-commit', '#!/bin/sh\n', 0o755);
+  await box.run('git', ['config', '--global', 'safe.directory', '*']);
+  await box.run('chown', ['-R', '5001:5001', '.']);
+  box.write('agenthooks.yaml', JSON.stringify(config));
+  const listForeign = async () =>
+    (await box.run('find', ['.git', '-type', 'd', '(', '!', '-user', '5001', '-o', '!', '-perm', '-755', ')'])).stdout;
+  await box.run('sh', ['-c', 'umask 077; agenthooks install'], { reject: true });
+  expect(await listForeign()).toBe('');
+  await box.git('config', '--global', 'core.hooksPath', 'elsewhere');
+  await box.agenthooks(['status']);
+  expect([await listForeign(), statSync(box.path('.git/config')).uid]).toEqual(['', 5001]);
 });
 
 test.runIf(tools.newestGit)('a push is quiet when a hook leaves its input unread', async () => {
