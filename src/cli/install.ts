@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { isInstalled } from '../config/approvals.ts';
+import { findConfigPaths } from '../config/config-files.ts';
 import { readConfig } from '../config/read-config.ts';
 import { loadAndRecordIdleHooks } from '../hooks/git/idle-record.ts';
 import { planApproval } from '../install/approve.ts';
@@ -48,6 +49,8 @@ async function install(options: InstallOptions, init?: InitReport): Promise<numb
   const config = readConfig(workspace, providers);
   if (workspace && !config.sources.repository && !config.sources.local && !config.sources.user) {
     const absence = `there is no ${displayPath(join(workspace.root, 'agenthooks.yaml'))}.`;
+    if (findConfigPaths('repository', workspace.mainRoot).length > 0)
+      throw new Error(`${absence} Run this in the main checkout, ${displayPath(workspace.mainRoot)}.`);
     if (isInstalled(workspace)) throw new Error(`${absence} Restore it, or run \`agenthooks uninstall\`.`);
     if (options.check) throw new Error(`${absence} Run \`agenthooks init\`.`);
     const report = await initialize(workspace, !options.dryRun);

@@ -1,6 +1,7 @@
 // Each agent's own features work the same with and without `install`, and our hooks run in each, exactly once.
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { tools } from '../support/tools.ts';
 import { waitUntil } from '../support/waiting.ts';
 import { createAgentSandbox, drivers } from './support/agents.ts';
 import { claude } from './support/drivers/claude.ts';
@@ -137,6 +138,26 @@ describe.each(drivers)('$name', (driver) => {
       expect(readNotes()).toBe(isInstalled ? notesOfOneWork.repeat(places.length) : '');
     });
   });
+});
+
+test.for(ownFeatures.claude.slice(0, 3))('claude: $feature, behind a core.hooksPath', async ({ use }) => {
+  const { sandbox, agent, install, readNotes } = await arrange(claude);
+  sandbox.write('.githooks/pre-commit', `#!/bin/sh\n${note('theirs')}\n`, 0o755);
+  await sandbox.commitAll();
+  await sandbox.git('config', 'core.hooksPath', '.githooks');
+  await install(hooks);
+  const turn = await use(agent, sandbox);
+  expect(readNotes(), turn.output).toBe(`${notesOfOneWork}theirs\n`);
+});
+
+test.runIf(tools.husky)('claude: --worktree, beside husky', async () => {
+  const { sandbox, agent, install, readNotes } = await arrange(claude);
+  sandbox.write('.husky/pre-commit', 'true\n');
+  await sandbox.run('node', [tools.husky], { reject: true });
+  await sandbox.commitAll();
+  await install(hooks);
+  const turn = await agent.run(listWork('work'), { flags: ['--worktree', 'x'] });
+  expect(readNotes(), turn.output).toBe(notesOfOneWork);
 });
 
 test('claude: --worktree is guarded when it branches from a remote that has not had the config yet', async () => {

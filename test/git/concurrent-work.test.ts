@@ -32,7 +32,7 @@ test("a second commit in one worktree is refused, and no hook takes a live run's
   const { repo, finish } = await pauseCommit();
   const second = await repo.commit([], { env: { QUICK: '1' } });
   expect(second).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('another commit') });
-  await repo.git('hook', 'run', 'post-commit');
+  await repo.git('hook', 'run', 'prepare-commit-msg');
   expect(repo.read('a.txt')).toBe(lines('good', 'two'));
   expect(await finish()).toMatchObject({ exitCode: 0 });
   expect(repo.read('a.txt')).toBe(lines('good', 'unstaged'));
@@ -42,7 +42,7 @@ test('a hook in another pid namespace leaves a live run alone', async ({ skip })
   const { repo, finish } = await pauseCommit();
   const isolated = (...args) => repo.run('unshare', ['-rpf', '--mount-proc', ...args]);
   const isPossible = !(await isolated('true')).failed;
-  if (isPossible) expect(await isolated('git', 'hook', 'run', 'post-commit')).toMatchObject({ exitCode: 0 });
+  if (isPossible) expect(await isolated('git', 'hook', 'run', 'prepare-commit-msg')).toMatchObject({ exitCode: 0 });
   const duringRun = repo.read('a.txt');
   await finish();
   skip(!isPossible, 'this system allows no pid namespace');

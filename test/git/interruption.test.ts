@@ -5,7 +5,7 @@ import { isRunning, waitUntil } from '../support/waiting.ts';
 
 const kill = 'kill -9 $PPID';
 const withFixer = (run) => createRepository({ fixer: { ...fixer, run } }, { 'a.txt': 'one\n' });
-const nextHook = (repo) => repo.run('git', ['hook', 'run', 'post-commit']);
+const nextHook = (repo) => repo.run('git', ['hook', 'run', 'prepare-commit-msg']);
 
 test.each([
   ['SIGINT', []],
@@ -82,4 +82,12 @@ test('commit -a stops when it recovers work, which git had not seen when it chos
   expect(await repo.commit(['-a'])).toMatchObject({ exitCode: 1 });
   expect(await repo.commit(['-a'])).toMatchObject({ exitCode: 0 });
   expect(await repo.show('HEAD:a.txt')).toBe('unstaged\n');
+});
+
+test('after SIGKILL, a commit with --no-verify brings the work back, and does not commit it', async () => {
+  const repo = await createRepository({ check: { on: 'pre-commit', run: 'kill -9 $PPID' } });
+  await repo.stage('a.txt', 'staged\n', 'unstaged\n');
+  expect(await repo.commit()).toMatchObject({ failed: true });
+  expect(await repo.commit(['--no-verify'])).toMatchObject({ exitCode: 0 });
+  expect([await repo.show('HEAD:a.txt'), repo.read('a.txt')]).toEqual(['staged\n', 'unstaged\n']);
 });

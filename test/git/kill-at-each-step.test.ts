@@ -31,7 +31,7 @@ async function arrange(hooks) {
     return snapshot(repo.root);
   };
   const expectRecovery = async (before, moment) => {
-    expect(await repo.run('git', ['hook', 'run', 'post-commit']), moment).toMatchObject({ exitCode: 0 });
+    expect(await repo.run('git', ['hook', 'run', 'prepare-commit-msg']), moment).toMatchObject({ exitCode: 0 });
     const withFix = { ...before, 'merges.txt': { mode: 0o600, content: lines('good', 'unstaged') } };
     expect([before, withFix], moment).toContainEqual(snapshot(repo.root));
     expect(await repo.git('diff', '--cached'), moment).not.toMatch(/unstaged|and more|nowhere/);

@@ -2,6 +2,7 @@
 import { existsSync, globSync, lstatSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import type { Workspace } from '../../git/workspace.ts';
+import { isCommitGate } from '../../hooks/git/run-on-staged.ts';
 import { gitEvents } from '../../protocol/event-names.ts';
 import { resolveRealPath } from '../../system/files.ts';
 import { hasOtherHomes } from './homes.ts';
@@ -57,13 +58,16 @@ export function* chooseShims(
     if (forwards) return !isRare(hook) || existsSync(join(theirs, hook));
     // A link to another hook must move along with its target.
     if (!isFree(hook)) return used.includes(read(join(directory.path, hook))?.link?.replace(/^\.\//, '') ?? '');
+    // It brings back the work that a killed commit had hidden, also when the next one has --no-verify.
+    if (hook === 'prepare-commit-msg') return used.some(isCommitGate);
     // A commit tells of a config that waits for approval. git-lfs cannot reach its hooks behind one that we hold.
     return (
       hook === 'pre-commit' || (lfsHooks.includes(hook) && lfsHooks.slice(0, lfsHooks.indexOf(hook)).some(isNeeded))
     );
   };
+  const isWatchful = (hook: string): boolean => hook === 'pre-commit' || hook === 'prepare-commit-msg';
   const mayHaveWork = (hook: string): boolean =>
-    used.includes(hook) || (!isRare(hook) && (!forwards || hook === 'pre-commit' || hasOtherHomes(workspace)));
+    used.includes(hook) || (!isRare(hook) && (!forwards || isWatchful(hook) || hasOtherHomes(workspace)));
 
   const hooks = allHooks.filter(isWanted);
   const watches = directory.expectsLefthook && !used.includes(watcher) && (isFree(watcher) || isNeeded(watcher));
