@@ -59,7 +59,8 @@ export function* chooseShims(
     // A link to another hook must move along with its target.
     if (!isFree(hook)) return used.includes(read(join(directory.path, hook))?.link?.replace(/^\.\//, '') ?? '');
     // It brings back the work that a killed commit had hidden, also when the next one has --no-verify.
-    if (hook === 'prepare-commit-msg') return used.some(isCommitGate);
+    // Where `pre-commit` is someone else's, it stands in for that.
+    if (hook === 'prepare-commit-msg') return used.some(isCommitGate) || !isWanted('pre-commit');
     // A commit tells of a config that waits for approval. git-lfs cannot reach its hooks behind one that we hold.
     return (
       hook === 'pre-commit' || (lfsHooks.includes(hook) && lfsHooks.slice(0, lfsHooks.indexOf(hook)).some(isNeeded))

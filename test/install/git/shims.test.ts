@@ -118,6 +118,15 @@ test('an unapproved config is mentioned on each hook, and does not run', async (
   expect(await repo.run('git', ['switch', '-qc', 'side'])).toMatchObject(mentioned);
 });
 
+test("an unapproved config is mentioned at a commit, also where pre-commit is someone else's", async () => {
+  const box = await createSandbox();
+  box.write('.git/hooks/pre-commit', '#!/bin/sh\n', 0o755);
+  await box.install({ hooks: {} });
+  box.write('agenthooks.yaml', JSON.stringify({ hooks: refuse() }));
+  const { exitCode, stderr } = await box.run('git', ['commit', '-m', 'Test', ...empty]);
+  expect({ exitCode, stderr }).toEqual({ exitCode: 0, stderr: expect.stringContaining('agenthooks install') });
+});
+
 test('a missing executable does not block a commit', async () => {
   const repo = await createRepository(refuse());
   rmSync(repo.state, { recursive: true });
