@@ -1,9 +1,9 @@
 // A job's home is links to the real one's entries, without the caller's instructions. It is no security boundary.
-import { lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { lstatSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import type { ConfigDirectory, Environment, Isolation } from '../providers/dispatch.ts';
 import { findProvider, providers } from '../providers/table.ts';
-import { resolveRealPath, unlessMissing, writeFileAtomically } from '../system/files.ts';
+import { listDirectory, resolveRealPath, unlessMissing, writeFileAtomically } from '../system/files.ts';
 import { makePrivateDirectory, realHomeDirectory } from '../system/paths.ts';
 import { containerHome } from './environment.ts';
 import type { Agent } from './find-agent.ts';
@@ -95,7 +95,7 @@ function linkEntries(
   { taken = [], seenAs = source }: { taken?: readonly string[]; seenAs?: string },
 ): void {
   makePrivateDirectory(target);
-  for (const entry of unlessMissing(() => readdirSync(source)) ?? []) {
+  for (const entry of listDirectory(source)) {
     const isLeftOut = leftOut.some((name) => entry.startsWith(name) && /^[.-]?$/.test(entry.charAt(name.length)));
     if (!isLeftOut && !taken.includes(join(target, entry))) symlinkSync(join(seenAs, entry), join(target, entry));
   }

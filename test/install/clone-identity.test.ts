@@ -113,6 +113,26 @@ describe.each(['.git/hooks', '.githooks'])('beside a hook in %s', (theirs) => {
   });
 });
 
+test("root's install under /root in a container leaves git working for the host's user", async ({ skip }) => {
+  const box = await arrange('.githooks');
+  const inside = (script) =>
+    box.run('unshare', [
+      '-m',
+      'sh',
+      '-ec',
+      `mount -t tmpfs -o mode=700 none /root; mount -t tmpfs none /var/lib; ${script}`,
+    ]);
+  skip(
+    process.getuid() !== 0 || (await inside('agenthooks --version')).failed,
+    'needs root, mounts of its own, and a checkout outside /root',
+  );
+  const container = await inside(`mkdir /root/app; mount --bind . /root/app; cd /root/app; agenthooks install
+    git worktree add -q /root/linked; git -C /root/linked commit -qm Test --allow-empty`);
+  expect(box.read(box.env.NOTES), container.stderr).toBe('ours\ntheirs\n');
+  await box.run('chown', ['-R', '5001', box.base]);
+  expect(await inside('setpriv --reuid=5001 git status')).toMatchObject({ exitCode: 0, stderr: '' });
+});
+
 test('uninstall in a backup leaves the clone alone, also after that has moved', async () => {
   const box = await arrange();
   const backup = join(box.base, 'backup');

@@ -1,8 +1,8 @@
 // What cold calls do for the worker. None of it may fail a call.
-import { closeSync, constants, existsSync, openSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { closeSync, constants, existsSync, openSync, rmSync, statSync } from 'node:fs';
 import { startWorker } from '../../detach/start-worker.ts';
 import { isConfined } from '../../jobs/confinement.ts';
-import { unlessMissing } from '../../system/files.ts';
+import { listDirectory } from '../../system/files.ts';
 import { limit } from '../../system/limits.ts';
 import { makePrivateDirectory, statePath } from '../../system/paths.ts';
 import { isSurelyAlive, type ProcessIdentity } from '../../system/processes.ts';
@@ -43,8 +43,7 @@ export function startWarmWorker(): void {
 
 /** Those of every executable. A clone that is still installed gets a new one with its next call. */
 export function stopWarmWorkers(): void {
-  for (const key of unlessMissing(() => readdirSync(statePath('warm'))) ?? [])
-    killWorker(readAddress(statePath('warm', key))?.worker);
+  for (const key of listDirectory(statePath('warm'))) killWorker(readAddress(statePath('warm', key))?.worker);
   rmSync(statePath('warm'), { recursive: true, force: true, maxRetries: 3 });
 }
 

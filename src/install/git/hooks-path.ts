@@ -15,6 +15,10 @@ export const includedFile = 'agenthooks/config';
 export const relativePathFile = 'agenthooks/config-relative';
 export const placesFolder = 'agenthooks/places';
 
+// Git stops at an include that it may not read, and every Linux host has a /root that its user cannot enter. So a
+// container's path under /root is reached by way of this directory, which the host lacks.
+const gateDirectory = '/var/lib/agenthooks';
+
 const includeLine = `\tpath = ${includedFile}\n`;
 const includeSection = `[include]\n${includeLine}`;
 
@@ -61,7 +65,7 @@ export function removeInclude(config: string): string {
 }
 
 /**
- * The included files. Our setting must never name a directory that is not there, because git would then run nobody's
+ * The included files, by their paths from the git directory. Our setting must never name a directory that is not there, because git would then run nobody's
  * hooks, in silence.
  *
  * - Linked worktrees need an absolute path. It is set in a file that is itself included by its absolute path, once for
@@ -75,7 +79,8 @@ export function renderIncludedFiles(
 ): Record<string, string> {
   const setPath = (directory: string): string => `[core]\n\thooksPath = ${quote(join(directory, ownHooksFolder))}\n`;
   const place = join(placesFolder, hashedName(commonDirectory));
-  const own = join(commonDirectory, place);
+  const isBehindGate = commonDirectory.startsWith('/root/') && process.getuid?.() === 0;
+  const own = (isBehindGate ? `${gateDirectory}/../../..` : '') + join(commonDirectory, place);
   const known = [...(readTextIfPresent(join(commonDirectory, includedFile)) ?? '').matchAll(/^\tpath = "(.*)"$/gm)].map(
     ([, path = '']) => path.replaceAll(/\\(.)/g, '$1'),
   );
@@ -83,6 +88,7 @@ export function renderIncludedFiles(
   const places = known.findLast(existsSync) === own ? known : [...known.filter((path) => path !== own), own];
   const isAlone = commonDirectory === join(mainRoot, '.git') && !existsSync(join(commonDirectory, 'worktrees'));
   return {
+    ...(isBehindGate && { [`${gateDirectory}/README`]: 'Git settings that agenthooks writes name this directory.\n' }),
     [place]: setPath(commonDirectory),
     [relativePathFile]: isAlone && !takesPushes ? setPath('.git') : '',
     [includedFile]: `[include]\n\tpath = ../${relativePathFile}\n${places.map((path) => `\tpath = ${quote(path)}\n`).join('')}`,

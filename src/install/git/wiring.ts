@@ -1,6 +1,6 @@
 // Plans the changes that make git run our hooks beside everyone else's, or that undo them.
 import { existsSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { approvalDirectory, listApprovals } from '../../config/approvals.ts';
 import { installedPathFile } from '../../config/clone-identity.ts';
 import type { Config } from '../../config/config.ts';
@@ -124,7 +124,7 @@ function wire(layout: Layout, config: Config, isUnasked: boolean): Arrangement {
     .toArray();
   if (forwards) {
     for (const [name, text] of Object.entries(renderIncludedFiles(workspace, takesPushes(ours))))
-      files.write(join(workspace.commonDirectory, name), asLatin1(text), 0o644);
+      files.write(resolve(workspace.commonDirectory, name), asLatin1(text), 0o644);
     editConfig(layout, addInclude);
     linkTheirHelpers(layout, theirs);
     leaveDirectory(gits);

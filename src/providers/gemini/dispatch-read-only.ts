@@ -1,6 +1,5 @@
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { unlessMissing } from '../../system/files.ts';
+import { listDirectory } from '../../system/files.ts';
 import { type AgentCommand, type AgentRun, type IsolatedPlace, listProjectFolders } from '../dispatch.ts';
 import { readRegularFile } from '../mcp-files.ts';
 import { readSettings } from '../read-settings.ts';
@@ -46,7 +45,7 @@ export function renderReadOnlySettings({ configDirectory, addGuards }: IsolatedP
 function checkNoSystemPolicies(): void {
   const system = process.platform === 'darwin' ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
   const directory = join(system, 'policies');
-  if (!unlessMissing(() => readdirSync(directory))?.some((name) => name.endsWith('.toml'))) return;
+  if (!listDirectory(directory).some((name) => name.endsWith('.toml'))) return;
   throw new Error(
     `Gemini cannot be made read-only here: it ignores our policy because of those in ${directory}. Use another agent, or a container.`,
   );
