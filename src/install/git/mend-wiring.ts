@@ -6,16 +6,13 @@ import { loadConfigInForce } from '../../hooks/load-config.ts';
 import { describeError } from '../../system/errors.ts';
 import { claimIdentity } from '../identity.ts';
 import { listRegisteredClones } from '../launcher.ts';
-import { planGitWiring } from './wiring.ts';
+import { planGitWiring, type WiringPlan } from './wiring.ts';
 import { findRecordPath, writeRecord } from './wiring-record.ts';
 
 /** Wires git for the approved hooks, as `install` would. Returns what the person should be told. */
 export function mendWiring(workspace: Workspace, isInShim = false): string[] {
-  const { changes, unwired, movesShims, notes, problems } = planGitWiring(
-    workspace,
-    loadConfigInForce(workspace),
-    true,
-  );
+  const plan = planForApproved(workspace);
+  const { changes, unwired, movesShims, notes, problems } = plan;
   // The shim that is running has yet to call the other hooks, and would not find them.
   if (movesShims && isInShim) return problems;
   const lapse = `Git's hooks were changed, and ours were not running on ${unwired.join(', ')}.`;
@@ -26,7 +23,7 @@ export function mendWiring(workspace: Workspace, isInShim = false): string[] {
   }
   try {
     claimIdentity(workspace);
-    recordWiring(workspace);
+    recordWiring(workspace, changes.length === 0 ? plan : undefined);
   } catch {
     // The state is read-only in an agent's sandbox. The next call from outside it catches up.
   }
@@ -41,9 +38,13 @@ export function mendEveryClone(): void {
 }
 
 /** Spares later calls the look at git's hooks and settings, for as long as those stay as they are. */
-export function recordWiring(workspace: Workspace): void {
+export function recordWiring(workspace: Workspace, currentPlan?: WiringPlan): void {
   const path = findRecordPath(workspace);
   if (!path) return;
-  const { changes, watched, problems } = planGitWiring(workspace, loadConfigInForce(workspace), true);
+  const { changes, watched, problems } = currentPlan ?? planForApproved(workspace);
   if (changes.length === 0 && watched.length > 0) writeRecord(path, watched, problems);
+}
+
+function planForApproved(workspace: Workspace): WiringPlan {
+  return planGitWiring(workspace, loadConfigInForce(workspace), true);
 }
