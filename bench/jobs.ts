@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { execaSync } from 'execa';
-import { readProcess } from '../src/system/processes.ts';
+import { readProcess } from '../src/system/process/processes.ts';
 import { sleepSync } from '../src/system/stdio.ts';
 import { createColdGuard } from './cold-guard.ts';
 import { compare, type Finding, type Subject, timeInterleaved } from './measure.ts';

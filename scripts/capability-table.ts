@@ -1,7 +1,7 @@
 // Writes docs/providers.md from the providers' own tables. With --check, fails when the page is out of date.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { degradeVerdict } from '../src/hooks/agent/degrade.ts';
+import { degradeVerdict } from '../src/hooks/agent/reply/degrade.ts';
 import { type AgentEventName, agentEvents } from '../src/protocol/event-names.ts';
 import type { Verdict } from '../src/protocol/verdict.ts';
 import { type Effect, type Provider, takesContextAfterTools } from '../src/providers/provider.ts';

@@ -1,8 +1,8 @@
-import { isProviderCall, runProviderCall } from './cli/run-provider.ts';
-import { runWorker } from './cli/workers.ts';
 import { takeWorkerMark } from './detach/start-worker.ts';
-import { hostModule, moduleHostMode } from './hooks/actions/module-host.ts';
-import { rehearseGuard } from './hooks/agent/rehearse.ts';
+import { isProviderCall, runProviderCall } from './modes/hook-call.ts';
+import { hostModule, moduleHostMode } from './modes/module-host.ts';
+import { rehearseGuard } from './modes/rehearse.ts';
+import { runWorker } from './modes/workers.ts';
 import { providers } from './providers/table.ts';
 import { describeError } from './system/errors.ts';
 import { warn } from './system/stdio.ts';

@@ -1,31 +1,31 @@
 import { cac } from 'cac';
 import { suggest } from '../config/suggest.ts';
-import { findInstalled } from '../hooks/agent/locate-workspace.ts';
+import { findInstalled } from '../hooks/agent/decode/locate-workspace.ts';
 import { keepWiring } from '../install/git/keep-wiring.ts';
 import { describeError, isUsageError, usageError } from '../system/errors.ts';
 import { warn, writeStdout } from '../system/stdio.ts';
 import { getVersion } from '../system/version.ts';
-import type { RegisterCommand } from './command.ts';
-import { refuseStrayPayload } from './stray-payload.ts';
-import { restoreText, shieldText } from './text-arguments.ts';
+import type { RegisterCommand } from './shared/command.ts';
+import { refuseStrayPayload } from './shared/stray-payload.ts';
+import { restoreText, shieldText } from './shared/text-arguments.ts';
 
 // Loaded one at a time, because setting up every command's libraries takes longer than most commands do.
 const commands = new Map<string, () => Promise<RegisterCommand>>([
-  ['init', async () => (await import('./init.ts')).registerInit],
-  ['install', async () => (await import('./install.ts')).registerInstall],
-  ['uninstall', async () => (await import('./uninstall.ts')).registerUninstall],
-  ['run', async () => (await import('./run-event.ts')).registerRunEvent],
-  ['doctor', async () => (await import('./doctor.ts')).registerDoctor],
-  ['explain', async () => (await import('./explain.ts')).registerExplain],
-  ['status', async () => (await import('./status.ts')).registerStatus],
-  ['log', async () => (await import('./log.ts')).registerLog],
-  ['job', async () => (await import('./job.ts')).registerJob],
-  ['dispatch', async () => (await import('./dispatch.ts')).registerDispatch],
-  ['relay', async () => (await import('./relay.ts')).registerRelay],
-  ['outbox', async () => (await import('./outbox.ts')).registerOutbox],
-  ['session', async () => (await import('./session.ts')).registerSession],
-  ['mcp', async () => (await import('./mcp.ts')).registerMcp],
-  ['schema', async () => (await import('./schema.ts')).registerSchema],
+  ['init', async () => (await import('./setup/init.ts')).registerInit],
+  ['install', async () => (await import('./setup/install.ts')).registerInstall],
+  ['uninstall', async () => (await import('./setup/uninstall.ts')).registerUninstall],
+  ['run', async () => (await import('./hooks/run.ts')).registerRunEvent],
+  ['doctor', async () => (await import('./setup/doctor.ts')).registerDoctor],
+  ['explain', async () => (await import('./hooks/explain.ts')).registerExplain],
+  ['status', async () => (await import('./sessions/status.ts')).registerStatus],
+  ['log', async () => (await import('./hooks/log.ts')).registerLog],
+  ['job', async () => (await import('./job/job.ts')).registerJob],
+  ['dispatch', async () => (await import('./dispatch/dispatch.ts')).registerDispatch],
+  ['relay', async () => (await import('./sessions/relay.ts')).registerRelay],
+  ['outbox', async () => (await import('./sessions/outbox.ts')).registerOutbox],
+  ['session', async () => (await import('./sessions/session.ts')).registerSession],
+  ['mcp', async () => (await import('./mcp/mcp.ts')).registerMcp],
+  ['schema', async () => (await import('./setup/schema.ts')).registerSchema],
 ]);
 
 // These change the wiring or report on it. Every other command mends it in passing.

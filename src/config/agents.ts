@@ -31,7 +31,7 @@ export interface DispatchOptions {
 }
 
 /** The keys of a stored hook that mean something only beside `agent`. */
-export const agentActionKeys = [
+export const dispatchActionKeys = [
   ...(['prompt', 'model', 'budget', 'contextFiles', 'resumeId', 'readOnly'] as const),
   ...(['outputFile', 'resultFile', 'envForward', 'group', 'sandbox', 'container'] as const),
 ];

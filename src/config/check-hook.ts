@@ -1,6 +1,6 @@
 import { isGitEvent, toolEvents } from '../protocol/event-names.ts';
-import { findAgentProblem } from './check-agent-hook.ts';
 import { findCacheProblem } from './check-cache.ts';
+import { findAgentProblem } from './check-dispatch-hook.ts';
 import { actionKeys, actionsOf, type HookSettings } from './config.ts';
 import { findPlaceholders, isInsideShellCode } from './placeholders.ts';
 

@@ -1,4 +1,4 @@
-import { agentActionKeys } from './agents.ts';
+import { dispatchActionKeys } from './agents.ts';
 import { actionKeys, actionsOf, type Config, type ConfiguredHook, type HookSettings, type Layers } from './config.ts';
 
 export function mergeLayers(layers: Layers): Config {
@@ -14,7 +14,7 @@ export function mergeLayers(layers: Layers): Config {
 export function overrideHook(base: HookSettings | undefined, override: HookSettings): HookSettings {
   const merged: HookSettings = { ...base };
   if (actionsOf(override).length > 0) for (const key of [...actionKeys, 'output'] as const) delete merged[key];
-  if (actionsOf(override).some((key) => key !== 'agent')) for (const key of agentActionKeys) delete merged[key];
+  if (actionsOf(override).some((key) => key !== 'agent')) for (const key of dispatchActionKeys) delete merged[key];
   return { ...merged, ...override, ...(base?.env && override.env && { env: { ...base.env, ...override.env } }) };
 }
 

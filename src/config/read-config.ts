@@ -1,5 +1,5 @@
 import type { ProviderCatalog } from './catalog.ts';
-import { checkAgentsExist } from './check-agent-hook.ts';
+import { checkAgentsExist } from './check-dispatch-hook.ts';
 import type { Config, Layer, LayerName, Layers } from './config.ts';
 import { type ConfigFile, type ConfigLocation, configDirectories, readConfigFile } from './config-files.ts';
 import { mergeLayers } from './merge-layers.ts';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { agentActionShape, separateSharedKeys } from './agent-action-schema.ts';
 import { createAgentsSchema } from './agents-schema.ts';
 import { describeUnknownEvent, listEventNames, type ProviderCatalog } from './catalog.ts';
 import { compileDirectoryGlobs, compileFileGlobs } from './compile-globs.ts';
 import type { Layer } from './config.ts';
+import { dispatchActionShape, separateSharedKeys } from './dispatch-action-schema.ts';
 import {
   closedObject,
   duration,
@@ -77,7 +77,7 @@ function createHookSchema(catalog: ProviderCatalog) {
       .string()
       .regex(/\.m?[jt]s$/, 'expected the path of a .ts or .mjs file.')
       .describe('A .ts or .mjs file whose default export takes the event and returns a verdict.'),
-    ...agentActionShape,
+    ...dispatchActionShape,
     fix: z.boolean().describe('It rewrites files: it runs before the checks, and is restaged at commit.'),
     cache: z.boolean().describe('Skip this check when it has passed on the same content of all that "files" covers.'),
     dir: oneOrMany(glob)

@@ -1,10 +1,10 @@
 import { closeSync } from 'node:fs';
-import { openUnnamedFile } from '../system/scratch.ts';
+import { openUnnamedFile } from '../system/process/scratch.ts';
 import { openAsyncLog } from './async-log.ts';
 import { encodeHeader } from './handoff.ts';
 
 export interface WorkerRequest {
-  /** A key of the table in cli/workers.ts. */
+  /** A key of the table in modes/workers.ts. */
   kind: string;
   payload: string | Buffer;
   context?: unknown;

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, readSync } from 'node:fs';
 import { errorCode } from '../system/errors.ts';
-import { openUnnamedFile } from '../system/scratch.ts';
+import { openUnnamedFile } from '../system/process/scratch.ts';
 
 export interface GitOptions {
   cwd: string;

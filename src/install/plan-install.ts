@@ -6,17 +6,17 @@ import type { Workspace } from '../git/workspace.ts';
 import { isGitEvent } from '../protocol/event-names.ts';
 import { providers } from '../providers/table.ts';
 import { isInside } from '../system/paths.ts';
-import { staysWired } from './git/homes.ts';
-import { planGitWiring } from './git/wiring.ts';
-import { planIgnoring } from './ignore-local-files.ts';
-import { mergePlans, type Plan } from './plan.ts';
+import { planIgnoring } from './clone/ignore-local-files.ts';
 import {
   type LoadedProvider,
   type ProviderPlan,
   planCommittedFiles,
   planProjectFiles,
   planUserFile,
-} from './provider-files.ts';
+} from './entries/provider-files.ts';
+import { staysWired } from './git/homes.ts';
+import { planGitWiring } from './git/wiring.ts';
+import { mergePlans, type Plan } from './plan.ts';
 
 /** What to write outside our own state. Without a workspace, the user's files. Without a config, what to take out. */
 export async function planInstall(

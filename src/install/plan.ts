@@ -1,10 +1,15 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import {
+  createPlannedFiles,
+  type PlannedFile,
+  type PlannedFiles,
+  type UndoNotes,
+} from '../system/edit/planned-files.ts';
 import { describeError } from '../system/errors.ts';
 import { readJsonIfPresent, writeFileAtomically, writePrivateFile } from '../system/files.ts';
 import { hashedName } from '../system/hash.ts';
 import { statePath } from '../system/paths.ts';
-import { createPlannedFiles, type PlannedFile, type PlannedFiles, type UndoNotes } from '../system/planned-files.ts';
 
 /** One visible difference between what is and what should be. `--check` and `--dry-run` list them and apply none. */
 export interface Change {

@@ -1,6 +1,7 @@
 // A settled job's evidence is its exit code and the paths that changed while it ran.
+
+import { listChanges, takeSnapshot } from '../git/changes/worktree-changes.ts';
 import { findWorktree } from '../git/workspace.ts';
-import { listChanges, takeSnapshot } from '../git/worktree-changes.ts';
 import type { Job } from './job.ts';
 
 const evidenceVersion = 1;

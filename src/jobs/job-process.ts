@@ -1,8 +1,8 @@
 import type { ChildProcess } from 'node:child_process';
 import { limit } from '../system/limits.ts';
-import { endGroup } from '../system/process-group.ts';
-import { identify, type ProcessIdentity } from '../system/processes.ts';
-import { type ProcessEnding, type ProcessRequest, runProcess } from '../system/run-process.ts';
+import { endGroup } from '../system/process/process-group.ts';
+import { identify, type ProcessIdentity } from '../system/process/processes.ts';
+import { type ProcessEnding, type ProcessRequest, runProcess } from '../system/process/run-process.ts';
 
 // It waits on a pipe that only the worker holds, and so learns of even a SIGKILL at once.
 const watchdogScript = `read -r line

@@ -1,6 +1,6 @@
 import type { SQLInputValue } from 'node:sqlite';
 import type { Store } from '../store/store.ts';
-import type { ProcessIdentity } from '../system/processes.ts';
+import type { ProcessIdentity } from '../system/process/processes.ts';
 
 export type JobKind = 'bash' | 'agent';
 export type JobStatus = 'queued' | 'running' | 'done' | 'failed' | 'killed' | 'interrupted' | 'superseded';

@@ -1,9 +1,9 @@
 import { createOptionalStore } from '../store/optional-store.ts';
 import { isStoreError, query, type Store, transact } from '../store/store.ts';
 import { describeError } from '../system/errors.ts';
-import { whileInterruptible } from '../system/interruption.ts';
-import { identify } from '../system/processes.ts';
-import type { ProcessEnding } from '../system/run-process.ts';
+import { whileInterruptible } from '../system/process/interruption.ts';
+import { identify } from '../system/process/processes.ts';
+import type { ProcessEnding } from '../system/process/run-process.ts';
 import { watchWorktree } from './evidence.ts';
 import { isActive, type Job, type JobKey, reloadJob, updateJob } from './job.ts';
 import { type JobLog, openJobLog } from './job-log.ts';

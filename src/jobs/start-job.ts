@@ -1,7 +1,7 @@
 import { startWorker } from '../detach/start-worker.ts';
 import { type Store, transact } from '../store/store.ts';
 import { describeError } from '../system/errors.ts';
-import { identify } from '../system/processes.ts';
+import { identify } from '../system/process/processes.ts';
 import { insertJob, type Job, type JobCleanup, type JobKey, type JobKind, reloadJob, updateJob } from './job.ts';
 import { hasFreeSlot, supersedeSeries } from './queue.ts';
 import { settleJob } from './settle-job.ts';

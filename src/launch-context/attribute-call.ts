@@ -1,5 +1,5 @@
 import type { McpCall } from '../protocol/event.ts';
-import type { LaunchContext } from '../providers/mcp.ts';
+import type { LaunchContext } from '../providers/contracts/mcp.ts';
 import type { Provider, ProviderCall } from '../providers/provider.ts';
 import type { OptionalStore } from '../store/optional-store.ts';
 import { describeCall, describeServers, findCandidates } from './known-servers.ts';

@@ -1,5 +1,5 @@
-import type { Launch, McpProbe } from '../providers/mcp.ts';
-import { readRegularFile } from '../providers/mcp-files.ts';
+import type { Launch, McpProbe } from '../providers/contracts/mcp.ts';
+import { readRegularFile } from '../providers/shared/mcp-files.ts';
 import { providers } from '../providers/table.ts';
 import { sha256 } from '../system/hash.ts';
 import { matchesWildcard } from '../system/text.ts';

@@ -1,6 +1,6 @@
 // One row for each way of launching an agent: its latest snapshot of servers, and the worker that is taking the next.
 import type { Store } from '../store/store.ts';
-import { isAlive, type ProcessIdentity } from '../system/processes.ts';
+import { isAlive, type ProcessIdentity } from '../system/process/processes.ts';
 import type { KnownServer } from './known-servers.ts';
 
 export interface Inventory {

@@ -1,5 +1,5 @@
 import type { McpCall } from '../protocol/event.ts';
-import type { McpDiscovery, McpServer } from '../providers/mcp.ts';
+import type { McpDiscovery, McpServer } from '../providers/contracts/mcp.ts';
 import { maskTransport, type Transport } from './mask.ts';
 
 /** All that is ever kept of a server. */

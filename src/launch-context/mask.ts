@@ -1,5 +1,5 @@
 import type { McpCall } from '../protocol/event.ts';
-import type { McpServer } from '../providers/mcp.ts';
+import type { McpServer } from '../providers/contracts/mcp.ts';
 import { quoteForShell } from '../system/text.ts';
 
 export type Transport = Pick<McpCall, 'url' | 'command'>;

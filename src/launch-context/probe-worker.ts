@@ -1,10 +1,10 @@
 import type { Handoff } from '../detach/handoff.ts';
-import type { LaunchContext } from '../providers/mcp.ts';
+import type { LaunchContext } from '../providers/contracts/mcp.ts';
 import { findProvider } from '../providers/table.ts';
 import { transact } from '../store/store.ts';
-import { whileInterruptible } from '../system/interruption.ts';
 import { limit, MiB } from '../system/limits.ts';
-import { type ProcessEnding, runProcess } from '../system/run-process.ts';
+import { whileInterruptible } from '../system/process/interruption.ts';
+import { type ProcessEnding, runProcess } from '../system/process/run-process.ts';
 import { readLaunchEnvironment } from './cache-key.ts';
 import { recordFailure, recordSnapshot } from './inventory-cache.ts';
 import { describeServers, type KnownServer } from './known-servers.ts';

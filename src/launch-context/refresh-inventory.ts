@@ -1,11 +1,11 @@
 import { logAsync } from '../detach/async-log.ts';
 import { startWorker } from '../detach/start-worker.ts';
-import type { Launch, McpProbe } from '../providers/mcp.ts';
+import type { Launch, McpProbe } from '../providers/contracts/mcp.ts';
 import type { OptionalStore } from '../store/optional-store.ts';
 import type { Store } from '../store/store.ts';
 import { describeError } from '../system/errors.ts';
 import { limit } from '../system/limits.ts';
-import { identify } from '../system/processes.ts';
+import { identify } from '../system/process/processes.ts';
 import { computeCacheKey } from './cache-key.ts';
 import { type Inventory, readInventory, recordClaim, recordFailure, touchInventory } from './inventory-cache.ts';
 import type { KnownServer } from './known-servers.ts';

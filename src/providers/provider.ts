@@ -1,12 +1,12 @@
 import type { Tool, ToolClass } from '../protocol/event.ts';
 import type { AgentEventName } from '../protocol/event-names.ts';
 import type { Verdict } from '../protocol/verdict.ts';
-import type { ProcessIdentity } from '../system/processes.ts';
-import type { DecodeNotification } from './children.ts';
-import type { ProviderDispatch } from './dispatch.ts';
-import type { McpDiscovery, McpServer } from './mcp.ts';
-import type { ProviderRelay } from './relay.ts';
-import type { ProviderSetup } from './setup.ts';
+import type { ProcessIdentity } from '../system/process/processes.ts';
+import type { DecodeNotification } from './contracts/children.ts';
+import type { ProviderDispatch } from './contracts/dispatch.ts';
+import type { McpDiscovery, McpServer } from './contracts/mcp.ts';
+import type { ProviderRelay } from './contracts/relay.ts';
+import type { ProviderSetup } from './contracts/setup.ts';
 
 /** The parts of a verdict that a provider may or may not act on. On `stop`, `deny` continues the turn. */
 export type Effect = 'deny' | 'ask' | 'allow' | 'context' | 'input' | 'output' | 'message';

@@ -1,7 +1,7 @@
 // The hooks' side of delivery. It is on the per-event path: with nothing waiting, each function makes one query.
 import { repositoryProvider, type SessionName, sessionKey } from '../sessions/session.ts';
 import type { Store } from '../store/store.ts';
-import { identify } from '../system/processes.ts';
+import { identify } from '../system/process/processes.ts';
 import { hookTextBytes, renderEnvelope } from './envelope.ts';
 import { awaitsPrompt, type Message } from './message.ts';
 import { saveMessage, selectMessages } from './message-store.ts';

@@ -1,4 +1,4 @@
-import { wrapLetter } from '../providers/relay-envelope.ts';
+import { wrapLetter } from '../providers/shared/relay-envelope.ts';
 import { findProvider } from '../providers/table.ts';
 import type { Message } from './message.ts';
 

@@ -1,6 +1,6 @@
 import { logAsync } from '../detach/async-log.ts';
-import type { Errand } from '../providers/relay.ts';
-import { listUnboundVariables } from '../sessions/unbound-environment.ts';
+import type { Errand } from '../providers/contracts/relay.ts';
+import { listUnboundVariables } from '../sessions/identity/unbound-environment.ts';
 import { type Store, transact } from '../store/store.ts';
 import { renderEnvelope } from './envelope.ts';
 import { createHost } from './host.ts';
@@ -57,11 +57,11 @@ export function createErrand(message: Message, sending: Sending, signal: AbortSi
       // Once a turn has started there is nothing left to hold back.
       if (!isOwned && phase !== 'started') throw new Error('the message is no longer with this worker');
     },
-    finish: (outcome) =>
+    finish: (result) =>
       end((current) =>
-        outcome.status === 'failed' && current.attempt.status === 'started'
-          ? { ...outcome, status: 'failed-after-start' }
-          : outcome,
+        result.status === 'failed' && current.attempt.status === 'started'
+          ? { ...result, status: 'failed-after-start' }
+          : result,
       ),
     cutShort: (cause, failure) =>
       end((current) => {

@@ -1,7 +1,7 @@
 // Ties the process that a worker starts to the session's generations and child work.
 import type { ChildProcess } from 'node:child_process';
 import { setTimeout } from 'node:timers/promises';
-import type { Host, Target } from '../providers/relay.ts';
+import type { Host, Target } from '../providers/contracts/relay.ts';
 import { readOpenGeneration } from '../sessions/children/generation.ts';
 import {
   attachGeneration,

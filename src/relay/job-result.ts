@@ -5,7 +5,7 @@ import { hookTextBytes, renderEnvelope } from './envelope.ts';
 import { isPending } from './message.ts';
 import { sendMessage } from './send.ts';
 
-export interface JobOutcome {
+export interface JobReport {
   job: Job;
   /** Such as `failed (exit 1)`. */
   summary: string;
@@ -20,23 +20,23 @@ export interface JobOutcome {
 const spareBytes = 200;
 
 /** Sends a hook's result to the session that caused it. */
-export async function relayJobOutcome(outcome: JobOutcome): Promise<void> {
-  const { job, root, key, resume } = outcome;
+export async function relayJobReport(report: JobReport): Promise<void> {
+  const { job, root, key, resume } = report;
   const target = parseSessionKey(job.target ?? job.session);
   const draft = { target, root, key, from: 'agenthooks', images: [], result: { job: job.id, resume }, fallback: true };
   const fits = (text: string): boolean =>
     Buffer.byteLength(renderEnvelope({ ...draft, id: '', text }, target.provider)) <= hookTextBytes - spareBytes;
   let characters = hookTextBytes;
   // Escaping and UTF-8 make a text up to five times as long.
-  while (characters > 100 && !fits(describeOutcome(outcome, characters))) characters = Math.floor(characters * 0.9);
+  while (characters > 100 && !fits(describeReport(report, characters))) characters = Math.floor(characters * 0.9);
   await sendMessage(
-    { ...draft, text: describeOutcome(outcome, characters) },
+    { ...draft, text: describeReport(report, characters) },
     // Where the message will not come, the next prompt still mentions the job.
     { onStored: (store, message, isNew) => (!isNew || isPending(message)) && updateJob(store, job, { unread: 0 }) },
   );
 }
 
-function describeOutcome({ job, summary, output, commit }: JobOutcome, characters: number): string {
+function describeReport({ job, summary, output, commit }: JobReport, characters: number): string {
   const text = process.getBuiltinModule('node:util').stripVTControlCharacters(output).trim();
   return [
     `The background hook "${job.hook}"${commit ? ` for commit ${commit}` : ''} ${summary}.`,

@@ -1,6 +1,6 @@
-import type { Phase } from '../providers/relay.ts';
+import type { Phase } from '../providers/contracts/relay.ts';
 import type { SessionName } from '../sessions/session.ts';
-import type { ProcessIdentity } from '../system/processes.ts';
+import type { ProcessIdentity } from '../system/process/processes.ts';
 
 /** While a message has one of these, a worker owns it. In order. */
 const workerStatuses = ['queued', 'starting', 'resuming', 'connecting', 'started'] as const;

@@ -1,5 +1,5 @@
 import type { Store } from '../store/store.ts';
-import type { ProcessIdentity } from '../system/processes.ts';
+import type { ProcessIdentity } from '../system/process/processes.ts';
 import type { Message } from './message.ts';
 import { saveMessage } from './message-store.ts';
 import { readMessage } from './ownership.ts';

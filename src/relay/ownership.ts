@@ -3,7 +3,7 @@ import { isConfined } from '../jobs/confinement.ts';
 import { repositoryProvider, sessionKey } from '../sessions/session.ts';
 import { query, type Store, transact } from '../store/store.ts';
 import { limit } from '../system/limits.ts';
-import { isAlive } from '../system/processes.ts';
+import { isAlive } from '../system/process/processes.ts';
 import { type Attempt, isWithWorker, type Message, type Status } from './message.ts';
 import { saveMessage, selectById, selectMessages } from './message-store.ts';
 import { countWakeUp, readTarget } from './targets.ts';

@@ -1,5 +1,5 @@
 import { depthLimit, readDepth } from '../jobs/depth.ts';
-import type { Transport } from '../providers/relay.ts';
+import type { Transport } from '../providers/contracts/relay.ts';
 import { findProvider } from '../providers/table.ts';
 import { repositoryProvider, type SessionName } from '../sessions/session.ts';
 import type { Store } from '../store/store.ts';

@@ -2,7 +2,7 @@ import { startWorker } from '../detach/start-worker.ts';
 import { ensureSession, readSession, sessionKey } from '../sessions/session.ts';
 import { type Store, transact } from '../store/store.ts';
 import { describeError } from '../system/errors.ts';
-import { identify } from '../system/processes.ts';
+import { identify } from '../system/process/processes.ts';
 import { type Draft, isDelivered, isWithWorker, type Message } from './message.ts';
 import { findByKey, insertMessage, saveMessage, selectById } from './message-store.ts';
 import { endAttempt, readMessage } from './ownership.ts';

@@ -1,7 +1,7 @@
 // One worker at a time holds a session. Messages that come meanwhile wait in the outbox, and must not be left there.
 import { sessionKey } from '../sessions/session.ts';
 import { type Store, transact } from '../store/store.ts';
-import { identify, isAlive } from '../system/processes.ts';
+import { identify, isAlive } from '../system/process/processes.ts';
 import { listWaiting } from './drain.ts';
 import { saveMessage, selectById } from './message-store.ts';
 import { listOpenMessages } from './ownership.ts';

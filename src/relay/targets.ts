@@ -1,12 +1,12 @@
 // What the relay knows of a session: whether it is there, how to reach it, and how often it has been woken.
 
 import { isConfined } from '../jobs/confinement.ts';
-import type { Address, Target } from '../providers/relay.ts';
+import type { Address, Target } from '../providers/contracts/relay.ts';
 import { readGeneration } from '../sessions/children/generation.ts';
 import { readSession, type Session, sessionKey, sessionProcess } from '../sessions/session.ts';
 import type { Store } from '../store/store.ts';
 import { limit } from '../system/limits.ts';
-import { isAlive } from '../system/processes.ts';
+import { isAlive } from '../system/process/processes.ts';
 import type { Draft } from './message.ts';
 
 export interface KnownTarget extends Target {

@@ -6,7 +6,7 @@ import { endAttempt, readMessage } from './ownership.ts';
 /** Waits for a turn to start or the attempt to end. If time runs out before anything was sent, the outbox takes over. */
 export async function waitForStart(id: string, waitMs: number): Promise<{ message: Message; waitTimedOut?: true }> {
   for (const deadline = Date.now() + waitMs; ; await setTimeout(25)) {
-    const outcome = transact((store) => {
+    const result = transact((store) => {
       const message = readMessage(store, id);
       const { status } = message.attempt;
       if (status === 'started' || !(isWithWorker(message) || status === 'handed-off')) return { message };
@@ -15,6 +15,6 @@ export async function waitForStart(id: string, waitMs: number): Promise<{ messag
       if (isUnsent && message.fallback) endAttempt(store, message, { status: 'timeout-before-start' });
       return { message, waitTimedOut: true as const };
     });
-    if (outcome) return outcome;
+    if (result) return result;
   }
 }

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Store, transact } from '../store/store.ts';
 import { describeError } from '../system/errors.ts';
-import { whileInterruptible } from '../system/interruption.ts';
 import { limit } from '../system/limits.ts';
-import { identify } from '../system/processes.ts';
+import { whileInterruptible } from '../system/process/interruption.ts';
+import { identify } from '../system/process/processes.ts';
 import { createErrand, type WorkerErrand } from './errand.ts';
 import type { Message } from './message.ts';
 import { saveMessage, selectById } from './message-store.ts';

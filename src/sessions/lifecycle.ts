@@ -1,9 +1,8 @@
 import type { AgentEventName } from '../protocol/event-names.ts';
 import type { Provider, ProviderCall } from '../providers/provider.ts';
-import { envelopeStart } from '../providers/relay-envelope.ts';
+import { envelopeStart } from '../providers/shared/relay-envelope.ts';
 import type { Store } from '../store/store.ts';
-import { isAlive } from '../system/processes.ts';
-import { findAgentProcess, isSameProcess } from './agent-process.ts';
+import { isAlive } from '../system/process/processes.ts';
 import { isRelayedHook } from './children/generation-token.ts';
 import {
   attachCaller,
@@ -12,8 +11,9 @@ import {
   recordSubagentEnd,
   recordSubagentStart,
 } from './children/hook-source.ts';
-import { resetContinuations } from './continuations.ts';
+import { findAgentProcess, isSameProcess } from './identity/agent-process.ts';
 import { ensureSession, type Session, sessionProcess } from './session.ts';
+import { resetContinuations } from './turn/continuations.ts';
 
 export interface SessionActivity {
   provider: Provider;

@@ -1,6 +1,6 @@
 import type { Store } from '../store/store.ts';
 import { limit } from '../system/limits.ts';
-import { isAlive } from '../system/processes.ts';
+import { isAlive } from '../system/process/processes.ts';
 import { type Session, sessionProcess } from './session.ts';
 
 const dayMs = 86_400_000;

@@ -1,5 +1,5 @@
 import type { Store } from '../store/store.ts';
-import type { ProcessIdentity } from '../system/processes.ts';
+import type { ProcessIdentity } from '../system/process/processes.ts';
 
 /** One agent conversation, or a worktree's repository session, which holds the work that no conversation owns. */
 export interface SessionName {

@@ -1,13 +1,207 @@
-import { cachedPassTables } from './tables/cached-passes.ts';
-import { childTables } from './tables/children.ts';
-import { firingTables } from './tables/firings.ts';
-import { heldContextTables } from './tables/held-context.ts';
-import { inventoryTables } from './tables/inventories.ts';
-import { jobTables } from './tables/jobs.ts';
-import { messageTables } from './tables/messages.ts';
-import { reflogMarkTables } from './tables/reflog-marks.ts';
-import { sessionTables } from './tables/sessions.ts';
-import { warmReplyTables } from './tables/warm-replies.ts';
+const sessionTables = `
+  CREATE TABLE sessions (
+    key TEXT PRIMARY KEY,
+    provider TEXT NOT NULL,
+    id TEXT NOT NULL,
+    root TEXT NOT NULL,
+    cwd TEXT NOT NULL,
+    pid INTEGER,
+    processStarted TEXT,
+    startedAt INTEGER NOT NULL,
+    updatedAt INTEGER NOT NULL,
+    endedAt INTEGER,
+    turn INTEGER NOT NULL DEFAULT 0,
+    turnOpen INTEGER NOT NULL DEFAULT 0,
+    planMode INTEGER NOT NULL DEFAULT 0
+  ) WITHOUT ROWID;
+  CREATE INDEX sessions_by_pid ON sessions (pid);
+
+  CREATE TABLE continuations (
+    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    agent TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    PRIMARY KEY (session, agent)
+  ) WITHOUT ROWID;
+
+  CREATE TABLE notices (
+    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    hash TEXT NOT NULL,
+    PRIMARY KEY (session, hash)
+  ) WITHOUT ROWID;
+
+  CREATE TABLE baselines (
+    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    root TEXT NOT NULL,
+    snapshot TEXT NOT NULL,
+    settled INTEGER NOT NULL,
+    PRIMARY KEY (session, root)
+  );
+
+  CREATE TABLE changed_files (
+    sequence INTEGER PRIMARY KEY AUTOINCREMENT,
+    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    root TEXT NOT NULL,
+    path TEXT NOT NULL,
+    UNIQUE (session, root, path)
+  );
+
+  CREATE TABLE hook_passes (
+    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    root TEXT NOT NULL,
+    hook TEXT NOT NULL,
+    sequence INTEGER NOT NULL,
+    PRIMARY KEY (session, root, hook)
+  ) WITHOUT ROWID;
+`;
+
+const firingTables = `
+  CREATE TABLE firings (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    at INTEGER NOT NULL,
+    provider TEXT NOT NULL,
+    event TEXT NOT NULL,
+    root TEXT NOT NULL,
+    session TEXT,
+    details TEXT NOT NULL
+  );
+
+  CREATE TABLE sightings (
+    payload TEXT NOT NULL,
+    entry TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    PRIMARY KEY (payload, entry)
+  ) WITHOUT ROWID;
+
+  CREATE TABLE chores (name TEXT PRIMARY KEY, at INTEGER NOT NULL) WITHOUT ROWID;
+`;
+
+// Jobs name their sessions without a foreign key, because uncommitted evidence outlives a pruned session.
+const jobTables = `
+  CREATE TABLE jobs (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL,
+    label TEXT NOT NULL,
+    session TEXT NOT NULL,
+    target TEXT,
+    hook TEXT,
+    cwd TEXT NOT NULL,
+    details TEXT NOT NULL,
+    cleanup TEXT NOT NULL,
+    concurrency INTEGER,
+    series TEXT,
+    files TEXT NOT NULL,
+    status TEXT NOT NULL,
+    reason TEXT,
+    exitCode INTEGER,
+    createdAt INTEGER NOT NULL,
+    startedAt INTEGER,
+    settledAt INTEGER,
+    keeper TEXT NOT NULL,
+    leaders TEXT NOT NULL DEFAULT '[]',
+    cursor INTEGER NOT NULL DEFAULT 0,
+    unread INTEGER NOT NULL DEFAULT 1,
+    evidence TEXT NOT NULL DEFAULT '{}',
+    changed INTEGER NOT NULL DEFAULT 0,
+    committed INTEGER NOT NULL DEFAULT 0
+  );
+  CREATE INDEX jobs_by_session ON jobs (session);
+  CREATE INDEX jobs_by_target ON jobs (target) WHERE target IS NOT NULL;
+  CREATE INDEX jobs_by_settling ON jobs (settledAt);
+
+  CREATE TABLE job_leases (
+    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    job INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE,
+    turn INTEGER NOT NULL,
+    PRIMARY KEY (session, job)
+  ) WITHOUT ROWID;
+  CREATE INDEX job_leases_by_job ON job_leases (job);
+`;
+
+const childTables = `
+  CREATE TABLE generations (
+    session TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+    token TEXT NOT NULL,
+    fence INTEGER NOT NULL,
+    state TEXT NOT NULL
+  );
+
+  CREATE TABLE session_events (
+    sequence INTEGER PRIMARY KEY AUTOINCREMENT,
+    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    at INTEGER NOT NULL,
+    details TEXT NOT NULL
+  );
+  CREATE INDEX session_events_by_session ON session_events (session);
+`;
+
+const messageTables = `
+  CREATE TABLE messages (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    session TEXT NOT NULL,
+    root TEXT NOT NULL,
+    keyScope TEXT NOT NULL,
+    key TEXT,
+    open INTEGER NOT NULL,
+    deliveredAt INTEGER,
+    details TEXT NOT NULL,
+    UNIQUE (keyScope, key)
+  );
+  CREATE INDEX messages_by_session ON messages (session, open);
+  CREATE INDEX open_messages_by_root ON messages (root) WHERE open = 1;
+
+  CREATE TABLE relay_targets (
+    session TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+    address TEXT NOT NULL DEFAULT '{}',
+    wakeUps INTEGER NOT NULL DEFAULT 0
+  ) WITHOUT ROWID;
+`;
+
+const inventoryTables = `
+  CREATE TABLE inventories (
+    key TEXT PRIMARY KEY,
+    servers TEXT,
+    checkedAt INTEGER,
+    failedAt INTEGER,
+    usedAt INTEGER NOT NULL,
+    workerPid INTEGER,
+    workerStarted TEXT,
+    claimedAt INTEGER
+  ) WITHOUT ROWID;
+`;
+
+const cachedPassTables = `
+  CREATE TABLE cached_passes (key TEXT PRIMARY KEY, at INTEGER NOT NULL) WITHOUT ROWID;
+`;
+
+const reflogMarkTables = `
+  CREATE TABLE reflog_marks (
+    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    root TEXT NOT NULL,
+    entry TEXT NOT NULL,
+    PRIMARY KEY (session, root)
+  ) WITHOUT ROWID;
+`;
+
+const heldContextTables = `
+  CREATE TABLE held_context (
+    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    topic TEXT NOT NULL,
+    text TEXT NOT NULL,
+    isFailure INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    PRIMARY KEY (session, topic)
+  );
+`;
+
+const warmReplyTables = `
+  CREATE TABLE warm_replies (
+    slot TEXT PRIMARY KEY,
+    number INTEGER NOT NULL,
+    reply TEXT NOT NULL,
+    at INTEGER NOT NULL
+  ) WITHOUT ROWID;
+`;
 
 /** Step N takes `user_version` from N to N + 1. A released step never changes: append one. */
 export const migrations: readonly (readonly string[])[] = [

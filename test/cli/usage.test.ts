@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { restoreText, shieldText } from '../../src/cli/text-arguments.ts';
+import { restoreText, shieldText } from '../../src/cli/shared/text-arguments.ts';
 import { createCaller } from '../support/agent-events.ts';
 import { createSandbox } from '../support/sandbox.ts';
 import { waitUntil } from '../support/waiting.ts';

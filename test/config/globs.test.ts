@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { compileDirectoryGlobs, compileFileGlobs } from '../../src/config/compile-globs.ts';
-import { filterFiles, groupByDirectory } from '../../src/hooks/match-files.ts';
+import { filterFiles, groupByDirectory } from '../../src/hooks/match/match-files.ts';
 
 test.each([
   [['*.ts'], ['a.ts', 'x/y/a.ts', '.hidden/.a.ts', 'new\nline/a\n.ts'], ['a.tsx', 'a.ts/readme']],

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
-import { fence } from '../../src/dispatch/resolve-prompt.ts';
+import { fence } from '../../src/dispatch/prompt/resolve-prompt.ts';
 import { dispatch } from '../../src/providers/codex/dispatch.ts';
 import { escapeMentions } from '../../src/providers/gemini/mentions.ts';
 

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readLaunchFlags } from '../../src/providers/launch-flags.ts';
+import { readLaunchFlags } from '../../src/providers/shared/launch-flags.ts';
 
 const read = (args, isExact = true) =>
   readLaunchFlags({ executable: 'agent', args, isExact }, { '-c': 'one', '--config': 'one' });

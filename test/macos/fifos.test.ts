@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { encodeHeader } from '../../src/detach/handoff.ts';
-import { readBuildIdentity } from '../../src/hooks/warm/build-identity.ts';
-import { arrange, decide, forbidden } from '../hooks/warm/arrange.ts';
+import { readBuildIdentity } from '../../src/warm/build-identity.ts';
 import { createRepository, hasProgram } from '../support/git.ts';
 import { createJobSandbox } from '../support/jobs.ts';
 import { executable } from '../support/sandbox.ts';
+import { arrange, decide, forbidden } from '../warm/arrange.ts';
 
 const isMac = process.platform === 'darwin';
 const bytes = 900_000;

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { addressName } from '../../src/hooks/warm/address.ts';
+import { addressName } from '../../src/warm/address.ts';
 import { createCaller, decisionOf, reasonOf } from '../support/agent-events.ts';
 import { createJobSandbox } from '../support/jobs.ts';
 import { canMount, createMounts } from '../support/mounts.ts';

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { renderEntryCommand } from '../../src/providers/entry-command.ts';
+import { renderEntryCommand } from '../../src/providers/shared/entry-command.ts';
 import { findProvider } from '../../src/providers/table.ts';
 import { quoteForShell } from '../../src/system/text.ts';
 import { executable } from './sandbox.ts';

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { readAddress, workerKey } from '../../src/hooks/warm/address.ts';
-import { isAlive } from '../../src/system/processes.ts';
+import { isAlive } from '../../src/system/process/processes.ts';
+import { readAddress, workerKey } from '../../src/warm/address.ts';
 import { executable } from './sandbox.ts';
 import { waitUntil } from './waiting.ts';
 

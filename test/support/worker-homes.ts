@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { readAddress, startMarkPath } from '../../src/hooks/warm/address.ts';
-import { isAlive } from '../../src/system/processes.ts';
+import { isAlive } from '../../src/system/process/processes.ts';
+import { readAddress, startMarkPath } from '../../src/warm/address.ts';
 import { waitUntil } from './waiting.ts';
 
 /** The state directory that a process with these variables uses. */

@@ -1,7 +1,7 @@
 // Arguments for a container runtime, in the part of the syntax that Docker, podman and Apple's `container` share.
 import { basename } from 'node:path';
-import { containerHome } from '../environment.ts';
-import type { ContainerPlan } from '../launch-plan.ts';
+import { containerHome } from '../plan/environment.ts';
+import type { ContainerPlan } from '../types.ts';
 
 /** What goes before the agent's own command. The runtime takes the variables' values from its own environment. */
 export function wrapArguments(

@@ -2,9 +2,9 @@ import { writeFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import type { RunningJob } from '../../jobs/run-job.ts';
 import { KiB } from '../../system/limits.ts';
-import { createOutputBuffer } from '../../system/output-buffer.ts';
-import type { ContainerPlan } from '../launch-plan.ts';
-import { runsPath } from '../run-directories.ts';
+import { createOutputBuffer } from '../../system/process/output-buffer.ts';
+import { runsPath } from '../plan/run-directories.ts';
+import type { ContainerPlan } from '../types.ts';
 import { startSharedArguments, stopArguments } from './commands.ts';
 
 /** Of several jobs that find the container missing, one starts it and the rest wait. */

@@ -1,13 +1,13 @@
 import { join, posix } from 'node:path';
 import type { Workspace } from '../../git/workspace.ts';
-import { findProgram } from '../../system/find-program.ts';
 import { hashedName } from '../../system/hash.ts';
 import { isInside } from '../../system/paths.ts';
-import { containerHome } from '../environment.ts';
-import type { Agent } from '../find-agent.ts';
-import type { ContainerPlan, DispatchRequest } from '../launch-plan.ts';
-import { checkHoldsNoState, listGitDirectories } from '../roots.ts';
-import { runsPath } from '../run-directories.ts';
+import { findProgram } from '../../system/process/find-program.ts';
+import { containerHome } from '../plan/environment.ts';
+import type { Agent } from '../plan/find-agent.ts';
+import { checkHoldsNoState, listGitDirectories } from '../plan/roots.ts';
+import { runsPath } from '../plan/run-directories.ts';
+import type { ContainerPlan, DispatchRequest } from '../types.ts';
 
 const runtimes = ['container', 'docker', 'podman'];
 

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { hashedName } from '../../system/hash.ts';
-import type { Checkout } from '../restage.ts';
+import type { Checkout } from '../changes/restage.ts';
 
 /** One run's directory, in the worktree's own git directory. While it exists, no other run touches the worktree. */
 export interface Backup extends Checkout {

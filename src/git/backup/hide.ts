@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { pathExists, writeFileAtomically } from '../../system/files.ts';
+import type { StagedChanges } from '../changes/staged-changes.ts';
 import { joinWithNul, outputOf, startGit } from '../run-git.ts';
-import type { StagedChanges } from '../staged-changes.ts';
 import {
   type Backup,
   type Manifest,

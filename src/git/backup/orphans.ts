@@ -1,7 +1,7 @@
 import { errorCode } from '../../system/errors.ts';
-import { systemFirstPath } from '../../system/find-program.ts';
 import { limit } from '../../system/limits.ts';
-import { ancestors, hasProcFiles } from '../../system/processes.ts';
+import { systemFirstPath } from '../../system/process/find-program.ts';
+import { ancestors, hasProcFiles } from '../../system/process/processes.ts';
 
 /** Every process that a run starts inherits it, so they can be found when the run itself is gone. */
 export const runVariable = 'AGENTHOOKS_COMMIT_RUN';

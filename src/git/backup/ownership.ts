@@ -2,9 +2,9 @@ import { mkdirSync, readlinkSync, renameSync, rmdirSync, rmSync, utimesSync } fr
 import { basename, dirname, join } from 'node:path';
 import { listDirectory, unlessMissing } from '../../system/files.ts';
 import { limit } from '../../system/limits.ts';
-import { isAlive, readProcess } from '../../system/processes.ts';
-import type { Checkout } from '../restage.ts';
-import { makeSharedDirectory } from '../shared-files.ts';
+import { isAlive, readProcess } from '../../system/process/processes.ts';
+import type { Checkout } from '../changes/restage.ts';
+import { makeSharedDirectory } from '../repository/shared-files.ts';
 import type { Backup } from './backup.ts';
 import { statIfPresent } from './file-copies.ts';
 

@@ -2,7 +2,7 @@ import { unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeError } from '../../system/errors.ts';
 import { pathExists, readJsonIfPresent } from '../../system/files.ts';
-import type { Checkout } from '../restage.ts';
+import type { Checkout } from '../changes/restage.ts';
 import { type Backup, type Manifest, type Milestone, milestonePath, versionFolder, versionPath } from './backup.ts';
 import { statIfPresent } from './file-copies.ts';
 import { endProcessesOfRun } from './orphans.ts';

@@ -1,7 +1,7 @@
 import { lutimesSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pathExists } from '../../system/files.ts';
-import { isObstructed } from '../staged-changes.ts';
+import { isObstructed } from '../changes/staged-changes.ts';
 import { type Backup, versionPath, worktreePath } from './backup.ts';
 import { copyFile, isSameFile, preserveFile, removeLeftover, replaceFile, statIfPresent } from './file-copies.ts';
 import { mergeVersions } from './merge.ts';
@@ -25,7 +25,7 @@ export interface Settlement {
    * - `fix-dropped`: the file is the person's, byte for byte, without what a fixer did.
    * - `superseded`: the file keeps a newer edit, which conflicts with the person's work.
    */
-  outcome: 'restored' | 'fix-dropped' | 'superseded';
+  fate: 'restored' | 'fix-dropped' | 'superseded';
   /** Where the version that is no longer in the file can be found, unless the index has it. */
   kept?: string;
 }
@@ -34,7 +34,7 @@ export interface Settlement {
 export async function settleHiddenFile(backup: Backup, path: string, progress: Progress) {
   const file = worktreePath(backup, path);
   const original = versionPath(backup, 'original', path);
-  const settled = (outcome: Settlement['outcome'], kept?: string): Settlement => ({ path, outcome, kept });
+  const settled = (fate: Settlement['fate'], kept?: string): Settlement => ({ path, fate, kept });
   if (isObstructed(backup.root, path)) return settled('superseded', keep(backup, path, original));
   removeLeftover(file);
   if (isSameFile(file, original)) return undefined;
@@ -68,7 +68,7 @@ export function settleExposedFile(backup: Backup, path: string, progress: Progre
   const original = versionPath(backup, 'original', path);
   if (isSameFile(file, original)) return undefined;
   if (isHalfWritten(file, progress)) return dropFix(backup, path, true);
-  return { path, outcome: 'superseded', kept: keep(backup, path, original) };
+  return { path, fate: 'superseded', kept: keep(backup, path, original) };
 }
 
 function isHalfWritten(file: string, { fixersWereCut, endedAt }: Progress): boolean {
@@ -80,7 +80,7 @@ function dropFix(backup: Backup, path: string, keepsFix: boolean): Settlement {
   // What looks like a fixer's work may be someone's edit.
   const kept = keepsFix ? keep(backup, path, file) : undefined;
   putBack(versionPath(backup, 'original', path), file);
-  return { path, outcome: 'fix-dropped', kept };
+  return { path, fate: 'fix-dropped', kept };
 }
 
 function putBack(source: string, file: string): void {

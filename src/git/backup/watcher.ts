@@ -1,7 +1,7 @@
 import { closeSync, renameSync } from 'node:fs';
 import { basename } from 'node:path';
-import { takePipe } from '../../system/output-pipe.ts';
-import { runProcess } from '../../system/run-process.ts';
+import { takePipe } from '../../system/process/output-pipe.ts';
+import { runProcess } from '../../system/process/run-process.ts';
 import { writeFully } from '../../system/stdio.ts';
 import { type Backup, milestonePath } from './backup.ts';
 import { listProcessesScript, plainEnvironment } from './orphans.ts';

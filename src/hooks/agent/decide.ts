@@ -1,26 +1,26 @@
 import type { Verdict } from '../../protocol/verdict.ts';
 import { defaultTimeoutSeconds } from '../../providers/provider.ts';
-import { whileInterruptible } from '../../system/interruption.ts';
 import { limit } from '../../system/limits.ts';
-import { startAgentHookJobs } from '../background/agent-background.ts';
+import { whileInterruptible } from '../../system/process/interruption.ts';
 import { isBackgroundHook } from '../background/hook-job.ts';
-import { followTurn } from '../background/session-jobs.ts';
-import type { LoggedHook } from '../firing-record.ts';
-import type { HookResult, RunContext } from '../hook-run.ts';
-import { runHooks } from '../run-hooks.ts';
-import { type FileSet, selectHooks } from '../select-hooks.ts';
-import { mergeVerdicts } from '../verdicts.ts';
-import type { AgentCall } from './agent-call.ts';
-import { canAskNow } from './can-ask.ts';
-import { listToolFiles } from './create-event.ts';
-import { awaitLateHooks, deferContext } from './deferred-context.ts';
-import { degradeVerdict } from './degrade.ts';
+import { type FileSet, selectHooks } from '../match/select-hooks.ts';
+import type { LoggedHook } from '../report/firing-record.ts';
+import type { HookResult, RunContext } from '../run/context.ts';
+import { mergeVerdicts } from '../run/results/verdicts.ts';
+import { runHooks } from '../run/run-hooks.ts';
+import { capContinuations } from './branches/stop.ts';
+import { listToolFiles } from './decode/create-event.ts';
+import type { Exchange } from './decode/exchange.ts';
+import { consultMcpServers } from './decode/mcp-servers.ts';
+import { splitByWorkspace } from './decode/split-exchange.ts';
 import { coverGitHooks } from './git-cover/cover-git-hooks.ts';
-import { consultMcpServers } from './mcp-servers.ts';
-import { resultToVerdict } from './result-verdict.ts';
-import { splitByWorkspace } from './split-call.ts';
-import { capContinuations } from './stop-gate.ts';
-import { collectChanges, isStopEvent, type SessionChanges, watchForChanges } from './track-changes.ts';
+import { canAskNow } from './reply/can-ask.ts';
+import { degradeVerdict } from './reply/degrade.ts';
+import { resultToVerdict } from './reply/result-verdict.ts';
+import { startBackgroundHooks } from './turn/background-hooks.ts';
+import { awaitLateHooks, deferContext } from './turn/held-context.ts';
+import { followTurn } from './turn/session-jobs.ts';
+import { collectChanges, isStopEvent, type SessionChanges, watchForChanges } from './turn/track-changes.ts';
 
 export interface Decided {
   /** Holds only what the provider honours, apart from `message`. */
@@ -29,19 +29,19 @@ export interface Decided {
 }
 
 /** Event, matching hooks, one verdict. */
-export async function decide(agent: AgentCall): Promise<Decided> {
-  const { provider, call, event } = agent;
-  const timing = { defaultTimeoutMs: limit('agentHookMs', 60_000), deadline: findDeadline(agent) };
-  await awaitLateHooks(agent, timing.deadline);
-  const { results, started, changes } = await runMatchingHooks(agent, timing);
+export async function decide(exchange: Exchange): Promise<Decided> {
+  const { provider, call, event } = exchange;
+  const timing = { defaultTimeoutMs: limit('agentHookMs', 60_000), deadline: findDeadline(exchange) };
+  await awaitLateHooks(exchange, timing.deadline);
+  const { results, started, changes } = await runMatchingHooks(exchange, timing);
   const merged = mergeVerdicts(results.map((result) => resultToVerdict(result, event.event, call.continued)));
-  const wanted = await coverGitHooks(agent, merged, timing.deadline);
-  const degraded = degradeVerdict(wanted, provider, call.native, wanted.decision !== 'ask' || canAskNow(agent));
-  agent.notices.push(...degraded.notices);
-  const capped = changes ? capContinuations(degraded.verdict, agent) : degraded.verdict;
-  const verdict = deferContext(agent, capped, wanted, results);
+  const wanted = await coverGitHooks(exchange, merged, timing.deadline);
+  const degraded = degradeVerdict(wanted, provider, call.native, wanted.decision !== 'ask' || canAskNow(exchange));
+  exchange.notices.push(...degraded.notices);
+  const capped = changes ? capContinuations(degraded.verdict, exchange) : degraded.verdict;
+  const verdict = deferContext(exchange, capped, wanted, results);
   changes?.recordResults(results, verdict.decision !== 'deny' && !call.subagent);
-  return { verdict: followTurn(verdict, agent), results: [...results, ...started] };
+  return { verdict: followTurn(verdict, exchange), results: [...results, ...started] };
 }
 
 type Timing = Pick<RunContext, 'defaultTimeoutMs' | 'deadline'>;
@@ -53,8 +53,8 @@ interface HooksRun {
   changes?: SessionChanges;
 }
 
-export async function runMatchingHooks(agent: AgentCall, timing: Timing): Promise<HooksRun> {
-  const [own, ...others] = splitByWorkspace(agent);
+export async function runMatchingHooks(exchange: Exchange, timing: Timing): Promise<HooksRun> {
+  const [own, ...others] = splitByWorkspace(exchange);
   const all = await runInWorkspace(own, timing);
   for (const other of others) {
     const { results, started } = await runInWorkspace(other, timing);
@@ -64,11 +64,11 @@ export async function runMatchingHooks(agent: AgentCall, timing: Timing): Promis
   return all;
 }
 
-async function runInWorkspace(agent: AgentCall, timing: Timing): Promise<HooksRun> {
-  const { call, event, hooks, workspace } = agent;
-  await consultMcpServers(agent, timing.deadline);
-  const changes = isStopEvent(event.event) ? collectChanges(agent) : undefined;
-  if (!changes) watchForChanges(agent);
+async function runInWorkspace(exchange: Exchange, timing: Timing): Promise<HooksRun> {
+  const { call, event, hooks, workspace } = exchange;
+  await consultMcpServers(exchange, timing.deadline);
+  const changes = isStopEvent(event.event) ? collectChanges(exchange) : undefined;
+  if (!changes) watchForChanges(exchange);
   let toolFiles: FileSet | undefined;
   const selections = selectHooks(
     hooks,
@@ -83,11 +83,11 @@ async function runInWorkspace(agent: AgentCall, timing: Timing): Promise<HooksRu
   const results = await (startsProcesses ? whileInterruptible(run) : run());
   // Last, so that they see what the fixers wrote.
   const background = selections.filter(({ hook }) => isBackgroundHook(hook));
-  return { results, started: startAgentHookJobs(background, agent, changes !== undefined), changes };
+  return { results, started: startBackgroundHooks(background, exchange, changes !== undefined), changes };
 }
 
 /** A provider that times us out discards the reply, denies included. The margin covers ending the hooks and a busy store. */
-function findDeadline({ provider, call, startedAt }: AgentCall): number {
+function findDeadline({ provider, call, startedAt }: Exchange): number {
   const seconds = provider.events[call.native]?.timeoutSeconds ?? defaultTimeoutSeconds;
   const allowedMs = limit('providerTimeoutMs', seconds * 1000);
   return startedAt + allowedMs - Math.min(10_000, allowedMs / 2);

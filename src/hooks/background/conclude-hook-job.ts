@@ -2,11 +2,11 @@ import { type ConfiguredHook, hookKey } from '../../config/config.ts';
 import type { Job } from '../../jobs/job.ts';
 import { measureJob } from '../../jobs/summarize-job.ts';
 import type { HookEvent } from '../../protocol/event.ts';
-import { relayJobOutcome } from '../../relay/job-result.ts';
+import { relayJobReport } from '../../relay/job-result.ts';
 import { transact } from '../../store/store.ts';
-import { logFiring } from '../firing-record.ts';
-import type { HookResult } from '../hook-run.ts';
-import { joinTexts } from '../verdicts.ts';
+import { logFiring } from '../report/firing-record.ts';
+import type { HookResult } from '../run/context.ts';
+import { joinTexts } from '../run/results/verdicts.ts';
 import { isResultWanted } from './hook-job.ts';
 
 export interface SettledHookJob {
@@ -32,7 +32,7 @@ async function relayResult({ job, hook, event, commit, result }: SettledHookJob)
   const hasFailed = job.status === 'failed';
   if (!(hasFailed || job.status === 'done') || !isResultWanted(hook, hasFailed)) return;
   const { reason, context, message } = result?.verdict ?? {};
-  await relayJobOutcome({
+  await relayJobReport({
     job,
     summary: hasFailed ? `failed (${job.reason})` : 'passed',
     output: joinTexts([result?.output, reason, context, message], '\n') ?? '',

@@ -10,8 +10,8 @@ import { gitEvents } from '../../protocol/event-names.ts';
 import { unlessMissing, writePrivateFile } from '../../system/files.ts';
 import { hashedName } from '../../system/hash.ts';
 import { isInside } from '../../system/paths.ts';
-import { loadConfigInForce } from '../load-config.ts';
-import { selectHooks } from '../select-hooks.ts';
+import { loadConfigInForce } from '../match/load-config.ts';
+import { selectHooks } from '../match/select-hooks.ts';
 import { type HookJob, isBackgroundHook } from './hook-job.ts';
 
 const noteSchema = z.object({

@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { createHookEnvironment } from '../../git/hook-environment.ts';
+import { createHookEnvironment } from '../../git/repository/hook-environment.ts';
 import { isConfined } from '../../jobs/confinement.ts';
-import { findEnclosingSession } from '../../sessions/current-session.ts';
+import { findEnclosingSession } from '../../sessions/identity/current-session.ts';
 import { repositoryProvider, sessionKey } from '../../sessions/session.ts';
 import { isStoreError } from '../../store/store.ts';
 import { describeError } from '../../system/errors.ts';
 import { warn } from '../../system/stdio.ts';
-import type { LoggedHook } from '../firing-record.ts';
-import type { Selection } from '../select-hooks.ts';
+import type { Selection } from '../match/select-hooks.ts';
+import type { LoggedHook } from '../report/firing-record.ts';
 import { deferHookJob } from './deferred-jobs.ts';
 import { type HookJob, type HookJobOrigin, isBackgroundHook } from './hook-job.ts';
 import { pinContext, startHookJob } from './start-hook-job.ts';

@@ -1,7 +1,7 @@
 import type { ConfiguredHook, Layers } from '../../config/config.ts';
-import type { SessionPlace } from '../../sessions/changed-files.ts';
-import type { RunContext } from '../hook-run.ts';
-import type { Selection } from '../select-hooks.ts';
+import type { SessionPlace } from '../../sessions/turn/changed-files.ts';
+import type { Selection } from '../match/select-hooks.ts';
+import type { RunContext } from '../run/context.ts';
 
 /** One run of a background hook: all that its worker needs, as it was when the event fired. */
 export interface HookJob {

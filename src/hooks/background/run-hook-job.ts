@@ -2,14 +2,14 @@ import { relative } from 'node:path';
 import { hookKey } from '../../config/config.ts';
 import type { Handoff } from '../../detach/handoff.ts';
 import { type JobResult, type RunningJob, runJob } from '../../jobs/run-job.ts';
-import { recordPass } from '../../sessions/changed-files.ts';
+import { recordPass } from '../../sessions/turn/changed-files.ts';
 import { createOptionalStore } from '../../store/optional-store.ts';
-import type { ProcessRequest } from '../../system/run-process.ts';
-import { splitByExistence } from '../agent/create-event.ts';
-import { backgroundTimeoutMs, type HookResult, type RunContext } from '../hook-run.ts';
-import { runHooks } from '../run-hooks.ts';
-import { type Selection, selectFiles } from '../select-hooks.ts';
-import { joinTexts } from '../verdicts.ts';
+import type { ProcessRequest } from '../../system/process/run-process.ts';
+import { splitByExistence } from '../agent/decode/create-event.ts';
+import { type Selection, selectFiles } from '../match/select-hooks.ts';
+import { backgroundTimeoutMs, type HookResult, type RunContext } from '../run/context.ts';
+import { joinTexts } from '../run/results/verdicts.ts';
+import { runHooks } from '../run/run-hooks.ts';
 import { concludeHookJob } from './conclude-hook-job.ts';
 import { type HookJob, isResultWanted } from './hook-job.ts';
 
@@ -19,7 +19,10 @@ export async function runHookJob({ payload }: Handoff): Promise<void> {
   const { job, input } = await runJob<HookJob>(payload, async (running, hookJob) => {
     const selection = running.record.series === null ? hookJob.selection : takeOverFiles(hookJob, running);
     if (selection?.hook.agent !== undefined) {
-      const answered = await (await import('./run-agent-hook.ts')).runAgentHook(running, { ...hookJob, selection });
+      const answered = await (await import('./run-dispatch-hook.ts')).runDispatchHook(running, {
+        ...hookJob,
+        selection,
+      });
       result = answered;
       return { exitCode: answered.exitCode, ...judge(hookJob, result, running) };
     }

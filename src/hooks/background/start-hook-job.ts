@@ -1,11 +1,11 @@
 import { hookKey } from '../../config/config.ts';
 import { listPlaceholders } from '../../config/placeholders.ts';
-import { readBranch, readHeadCommit } from '../../git/history.ts';
+import { readBranch, readHeadCommit } from '../../git/repository/history.ts';
 import type { Job } from '../../jobs/job.ts';
 import { type JobRequest, startJob } from '../../jobs/start-job.ts';
-import { addInstallPath } from '../actions/install-path.ts';
-import type { Selection } from '../select-hooks.ts';
-import { isInsideDispatch } from '../switches.ts';
+import type { Selection } from '../match/select-hooks.ts';
+import { isInsideDispatch } from '../match/switches.ts';
+import { addInstallPath } from '../run/tools/install-path.ts';
 import type { HookJob, HookJobOrigin } from './hook-job.ts';
 
 export const skippedInDispatch = 'skipped inside a dispatched agent';

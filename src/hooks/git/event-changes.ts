@@ -1,7 +1,13 @@
-import { type Changes, changesBetween, changesOfCommits, changesOfHead, keepFilesOnDisk } from '../../git/changes.ts';
-import { listPushedChanges, parsePushedRefs } from '../../git/pushed-changes.ts';
+import {
+  type Changes,
+  changesBetween,
+  changesOfCommits,
+  changesOfHead,
+  keepFilesOnDisk,
+} from '../../git/changes/changes.ts';
+import { listPushedChanges, parsePushedRefs } from '../../git/changes/pushed-changes.ts';
+import { readStagedChanges } from '../../git/changes/staged-changes.ts';
 import { tryGit } from '../../git/run-git.ts';
-import { readStagedChanges } from '../../git/staged-changes.ts';
 import type { GitEventName } from '../../protocol/event-names.ts';
 
 export interface GitCall {

@@ -1,18 +1,18 @@
 import type { ConfiguredHook } from '../../config/config.ts';
-import type { Changes } from '../../git/changes.ts';
-import { createHookEnvironment } from '../../git/hook-environment.ts';
+import type { Changes } from '../../git/changes/changes.ts';
+import { createHookEnvironment } from '../../git/repository/hook-environment.ts';
 import type { HookEvent } from '../../protocol/event.ts';
 import { createOptionalStore } from '../../store/optional-store.ts';
-import { whileInterruptible } from '../../system/interruption.ts';
+import { whileInterruptible } from '../../system/process/interruption.ts';
 import { holdBackgroundHooks } from '../background/git-background.ts';
-import { logFiring } from '../firing-record.ts';
-import type { HookResult, RunContext } from '../hook-run.ts';
-import { pruneIfDue } from '../prune.ts';
+import { pruneIfDue } from '../background/prune.ts';
+import { isSubscribed, type Selection, selectHooks } from '../match/select-hooks.ts';
+import { dropSwitchedOff } from '../match/switches.ts';
+import { logFiring } from '../report/firing-record.ts';
 import { hasPassed, reportRun } from '../report/report-run.ts';
 import { hasControllingTerminal, type Terminal } from '../report/terminal.ts';
-import { runHooks } from '../run-hooks.ts';
-import { isSubscribed, type Selection, selectHooks } from '../select-hooks.ts';
-import { dropSwitchedOff } from '../switches.ts';
+import type { HookResult, RunContext } from '../run/context.ts';
+import { runHooks } from '../run/run-hooks.ts';
 import { noChanges } from './event-changes.ts';
 import { type RunSelected, runOnStaged } from './run-on-staged.ts';
 

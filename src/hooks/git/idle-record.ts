@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { approvalDirectory, readInForce } from '../../config/approvals.ts';
 import { configDirectories, configNames, findConfigPaths } from '../../config/config-files.ts';
 import type { ConfigInForce } from '../../config/config-in-force.ts';
-import { makeSharedDirectory } from '../../git/shared-files.ts';
+import { makeSharedDirectory } from '../../git/repository/shared-files.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { isGitEvent } from '../../protocol/event-names.ts';
 import { readTextIfPresent, unlessMissing, writeFileAtomically } from '../../system/files.ts';
 import { homeDirectory } from '../../system/paths.ts';
 import { quoteForShell } from '../../system/text.ts';
-import { loadConfigInForce } from '../load-config.ts';
+import { loadConfigInForce } from '../match/load-config.ts';
 
 /** In a worktree's git directory. */
 export const idleFolder = 'agenthooks/idle';

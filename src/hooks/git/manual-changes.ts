@@ -1,8 +1,8 @@
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { type Changes, isFileOnDisk, keepFilesOnDisk, listFiles } from '../../git/changes.ts';
-import { readHeadCommit } from '../../git/history.ts';
-import { listPushedChanges } from '../../git/pushed-changes.ts';
-import { readStagedChanges } from '../../git/staged-changes.ts';
+import { type Changes, isFileOnDisk, keepFilesOnDisk, listFiles } from '../../git/changes/changes.ts';
+import { listPushedChanges } from '../../git/changes/pushed-changes.ts';
+import { readStagedChanges } from '../../git/changes/staged-changes.ts';
+import { readHeadCommit } from '../../git/repository/history.ts';
 import { isGitEvent } from '../../protocol/event-names.ts';
 import { usageError } from '../../system/errors.ts';
 import { pathExists, resolveRealPath } from '../../system/files.ts';

@@ -1,7 +1,7 @@
 import { readConcurrency } from '../../config/config.ts';
 import { payloadLimit } from '../../detach/handoff.ts';
-import { parsePushedRefs } from '../../git/pushed-changes.ts';
-import { findTemporaryIndex } from '../../git/restage.ts';
+import { parsePushedRefs } from '../../git/changes/pushed-changes.ts';
+import { findTemporaryIndex } from '../../git/changes/restage.ts';
 import { findWorktree, type Workspace } from '../../git/workspace.ts';
 import type { GitEventName } from '../../protocol/event-names.ts';
 import { readStdin, warn } from '../../system/stdio.ts';

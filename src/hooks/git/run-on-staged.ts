@@ -4,16 +4,16 @@ import { runVariable } from '../../git/backup/orphans.ts';
 import { withBackup } from '../../git/backup/ownership.ts';
 import { restoreUnstagedWork } from '../../git/backup/restore.ts';
 import { type Watcher, watchForCrash } from '../../git/backup/watcher.ts';
-import type { Changes } from '../../git/changes.ts';
-import { announceRun, readLookAhead } from '../../git/look-ahead.ts';
-import { type Checkout, findTemporaryIndex, restage } from '../../git/restage.ts';
+import type { Changes } from '../../git/changes/changes.ts';
+import { announceRun, readLookAhead } from '../../git/changes/look-ahead.ts';
+import { type Checkout, findTemporaryIndex, restage } from '../../git/changes/restage.ts';
+import { parseStagedChanges, readStagedChanges, type StagedChanges } from '../../git/changes/staged-changes.ts';
 import { git } from '../../git/run-git.ts';
-import { parseStagedChanges, readStagedChanges, type StagedChanges } from '../../git/staged-changes.ts';
 import { warn } from '../../system/stdio.ts';
-import { reserveHookPipes } from '../actions/hook-process.ts';
-import type { HookResult, RunContext } from '../hook-run.ts';
-import type { RunObserver } from '../run-hooks.ts';
-import { type Selection, takesFiles } from '../select-hooks.ts';
+import { type Selection, takesFiles } from '../match/select-hooks.ts';
+import { reserveHookPipes } from '../run/actions/hook-process.ts';
+import type { HookResult, RunContext } from '../run/context.ts';
+import type { RunObserver } from '../run/run-hooks.ts';
 import { describeSettlements } from './staging-notices.ts';
 
 export type RunSelected = (

@@ -1,6 +1,6 @@
 import { recoverAbandonedWork } from '../../git/backup/restore.ts';
 import type { Settlement } from '../../git/backup/settle.ts';
-import type { Checkout } from '../../git/restage.ts';
+import type { Checkout } from '../../git/changes/restage.ts';
 import { displayPath } from '../../system/paths.ts';
 import { warn } from '../../system/stdio.ts';
 import { pluralize } from '../../system/text.ts';
@@ -8,7 +8,7 @@ import { pluralize } from '../../system/text.ts';
 /** True when a crashed run had left work hidden. */
 export async function recoverAndTell(checkout: Checkout): Promise<boolean> {
   const settlements = await recoverAbandonedWork(checkout);
-  const back = settlements.filter(({ outcome }) => outcome !== 'superseded').map(({ path }) => path);
+  const back = settlements.filter(({ fate }) => fate !== 'superseded').map(({ path }) => path);
   if (back.length > 0) {
     warn(
       `an earlier commit was cut short. Restored your work in ${pluralize(back.length, 'file')}: ${back.join(', ')}`,
@@ -20,13 +20,13 @@ export async function recoverAndTell(checkout: Checkout): Promise<boolean> {
 
 /** What the person must hear about the return of their unstaged work. A plain return needs no word. */
 export function describeSettlements(settlements: readonly Settlement[]): string[] {
-  return settlements.flatMap(({ path, outcome, kept }) => {
+  return settlements.flatMap(({ path, fate, kept }) => {
     const copy = kept && displayPath(kept);
-    if (outcome === 'superseded') {
+    if (fate === 'superseded') {
       const earlier = copy ? `Your earlier version is in ${copy}` : 'You had deleted it';
       return `${path} has a newer edit that conflicts with your earlier work, and was left as it is. ${earlier}`;
     }
-    if (outcome === 'restored') {
+    if (fate === 'restored') {
       return copy ? `${path} has your unstaged work merged with a newer edit. Your earlier version is in ${copy}` : [];
     }
     return copy

@@ -1,8 +1,8 @@
 import { formatDuration, pluralize } from '../../system/text.ts';
-import type { HookResult } from '../hook-run.ts';
-import type { RunObserver } from '../run-hooks.ts';
-import type { Selection } from '../select-hooks.ts';
-import { joinTexts } from '../verdicts.ts';
+import type { Selection } from '../match/select-hooks.ts';
+import type { HookResult } from '../run/context.ts';
+import { joinTexts } from '../run/results/verdicts.ts';
+import type { RunObserver } from '../run/run-hooks.ts';
 import { showStatusLine } from './status-line.ts';
 import type { Terminal } from './terminal.ts';
 

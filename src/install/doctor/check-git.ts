@@ -4,7 +4,7 @@ import type { Config } from '../../config/config.ts';
 import { backupsFolder } from '../../git/backup/ownership.ts';
 import { keptFolder } from '../../git/backup/settle.ts';
 import type { Workspace } from '../../git/workspace.ts';
-import type { Diagnosis } from '../../providers/diagnosis.ts';
+import type { Diagnosis } from '../../providers/contracts/diagnosis.ts';
 import { displayPath } from '../../system/paths.ts';
 import { planGitWiring } from '../git/wiring.ts';
 import { describeDrift, type Section } from './section.ts';

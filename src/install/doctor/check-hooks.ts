@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import type { ConfiguredHook } from '../../config/config.ts';
 import type { Workspace } from '../../git/workspace.ts';
-import { redirectToolPaths } from '../../hooks/actions/borrow-tools.ts';
-import { lacksPackages, suggestInstalling } from '../../hooks/actions/missing-dependencies.ts';
-import { buildSearchPath, type ToolSite } from '../../hooks/actions/project-tools.ts';
-import { resolveModulePath } from '../../hooks/actions/run-module.ts';
-import { areHooksOff, dropSwitchedOff } from '../../hooks/switches.ts';
-import type { Diagnosis } from '../../providers/diagnosis.ts';
-import { findProgram } from '../../system/find-program.ts';
+import { areHooksOff, dropSwitchedOff } from '../../hooks/match/switches.ts';
+import { resolveModulePath } from '../../hooks/run/actions/run-module.ts';
+import { redirectToolPaths } from '../../hooks/run/tools/borrow-tools.ts';
+import { lacksPackages, suggestInstalling } from '../../hooks/run/tools/missing-dependencies.ts';
+import { buildSearchPath, type ToolSite } from '../../hooks/run/tools/project-tools.ts';
+import type { Diagnosis } from '../../providers/contracts/diagnosis.ts';
 import { displayPath } from '../../system/paths.ts';
+import { findProgram } from '../../system/process/find-program.ts';
 
 // Words that the shell itself knows.
 const shellWords =

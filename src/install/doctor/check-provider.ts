@@ -2,13 +2,13 @@ import type { Config } from '../../config/config.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { isBackgroundHook } from '../../hooks/background/hook-job.ts';
 import { isGitEvent } from '../../protocol/event-names.ts';
-import type { Diagnosis } from '../../providers/diagnosis.ts';
+import type { Diagnosis } from '../../providers/contracts/diagnosis.ts';
 import { defaultTimeoutSeconds } from '../../providers/provider.ts';
 import { formatDuration } from '../../system/text.ts';
-import { isInUse } from '../agent-use.ts';
-import { type LoadedProvider, planProjectFiles } from '../provider-files.ts';
-import { listHookSubscriptions } from '../subscriptions.ts';
-import { readWishes } from '../user-wishes.ts';
+import { isInUse } from '../entries/agent-use.ts';
+import { type LoadedProvider, planProjectFiles } from '../entries/provider-files.ts';
+import { listHookSubscriptions } from '../entries/subscriptions.ts';
+import { readWishes } from '../entries/user-wishes.ts';
 import { catchAsFinding, describeDrift, type Section } from './section.ts';
 
 /** Undefined for an agent that the config does not list and this person does not use. */

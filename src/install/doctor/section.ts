@@ -1,4 +1,4 @@
-import type { Diagnosis } from '../../providers/diagnosis.ts';
+import type { Diagnosis } from '../../providers/contracts/diagnosis.ts';
 import { describeError } from '../../system/errors.ts';
 import { displayPath } from '../../system/paths.ts';
 import type { Plan } from '../plan.ts';

@@ -1,7 +1,7 @@
 // The files in a hooks directory, as they will be after the steps planned so far.
 import { lstatSync, readFileSync, readlinkSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { giveToOwner, makeSharedDirectory } from '../../git/shared-files.ts';
+import { giveToOwner, makeSharedDirectory } from '../../git/repository/shared-files.ts';
 import { listDirectory, unlessMissing, writeFileAtomically } from '../../system/files.ts';
 import { shimMark } from './shim-script.ts';
 

@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { makeSharedDirectory } from '../../git/shared-files.ts';
+import { makeSharedDirectory } from '../../git/repository/shared-files.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { errorCode } from '../../system/errors.ts';
 

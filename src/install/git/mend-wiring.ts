@@ -2,10 +2,10 @@ import { basename, dirname } from 'node:path';
 import { isInstalled } from '../../config/approvals.ts';
 import { readCloneId } from '../../config/clone-identity.ts';
 import { type Workspace, workspaceAt } from '../../git/workspace.ts';
-import { loadConfigInForce } from '../../hooks/load-config.ts';
+import { loadConfigInForce } from '../../hooks/match/load-config.ts';
 import { describeError } from '../../system/errors.ts';
-import { claimIdentity } from '../identity.ts';
-import { listRegisteredClones } from '../launcher.ts';
+import { claimIdentity } from '../clone/identity.ts';
+import { listRegisteredClones } from '../launcher/launcher.ts';
 import { planGitWiring, type WiringPlan } from './wiring.ts';
 import { findRecordPath, writeRecord } from './wiring-record.ts';
 

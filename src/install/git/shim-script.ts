@@ -1,9 +1,9 @@
 // The shell that git runs. It holds nothing of one machine, so it serves wherever the clone is moved or mounted.
 import { backupsFolder } from '../../git/backup/ownership.ts';
-import { lookAheadFlag, lookAheadScript } from '../../git/look-ahead.ts';
+import { lookAheadFlag, lookAheadScript } from '../../git/changes/look-ahead.ts';
 import { hooksWithStdin } from '../../hooks/git/event-changes.ts';
 import { idleFolder } from '../../hooks/git/idle-record.ts';
-import { launcherExpression } from '../../providers/entry-command.ts';
+import { launcherExpression } from '../../providers/shared/entry-command.ts';
 import { chooseHomeScript } from './homes.ts';
 import { ownHooksFolder, relativePathFile } from './hooks-path.ts';
 

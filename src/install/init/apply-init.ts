@@ -2,9 +2,9 @@ import { copyFileSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync }
 import { dirname, join, relative } from 'node:path';
 import { keptFolder } from '../../git/backup/settle.ts';
 import type { Workspace } from '../../git/workspace.ts';
+import type { PlannedFile } from '../../system/edit/planned-files.ts';
 import { writeFileAtomically } from '../../system/files.ts';
 import { isInside, makePrivateDirectory, statePath } from '../../system/paths.ts';
-import type { PlannedFile } from '../../system/planned-files.ts';
 
 /** Nothing changes until every original has been copied. Returns where the copies are, if there are any. */
 export function applyInit(workspace: Workspace, files: readonly PlannedFile[]): string | undefined {

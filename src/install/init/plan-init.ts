@@ -2,7 +2,7 @@ import { compileFileGlobs } from '../../config/compile-globs.ts';
 import { configNames } from '../../config/config-files.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { isGitEvent } from '../../protocol/event-names.ts';
-import type { PlannedFile } from '../../system/planned-files.ts';
+import type { PlannedFile } from '../../system/edit/planned-files.ts';
 import { isKnownFormatter } from './convert/commands.ts';
 import type { Leftover } from './convert/conversion.ts';
 import { convertTools, hasOtherHook } from './convert/convert-tools.ts';
@@ -10,11 +10,11 @@ import { detectAgents } from './detect/agents.ts';
 import { detectGoHooks, detectRustHooks } from './detect/compiled.ts';
 import { starterGuards } from './detect/guards.ts';
 import { detectNodeHooks } from './detect/node.ts';
+import { openProject, type Project } from './detect/project.ts';
 import { detectPythonHooks } from './detect/python.ts';
 import { formatter } from './detect/roles.ts';
-import { type DraftHook, nameUniquely } from './draft.ts';
-import { openProject, type Project } from './project.ts';
-import { renderConfig, renderLocalConfig } from './render-config.ts';
+import { type DraftHook, nameUniquely } from './draft/draft.ts';
+import { renderConfig, renderLocalConfig } from './draft/render-config.ts';
 
 export interface InitPlan {
   config: string;

@@ -1,8 +1,8 @@
 import type { Verdict } from '../../protocol/verdict.ts';
-import { decodeCommonFields, parseHookPayload } from '../hook-payload.ts';
-import { encodeHookReply } from '../hook-reply.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
-import { readStrings } from '../tool-names.ts';
+import { decodeCommonFields, parseHookPayload } from '../shared/hook-payload.ts';
+import { encodeHookReply } from '../shared/hook-reply.ts';
+import { readStrings } from '../shared/tool-names.ts';
 import { events } from './events.ts';
 import { relay } from './relay.ts';
 import { toolPrefix } from './tool-prefix.ts';

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { enclosingWorkspaces } from '../../git/workspace.ts';
 import { displayPath } from '../../system/paths.ts';
-import type { Checkup, Diagnosis } from '../diagnosis.ts';
+import type { Checkup, Diagnosis } from '../contracts/diagnosis.ts';
 import {
   checkManagedFiles,
   describeRemoval,
@@ -9,8 +9,8 @@ import {
   findSetting,
   listProfiles,
   readManagedFiles,
-} from '../managed-settings.ts';
-import { dig, readSettings } from '../read-settings.ts';
+} from '../shared/managed-settings.ts';
+import { dig, readSettings } from '../shared/read-settings.ts';
 import { listManagedSettings } from './managed.ts';
 import { stateFilePath } from './mcp-config.ts';
 

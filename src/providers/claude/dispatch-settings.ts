@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { readFileIfPresent, resolveRealPath } from '../../system/files.ts';
 import { isInside } from '../../system/paths.ts';
 import { quoteForShell } from '../../system/text.ts';
-import { type IsolatedPlace, listProjectFolders } from '../dispatch.ts';
-import { isEntryCommand } from '../entry-command.ts';
+import { type IsolatedPlace, listProjectFolders } from '../contracts/dispatch.ts';
+import { isEntryCommand } from '../shared/entry-command.ts';
 
 interface Settings {
   permissions?: { deny?: unknown; ask?: unknown; disableBypassPermissionsMode?: unknown };

@@ -7,8 +7,8 @@ import {
   flagWith,
   type Isolation,
   type ProviderDispatch,
-} from '../dispatch.ts';
-import { readStrings } from '../tool-names.ts';
+} from '../contracts/dispatch.ts';
+import { readStrings } from '../shared/tool-names.ts';
 import { renderJobSettings } from './dispatch-settings.ts';
 import { withoutMentions } from './mentions.ts';
 

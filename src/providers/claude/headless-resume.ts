@@ -1,5 +1,5 @@
-import type { Errand } from '../relay.ts';
-import { adoptVariables, runHeadlessTurn } from '../relay-process.ts';
+import type { Errand } from '../contracts/relay.ts';
+import { adoptVariables, runHeadlessTurn } from '../shared/relay-process.ts';
 import { withoutMentions } from './mentions.ts';
 
 interface StreamEvent {

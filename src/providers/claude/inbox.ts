@@ -1,6 +1,6 @@
 import { once } from 'node:events';
-import type { Errand } from '../relay.ts';
-import { handOffToInbox } from '../relay-inbox.ts';
+import type { Errand } from '../contracts/relay.ts';
+import { handOffToInbox } from '../shared/relay-inbox.ts';
 
 /** The inbox acknowledges nothing. It needs no token outside Windows, so we never handle one. */
 export async function writeToInbox(errand: Errand): Promise<void> {

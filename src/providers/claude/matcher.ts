@@ -1,8 +1,8 @@
 import { toolEvents } from '../../protocol/event-names.ts';
 import { wildcardSource } from '../../system/text.ts';
+import type { Subscription } from '../contracts/setup.ts';
 import type { Provider } from '../provider.ts';
-import type { Subscription } from '../setup.ts';
-import { renderToolPattern } from '../tool-names.ts';
+import { renderToolPattern } from '../shared/tool-names.ts';
 
 /**
  * An entry's matcher. Claude runs a committed entry and its local copy once, but Copilot runs both, and its tool calls

@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
 import { enclosingWorkspaces, findWorktree } from '../../git/workspace.ts';
 import { homeDirectory } from '../../system/paths.ts';
-import type { McpServer } from '../mcp.ts';
-import { parseSettings, readRegularFile, readServers } from '../mcp-files.ts';
+import type { McpServer } from '../contracts/mcp.ts';
+import { parseSettings, readRegularFile, readServers } from '../shared/mcp-files.ts';
 
 /** Weakest first: the user's servers, each `.mcp.json` from the top down, then the person's own for this project. */
 export function readConfiguredServers(directory: string): McpServer[] {

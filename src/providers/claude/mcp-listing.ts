@@ -1,4 +1,4 @@
-import type { McpServer } from '../mcp.ts';
+import type { McpServer } from '../contracts/mcp.ts';
 
 // `NAME: TARGET - ✔ Status`. A target may itself hold " - ", and a status may quote a secret.
 const linePattern = /^(.+?): (.*?) - (?:\P{ASCII}+|[-!]) ([A-Z]\w*)/u;

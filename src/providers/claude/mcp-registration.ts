@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { PlannedFiles } from '../../system/planned-files.ts';
-import { setJsonMcpEntry } from '../mcp-entry.ts';
-import type { SetupRequest } from '../setup.ts';
+import type { PlannedFiles } from '../../system/edit/planned-files.ts';
+import type { SetupRequest } from '../contracts/setup.ts';
+import { setJsonMcpEntry } from '../shared/mcp-entry.ts';
 import { stateFilePath } from './mcp-config.ts';
 
 /** Approving the server, and each of its tools, is left to the person. */

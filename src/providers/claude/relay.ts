@@ -1,5 +1,5 @@
-import type { ProviderRelay } from '../relay.ts';
-import { readStrings } from '../tool-names.ts';
+import type { ProviderRelay } from '../contracts/relay.ts';
+import { readStrings } from '../shared/tool-names.ts';
 
 export const relay: ProviderRelay = {
   readAddress(payload) {

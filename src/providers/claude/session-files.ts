@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { listDirectory } from '../../system/files.ts';
 import { homeDirectory } from '../../system/paths.ts';
-import { isAlive } from '../../system/processes.ts';
-import type { Target } from '../relay.ts';
+import { isAlive } from '../../system/process/processes.ts';
+import type { Target } from '../contracts/relay.ts';
 import { listManagedSettings } from './managed.ts';
 
 /** Claude would keep a message from a detached process back for approval, or drop it. */

@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
 import { homeDirectory } from '../../system/paths.ts';
-import { renderEntryCommand, renderWindowsCommand } from '../entry-command.ts';
-import { setHookGroups } from '../hook-groups.ts';
+import type { ProviderSetup, SetupRequest } from '../contracts/setup.ts';
 import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
-import type { ProviderSetup, SetupRequest } from '../setup.ts';
+import { renderEntryCommand, renderWindowsCommand } from '../shared/entry-command.ts';
+import { setHookGroups } from '../shared/hook-groups.ts';
 import { diagnose } from './diagnose.ts';
 import { renderMatcher } from './matcher.ts';
 import { registerMcpServer } from './mcp-registration.ts';

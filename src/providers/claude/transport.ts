@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Transport } from '../relay.ts';
+import type { Transport } from '../contracts/relay.ts';
 import { resumeHeadless } from './headless-resume.ts';
 import { writeToInbox } from './inbox.ts';
 import { holdsInboundMessages, isOpenAnywhere } from './session-files.ts';

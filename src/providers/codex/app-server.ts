@@ -1,7 +1,7 @@
 // A client for `codex app-server`: JSON-RPC with one object to a line, and no `jsonrpc` field.
 import { existsSync } from 'node:fs';
-import type { Errand } from '../relay.ts';
-import { adoptVariables, type LineProcess, startLineProcess } from '../relay-process.ts';
+import type { Errand } from '../contracts/relay.ts';
+import { adoptVariables, type LineProcess, startLineProcess } from '../shared/relay-process.ts';
 
 export interface Notification {
   method: string;

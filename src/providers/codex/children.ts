@@ -1,7 +1,7 @@
-import type { ChildSignal, Outcome, ServerNotification } from '../children.ts';
-import { readStrings } from '../tool-names.ts';
+import type { ChildOutcome, ChildSignal, ServerNotification } from '../contracts/children.ts';
+import { readStrings } from '../shared/tool-names.ts';
 
-const outcomes: readonly (readonly [status: string, Outcome])[] = [
+const outcomes: readonly (readonly [status: string, ChildOutcome])[] = [
   ['completed', 'completed'],
   ['failed', 'failed'],
   ['interrupted', 'stopped'],

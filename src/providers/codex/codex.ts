@@ -1,11 +1,11 @@
 import type { Tool } from '../../protocol/event.ts';
 import type { Verdict } from '../../protocol/verdict.ts';
 import { readFileIfPresent } from '../../system/files.ts';
-import { decodeCommonFields, parseHookPayload } from '../hook-payload.ts';
-import { encodeHookReply } from '../hook-reply.ts';
-import { listPatchPaths } from '../patch-paths.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
-import { readStrings } from '../tool-names.ts';
+import { decodeCommonFields, parseHookPayload } from '../shared/hook-payload.ts';
+import { encodeHookReply } from '../shared/hook-reply.ts';
+import { listPatchPaths } from '../shared/patch-paths.ts';
+import { readStrings } from '../shared/tool-names.ts';
 import { decodeNotification } from './children.ts';
 import { events } from './events.ts';
 import { delegationStart, relay } from './relay.ts';

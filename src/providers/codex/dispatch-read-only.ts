@@ -1,6 +1,6 @@
 import { findWorktree } from '../../git/workspace.ts';
-import { type AgentRun, listProjectFolders } from '../dispatch.ts';
-import { listHandlers } from '../hook-groups.ts';
+import { type AgentRun, listProjectFolders } from '../contracts/dispatch.ts';
+import { listHandlers } from '../shared/hook-groups.ts';
 import type { Settings } from './dispatch-settings.ts';
 import { readUserServerNames } from './mcp-config.ts';
 import { trustHash, trustKey } from './trust-hash.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { parseToml, readTable } from '../../system/edit/toml-edit.ts';
 import { readTextIfPresent, resolveRealPath } from '../../system/files.ts';
-import { parseToml, readTable } from '../../system/toml-edit.ts';
 
 /**
  * Codex keys a hook's trust by its file's path, in which it resolves symlinks only when CODEX_HOME is set. A dispatch

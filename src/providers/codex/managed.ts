@@ -1,5 +1,5 @@
-import { parseToml, type TomlTable } from '../../system/toml-edit.ts';
-import { listProfiles, readManagedFiles, type SettingsFile } from '../managed-settings.ts';
+import { parseToml, type TomlTable } from '../../system/edit/toml-edit.ts';
+import { listProfiles, readManagedFiles, type SettingsFile } from '../shared/managed-settings.ts';
 
 /** Each has the strongest file first. */
 export interface ManagedConfig {

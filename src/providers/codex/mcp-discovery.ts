@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { readCommandLine } from '../../system/command-line.ts';
-import { ancestors } from '../../system/processes.ts';
-import { type FlagTable, listFlagValues, readLaunchFlags, renderFlags } from '../launch-flags.ts';
-import type { Launch, LaunchContext, McpDiscovery, McpServer, McpSources } from '../mcp.ts';
-import { readServer } from '../mcp-files.ts';
+import { readCommandLine } from '../../system/process/command-line.ts';
+import { ancestors } from '../../system/process/processes.ts';
+import type { Launch, LaunchContext, McpDiscovery, McpServer, McpSources } from '../contracts/mcp.ts';
 import type { Provider } from '../provider.ts';
+import { type FlagTable, listFlagValues, readLaunchFlags, renderFlags } from '../shared/launch-flags.ts';
+import { readServer } from '../shared/mcp-files.ts';
 import { codexHome } from './home.ts';
 import { readConfiguredServers } from './mcp-config.ts';
 

@@ -1,5 +1,4 @@
-import { displayPath } from '../../system/paths.ts';
-import type { PlannedFiles } from '../../system/planned-files.ts';
+import type { PlannedFiles } from '../../system/edit/planned-files.ts';
 import {
   editTomlFile,
   parseToml,
@@ -7,10 +6,11 @@ import {
   removeTable,
   setTableValue,
   type TomlDocument,
-} from '../../system/toml-edit.ts';
-import { describeNameClash, isMcpEntry, mayHoldMcpEntry, mcpEntry, mcpServerName } from '../mcp-entry.ts';
-import { parseSettings } from '../mcp-files.ts';
-import type { SetupRequest } from '../setup.ts';
+} from '../../system/edit/toml-edit.ts';
+import { displayPath } from '../../system/paths.ts';
+import type { SetupRequest } from '../contracts/setup.ts';
+import { describeNameClash, isMcpEntry, mayHoldMcpEntry, mcpEntry, mcpServerName } from '../shared/mcp-entry.ts';
+import { parseSettings } from '../shared/mcp-files.ts';
 import { projectConfigPath, userConfigPath } from './home.ts';
 
 const table = ['mcp_servers', mcpServerName];

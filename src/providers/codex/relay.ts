@@ -1,6 +1,6 @@
-import { readCommandLine } from '../../system/command-line.ts';
-import type { ProviderRelay } from '../relay.ts';
-import { escapeMarkup, escapeSender } from '../relay-envelope.ts';
+import { readCommandLine } from '../../system/process/command-line.ts';
+import type { ProviderRelay } from '../contracts/relay.ts';
+import { escapeMarkup, escapeSender } from '../shared/relay-envelope.ts';
 
 export const delegationStart = '<codex_delegation>';
 

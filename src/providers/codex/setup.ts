@@ -1,11 +1,11 @@
 import { join } from 'node:path';
+import type { PlannedFiles } from '../../system/edit/planned-files.ts';
+import { parseToml } from '../../system/edit/toml-edit.ts';
 import { displayPath } from '../../system/paths.ts';
-import type { PlannedFiles } from '../../system/planned-files.ts';
-import { parseToml } from '../../system/toml-edit.ts';
-import { renderEntryCommand, renderWindowsCommand } from '../entry-command.ts';
-import { type HookGroup, setHookGroups } from '../hook-groups.ts';
+import type { ProviderSetup, Scope, SetupRequest } from '../contracts/setup.ts';
 import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
-import type { ProviderSetup, Scope, SetupRequest } from '../setup.ts';
+import { renderEntryCommand, renderWindowsCommand } from '../shared/entry-command.ts';
+import { type HookGroup, setHookGroups } from '../shared/hook-groups.ts';
 import { diagnose } from './diagnose.ts';
 import { codexHome, userConfigPath } from './home.ts';
 import { registerMcpServer } from './mcp-registration.ts';

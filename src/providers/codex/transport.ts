@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { homeDirectory } from '../../system/paths.ts';
 import { getVersion } from '../../system/version.ts';
-import type { Errand, Transport } from '../relay.ts';
-import { adoptVariables } from '../relay-process.ts';
+import type { Errand, Transport } from '../contracts/relay.ts';
+import { adoptVariables } from '../shared/relay-process.ts';
 import { type AppServer, isRefusal, startAppServer } from './app-server.ts';
 import { readSandboxParameters } from './last-sandbox.ts';
 import { escapeMentions } from './mentions.ts';

@@ -1,5 +1,5 @@
 import { sha256 } from '../../system/hash.ts';
-import type { HookGroup, PlacedHandler } from '../hook-groups.ts';
+import type { HookGroup, PlacedHandler } from '../shared/hook-groups.ts';
 
 /** Trust is keyed by position, so an entry that moves needs its key changed. */
 export function trustKey(path: string, { native, groupIndex, handlerIndex }: PlacedHandler): string {

@@ -1,6 +1,6 @@
 // Codex skips a hook unless the user's config.toml holds its hash.
 import type { Workspace } from '../../git/workspace.ts';
-import type { PlannedFiles } from '../../system/planned-files.ts';
+import type { PlannedFiles } from '../../system/edit/planned-files.ts';
 import {
   editTomlFile,
   readTable,
@@ -8,9 +8,9 @@ import {
   renameTable,
   setTableValue,
   type TomlTable,
-} from '../../system/toml-edit.ts';
-import { isEntryCommand } from '../entry-command.ts';
-import { type HookGroup, listHandlers, type PlacedHandler } from '../hook-groups.ts';
+} from '../../system/edit/toml-edit.ts';
+import { isEntryCommand } from '../shared/entry-command.ts';
+import { type HookGroup, listHandlers, type PlacedHandler } from '../shared/hook-groups.ts';
 import { userConfigPath } from './home.ts';
 import { trustHash, trustKey } from './trust-hash.ts';
 

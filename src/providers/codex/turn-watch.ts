@@ -1,4 +1,4 @@
-import type { Errand } from '../relay.ts';
+import type { Errand } from '../contracts/relay.ts';
 import type { Notification } from './app-server.ts';
 
 type Turn = NonNullable<NonNullable<Notification['params']>['turn']>;

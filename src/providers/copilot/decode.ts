@@ -1,7 +1,7 @@
 import type { Tool } from '../../protocol/event.ts';
-import { listPatchPaths } from '../patch-paths.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
-import { classifyTool, readStrings } from '../tool-names.ts';
+import { listPatchPaths } from '../shared/patch-paths.ts';
+import { classifyTool, readStrings } from '../shared/tool-names.ts';
 import { toOwnEventName, toOwnFields, toOwnToolName, toSharedToolName } from './dialects.ts';
 import { isVsCodePayload, listVsCodePaths, vsCodeTools } from './vscode.ts';
 

@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Workspace } from '../../git/workspace.ts';
 import { displayPath, isInside } from '../../system/paths.ts';
-import type { Checkup, Diagnosis } from '../diagnosis.ts';
-import { checkManagedFiles, findHookRestriction, listProfiles, readManagedFiles } from '../managed-settings.ts';
-import { parseSettings, readRegularFile } from '../mcp-files.ts';
-import { readSettings } from '../read-settings.ts';
+import type { Checkup, Diagnosis } from '../contracts/diagnosis.ts';
+import { checkManagedFiles, findHookRestriction, listProfiles, readManagedFiles } from '../shared/managed-settings.ts';
+import { parseSettings, readRegularFile } from '../shared/mcp-files.ts';
+import { readSettings } from '../shared/read-settings.ts';
 import { copilotHome } from './home.ts';
 
 const managedSettings = ['/etc/github-copilot', '/Library/Application Support/GitHubCopilot'].map((directory) =>

@@ -1,6 +1,6 @@
 // An entry under a camelCase key gets Copilot's own payload. One under a PascalCase key gets a snake_case likeness of
 // another agent's, in which events and built-in tools go by that agent's names.
-import { readStrings } from '../tool-names.ts';
+import { readStrings } from '../shared/tool-names.ts';
 
 const renamedEvents: Record<string, string> = { UserPromptSubmit: 'userPromptSubmitted', Stop: 'agentStop' };
 

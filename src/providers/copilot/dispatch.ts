@@ -7,9 +7,9 @@ import {
   flagWith,
   type IsolatedPlace,
   type ProviderDispatch,
-} from '../dispatch.ts';
-import { readSettings } from '../read-settings.ts';
-import { readStrings } from '../tool-names.ts';
+} from '../contracts/dispatch.ts';
+import { readSettings } from '../shared/read-settings.ts';
+import { readStrings } from '../shared/tool-names.ts';
 
 // Each loads that part of a project's settings without trust.
 const projectOptIns = ['REPO_HOOKS', 'WORKSPACE_MCP', 'EXTENSIONS'].map((part) => `GITHUB_COPILOT_PROMPT_MODE_${part}`);

@@ -1,15 +1,15 @@
 import { basename, join, resolve } from 'node:path';
 import { findWorktree } from '../../git/workspace.ts';
-import { readCommandLine } from '../../system/command-line.ts';
+import type { PlannedFiles } from '../../system/edit/planned-files.ts';
 import { homeDirectory } from '../../system/paths.ts';
-import type { PlannedFiles } from '../../system/planned-files.ts';
-import { ancestors } from '../../system/processes.ts';
-import { listFlagValues, readLaunchFlags } from '../launch-flags.ts';
-import type { Launch, LaunchContext, McpDiscovery, McpServer, McpSources } from '../mcp.ts';
-import { mayHoldMcpEntry, setJsonMcpEntry } from '../mcp-entry.ts';
-import { parseSettings, readRegularFile, readServers } from '../mcp-files.ts';
+import { readCommandLine } from '../../system/process/command-line.ts';
+import { ancestors } from '../../system/process/processes.ts';
+import type { Launch, LaunchContext, McpDiscovery, McpServer, McpSources } from '../contracts/mcp.ts';
+import type { SetupRequest } from '../contracts/setup.ts';
 import type { Provider } from '../provider.ts';
-import type { SetupRequest } from '../setup.ts';
+import { listFlagValues, readLaunchFlags } from '../shared/launch-flags.ts';
+import { mayHoldMcpEntry, setJsonMcpEntry } from '../shared/mcp-entry.ts';
+import { parseSettings, readRegularFile, readServers } from '../shared/mcp-files.ts';
 import { copilotHome } from './home.ts';
 
 const configFlag = '--additional-mcp-config';

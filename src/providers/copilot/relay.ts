@@ -1,6 +1,6 @@
-import { readCommandLine } from '../../system/command-line.ts';
-import { identify } from '../../system/processes.ts';
-import type { ProviderRelay } from '../relay.ts';
+import { readCommandLine } from '../../system/process/command-line.ts';
+import { identify } from '../../system/process/processes.ts';
+import type { ProviderRelay } from '../contracts/relay.ts';
 
 export const relay: ProviderRelay = {
   readAddress() {

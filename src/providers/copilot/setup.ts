@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { renderEntryCommand, renderWindowsCommand } from '../entry-command.ts';
-import { setHookLists } from '../hook-lists.ts';
+import type { ProviderSetup } from '../contracts/setup.ts';
 import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
-import type { ProviderSetup } from '../setup.ts';
-import { renderToolPattern } from '../tool-names.ts';
+import { renderEntryCommand, renderWindowsCommand } from '../shared/entry-command.ts';
+import { setHookLists } from '../shared/hook-lists.ts';
+import { renderToolPattern } from '../shared/tool-names.ts';
 import { diagnose, isFolderTrusted } from './diagnose.ts';
 import { copilotHome } from './home.ts';
 import { registerMcpServer } from './mcp.ts';

@@ -1,6 +1,6 @@
-import { isAlive } from '../../system/processes.ts';
-import type { Errand, Transport } from '../relay.ts';
-import { adoptVariables, runHeadlessTurn } from '../relay-process.ts';
+import { isAlive } from '../../system/process/processes.ts';
+import type { Errand, Transport } from '../contracts/relay.ts';
+import { adoptVariables, runHeadlessTurn } from '../shared/relay-process.ts';
 
 interface SessionEvent {
   type?: string;

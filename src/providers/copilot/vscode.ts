@@ -1,9 +1,9 @@
 // The agent built into VS Code runs Copilot's entries and Claude's, with tools and replies of its own. It ignores
 // matchers, so its tool names are in no entry.
 import type { Verdict } from '../../protocol/verdict.ts';
-import { encodeHookReply } from '../hook-reply.ts';
 import type { Provider } from '../provider.ts';
-import { readStrings } from '../tool-names.ts';
+import { encodeHookReply } from '../shared/hook-reply.ts';
+import { readStrings } from '../shared/tool-names.ts';
 
 export const vsCodeTools: Provider['tools'] = {
   shell: ['run_in_terminal'],

@@ -1,7 +1,7 @@
 import type { Tool } from '../../protocol/event.ts';
 import { readFileIfPresent } from '../../system/files.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
-import { classifyTool, readStrings } from '../tool-names.ts';
+import { classifyTool, readStrings } from '../shared/tool-names.ts';
 import { hooksPath } from './paths.ts';
 
 const mcpPrefix = 'MCP:';

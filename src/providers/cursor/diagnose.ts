@@ -1,6 +1,6 @@
 import { displayPath } from '../../system/paths.ts';
-import type { Checkup, Diagnosis } from '../diagnosis.ts';
-import { dig, readSettings } from '../read-settings.ts';
+import type { Checkup, Diagnosis } from '../contracts/diagnosis.ts';
+import { dig, readSettings } from '../shared/read-settings.ts';
 import { hooksPath } from './paths.ts';
 
 /** A warning, since it rests on reports of some releases. */

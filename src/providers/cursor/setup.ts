@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { renderEntryCommand } from '../entry-command.ts';
-import { setHookLists } from '../hook-lists.ts';
-import { setJsonMcpEntry } from '../mcp-entry.ts';
+import type { ProviderSetup, Subscription } from '../contracts/setup.ts';
 import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
-import type { ProviderSetup, Subscription } from '../setup.ts';
-import { classifyTool, renderToolPattern } from '../tool-names.ts';
+import { renderEntryCommand } from '../shared/entry-command.ts';
+import { setHookLists } from '../shared/hook-lists.ts';
+import { setJsonMcpEntry } from '../shared/mcp-entry.ts';
+import { classifyTool, renderToolPattern } from '../shared/tool-names.ts';
 import { diagnose } from './diagnose.ts';
 import { cursorDirectory, hooksPath } from './paths.ts';
 

@@ -2,15 +2,15 @@ import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { resolveRealPath } from '../../system/files.ts';
 import { isInside } from '../../system/paths.ts';
-import type { Checkup, Diagnosis } from '../diagnosis.ts';
+import type { Checkup, Diagnosis } from '../contracts/diagnosis.ts';
 import {
   checkManagedFiles,
   describeRemoval,
   findSetting,
   readManagedFiles,
   type SettingsFile,
-} from '../managed-settings.ts';
-import { dig, parseSettingsText, readSettings } from '../read-settings.ts';
+} from '../shared/managed-settings.ts';
+import { dig, parseSettingsText, readSettings } from '../shared/read-settings.ts';
 
 export function diagnose(checkup: Checkup, configDirectory: string): Diagnosis[] {
   const { root } = checkup.workspace;

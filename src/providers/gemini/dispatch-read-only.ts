@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { listDirectory } from '../../system/files.ts';
-import { type AgentCommand, type AgentRun, type IsolatedPlace, listProjectFolders } from '../dispatch.ts';
-import { readRegularFile } from '../mcp-files.ts';
-import { readSettings } from '../read-settings.ts';
+import { type AgentCommand, type AgentRun, type IsolatedPlace, listProjectFolders } from '../contracts/dispatch.ts';
+import { readRegularFile } from '../shared/mcp-files.ts';
+import { readSettings } from '../shared/read-settings.ts';
 
 const deniedTools = [
   ...['run_shell_command', 'write_file', 'replace', 'invoke_agent', 'enter_plan_mode', 'exit_plan_mode'],

@@ -5,8 +5,8 @@ import {
   flagWith,
   type Isolation,
   type ProviderDispatch,
-} from '../dispatch.ts';
-import { readStrings } from '../tool-names.ts';
+} from '../contracts/dispatch.ts';
+import { readStrings } from '../shared/tool-names.ts';
 import { confineToReading, renderReadOnlySettings } from './dispatch-read-only.ts';
 import { escapeMentions } from './mentions.ts';
 

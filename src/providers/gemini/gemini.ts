@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import type { Verdict } from '../../protocol/verdict.ts';
-import { decodeCommonFields, parseHookPayload } from '../hook-payload.ts';
-import { readServer } from '../mcp-files.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
-import { readStrings } from '../tool-names.ts';
+import { decodeCommonFields, parseHookPayload } from '../shared/hook-payload.ts';
+import { readServer } from '../shared/mcp-files.ts';
+import { readStrings } from '../shared/tool-names.ts';
 import { events } from './events.ts';
 import { relay } from './relay.ts';
 

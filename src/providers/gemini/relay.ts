@@ -1,7 +1,7 @@
 import { closeSync, openSync, readlinkSync } from 'node:fs';
-import { readCommandLine } from '../../system/command-line.ts';
-import type { ProcessInfo } from '../../system/processes.ts';
-import type { ProviderRelay } from '../relay.ts';
+import { readCommandLine } from '../../system/process/command-line.ts';
+import type { ProcessInfo } from '../../system/process/processes.ts';
+import type { ProviderRelay } from '../contracts/relay.ts';
 
 export const relay: ProviderRelay = {
   readAddress: () => ({ HOME: process.env.HOME, GEMINI_CLI_HOME: process.env.GEMINI_CLI_HOME }),

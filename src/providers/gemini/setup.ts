@@ -1,11 +1,11 @@
 import { join, resolve } from 'node:path';
 import { homeDirectory } from '../../system/paths.ts';
 import { wildcardSource } from '../../system/text.ts';
-import { renderEntryCommand } from '../entry-command.ts';
-import { setHookGroups } from '../hook-groups.ts';
-import { mcpEntry, setJsonMcpEntry } from '../mcp-entry.ts';
+import type { ProviderSetup, SetupRequest } from '../contracts/setup.ts';
 import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
-import type { ProviderSetup, SetupRequest } from '../setup.ts';
+import { renderEntryCommand } from '../shared/entry-command.ts';
+import { setHookGroups } from '../shared/hook-groups.ts';
+import { mcpEntry, setJsonMcpEntry } from '../shared/mcp-entry.ts';
 import { diagnose } from './diagnose.ts';
 import { entryName, setDisabledOnWindows } from './windows.ts';
 

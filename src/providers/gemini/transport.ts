@@ -1,5 +1,5 @@
-import type { Errand, Transport } from '../relay.ts';
-import { adoptVariables, runHeadlessTurn } from '../relay-process.ts';
+import type { Errand, Transport } from '../contracts/relay.ts';
+import { adoptVariables, runHeadlessTurn } from '../shared/relay-process.ts';
 import { escapeMentions } from './mentions.ts';
 
 interface StreamEvent {

@@ -1,8 +1,8 @@
 // Gemini has no key for a Windows command, and shows PowerShell's error on each event. But it expands variables in
 // an entry's name and skips entries by name, and Windows alone sets `OS` to `Windows_NT`.
-import { editJsonFile, findNode, type JsonDocument } from '../../system/json-document.ts';
-import { appendItem, removeItem } from '../../system/json-edit.ts';
-import type { PlannedFiles } from '../../system/planned-files.ts';
+import { editJsonFile, findNode, type JsonDocument } from '../../system/edit/json-document.ts';
+import { appendItem, removeItem } from '../../system/edit/json-edit.ts';
+import type { PlannedFiles } from '../../system/edit/planned-files.ts';
 
 export const entryName = 'agenthooks${OS:-}';
 const nameOnWindows = 'agenthooksWindows_NT';

@@ -1,8 +1,8 @@
+import { parseToml } from '../../system/edit/toml-edit.ts';
+import { listTables } from '../../system/edit/toml-lists.ts';
 import { readTextIfPresent } from '../../system/files.ts';
 import { displayPath } from '../../system/paths.ts';
-import { parseToml } from '../../system/toml-edit.ts';
-import { listTables } from '../../system/toml-lists.ts';
-import type { Diagnosis } from '../diagnosis.ts';
+import type { Diagnosis } from '../contracts/diagnosis.ts';
 import { events } from './events.ts';
 import { configPath } from './home.ts';
 

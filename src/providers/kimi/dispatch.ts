@@ -8,9 +8,9 @@ import {
   describeRetry,
   flagWith,
   type ProviderDispatch,
-} from '../dispatch.ts';
-import { parseSettings } from '../mcp-files.ts';
-import { readStrings } from '../tool-names.ts';
+} from '../contracts/dispatch.ts';
+import { parseSettings } from '../shared/mcp-files.ts';
+import { readStrings } from '../shared/tool-names.ts';
 
 // Kimi reads no prompt from stdin, and Linux refuses an argument of 128 KiB.
 const promptLimit = 127 * KiB;

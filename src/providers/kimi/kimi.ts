@@ -1,7 +1,7 @@
 import type { Verdict } from '../../protocol/verdict.ts';
-import { decodeCommonFields, parseHookPayload } from '../hook-payload.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
-import { readStrings } from '../tool-names.ts';
+import { decodeCommonFields, parseHookPayload } from '../shared/hook-payload.ts';
+import { readStrings } from '../shared/tool-names.ts';
 import { events } from './events.ts';
 import { awaitLateHooks } from './late-hooks.ts';
 

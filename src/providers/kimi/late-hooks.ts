@@ -1,7 +1,7 @@
 // Kimi does not wait for most hooks. When the model's last answer arrives, before the stop, it kills the process group
 // of each that is still running: SIGTERM, and SIGKILL 100 ms later.
-import { findProcesses } from '../../system/find-processes.ts';
-import { isAlive, type ProcessIdentity } from '../../system/processes.ts';
+import { findProcesses } from '../../system/process/find-processes.ts';
+import { isAlive, type ProcessIdentity } from '../../system/process/processes.ts';
 
 // macOS has no setsid, but there job control works without a terminal.
 const prefix = `trap '' TERM; apart=setsid; command -v setsid >/dev/null || { apart=; set -m; }; $apart `;

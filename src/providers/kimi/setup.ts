@@ -1,9 +1,9 @@
-import { editTomlFile, type TomlDocument, type TomlTable } from '../../system/toml-edit.ts';
-import { appendListedTable, listTables, removeListedTable } from '../../system/toml-lists.ts';
-import { isEntryCommand, renderEntryCommand } from '../entry-command.ts';
+import { editTomlFile, type TomlDocument, type TomlTable } from '../../system/edit/toml-edit.ts';
+import { appendListedTable, listTables, removeListedTable } from '../../system/edit/toml-lists.ts';
+import type { ProviderSetup, Subscription } from '../contracts/setup.ts';
 import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
-import type { ProviderSetup, Subscription } from '../setup.ts';
-import { renderToolPattern } from '../tool-names.ts';
+import { isEntryCommand, renderEntryCommand } from '../shared/entry-command.ts';
+import { renderToolPattern } from '../shared/tool-names.ts';
 import { diagnose } from './diagnose.ts';
 import { awaitedEvents } from './events.ts';
 import { configPath, kimiHome } from './home.ts';

@@ -1,8 +1,8 @@
 // Our plugin sends a hook's two arguments as `{input, output}`, or a bus event, and adds what it knows as `session`.
 import type { Tool } from '../../protocol/event.ts';
-import { readServer } from '../mcp-files.ts';
 import type { ProviderCall } from '../provider.ts';
-import { readStrings } from '../tool-names.ts';
+import { readServer } from '../shared/mcp-files.ts';
+import { readStrings } from '../shared/tool-names.ts';
 import { describeTool, listToolPaths } from './tools.ts';
 
 export function decode(raw: unknown, subscribed: string | undefined): ProviderCall {

@@ -2,8 +2,8 @@ import { globSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { displayPath } from '../../system/paths.ts';
-import { type AgentRun, listProjectFolders } from '../dispatch.ts';
-import { parseSettings, readRegularFile } from '../mcp-files.ts';
+import { type AgentRun, listProjectFolders } from '../contracts/dispatch.ts';
+import { parseSettings, readRegularFile } from '../shared/mcp-files.ts';
 
 // Every MCP tool has an underscore in its name.
 const deniedTools = ['edit', 'bash', 'task', 'webfetch', 'websearch', 'codesearch', 'lsp', '*_*'];

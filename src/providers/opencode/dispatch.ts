@@ -1,8 +1,14 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parse } from 'jsonc-parser';
-import { type AgentCommand, type AgentReport, type AgentRun, flagWith, type ProviderDispatch } from '../dispatch.ts';
-import { readStrings } from '../tool-names.ts';
+import {
+  type AgentCommand,
+  type AgentReport,
+  type AgentRun,
+  flagWith,
+  type ProviderDispatch,
+} from '../contracts/dispatch.ts';
+import { readStrings } from '../shared/tool-names.ts';
 import { checkNoProjectPlugins, listReadOnlyRules } from './dispatch-read-only.ts';
 
 export const dispatch: ProviderDispatch = {

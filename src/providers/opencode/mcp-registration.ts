@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { PlannedFiles } from '../../system/planned-files.ts';
-import { mayHoldMcpEntry, mcpEntry, setJsonMcpEntry } from '../mcp-entry.ts';
+import type { PlannedFiles } from '../../system/edit/planned-files.ts';
+import { mayHoldMcpEntry, mcpEntry, setJsonMcpEntry } from '../shared/mcp-entry.ts';
 
 // OpenCode writes this key into a file that lacks it, which would change the committed file at its first start.
 const newFile = '{\n  "$schema": "https://opencode.ai/config.json"\n}\n';

@@ -1,6 +1,6 @@
-import { readCommandLine } from '../../system/command-line.ts';
-import type { ProviderRelay } from '../relay.ts';
-import { readStrings } from '../tool-names.ts';
+import { readCommandLine } from '../../system/process/command-line.ts';
+import type { ProviderRelay } from '../contracts/relay.ts';
+import { readStrings } from '../shared/tool-names.ts';
 
 import { placeVariables } from './places.ts';
 

@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
 import { displayPath, homeDirectory } from '../../system/paths.ts';
 import { wildcardSource } from '../../system/text.ts';
-import { launcherExpression } from '../entry-command.ts';
+import type { ProviderSetup, SetupRequest, Subscription } from '../contracts/setup.ts';
 import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
-import type { ProviderSetup, SetupRequest, Subscription } from '../setup.ts';
+import { launcherExpression } from '../shared/entry-command.ts';
 import { registerMcpServer } from './mcp-registration.ts';
 import { pluginSource } from './plugin-source.ts';
 

@@ -1,7 +1,7 @@
 import type { Tool } from '../../protocol/event.ts';
-import { listPatchPaths } from '../patch-paths.ts';
 import type { Provider } from '../provider.ts';
-import { classifyTool, readStrings } from '../tool-names.ts';
+import { listPatchPaths } from '../shared/patch-paths.ts';
+import { classifyTool, readStrings } from '../shared/tool-names.ts';
 
 const builtInTools: Provider['tools'] = {
   shell: ['bash'],

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
-import type { Errand, Transport } from '../relay.ts';
-import { handOffToInbox } from '../relay-inbox.ts';
-import { adoptVariables, runHeadlessTurn } from '../relay-process.ts';
+import type { Errand, Transport } from '../contracts/relay.ts';
+import { handOffToInbox } from '../shared/relay-inbox.ts';
+import { adoptVariables, runHeadlessTurn } from '../shared/relay-process.ts';
 import { placeVariables } from './places.ts';
 
 export const transport: Transport = {

@@ -1,6 +1,6 @@
 import { transact } from '../../store/store.ts';
 import { limit } from '../../system/limits.ts';
-import { isAlive, type ProcessIdentity } from '../../system/processes.ts';
+import { isAlive, type ProcessIdentity } from '../../system/process/processes.ts';
 import { type SessionName, sessionKey } from '../session.ts';
 import { endGeneration, readOpenGeneration, settleGeneration, writeGeneration } from './generation.ts';
 import { requestClose } from './owned-server.ts';

@@ -1,5 +1,5 @@
 import type { Store } from '../../store/store.ts';
-import { isAlive, type ProcessIdentity } from '../../system/processes.ts';
+import { isAlive, type ProcessIdentity } from '../../system/process/processes.ts';
 import { type SessionName, sessionKey } from '../session.ts';
 import { appendEvents, type Change, type Ending } from './history.ts';
 import { createRoster, listTasks, type Roster } from './roster.ts';

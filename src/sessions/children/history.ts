@@ -1,4 +1,4 @@
-import type { Outcome } from '../../providers/children.ts';
+import type { ChildOutcome } from '../../providers/contracts/children.ts';
 import type { Store } from '../../store/store.ts';
 import type { Task } from './roster.ts';
 
@@ -9,7 +9,7 @@ export interface Ending {
 
 export type Change =
   | { type: 'live' | 'removed'; task: Task }
-  | { type: 'ended'; task: Task; outcome: Outcome }
+  | { type: 'ended'; task: Task; outcome: ChildOutcome }
   | ({ type: 'session-ended' } & Ending);
 
 export type SessionEvent = Change & { at: number; generation: string; fence: number };

@@ -1,9 +1,9 @@
 // What hook calls tell of generations and subagents. None of it runs for a tool event.
-import type { Outcome } from '../../providers/children.ts';
+import type { ChildOutcome } from '../../providers/contracts/children.ts';
 import type { Provider, ProviderCall } from '../../providers/provider.ts';
 import type { Store } from '../../store/store.ts';
-import type { ProcessIdentity } from '../../system/processes.ts';
-import { findAgentProcess, isSameProcess } from '../agent-process.ts';
+import type { ProcessIdentity } from '../../system/process/processes.ts';
+import { findAgentProcess, isSameProcess } from '../identity/agent-process.ts';
 import { type Session, type SessionName, sessionKey } from '../session.ts';
 import { changeRoster } from './change-roster.ts';
 import { beginGeneration, endGeneration, type Generation, readGeneration, readOpenGeneration } from './generation.ts';
@@ -36,7 +36,7 @@ export function recordSubagentStart(store: Store, provider: Provider, call: Prov
 }
 
 /** For a stop, call it only once no hook has sent the subagent back to work. */
-export function recordSubagentEnd(store: Store, session: string, agent: string, outcome: Outcome): void {
+export function recordSubagentEnd(store: Store, session: string, agent: string, outcome: ChildOutcome): void {
   const generation = findCallersGeneration(store, session);
   if (generation) changeRoster(store, generation, (roster) => applyHookStop(roster, agent, outcome));
 }

@@ -11,10 +11,10 @@
 // For a generation that was never attached, has ended or has been replaced, none of these changes the session.
 import type { ChildProcess } from 'node:child_process';
 import { setTimeout } from 'node:timers/promises';
-import type { ServerNotification } from '../../providers/children.ts';
+import type { ServerNotification } from '../../providers/contracts/children.ts';
 import { findProvider } from '../../providers/table.ts';
 import { isStoreError, query, type Store, transact } from '../../store/store.ts';
-import { identify, type ProcessIdentity } from '../../system/processes.ts';
+import { identify, type ProcessIdentity } from '../../system/process/processes.ts';
 import { ensureSession, type Session, sessionKey } from '../session.ts';
 import { changeRoster } from './change-roster.ts';
 import { beginGeneration, endGeneration, type Generation, readOpenGeneration, writeGeneration } from './generation.ts';

@@ -1,4 +1,4 @@
-import type { Outcome } from '../../providers/children.ts';
+import type { ChildOutcome } from '../../providers/contracts/children.ts';
 import type { SessionName } from '../session.ts';
 
 /** All that one generation knows of its child work. */
@@ -10,7 +10,7 @@ export interface Roster {
   finishedTurns: string[];
   finishedCommands: string[];
   /** The conversation's latest turn on a relay worker's server. */
-  turn?: { id: string; status: 'open' | 'interrupted' | Exclude<Outcome, 'stopped'> };
+  turn?: { id: string; status: 'open' | 'interrupted' | Exclude<ChildOutcome, 'stopped'> };
 }
 
 export interface Thread {
@@ -22,7 +22,7 @@ export interface Thread {
   turn?: string;
   /** The server reported that turn, and so will report its end. */
   watched?: boolean;
-  outcome?: Outcome;
+  outcome?: ChildOutcome;
   closed?: boolean;
 }
 

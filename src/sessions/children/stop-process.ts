@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { errorCode } from '../../system/errors.ts';
 import { limit } from '../../system/limits.ts';
-import { isAlive, isSurelyAlive, type ProcessIdentity } from '../../system/processes.ts';
+import { isAlive, isSurelyAlive, type ProcessIdentity } from '../../system/process/processes.ts';
 
 /** How long a server gets after each step of closing it. The first covers its session-end hooks. */
 export function closeWaits(): { stdinMs: number; termMs: number; killMs: number } {

@@ -1,5 +1,5 @@
 // Each function changes the roster in place. Frames may repeat, and come in any order.
-import type { ChildSignal, Outcome } from '../../providers/children.ts';
+import type { ChildOutcome, ChildSignal } from '../../providers/contracts/children.ts';
 import type { SessionName } from '../session.ts';
 import { commandId, isLive, type Roster, type Thread, toDescription } from './roster.ts';
 
@@ -28,7 +28,7 @@ export function applyHookStart(roster: Roster, { id, type }: { id: string; type:
 }
 
 /** A stop hook runs before the turn is over, so where the server will report that end, it is left to. */
-export function applyHookStop(roster: Roster, id: string, outcome: Outcome): void {
+export function applyHookStop(roster: Roster, id: string, outcome: ChildOutcome): void {
   const thread = roster.threads.find((each) => each.id === id);
   if (thread && !thread.watched) endOpenTurn(roster, thread, outcome);
 }
@@ -81,7 +81,7 @@ function startTurn(roster: Roster, thread: Thread, turn: string): void {
   Object.assign(thread, { turn, closed: false });
 }
 
-function endOpenTurn(roster: Roster, thread: Thread, outcome: Outcome): void {
+function endOpenTurn(roster: Roster, thread: Thread, outcome: ChildOutcome): void {
   if (thread.turn === undefined) return;
   if (thread.turn !== '') remember(roster.finishedTurns, turnKey(thread.id, thread.turn));
   Object.assign(thread, { turn: undefined, watched: false, outcome });

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { renderConfig } from '../../../src/install/init/render-config.ts';
+import { renderConfig } from '../../../src/install/init/draft/render-config.ts';
 import { createProject, hasPeers, lefthook } from './support.ts';
 
 // lefthook names files under a root as ./file.

@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
-import { parseToml } from '../../../src/system/toml-edit.ts';
-import { appendListedTable, listTables, removeListedTable } from '../../../src/system/toml-lists.ts';
+import { parseToml } from '../../../src/system/edit/toml-edit.ts';
+import { appendListedTable, listTables, removeListedTable } from '../../../src/system/edit/toml-lists.ts';
 import { createSandbox } from '../../support/sandbox.ts';
 
 const config = (on) => ({ providers: 'kimi', hooks: { check: { on, run: 'true' } } });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { expect, onTestFinished } from 'vitest';
-import { isAlive } from '../../../src/system/processes.ts';
+import { isAlive } from '../../../src/system/process/processes.ts';
 import { createCaller } from '../../support/agent-events.ts';
 import { createSandbox } from '../../support/sandbox.ts';
 import { isRunning, waitUntil } from '../../support/waiting.ts';

@@ -3,10 +3,10 @@ import { findWorktree, type Workspace } from '../../../git/workspace.ts';
 import type { GitEventName } from '../../../protocol/event-names.ts';
 import { shorten } from '../../../system/text.ts';
 import { type EventRequest, fireEvent } from '../../git/fire-event.ts';
-import { loadConfigInForce } from '../../load-config.ts';
+import { loadConfigInForce } from '../../match/load-config.ts';
+import { dropSwitchedOff } from '../../match/switches.ts';
 import { hasPassed } from '../../report/report-run.ts';
-import { dropSwitchedOff } from '../../switches.ts';
-import type { AgentCall } from '../agent-call.ts';
+import type { Exchange } from '../decode/exchange.ts';
 
 /** One worktree's hooks for one git event. */
 export interface CoveredEvent {
@@ -19,10 +19,10 @@ export interface CoveredEvent {
 const reportCharacters = 8000;
 
 /** Undefined when the directory is in no worktree, or in one with no hook on this event. */
-export function findCoveredEvent(agent: AgentCall, name: GitEventName, directory: string): CoveredEvent | undefined {
+export function findCoveredEvent(exchange: Exchange, name: GitEventName, directory: string): CoveredEvent | undefined {
   const workspace = findWorktree(directory);
   if (!workspace) return undefined;
-  const config = workspace.root === agent.workspace.root ? agent.config : loadConfigInForce(workspace);
+  const config = workspace.root === exchange.workspace.root ? exchange.config : loadConfigInForce(workspace);
   const hooks = dropSwitchedOff(config.hooks, workspace).filter(({ on }) => on.includes(name));
   return hooks.length > 0 ? { name, workspace, hooks, concurrency: readConcurrency(config) } : undefined;
 }

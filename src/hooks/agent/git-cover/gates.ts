@@ -1,9 +1,9 @@
-import { listPushedChanges, parsePushedRefs } from '../../../git/pushed-changes.ts';
+import { listPushedChanges, parsePushedRefs } from '../../../git/changes/pushed-changes.ts';
 import { findWorktree } from '../../../git/workspace.ts';
 import { ownTextPrefix } from '../../../sessions/lifecycle.ts';
 import { describeError } from '../../../system/errors.ts';
 import { recoverAndTell } from '../../git/staging-notices.ts';
-import type { AgentCall } from '../agent-call.ts';
+import type { Exchange } from '../decode/exchange.ts';
 import { type CoveredEvent, findCoveredEvent, fireForAgent } from './fire-for-agent.ts';
 import { type GitCommand, hasFlag } from './git-commands.ts';
 import { predictPush } from './predict-push.ts';
@@ -15,12 +15,12 @@ const stagingFlags = '-a --all -i --include -p --patch --interactive --pathspec-
 
 /** Runs `pre-commit` and `pre-push` ahead of the script. Returns why it must not run, if it must not. */
 export async function guardGitCommands(
-  agent: AgentCall,
+  exchange: Exchange,
   commands: readonly GitCommand[],
   deadline: number,
 ): Promise<string | undefined> {
   for (const [index, command] of commands.entries()) {
-    const covered = findGate(agent, command);
+    const covered = findGate(exchange, command);
     if (!covered) continue;
     const earlier = commands
       .slice(0, index)
@@ -33,12 +33,12 @@ export async function guardGitCommands(
   return undefined;
 }
 
-function findGate(agent: AgentCall, command: GitCommand): CoveredEvent | undefined {
+function findGate(exchange: Exchange, command: GitCommand): CoveredEvent | undefined {
   const { subcommand, directory } = command;
   if (hasFlag(command, '--no-verify', '--help', '-h')) return undefined;
-  if (subcommand === 'push') return findCoveredEvent(agent, 'pre-push', directory);
+  if (subcommand === 'push') return findCoveredEvent(exchange, 'pre-push', directory);
   const commits = subcommand === 'commit' && !hasFlag(command, '-n', '--dry-run');
-  return commits ? findCoveredEvent(agent, 'pre-commit', directory) : undefined;
+  return commits ? findCoveredEvent(exchange, 'pre-commit', directory) : undefined;
 }
 
 async function guardCommit(

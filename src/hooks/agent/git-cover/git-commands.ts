@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { parseCommands } from '../../../shell/parse-commands.ts';
+import { readArguments } from '../../../shell/read-arguments.ts';
+import type { Flag } from '../../../shell/read-option.ts';
 import { homeDirectory } from '../../../system/paths.ts';
-import { parseCommands } from '../../shell/parse-commands.ts';
-import { readArguments } from '../../shell/read-arguments.ts';
-import type { Flag } from '../../shell/read-option.ts';
 
 export interface GitCommand {
   subcommand: string;

@@ -1,33 +1,33 @@
 // HEAD's reflog tells a commit from a checkout or a pull, whatever program made it.
-import { changesOfHead, keepFilesOnDisk } from '../../../git/changes.ts';
+import { changesOfHead, keepFilesOnDisk } from '../../../git/changes/changes.ts';
 import { tryGit } from '../../../git/run-git.ts';
 import { ownTextPrefix } from '../../../sessions/lifecycle.ts';
-import { joinTexts } from '../../verdicts.ts';
-import type { AgentCall } from '../agent-call.ts';
+import { joinTexts } from '../../run/results/verdicts.ts';
+import type { Exchange } from '../decode/exchange.ts';
 import { type CoveredEvent, findCoveredEvent, fireForAgent } from './fire-for-agent.ts';
 
 const reflogEntries = 100;
 const commitEntry = /^(\w+) \S+ (?:commit|cherry-pick|revert)\b/;
 
 /** Before a command: notes where the reflog stands, so that what the person committed earlier is not the session's. */
-export function markHeads(agent: AgentCall, directories: readonly string[]): void {
-  for (const { workspace } of listCovered(agent, directories)) {
+export function markHeads(exchange: Exchange, directories: readonly string[]): void {
+  for (const { workspace } of listCovered(exchange, directories)) {
     const [entry = ''] = readReflog(workspace.root, 1);
     const sql = 'INSERT OR REPLACE INTO reflog_marks VALUES (?, ?, ?)';
-    agent.store.attempt((store) => store.run(sql, agent.session, workspace.root, entry));
+    exchange.store.attempt((store) => store.run(sql, exchange.session, workspace.root, entry));
   }
 }
 
 /** After a command: runs `post-commit` for each commit that it made. Returns the failures, for the model. */
 export async function reportNewCommits(
-  agent: AgentCall,
+  exchange: Exchange,
   directories: readonly string[],
   deadline: number,
 ): Promise<string | undefined> {
   const failures: (string | undefined)[] = [];
-  for (const covered of listCovered(agent, directories)) {
+  for (const covered of listCovered(exchange, directories)) {
     const { root } = covered.workspace;
-    for (const commit of takeNewCommits(agent, root)) {
+    for (const commit of takeNewCommits(exchange, root)) {
       const listChanges = () => keepFilesOnDisk(root, changesOfHead(root, commit));
       const failure = await fireForAgent(covered, { commit, listChanges, deadline });
       failures.push(failure && `${ownTextPrefix} ${failure}`);
@@ -36,13 +36,13 @@ export async function reportNewCommits(
   return joinTexts(failures);
 }
 
-function listCovered(agent: AgentCall, directories: readonly string[]): CoveredEvent[] {
-  const all = [...new Set(directories)].flatMap((each) => findCoveredEvent(agent, 'post-commit', each) ?? []);
+function listCovered(exchange: Exchange, directories: readonly string[]): CoveredEvent[] {
+  const all = [...new Set(directories)].flatMap((each) => findCoveredEvent(exchange, 'post-commit', each) ?? []);
   return [...new Map(all.map((covered) => [covered.workspace.root, covered])).values()];
 }
 
 /** Oldest first. The mark moves in the same transaction, so that two commands that end together share no commit. */
-function takeNewCommits({ store, session }: AgentCall, root: string): string[] {
+function takeNewCommits({ store, session }: Exchange, root: string): string[] {
   const entries = readReflog(root, reflogEntries);
   const mark = store.attempt((transaction) => {
     const place = 'WHERE session = ? AND root = ?';

@@ -1,5 +1,5 @@
 // What git would give `pre-push`, worked out without contacting the remote, since nobody has approved the command yet.
-import { readBranch } from '../../../git/history.ts';
+import { readBranch } from '../../../git/repository/history.ts';
 import { tryGit } from '../../../git/run-git.ts';
 import { type GitCommand, hasFlag } from './git-commands.ts';
 

@@ -1,6 +1,6 @@
 // What can be told about another tool's command from its text.
 import { basename } from 'node:path';
-import type { Project } from '../project.ts';
+import type { Project } from '../detect/project.ts';
 
 const runner = /^(?:(?:npx|bunx|pnpx|(?:npm|pnpm|yarn|bun)(?: +(?:run|exec|dlx|x))?) +(?:-\S+ +)*)?/;
 const scriptCall = /\b(?:npm|pnpm|yarn|bun) +(?:-\S+ +)*(?:run(?:-script)? +)?(?:-\S+ +)*([\w:.-]+)/g;

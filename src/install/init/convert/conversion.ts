@@ -1,5 +1,5 @@
 import { describeError } from '../../../system/errors.ts';
-import type { DraftHook } from '../draft.ts';
+import type { DraftHook } from '../draft/draft.ts';
 
 /** Something that was not carried over. It stays where it is, and runs as it did. */
 export interface Leftover {

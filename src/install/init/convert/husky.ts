@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { findPlaceholders } from '../../../config/placeholders.ts';
 import { gitEvents } from '../../../protocol/event-names.ts';
-import { assertValid, type DraftHook } from '../draft.ts';
-import type { Project } from '../project.ts';
+import type { Project } from '../detect/project.ts';
+import { assertValid, type DraftHook } from '../draft/draft.ts';
 import { expandScripts, nameCommand, rewritesFiles } from './commands.ts';
 import { type Conversion, carryOver } from './conversion.ts';
 import { callsLintStaged, convertLintStagedCall } from './lint-staged.ts';

@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import * as toml from 'smol-toml';
 import * as yaml from 'yaml';
-import type { Project } from '../project.ts';
+import type { Project } from '../detect/project.ts';
 import { isRecord } from './conversion.ts';
 
 export type Section = Record<string, unknown>;

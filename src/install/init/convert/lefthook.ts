@@ -4,8 +4,8 @@ import { findConfigPaths } from '../../../config/config-files.ts';
 import { gitEvents } from '../../../protocol/event-names.ts';
 import { readFileIfPresent } from '../../../system/files.ts';
 import { findTheirDirectory } from '../../git/hooks-path.ts';
-import type { DraftHook, DraftSettings } from '../draft.ts';
-import { dependsOn, type Project } from '../project.ts';
+import { dependsOn, type Project } from '../detect/project.ts';
+import type { DraftHook, DraftSettings } from '../draft/draft.ts';
 import { type Conversion, carryOver, isRecord } from './conversion.ts';
 import {
   findLefthookFile,

@@ -1,11 +1,11 @@
 import { dirname, join } from 'node:path';
 import { parse } from 'yaml';
 import { findPlaceholders } from '../../../config/placeholders.ts';
-import { editJsonFile } from '../../../system/json-document.ts';
-import { removeItem } from '../../../system/json-edit.ts';
+import { editJsonFile } from '../../../system/edit/json-document.ts';
+import { removeItem } from '../../../system/edit/json-edit.ts';
 import { quoteForShell } from '../../../system/text.ts';
-import { assertValid, type DraftHook } from '../draft.ts';
-import { escapeGlob, findFiles, type Project } from '../project.ts';
+import { escapeGlob, findFiles, type Project } from '../detect/project.ts';
+import { assertValid, type DraftHook } from '../draft/draft.ts';
 import { expandScripts, isKnownCheck, nameCommand, withoutRunner } from './commands.ts';
 import { isRecord } from './conversion.ts';
 

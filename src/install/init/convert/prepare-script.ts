@@ -1,6 +1,6 @@
-import { editJsonFile } from '../../../system/json-document.ts';
-import { addProperty, replaceValue } from '../../../system/json-edit.ts';
-import { dependsOn, type Project } from '../project.ts';
+import { editJsonFile } from '../../../system/edit/json-document.ts';
+import { addProperty, replaceValue } from '../../../system/edit/json-edit.ts';
+import { dependsOn, type Project } from '../detect/project.ts';
 
 /**
  * Where `npm install` gave a teammate the old hooks, it must now give them ours. Returns whether it does.

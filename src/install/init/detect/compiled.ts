@@ -1,6 +1,6 @@
-import type { DraftHook } from '../draft.ts';
-import { canRun } from '../programs.ts';
-import { findDirectories, type Project } from '../project.ts';
+import type { DraftHook } from '../draft/draft.ts';
+import { canRun } from './programs.ts';
+import { findDirectories, type Project } from './project.ts';
 import { formatter, inDirectories, keepOutermost, projectCheck } from './roles.ts';
 
 export function detectRustHooks(project: Project): DraftHook[] {

@@ -1,4 +1,4 @@
-import type { DraftHook } from '../draft.ts';
+import type { DraftHook } from '../draft/draft.ts';
 
 /** These need no tool and no git, so every config starts with something that works. */
 export const starterGuards: readonly DraftHook[] = [

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { DraftHook, DraftSettings } from '../draft.ts';
-import { findPackageManager, isOnPath } from '../programs.ts';
-import { dependsOn, findDirectories, type Project } from '../project.ts';
+import type { DraftHook, DraftSettings } from '../draft/draft.ts';
+import { findPackageManager, isOnPath } from './programs.ts';
+import { dependsOn, findDirectories, type Project } from './project.ts';
 import { formatter, inDirectories, keepOutermost, linter, projectCheck } from './roles.ts';
 
 const code = 'js,jsx,mjs,cjs,ts,tsx,mts,cts';

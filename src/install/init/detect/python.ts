@@ -1,6 +1,6 @@
-import type { DraftHook, DraftSettings } from '../draft.ts';
-import { canRun, isOnPath } from '../programs.ts';
-import { findFiles, type Project } from '../project.ts';
+import type { DraftHook, DraftSettings } from '../draft/draft.ts';
+import { canRun, isOnPath } from './programs.ts';
+import { findFiles, type Project } from './project.ts';
 import { formatter, linter, projectCheck } from './roles.ts';
 
 const settingsFile = /^(pyproject\.toml|setup\.cfg|tox\.ini|Pipfile|requirements.*\.txt)$/;

@@ -1,6 +1,6 @@
 // When each kind of tool runs. The slower it is, the later.
-import type { DraftSettings } from '../draft.ts';
-import { escapeGlob } from '../project.ts';
+import type { DraftSettings } from '../draft/draft.ts';
+import { escapeGlob } from './project.ts';
 
 export const formatter = { on: ['post-edit', 'pre-commit'], fix: true } satisfies DraftSettings;
 /** Not after each edit: code that is half written has unused names. */

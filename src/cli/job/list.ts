@@ -1,0 +1,36 @@
+import type { Job } from '../../jobs/job.ts';
+import { settleAbandonedJobs } from '../../jobs/settle-job.ts';
+import { flattenText, measureJob, summarizeJob } from '../../jobs/summarize-job.ts';
+import { listJobs, type Viewer } from '../../jobs/visibility.ts';
+import { query } from '../../store/store.ts';
+import { formatDuration } from '../../system/text.ts';
+import { type JsonOption, printResult } from '../shared/command.ts';
+
+/** With no viewer, every session's. */
+export function printJobList(viewer: Viewer | undefined, count: number, options: JsonOption): void {
+  settleAbandonedJobs();
+  const jobs = query((store) => listJobs(store, viewer, count));
+  printResult(options, jobs.map(summarizeJob), jobs.length > 0 ? renderJobRows(jobs, !viewer) : ['No jobs.']);
+}
+
+export function renderJobRows(jobs: readonly Job[], namesSessions: boolean): string[] {
+  return alignColumns(jobs.map((job) => [...listCells(job), ...(namesSessions ? [flattenText(job.session)] : [])]));
+}
+
+function listCells(job: Job): string[] {
+  const durationMs = measureJob(job);
+  const status = job.reason ? `${job.status} (${flattenText(job.reason, 40)})` : job.status;
+  return [job.id, status, durationMs === null ? '' : formatDuration(durationMs), flattenText(job.label, 60)];
+}
+
+function alignColumns(rows: readonly string[][]): string[] {
+  const widths: number[] = [];
+  for (const row of rows)
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join('  ')
+      .trimEnd(),
+  );
+}

@@ -1,0 +1,43 @@
+import { type Viewer, viewAs } from '../../jobs/visibility.ts';
+import { findProvider, providers } from '../../providers/table.ts';
+import { resolveSession } from '../../sessions/identity/current-session.ts';
+import { readSession, type SessionName, sessionKey } from '../../sessions/session.ts';
+import { query } from '../../store/store.ts';
+import { ancestors } from '../../system/process/processes.ts';
+
+export interface McpCaller {
+  viewer: Viewer;
+  /** Where the session is working. */
+  cwd: string;
+  /** Ours, with the variable that the session's own commands would have. */
+  env: NodeJS.ProcessEnv;
+}
+
+/** Asked on each call, because one server can outlast a conversation or serve several. */
+export function identifyCaller(metadata: Record<string, unknown> | undefined): McpCaller {
+  const id = [metadata?.sessionId, metadata?.threadId].find((each) => typeof each === 'string' && each.trim() !== '');
+  const name = typeof id === 'string' ? nameSession(id) : findSuccessor(resolveSession());
+  const variable = findProvider(name.provider)?.sessionVariable;
+  return {
+    viewer: viewAs(name),
+    cwd: query((store) => readSession(store, sessionKey(name)))?.cwd ?? process.cwd(),
+    env: { ...process.env, ...(variable && { [variable]: name.id }) },
+  };
+}
+
+/** A session whose hooks are not installed has no record, and is then taken to be that of the agent that started us. */
+function nameSession(id: string): SessionName {
+  const isRecorded = query((store) => store.get('SELECT 1 FROM sessions WHERE id = ?', id));
+  for (const { name } of isRecorded ? [] : ancestors()) {
+    const provider = providers.find((each) => each.isOwnProcess(name));
+    if (provider) return { provider: provider.name, id };
+  }
+  return resolveSession(id);
+}
+
+/** Our environment dates from when the agent started us. Its process may have moved on to another conversation since. */
+function findSuccessor(name: SessionName): SessionName {
+  const sql = `SELECT new.provider, new.id FROM sessions AS old JOIN sessions AS new USING (provider, pid, processStarted)
+    WHERE old.key = ? AND old.endedAt IS NOT NULL AND new.endedAt IS NULL ORDER BY new.updatedAt DESC`;
+  return query((store) => store.get<SessionName>(sql, sessionKey(name))) ?? name;
+}

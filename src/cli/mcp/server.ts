@@ -1,0 +1,68 @@
+import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ErrorCode,
+  ListToolsRequestSchema,
+  McpError,
+  type Tool,
+} from '@modelcontextprotocol/sdk/types.js';
+import { z } from 'zod';
+import { describeError } from '../../system/errors.ts';
+import { getVersion } from '../../system/version.ts';
+import { identifyCaller } from './caller.ts';
+import { type JobTool, legacyTools, listedTools } from './tools.ts';
+
+const sharedFields = [
+  'jobs',
+  'unknown',
+  'id',
+  'status',
+  'settled',
+  'exitCode',
+  'durationMs',
+  'nextOffset',
+  'remainingBytes',
+];
+
+/** Returns when the client closes stdin. The low-level server is the one that can answer to names it does not list. */
+export async function serveMcp(): Promise<void> {
+  const server = new Server({ name: 'agenthooks', version: getVersion() }, { capabilities: { tools: {} } });
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listedTools.map(describeTool) }));
+  server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) => {
+    const tool = [...listedTools, ...legacyTools].find(({ name }) => name === params.name);
+    if (!tool) throw new McpError(ErrorCode.InvalidParams, `unknown tool "${params.name}"`);
+    return callTool(tool, params.arguments ?? {}, params._meta, signal);
+  });
+  const closed = new Promise((resolve) => process.stdin.on('close', resolve).on('end', resolve));
+  await server.connect(new StdioServerTransport());
+  await closed;
+  // Calls that need no waiting still get their answers; closing cancels the rest.
+  await new Promise((resolve) => setImmediate(resolve));
+  await server.close();
+  await new Promise((resolve) => process.stdout.write('', resolve));
+}
+
+function describeTool({ name, description, input, isReadOnly }: JobTool): Tool {
+  const inputSchema = z.toJSONSchema(input, { io: 'input', target: 'draft-7' }) as Tool['inputSchema'];
+  return { name, description, inputSchema, annotations: { readOnlyHint: isReadOnly } };
+}
+
+async function callTool(
+  tool: JobTool,
+  args: unknown,
+  metadata: Record<string, unknown> | undefined,
+  signal: AbortSignal,
+): Promise<CallToolResult> {
+  try {
+    const { lines, fields } = await tool.call(args, identifyCaller(metadata), signal);
+    const text = lines.join('\n');
+    // Given structured content, agents show the model nothing else, so it holds the text too.
+    const structuredContent = { text, ...JSON.parse(JSON.stringify(fields, sharedFields)) };
+    return { content: [{ type: 'text', text }], structuredContent };
+  } catch (error) {
+    const text = error instanceof z.ZodError ? z.prettifyError(error) : describeError(error);
+    return { content: [{ type: 'text', text }], isError: true };
+  }
+}

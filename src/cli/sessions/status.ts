@@ -1,0 +1,47 @@
+import { loadConfigInForce } from '../../hooks/match/load-config.ts';
+import { selectJobs } from '../../jobs/job.ts';
+import { settleAbandonedJobs } from '../../jobs/settle-job.ts';
+import { flattenText, summarizeJob } from '../../jobs/summarize-job.ts';
+import { isPending } from '../../relay/message.ts';
+import { listOpenMessages } from '../../relay/ownership.ts';
+import { describeMessage, reportMessage } from '../../relay/report.ts';
+import { listStatuses } from '../../sessions/children/status.ts';
+import { query, transact } from '../../store/store.ts';
+import { renderJobRows } from '../job/list.ts';
+import { type JsonOption, printResult, type RegisterCommand, withJsonOption } from '../shared/command.ts';
+import { findCurrentWorkspace } from '../shared/current-workspace.ts';
+import { summarizeSession } from './session.ts';
+
+export const registerStatus: RegisterCommand = (cli) => {
+  withJsonOption(cli.command('status', 'Show what is running or waiting in this worktree'))
+    .example('  agenthooks status')
+    .action(status);
+};
+
+function status(options: JsonOption): void {
+  const workspace = findCurrentWorkspace();
+  const { root } = workspace;
+  const { notices } = loadConfigInForce(workspace);
+  const sessions = listStatuses(root).filter((session) => session.status === 'idle' || session.status === 'monitoring');
+  settleAbandonedJobs();
+  const inWorktree = 'settledAt IS NULL AND session IN (SELECT key FROM sessions WHERE root = ?) ORDER BY number';
+  const jobs = query((store) => selectJobs(store, inWorktree, root));
+  const messages = transact((store) => listOpenMessages(store, '', root)).filter(isPending);
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? [`${title}:`, ...lines.map((line) => `  ${line}`)] : [];
+  const lines = [
+    ...section('Waiting for your approval', notices),
+    ...section('Sessions', sessions.map(summarizeSession)),
+    ...section('Jobs', renderJobRows(jobs, false)),
+    ...section(
+      'Messages',
+      messages.flatMap((message) => [describeMessage(message), `    ${flattenText(message.text, 400)}`]),
+    ),
+  ];
+  const reported = messages.map((message) => ({ ...reportMessage(message), text: message.text }));
+  printResult(
+    options,
+    { notices, sessions, jobs: jobs.map(summarizeJob), messages: reported },
+    lines.length > 0 ? lines : ['Nothing is running or waiting.'],
+  );
+}

@@ -1,0 +1,9 @@
+import { findEnclosingSession } from '../../sessions/identity/current-session.ts';
+
+/** Throws in an agent's shell, unless the person has had it add `--yes`. */
+export function requirePerson(options: { yes?: boolean }, deed: string, command: string): void {
+  if (options.yes || !findEnclosingSession()) return;
+  throw new Error(
+    `this is an agent's shell, and ${deed} is the person's decision. Ask them to run \`agenthooks ${command}\`, or to tell you to add --yes.`,
+  );
+}

@@ -1,0 +1,41 @@
+import { constants, cpSync, existsSync, renameSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { readBranch } from '../../git/repository/history.ts';
+import { findWorktree, type Workspace } from '../../git/workspace.ts';
+import type { Environment } from '../../providers/contracts/dispatch.ts';
+import { resolveRealPath } from '../../system/files.ts';
+import { hashedName } from '../../system/hash.ts';
+import { isInside, makePrivateDirectory, statePath } from '../../system/paths.ts';
+import type { BuildCache } from '../types.ts';
+
+/** One Cargo target directory for each repository, and one for each branch in a linked worktree. */
+export function planBuildCache(directory: Workspace, { CARGO_TARGET_DIR }: Environment): BuildCache | undefined {
+  const caches = resolveRealPath(statePath('build-cache'));
+  // A value inside our caches comes from an enclosing dispatch, not from the user.
+  const isUsersChoice = CARGO_TARGET_DIR && !isInside(caches, CARGO_TARGET_DIR);
+  if (isUsersChoice || !existsSync(join(directory.root, 'Cargo.toml'))) return undefined;
+  const { root, mainRoot, gitDirectory, commonDirectory } = findWorktree(directory.root) ?? directory;
+  const repository = join(caches, nameAfter(basename(mainRoot), commonDirectory));
+  const shared = join(repository, 'target');
+  if (!gitDirectory || gitDirectory === commonDirectory) return { path: shared };
+  const branch = readBranch(root) || gitDirectory;
+  return { path: join(repository, nameAfter(branch, branch)), seed: shared };
+}
+
+/** A real copy would cost more than the build that it saves, so without copy-on-write the cache starts empty. */
+export function seedBuildCache({ path, seed }: BuildCache): void {
+  if (!seed || existsSync(path) || !existsSync(seed)) return;
+  const clone = join(makePrivateDirectory(dirname(path)), `.clone-${process.pid}`);
+  try {
+    // Cargo tells what is fresh by modification times.
+    const mode = constants.COPYFILE_FICLONE_FORCE;
+    cpSync(seed, clone, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true, mode });
+    renameSync(clone, path);
+  } catch {
+    rmSync(clone, { recursive: true, force: true });
+  }
+}
+
+function nameAfter(label: string, identity: string): string {
+  return `${label.replace(/\W+/g, '-').slice(-40)}-${hashedName(identity).slice(0, 12)}`;
+}

@@ -1,0 +1,98 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { workspaceAt } from '../../git/workspace.ts';
+import type { Environment } from '../../providers/contracts/dispatch.ts';
+import { findProvider } from '../../providers/table.ts';
+import { resolveRealPath, unlessMissing } from '../../system/files.ts';
+import { hashedName } from '../../system/hash.ts';
+import { findProgram } from '../../system/process/find-program.ts';
+import { planContainer } from '../container/plan-container.ts';
+import { checkInstructions } from '../prompt/instruction-files.ts';
+import { keepFromBeingCommand, resolvePrompt } from '../prompt/resolve-prompt.ts';
+import { planDeliveries } from '../run/deliveries.ts';
+import type { DispatchRequest, LaunchPlan } from '../types.ts';
+import { planBuildCache } from './build-cache.ts';
+import { containerEnvironment, hostEnvironment, inheritEnvironment, jobEnvironment } from './environment.ts';
+import { type Agent, findAgent } from './find-agent.ts';
+import { loadGuardEntries } from './guard-entries.ts';
+import { locateConfigDirectory, planContainedHome, planHome } from './isolated-home.ts';
+import { readNesting } from './nesting.ts';
+import { checkOptions } from './options.ts';
+import { planRoots } from './roots.ts';
+import { runsPath } from './run-directories.ts';
+
+/** Decides everything about a launch and starts nothing. Whatever can be known to be wrong throws here. */
+export async function planLaunch(asked: DispatchRequest): Promise<LaunchPlan> {
+  checkOptions(asked);
+  const { depth, parent, ...enclosing } = readNesting(asked.inherited);
+  const readOnly = asked.readOnly === true || enclosing.readOnly;
+  const request = { ...asked, readOnly };
+  const agent = await findAgent(request.agent, request.agents, request.configRoot);
+  const workspace = workspaceAt(resolveDirectory(request.directory));
+  const directory = workspace.root;
+  if (readOnly) checkInstructions(agent, request);
+  const inherited = inheritEnvironment(request, directory);
+  const configDirectory = agent.configDirectory && locateConfigDirectory(agent.configDirectory, inherited);
+  // Short, because programs put Unix sockets in TMPDIR.
+  const token = hashedName(`${process.pid} ${Date.now()} ${process.hrtime.bigint()}`).slice(0, 10);
+  const wrapping = planContainer(request, { agent, workspace, configDirectory, token });
+  const contained = wrapping !== undefined;
+  const scratch = wrapping?.scratch ?? runsPath(`${token}.tmp`);
+  const provider = agent.readEvent && findProvider(agent.name);
+  const reader = readOnly ? provider?.name : undefined;
+  const hostHome = contained ? undefined : await planHome(runsPath(`${token}.home`), inherited, reader);
+  const home = hostHome ?? (readOnly ? planContainedHome(join(scratch, 'home'), agent, inherited) : undefined);
+  const buildCache = contained ? undefined : planBuildCache(workspace, inherited);
+  const { roots, warnings } = planRoots(request, workspace, [scratch, ...(buildCache ? [buildCache.path] : [])]);
+  const deliveries = planDeliveries(request, { agent, directory, scratch, contained });
+  const answerFile = deliveries.find(({ option, fromAnswer }) => option === 'output' && !fromAnswer)?.written;
+  const resolvedPrompt = resolvePrompt(request, deliveries);
+  const base = hostHome
+    ? hostEnvironment(inherited, { agent, home: hostHome, directory, scratch, configDirectory, buildCache })
+    : { ...containerEnvironment(request, agent), ...home?.env };
+  const command = agent.buildCommand({
+    ...{ directory, readOnly, contained, scratch, answerFile, configDirectory },
+    prompt: provider ? keepFromBeingCommand(resolvedPrompt) : resolvedPrompt,
+    roots: readOnly && !agent.writesWhenReadOnly ? [] : roots,
+    addGuards: provider ? await loadGuardEntries(provider) : () => '',
+    inherited: base,
+    ...chooseModel(request, agent),
+    resume: request.resumeId,
+    bypassPermissions: !readOnly && agent.settings.bypassPermissions === true,
+  });
+  return {
+    agent: agent.name,
+    provider: provider?.name,
+    program: contained ? agent.program : requireProgram(agent, inherited),
+    args: [...(agent.settings.fixedArgs ?? []), ...command.args],
+    input: command.input ?? '',
+    files: command.files,
+    env: { ...base, ...command.env, ...jobEnvironment({ depth, readOnly, directory, scratch }) },
+    group: request.group ?? request.inherited.AGENTHOOKS_GROUP,
+    container: wrapping?.container,
+    warnings: [...warnings, ...(command.warnings ?? [])],
+    ...{ directory, prompt: request.prompt, resolvedPrompt, readOnly, depth, parent, roots, scratch },
+    ...{ configDirectory, home, buildCache, deliveries, answerFile },
+  };
+}
+
+function resolveDirectory(path: string): string {
+  const stats = unlessMissing(() => statSync(path));
+  if (!stats?.isDirectory()) throw new Error(`the directory ${path} ${stats ? 'is a file' : 'does not exist'}.`);
+  return resolveRealPath(path);
+}
+
+function chooseModel(request: DispatchRequest, { settings }: Agent): { model?: string; lowEffort: boolean } {
+  const budgetModel = request.budget && request.model === undefined ? settings.budgetModel : undefined;
+  return {
+    model: request.model ?? budgetModel ?? settings.model,
+    lowEffort: request.budget === true && budgetModel === undefined,
+  };
+}
+
+function requireProgram({ name, program }: Agent, { PATH }: Environment): string {
+  const path = findProgram(program, PATH);
+  if (path) return path;
+  const problem = program.includes('/') ? 'is not an executable file' : 'is not on PATH';
+  throw new Error(`cannot run the agent ${name}: "${program}" ${problem}. Install it, or set agents.${name}.command.`);
+}

@@ -1,0 +1,19 @@
+// The jobs of `dispatch`.
+import type { Handoff } from '../../detach/handoff.ts';
+import type { Job } from '../../jobs/job.ts';
+import { runJob } from '../../jobs/run-job.ts';
+import { startJob } from '../../jobs/start-job.ts';
+import { flattenText } from '../../jobs/summarize-job.ts';
+import type { LaunchPlan } from '../types.ts';
+import { describePlan } from './agent-details.ts';
+import { runAgent } from './run-agent.ts';
+
+export function startDispatchJob(session: string, plan: LaunchPlan): Job {
+  const label = `${plan.agent}: ${flattenText(plan.prompt)}`;
+  const request = { kind: 'agent', label, session, cwd: plan.directory, details: describePlan(plan) } as const;
+  return startJob(request, { kind: 'dispatch', input: plan });
+}
+
+export async function runDispatchJob({ payload }: Handoff): Promise<void> {
+  await runJob<LaunchPlan>(payload, runAgent);
+}

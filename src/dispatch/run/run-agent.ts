@@ -1,0 +1,86 @@
+import { lstatSync, readFileSync } from 'node:fs';
+import { type JobCleanup, reloadJob } from '../../jobs/job.ts';
+import { type JobResult, type RunningJob, toJobResult } from '../../jobs/run-job.ts';
+import { findProvider } from '../../providers/table.ts';
+import { query } from '../../store/store.ts';
+import { unlessMissing } from '../../system/files.ts';
+import { KiB } from '../../system/limits.ts';
+import type { ProcessEnding } from '../../system/process/run-process.ts';
+import { shorten } from '../../system/text.ts';
+import { stopArguments } from '../container/commands.ts';
+import { ensureSharedContainer, stopInContainer } from '../container/control.ts';
+import { keepRefreshedFiles } from '../plan/isolated-home.ts';
+import type { LaunchPlan } from '../types.ts';
+import { type AgentDetails, describePlan } from './agent-details.ts';
+import { followAgentLog } from './agent-log.ts';
+import { deliverResults, readRegularFile } from './deliveries.ts';
+import { resolveLaunchCommand } from './launch-command.ts';
+import { prepareLaunch } from './prepare-launch.ts';
+import { type Conclusion, createTranscript } from './transcript.ts';
+
+export interface AgentResult extends JobResult {
+  answer: string;
+}
+
+/** Carries out a plan inside a job's worker. It throws if the launch cannot be set up. */
+export async function runAgent(job: RunningJob, plan: LaunchPlan, timeoutMs?: number): Promise<AgentResult> {
+  const { container, home, scratch } = plan;
+  const earlier = query((store) => reloadJob(store, job.record));
+  const cleanup: JobCleanup = {
+    stopCommands: container && stopArguments(container, job.record.id).map((args) => [container.runtime, ...args]),
+    paths: [...(earlier.cleanup.paths ?? []), scratch, ...(home ? [home.path] : [])],
+  };
+  const details: AgentDetails = {
+    ...Object(earlier.details),
+    ...describePlan(plan),
+    group: plan.group ?? job.record.id,
+  };
+  job.update({ details, cleanup });
+  await prepareLaunch(plan);
+  if (container?.sharedName) await ensureSharedContainer(job, container, container.sharedName);
+  const { ending, answer, sessionId, error } = await launch(job, plan, timeoutMs);
+  if (container && (container.sharedName || ending.kind !== 'exit')) await stopInContainer(job, container);
+  if (home) await keepRefreshedFiles(home);
+  // What a stopped agent left is unfinished, and a failed one's last words are no answer. Neither may replace a good file.
+  const hasAnswered = ending.kind === 'exit' && ending.code === 0 && error === undefined;
+  const finished = plan.deliveries.filter(({ fromAnswer }) => (fromAnswer ? hasAnswered : ending.kind === 'exit'));
+  const { warnings, failures } = deliverResults(finished, answer);
+  warnings.unshift(...plan.warnings);
+  job.update({
+    details: { ...details, warnings, sessionId, answer: shorten(answer, 64 * KiB) },
+    cleanup: { ...cleanup, paths: cleanup.paths?.filter((path) => failures.length === 0 || path !== scratch) },
+  });
+  const { exitCode, failure } = toJobResult(ending);
+  const reasons = [error ?? failure, ...failures].filter(Boolean);
+  return { exitCode, failure: reasons.join('; ') || undefined, answer };
+}
+
+async function launch(
+  job: RunningJob,
+  plan: LaunchPlan,
+  timeoutMs: number | undefined,
+): Promise<Conclusion & { ending: ProcessEnding }> {
+  const { program, args, env } = resolveLaunchCommand(plan, job.record.id);
+  const provider = await findProvider(plan.provider ?? '')?.loadDispatch?.();
+  const hopeless = new AbortController();
+  const transcript = createTranscript(provider?.readEvent, job.log, () => hopeless.abort());
+  const readChangeTime = (): bigint | undefined =>
+    plan.answerFile ? unlessMissing(() => lstatSync(plan.answerFile ?? '', { bigint: true }).ctimeNs) : undefined;
+  const changedBefore = readChangeTime();
+  const stopFollowing = followAgentLog(env.AGENTHOOKS_AGENT_LOG, job.log);
+  const ending = await job.runProcess({
+    ...{ program, args, cwd: plan.directory, input: plan.input, timeoutMs, signal: hopeless.signal },
+    env: plan.container ? { ...process.env, ...env } : env,
+    onOutput: transcript.append,
+    onError: job.log,
+  });
+  stopFollowing();
+  const conclusion = transcript.end();
+  // A file from an earlier run is not this run's answer.
+  const isFresh = readChangeTime() !== changedBefore;
+  const filed =
+    plan.answerFile && isFresh && !provider && readRegularFile(plan.answerFile, (file) => readFileSync(file, 'utf8'));
+  if (filed && filed !== conclusion.answer) Object.assign(conclusion, { answer: filed, isLogged: false });
+  if (!conclusion.isLogged) job.log(`${conclusion.answer.trimEnd()}\n`);
+  return { ...conclusion, ending };
+}

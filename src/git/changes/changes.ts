@@ -1,0 +1,73 @@
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import { unlessMissing } from '../../system/files.ts';
+import { git, splitOnNul } from '../run-git.ts';
+
+/** Paths relative to the root of the worktree. Submodules are in neither list. */
+export interface Changes {
+  files: string[];
+  /** Changed, but with no file to hand to a command: deleted, renamed away or outside a sparse checkout. */
+  deleted: string[];
+}
+
+export const submoduleMode = '160000';
+export const absentMode = '000000';
+
+const rawFormat = ['-r', '-z', '--raw', '--no-renames', '--no-commit-id', '--root'];
+
+export function changesBetween(root: string, from: string, to: string): Changes {
+  const revisions = [isNullId(from) ? emptyTree(root) : from, to];
+  return parseRawDiff(git(['diff-tree', ...rawFormat, ...revisions, '--'], { cwd: root }));
+}
+
+/** A merge counts with all that it brought to its first parent. */
+export function changesOfHead(root: string, head = 'HEAD'): Changes {
+  return parseRawDiff(git(['diff-tree', ...rawFormat, '--diff-merges=first-parent', head, '--'], { cwd: root }));
+}
+
+/** Takes commit ids, a line each, newest first. A merge counts with what differs from all of its parents. */
+export function changesOfCommits(root: string, commits: string): Changes {
+  return parseRawDiff(git(['diff-tree', ...rawFormat, '-c', '--stdin'], { cwd: root, input: commits }));
+}
+
+/** Takes options of `git ls-files`. */
+export function listFiles(root: string, options: readonly string[]): Changes {
+  const paths = splitOnNul(git(['--literal-pathspecs', 'ls-files', '-z', ...options], { cwd: root }));
+  return keepFilesOnDisk(root, { files: [...new Set(paths)].sort(), deleted: [] });
+}
+
+export function keepFilesOnDisk(root: string, { files, deleted }: Changes): Changes {
+  const { present = [], missing = [] } = Object.groupBy(files, (path) =>
+    isFileOnDisk(root, path) ? 'present' : 'missing',
+  );
+  return { files: present, deleted: [...deleted, ...missing] };
+}
+
+export function isFileOnDisk(root: string, path: string): boolean {
+  return unlessMissing(() => lstatSync(join(root, path)))?.isDirectory() === false;
+}
+
+export function isNullId(id: string): boolean {
+  return /^0+$/.test(id);
+}
+
+export function emptyTree(root: string): string {
+  return git(['hash-object', '-t', 'tree', '/dev/null'], { cwd: root }).toString().trim();
+}
+
+/** A record is a colon and a mode for each parent, the resulting mode, ids and status; then the path. */
+function parseRawDiff(output: Buffer): Changes {
+  const fields = splitOnNul(output);
+  const newest = new Map<string, 'file' | 'deleted' | 'submodule'>();
+  for (let index = 0; index < fields.length; index += 2) {
+    const [record = '', path = ''] = fields.slice(index, index + 2);
+    if (newest.has(path)) continue;
+    const parents = record.lastIndexOf(':') + 1;
+    const modes = record.slice(parents).split(' ');
+    const isGone = modes[parents] === absentMode;
+    if (modes[isGone ? 0 : parents] === submoduleMode) newest.set(path, 'submodule');
+    else newest.set(path, isGone ? 'deleted' : 'file');
+  }
+  const { file = [], deleted = [] } = Object.groupBy([...newest.keys()].sort(), (path) => newest.get(path) ?? 'file');
+  return { files: file, deleted };
+}

@@ -1,0 +1,56 @@
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import { unlessMissing } from '../../system/files.ts';
+import { limit } from '../../system/limits.ts';
+import { type GitOptions, git, splitOnNul, tryGit } from '../run-git.ts';
+
+/** Enough to tell later which files changed, by any means, whether or not they were committed in between. */
+export interface WorktreeSnapshot {
+  /** Absent before the first commit. */
+  head?: string;
+  /** Each path that differs from HEAD, with a stamp of its state. Ignored files are left out. */
+  dirty: [path: string, stamp: string][];
+}
+
+// How many space-separated fields come before the path, by the first character of a porcelain v2 record.
+const fieldsBeforePath: Record<string, number> = { '1': 8, u: 10, '?': 1 };
+
+export function takeSnapshot(root: string, env?: NodeJS.ProcessEnv): WorktreeSnapshot {
+  const args = ['--branch', '--no-ahead-behind', '--untracked-files=all', '--no-renames', '--ignore-submodules=all'];
+  const records = splitOnNul(git(['status', '--porcelain=v2', '-z', ...args], gitOptions(root, env)));
+  const head = records.map((record) => /^# branch\.oid (\w+)$/.exec(record)?.[1]).find(Boolean);
+  const paths = records
+    .filter((record) => record[0] !== '#')
+    .map((record) => record.split(' ').slice(fieldsBeforePath[record.charAt(0)]).join(' '))
+    .filter((path) => !path.endsWith('/'));
+  return { head, dirty: paths.map((path) => [path, stampFile(join(root, path))]) };
+}
+
+/** Deleted files included. With no earlier snapshot, all that is uncommitted. */
+export function listChanges(
+  root: string,
+  before: WorktreeSnapshot | undefined,
+  now: WorktreeSnapshot,
+  env?: NodeJS.ProcessEnv,
+): string[] {
+  const stamps = new Map(before?.dirty);
+  const committed =
+    before && now.head && before.head !== now.head ? listCommitted(before.head, now.head, gitOptions(root, env)) : [];
+  const candidates = new Set([...stamps.keys(), ...now.dirty.map(([path]) => path), ...committed]);
+  return [...candidates].filter((path) => !stamps.has(path) || stamps.get(path) !== stampFile(join(root, path))).sort();
+}
+
+function listCommitted(from: string | undefined, to: string, options: GitOptions): string[] {
+  const format = ['-r', '-z', '--name-only'];
+  const difference = from ? tryGit(['diff-tree', ...format, '--ignore-submodules', from, to], options) : undefined;
+  return splitOnNul(difference?.ok ? difference.stdout : git(['ls-tree', ...format, to], options));
+}
+
+function stampFile(path: string): string {
+  const stats = unlessMissing(() => lstatSync(path, { bigint: true }));
+  return stats ? `${stats.size}:${stats.mtimeNs}:${stats.mode}` : 'missing';
+}
+
+function gitOptions(root: string, env: NodeJS.ProcessEnv | undefined): GitOptions {
+  return { cwd: root, env, timeoutMs: limit('snapshotMs', 20_000) };
+}

@@ -1,0 +1,56 @@
+import type { Workspace } from '../../../git/workspace.ts';
+import { shorthands } from '../../../protocol/event-names.ts';
+import type { ProviderCall } from '../../../providers/provider.ts';
+import { ownTextPrefix } from '../../../sessions/lifecycle.ts';
+import { recordFiring } from '../../../store/firings.ts';
+import { createOptionalStore } from '../../../store/optional-store.ts';
+import { loadConfigInForce } from '../../match/load-config.ts';
+import { dropSwitchedOff } from '../../match/switches.ts';
+import { locateWorkspace } from '../decode/locate-workspace.ts';
+import { type Invocation, type Reply, renderReply } from './reply.ts';
+
+/** For a call that no hook could see. It counts as a crash of each hook on that event, so `onError` decides. */
+export function answerUnhandled(invocation: Invocation, cause: string, call: ProviderCall | undefined): Reply {
+  const { provider } = invocation;
+  const native = call?.native ?? invocation.native;
+  const problem = `No hook ran: ${cause.replace(/\.$/, '')}.`;
+  const message = `${ownTextPrefix} ${problem}`;
+  let blocks = false;
+  try {
+    const sessionDirectory = provider.sessionDirectory();
+    const workspace = locateWorkspace({ cwd: call?.cwd ?? sessionDirectory, path: undefined, sessionDirectory });
+    blocks = !invocation.workerArgs && hasBlockingHook(invocation, native ?? '', workspace);
+    const event = provider.events[native ?? '']?.event ?? 'unknown';
+    const firing = {
+      at: Date.now(),
+      provider: provider.name,
+      event,
+      native: native ?? '',
+      root: workspace.root,
+      durationMs: 0,
+      hooks: [],
+    };
+    createOptionalStore().attempt((store) =>
+      recordFiring(store, { ...firing, decision: blocks ? 'deny' : undefined, notes: [problem] }),
+    );
+  } catch {
+    // What failed the call may fail this too, and the reply matters more.
+  }
+  const reply = renderReply(
+    provider,
+    blocks ? { decision: 'deny', reason: message, message } : { message },
+    native,
+    call,
+  );
+  return { stdout: reply.stdout, stderr: `${message}\n` };
+}
+
+/** Only before an action: a stop that blocked here could not be counted, and would never end. */
+function hasBlockingHook({ provider }: Invocation, native: string, workspace: Workspace): boolean {
+  const event = provider.events[native]?.event;
+  if (event !== 'pre-tool' && event !== 'permission' && event !== 'prompt') return false;
+  const isThisEvent = (name: string): boolean =>
+    name === event || name === `${provider.name}:${native}` || (shorthands.get(name)?.events.includes(event) ?? false);
+  const hooks = dropSwitchedOff(loadConfigInForce(workspace).hooks, workspace);
+  return hooks.some((hook) => hook.onError === 'block' && hook.on.some(isThisEvent));
+}

@@ -1,0 +1,54 @@
+// Nothing here may fail an agent's call, so each problem becomes a notice for the person.
+import { readConcurrency } from '../../../config/config.ts';
+import { repositoryProvider, sessionKey } from '../../../sessions/session.ts';
+import { readLatestChange } from '../../../sessions/turn/changed-files.ts';
+import { describeError } from '../../../system/errors.ts';
+import { takeDeferredJobs } from '../../background/deferred-jobs.ts';
+import type { HookJob, HookJobOrigin } from '../../background/hook-job.ts';
+import { pinContext, startHookJob } from '../../background/start-hook-job.ts';
+import type { Selection } from '../../match/select-hooks.ts';
+import type { LoggedHook } from '../../report/firing-record.ts';
+import type { Exchange } from '../decode/exchange.ts';
+
+export function startBackgroundHooks(
+  selections: readonly Selection[],
+  exchange: Exchange,
+  isStop: boolean,
+): LoggedHook[] {
+  const { event, workspace, session, store } = exchange;
+  if (selections.length === 0) return [];
+  const sequence = isStop ? store.attempt(readLatestChange) : undefined;
+  const covers = sequence === undefined ? undefined : { session, root: workspace.root, sequence };
+  try {
+    const context = pinContext({ event, workspace }, selections);
+    return selections.map((selection) => start({ selection, context, covers }, exchange, { session }));
+  } catch (error) {
+    exchange.notices.push(`no background hook could start: ${describeError(error)}`);
+    return [];
+  }
+}
+
+/** Starts what git hooks in this session's sandbox could not. */
+export function startDeferredJobs(exchange: Exchange): void {
+  if (exchange.store.problem) return;
+  try {
+    for (const hookJob of takeDeferredJobs(exchange.workspace, exchange.session)) {
+      const session = sessionKey({ provider: repositoryProvider, id: hookJob.context.workspace.root });
+      start(hookJob, exchange, { session, target: exchange.session });
+    }
+  } catch (error) {
+    exchange.notices.push(`a git hook's background job could not start: ${describeError(error)}`);
+  }
+}
+
+function start(hookJob: HookJob, exchange: Exchange, owner: Pick<HookJobOrigin, 'session' | 'target'>): LoggedHook {
+  const { hook } = hookJob.selection;
+  try {
+    if (exchange.store.problem) throw new Error('the state cannot be written');
+    const origin = { ...owner, env: process.env, concurrency: readConcurrency(exchange.config) };
+    return { hook, status: startHookJob(hookJob, origin), durationMs: 0 };
+  } catch (error) {
+    exchange.notices.push(`${hook.name} could not start in the background: ${describeError(error)}`);
+    return { hook, status: 'not started', durationMs: 0 };
+  }
+}

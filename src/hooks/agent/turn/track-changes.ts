@@ -1,0 +1,107 @@
+// Gives stop hooks the files that the session changed, by comparing the worktree with how it was when the turn began.
+import { type ConfiguredHook, hookKey } from '../../../config/config.ts';
+import { listChanges, takeSnapshot, type WorktreeSnapshot } from '../../../git/changes/worktree-changes.ts';
+import { isPersonsPrompt } from '../../../sessions/lifecycle.ts';
+import {
+  listChangesSincePass,
+  readBaseline,
+  readBaselineState,
+  readLatestChange,
+  recordChanges,
+  recordPass,
+  type SessionPlace,
+  settleBaseline,
+  writeBaseline,
+} from '../../../sessions/turn/changed-files.ts';
+import { describeError } from '../../../system/errors.ts';
+import type { FileSet } from '../../match/select-hooks.ts';
+import type { HookResult } from '../../run/context.ts';
+import { listToolFiles, splitByExistence } from '../decode/create-event.ts';
+import type { Exchange } from '../decode/exchange.ts';
+
+export interface SessionChanges {
+  listFiles(hook: ConfiguredHook): FileSet;
+  recordResults(results: readonly HookResult[], turnEnded: boolean): void;
+}
+
+export function isStopEvent(name: string): boolean {
+  return name === 'stop' || name === 'subagent-stop';
+}
+
+/** For every event but a stop. What the person changed between two turns is not the session's doing. */
+export function watchForChanges(exchange: Exchange): void {
+  const { event, call, store } = exchange;
+  if (!(event.event === 'prompt' || event.tool) || !hasStopHooks(exchange)) return;
+  const place = placeOf(exchange);
+  const state = store.attempt((transaction) => readBaselineState(transaction, place));
+  const startsAfresh = state === 'settled' && event.event === 'prompt' && isPersonsPrompt(call);
+  const snapshot = state === 'missing' || startsAfresh ? trySnapshot(exchange) : undefined;
+  store.attempt((transaction) => {
+    if (snapshot) writeBaseline(transaction, place, snapshot);
+    else if (state === 'settled') settleBaseline(transaction, place, false);
+    // No baseline shows an edit that came before it, and a folder without git never has one.
+    if (state === 'missing' && event.event === 'post-tool' && event.tool?.class === 'edit') {
+      const { files, deleted } = listToolFiles(call, event);
+      recordChanges(transaction, place, [...files, ...deleted]);
+    }
+  });
+}
+
+/** For a stop. Without a baseline or a store, all that is uncommitted counts as changed. */
+export function collectChanges(exchange: Exchange): SessionChanges {
+  const { store, workspace } = exchange;
+  const place = placeOf(exchange);
+  const snapshot = hasStopHooks(exchange) ? trySnapshot(exchange) : undefined;
+  const baseline = snapshot && store.attempt((transaction) => readBaseline(transaction, place));
+  const changed =
+    (snapshot && unlessItFails(exchange, () => listChanges(workspace.root, baseline, snapshot))) ?? listDirty(snapshot);
+  const sequence = store.attempt((transaction) => {
+    recordChanges(transaction, place, changed);
+    if (snapshot) writeBaseline(transaction, place, snapshot);
+    return readLatestChange(transaction);
+  });
+  return {
+    listFiles(hook) {
+      const paths = store.attempt((transaction) => listChangesSincePass(transaction, place, hookKey(hook)));
+      return splitByExistence(workspace.root, paths ?? changed);
+    },
+    recordResults(results, turnEnded) {
+      // The checks ran after the fixers, so what those rewrote is no news to any hook.
+      const fixed = results.some(({ hook }) => hook.fix) ? trySnapshot(exchange) : undefined;
+      store.attempt((transaction) => {
+        if (fixed) writeBaseline(transaction, place, fixed);
+        settleBaseline(transaction, place, turnEnded);
+        for (const { hook, status } of results) {
+          if (status === 'passed') recordPass(transaction, place, hookKey(hook), sequence ?? 0);
+        }
+      });
+    },
+  };
+}
+
+function hasStopHooks({ hooks, provider }: Exchange): boolean {
+  const isNativeStop = (name: string): boolean => isStopEvent(provider.events[name.split(':')[1] ?? '']?.event ?? '');
+  return hooks.some(({ on }) => on.some((name) => isStopEvent(name) || isNativeStop(name)));
+}
+
+function placeOf({ session, workspace }: Exchange): SessionPlace {
+  return { session, root: workspace.root };
+}
+
+function listDirty(snapshot: WorktreeSnapshot | undefined): string[] {
+  return snapshot?.dirty.map(([path]) => path) ?? [];
+}
+
+function trySnapshot(exchange: Exchange): WorktreeSnapshot | undefined {
+  const { gitDirectory, root } = exchange.workspace;
+  return gitDirectory ? unlessItFails(exchange, () => takeSnapshot(root)) : undefined;
+}
+
+function unlessItFails<Value>({ notices }: Exchange, read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    notices.push(`stop hooks cannot tell which files changed: ${describeError(error)}`);
+    return undefined;
+  }
+}

@@ -1,0 +1,32 @@
+import { readConcurrency } from '../../config/config.ts';
+import { readConfig } from '../../config/read-config.ts';
+import { readJobLogTail } from '../../jobs/job-log.ts';
+import { killJob } from '../../jobs/kill-job.ts';
+import { waitUntilSettled } from '../../jobs/wait-for-jobs.ts';
+import { providers } from '../../providers/table.ts';
+import { resolveSession } from '../../sessions/identity/current-session.ts';
+import { sessionKey } from '../../sessions/session.ts';
+import { transact } from '../../store/store.ts';
+import { KiB } from '../../system/limits.ts';
+import type { Selection } from '../match/select-hooks.ts';
+import { isInsideDispatch } from '../match/switches.ts';
+import type { ActionResult, RunContext } from '../run/context.ts';
+import { createHookJob, pinContext, skippedInDispatch } from './start-hook-job.ts';
+
+/** For `run <event>`, where a person or CI waits for the answer, and the config counts as it stands. */
+export async function awaitDispatchHook(selection: Selection, context: RunContext): Promise<ActionResult> {
+  if (isInsideDispatch()) return { status: 'passed', verdict: {}, output: skippedInDispatch };
+  const config = readConfig(context.workspace, providers);
+  const started = createHookJob(
+    {
+      selection: { ...selection, hook: { ...selection.hook, relay: 'never' } },
+      context: pinContext(context, [selection]),
+      layers: config.layers,
+    },
+    { session: sessionKey(resolveSession()), env: context.env, concurrency: readConcurrency(config) },
+  );
+  context.signal?.addEventListener('abort', () => transact((store) => killJob(store, started, 'interrupted')));
+  const [job = started] = await waitUntilSettled([started]);
+  const status = job.status === 'done' ? 'passed' : job.status === 'failed' ? 'failed' : 'cancelled';
+  return { status, verdict: {}, output: readJobLogTail(job, 64 * KiB), cause: job.reason ?? undefined };
+}

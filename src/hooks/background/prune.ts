@@ -1,0 +1,17 @@
+import { pruneJobs } from '../../jobs/prune-jobs.ts';
+import { pruneMessages } from '../../relay/message-store.ts';
+import { claimPruning, pruneSessions } from '../../sessions/prune.ts';
+import type { Store } from '../../store/store.ts';
+import { pruneWarmReplies } from '../../store/warm-replies.ts';
+import { pruneCachedPasses } from '../run/cache/cached-passes.ts';
+
+/** Nothing runs on a schedule, so hook calls that are in no hurry take turns at it. */
+export function pruneIfDue(store: Store): void {
+  const cutoff = claimPruning(store);
+  if (cutoff === undefined) return;
+  pruneCachedPasses(store, cutoff);
+  pruneWarmReplies(store, cutoff);
+  pruneMessages(store, cutoff);
+  pruneJobs(store, cutoff);
+  pruneSessions(store, cutoff);
+}

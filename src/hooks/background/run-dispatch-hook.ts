@@ -1,0 +1,96 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { ConfiguredHook } from '../../config/config.ts';
+import { mergeAgents } from '../../config/merge-agents.ts';
+import { mergeLayers } from '../../config/merge-layers.ts';
+import { fillPlaceholders, listPlaceholders } from '../../config/placeholders.ts';
+import { planLaunch } from '../../dispatch/plan/plan-launch.ts';
+import type { DiffFilter } from '../../dispatch/prompt/commit-diff.ts';
+import { describeCommit, isPass, listFilesAsText, verdictRequest } from '../../dispatch/prompt/hook-prompt.ts';
+import { type AgentResult, runAgent } from '../../dispatch/run/run-agent.ts';
+import type { DispatchRequest } from '../../dispatch/types.ts';
+import { readJobLogTail } from '../../jobs/job-log.ts';
+import type { RunningJob } from '../../jobs/run-job.ts';
+import { describeError } from '../../system/errors.ts';
+import { KiB } from '../../system/limits.ts';
+import { loadConfigInForce } from '../match/load-config.ts';
+import { filterFiles } from '../match/match-files.ts';
+import { findReadGuard } from '../match/read-guards.ts';
+import type { Target } from '../match/select-hooks.ts';
+import { type ActionResult, backgroundTimeoutMs, type HookResult } from '../run/context.ts';
+import { combineResults } from '../run/results/combine-results.ts';
+import type { HookJob } from './hook-job.ts';
+
+/** The work of an `agent` hook's job. Planning happens here, in the worker, so that the event does not wait for it. */
+export async function runDispatchHook(job: RunningJob, hookJob: HookJob): Promise<HookResult & { exitCode?: number }> {
+  const { hook, targets, problem } = hookJob.selection;
+  const startedAt = Date.now();
+  const deadline = startedAt + (hook.timeout ?? backgroundTimeoutMs());
+  const results: ActionResult[] = [];
+  let exitCode: number | undefined;
+  for (const target of targets.filter(({ directory }) => existsSync(join(job.record.cwd, directory)))) {
+    if (job.signal.aborted) break;
+    const heading = target.directory === '.' ? '' : `In ${target.directory}:\n`;
+    job.log(heading);
+    try {
+      if (problem) throw new Error(problem);
+      const answered = await runAgent(job, await planLaunch(createRequest(hookJob, target)), deadline - Date.now());
+      const result = judgeAnswer(answered, job);
+      results.push({ ...result, output: heading + result.output });
+      exitCode ||= answered.exitCode;
+    } catch (error) {
+      results.push({ status: 'crashed', verdict: {}, output: '', cause: describeError(error) });
+    }
+  }
+  return { ...combineResults(results), hook, exitCode, durationMs: Date.now() - startedAt };
+}
+
+function createRequest({ selection, context, layers }: HookJob, target: Target): DispatchRequest {
+  const { hook } = selection;
+  const { workspace, event, args = [], commit = '', branch = '' } = context;
+  const numbered = Object.fromEntries(Array.from({ length: 9 }, (_, index) => [index + 1, args[index] ?? '']));
+  const fillPath = (path: string | undefined): string | undefined => path && fillPlaceholders(path, { commit, branch });
+  const isAboutCommit = commit !== '' && (event.event === 'post-commit' || listPlaceholders(hook).includes('commit'));
+  const inForce = loadConfigInForce(workspace);
+  const hooks = [...inForce.hooks, ...(layers ? mergeLayers(layers).hooks : [])];
+  const findGuard = (path: string): string | undefined => findReadGuard(hooks, workspace.root, path);
+  const filter = createDiffFilter(hook, target, workspace.root, findGuard);
+  return {
+    ...hook,
+    agent: hook.agent ?? '',
+    prompt: fillPlaceholders(hook.prompt ?? '', { ...numbered, commit, branch, files: listFilesAsText(target.files) }),
+    briefing: [...(isAboutCommit ? [describeCommit(workspace.root, commit, filter)] : []), verdictRequest],
+    readOnly: hook.readOnly ?? true,
+    directory: join(workspace.root, target.directory),
+    contextFiles: hook.contextFiles?.map((path) => resolve(workspace.root, path)),
+    findReadGuard: findGuard,
+    outputFile: fillPath(hook.outputFile),
+    resultFile: fillPath(hook.resultFile),
+    agents: mergeAgents(layers ?? inForce.layers, hook.layer),
+    configRoot: workspace.root,
+    inherited: process.env,
+  };
+}
+
+function createDiffFilter(
+  hook: ConfiguredHook,
+  { directory }: Target,
+  root: string,
+  findGuard: DispatchRequest['findReadGuard'],
+): DiffFilter {
+  const passes = (globs: Pick<ConfiguredHook, 'files' | 'exclude'>, path: string): boolean =>
+    filterFiles(globs, [path], root).length > 0;
+  return {
+    isWanted: (path) => (directory === '.' || path.startsWith(`${directory}/`)) && passes(hook, path),
+    isWithheld: (path) => !passes({ exclude: hook.exclude }, path) || findGuard(path) !== undefined,
+  };
+}
+
+function judgeAnswer({ failure, answer }: AgentResult, job: RunningJob): ActionResult {
+  if (failure !== undefined || answer.trim() === '') {
+    const output = readJobLogTail(job.record, 4 * KiB);
+    return { status: 'crashed', verdict: {}, output, cause: failure ?? 'the agent gave no answer' };
+  }
+  if (isPass(answer)) return { status: 'passed', verdict: {}, output: answer };
+  return { status: 'failed', verdict: {}, output: answer, cause: 'the agent reported a finding' };
+}

@@ -1,0 +1,56 @@
+import { isAbsolute, join, relative } from 'node:path';
+import type { ConfiguredHook, Globs } from '../../config/config.ts';
+import { resolveRealPath } from '../../system/files.ts';
+import { homeDirectory, isInside } from '../../system/paths.ts';
+
+export function filterFiles(
+  hook: Pick<ConfiguredHook, 'files' | 'exclude'>,
+  paths: readonly string[],
+  root: string,
+): string[] {
+  if (paths.length === 0) return [];
+  const isWanted = hook.files && createFileMatcher(hook.files, root);
+  const isExcluded = hook.exclude && createFileMatcher(hook.exclude, root);
+  return paths.filter((path) => (isWanted?.(path) ?? true) && !isExcluded?.(path));
+}
+
+/** Each file goes to the deepest matching directory above it, and is left out if there is none. */
+export function groupByDirectory(globs: Globs, paths: readonly string[]): Map<string, string[]> {
+  const matches = createMatcher(globs.source);
+  const groups = new Map<string, string[]>();
+  for (const path of paths.filter((each) => !isAbsolute(each))) {
+    const parts = path.split('/');
+    for (let depth = parts.length - 1; depth >= 0; depth--) {
+      const directory = parts.slice(0, depth).join('/') || '.';
+      if (!matches(directory)) continue;
+      if (!groups.has(directory)) groups.set(directory, []);
+      groups.get(directory)?.push(parts.slice(depth).join('/'));
+      break;
+    }
+  }
+  return groups;
+}
+
+/**
+ * A file outside the worktree is matched as `~/…` or `/…`, so only a glob for any depth, or one from `~`, can hit it.
+ * One from `~` also holds inside, since the worktree may be the home directory itself.
+ */
+function createFileMatcher({ source, homeSource }: Globs, root: string): (path: string) => boolean {
+  const matches = createMatcher(source);
+  const matchesFromHome = homeSource === undefined ? undefined : createMatcher(homeSource);
+  let home: string | undefined;
+  const nameFromHome = (path: string): string => {
+    home ??= resolveRealPath(homeDirectory());
+    return isInside(home, path) ? `~/${relative(home, path)}` : path;
+  };
+  return (path) =>
+    isAbsolute(path)
+      ? matches(nameFromHome(path))
+      : matches(path) || (matchesFromHome?.(nameFromHome(join(root, path))) ?? false);
+}
+
+function createMatcher(source: string): (path: string) => boolean {
+  // With `s`, a wildcard also spans a newline in a name.
+  const pattern = new RegExp(source, 's');
+  return (path) => pattern.test(path.normalize());
+}

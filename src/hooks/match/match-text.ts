@@ -1,0 +1,52 @@
+import type { HookEvent } from '../../protocol/event.ts';
+import { limit } from '../../system/limits.ts';
+import { estimateMatchSteps } from './match-cost.ts';
+
+// A tenth of a second at the very worst. Watching the clock takes a thread, which costs more than most searches.
+const unwatchedSteps = 50_000_000;
+
+/**
+ * Tests each list of regular expressions against the prompt and every string in the tool's input. A list that runs
+ * out of time gives undefined, so that one runaway pattern cannot hold the reply past the provider's timeout.
+ */
+export function matchTexts(patternLists: readonly (readonly string[])[], event: HookEvent): (boolean | undefined)[] {
+  if (patternLists.length === 0) return [];
+  const texts = collectStrings([event.prompt, event.tool?.input]);
+  const results: (boolean | undefined)[] = [];
+  const testRemaining = (): void => {
+    for (const patterns of patternLists.slice(results.length)) {
+      const expressions = patterns.map((pattern) => new RegExp(pattern));
+      results.push(expressions.some((expression) => texts.some((text) => expression.test(text))));
+    }
+  };
+  const longest = texts.reduce((length, text) => Math.max(length, text.length), 0);
+  const steps = patternLists.flat().reduce((sum, pattern) => sum + estimateMatchSteps(pattern, longest), 0);
+  if (steps * texts.length <= unwatchedSteps) {
+    testRemaining();
+    return results;
+  }
+  // Only a script run by `vm` can be stopped in the middle of a match.
+  const script = new (process.getBuiltinModule('node:vm').Script)('globalThis.agenthooksMatch()');
+  Object.assign(globalThis, { agenthooksMatch: testRemaining });
+  while (results.length < patternLists.length) {
+    const startedAt = results.length;
+    try {
+      script.runInThisContext({ timeout: limit('matchMs', 2000) });
+    } catch {
+      // A list that shared the time with earlier ones gets a turn of its own.
+      if (results.length === startedAt) results.push(undefined);
+    }
+  }
+  Reflect.deleteProperty(globalThis, 'agenthooksMatch');
+  return results;
+}
+
+function collectStrings(roots: unknown[]): string[] {
+  const strings: string[] = [];
+  for (const pending = [...roots]; pending.length > 0; ) {
+    const value = pending.pop();
+    if (typeof value === 'string') strings.push(value);
+    else if (typeof value === 'object' && value !== null) for (const inner of Object.values(value)) pending.push(inner);
+  }
+  return strings;
+}

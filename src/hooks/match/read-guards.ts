@@ -1,0 +1,25 @@
+// What we put in a prompt passes no tool call, so the guards on reading are asked here instead.
+import { resolve } from 'node:path';
+import type { ConfiguredHook } from '../../config/config.ts';
+import type { HookEvent } from '../../protocol/event.ts';
+import { providers } from '../../providers/table.ts';
+import { listToolFiles } from '../agent/decode/create-event.ts';
+import { isGuard, selectHooks } from './select-hooks.ts';
+
+/** The guard that would stop some agent from reading this file. One that asks counts, since nobody is there to answer. */
+export function findReadGuard(hooks: readonly ConfiguredHook[], root: string, path: string): string | undefined {
+  const guards = hooks.filter(isGuard);
+  if (guards.length === 0) return undefined;
+  const input = { path: resolve(root, path) };
+  const events = providers.flatMap(({ name: provider, tools, events: natives }) => {
+    const native = Object.keys(natives).find((name) => natives[name]?.event === 'pre-tool') ?? '';
+    return (tools.read ?? []).map(
+      (name): HookEvent => ({
+        ...{ provider, event: 'pre-tool', native, session: { id: '' }, cwd: root, root, files: [], raw: {} },
+        tool: { class: 'read', name, id: '', input },
+      }),
+    );
+  });
+  const files = listToolFiles({ cwd: root, paths: [path] }, { event: 'pre-tool', root });
+  return events.flatMap((event) => selectHooks(guards, event, () => files))[0]?.hook.name;
+}

@@ -1,0 +1,116 @@
+import type { ConfiguredHook } from '../../config/config.ts';
+import { listPlaceholders } from '../../config/placeholders.ts';
+import type { HookEvent } from '../../protocol/event.ts';
+import { type AgentEventName, isGitEvent, shorthands } from '../../protocol/event-names.ts';
+import { type ParsedCommands, parseCommands } from '../../shell/parse-commands.ts';
+import { matchesCommand } from './match-command.ts';
+import { filterFiles, groupByDirectory } from './match-files.ts';
+import { matchTexts } from './match-text.ts';
+import { matchesTool } from './match-tool.ts';
+
+export interface FileSet {
+  files: readonly string[];
+  /** A deletion can break a build, so it triggers a hook; but it is never handed to one. */
+  deleted: readonly string[];
+}
+
+export interface Target {
+  /** Relative to the root. */
+  directory: string;
+  /** Relative to `directory`. */
+  files: string[];
+}
+
+export interface Selection {
+  hook: ConfiguredHook;
+  /** Relative to the root. */
+  files: string[];
+  /** The deletions that also triggered it. */
+  deleted: string[];
+  /** Where it runs: the root, or each directory that `dir` picked. */
+  targets: Target[];
+  /** Why the filters could not be settled. It counts as a crash of the hook. */
+  problem?: string;
+  /** Why it matched, where that would surprise. */
+  remark?: string;
+}
+
+/** The hooks that an event fires, in order. `listFiles` is called only for a hook that needs files. */
+export function selectHooks(
+  hooks: readonly ConfiguredHook[],
+  event: HookEvent,
+  listFiles: (hook: ConfiguredHook) => FileSet,
+): Selection[] {
+  let parsed: ParsedCommands | undefined;
+  const selections: Selection[] = [];
+  for (const hook of hooks) {
+    if (!isSubscribed(hook, event)) continue;
+    if (hook.tool && !hook.tool.some((selector) => event.tool && matchesTool(selector, event.tool))) continue;
+    let remark: string | undefined;
+    if (hook.command) {
+      if (event.tool?.command === undefined) continue;
+      parsed ??= parseCommands(event.tool.command);
+      const commands = parsed;
+      if (!hook.command.some((pattern) => matchesCommand(pattern, commands))) {
+        if (!parsed.tooDeep || !isGuard(hook)) continue;
+        remark = 'The command is past the shell nesting limit of 16 levels, so it could not be checked.';
+      }
+    }
+    const files = selectFiles(hook, event, listFiles);
+    if (files) selections.push({ hook, ...files, remark });
+  }
+  return applyTextFilters(selections, event);
+}
+
+export function isSubscribed(hook: ConfiguredHook, { provider, event, native, tool }: HookEvent): boolean {
+  const nativeName = `${provider}:${native}`;
+  return hook.on.some((name) => {
+    if (name === event || name === nativeName) return true;
+    const shorthand = shorthands.get(name);
+    return (
+      shorthand !== undefined && shorthand.class === tool?.class && shorthand.events.includes(event as AgentEventName)
+    );
+  });
+}
+
+export function takesFiles(hook: ConfiguredHook): boolean {
+  return (hook.run ?? hook.prompt) !== undefined && listPlaceholders(hook).includes('files');
+}
+
+export function selectFiles(
+  hook: ConfiguredHook,
+  event: HookEvent,
+  listFiles: (hook: ConfiguredHook) => FileSet,
+): Pick<Selection, 'files' | 'deleted' | 'targets'> | undefined {
+  const passesFiles = takesFiles(hook);
+  const needsFiles = passesFiles || (hook.files ?? hook.exclude ?? hook.dir) !== undefined;
+  const readsEvent = hook.module !== undefined || (hook.run !== undefined && !isGitEvent(event.event));
+  const all = needsFiles || readsEvent ? listFiles(hook) : { files: [], deleted: [] };
+  const files = filterFiles(hook, all.files, event.root);
+  const deleted = passesFiles ? [] : filterFiles(hook, all.deleted, event.root);
+  if (needsFiles && files.length + deleted.length === 0) return undefined;
+  if (!hook.dir) return { files, deleted, targets: [{ directory: '.', files }] };
+  const groups = groupByDirectory(hook.dir, files);
+  const directories = new Set([...groups.keys(), ...groupByDirectory(hook.dir, deleted).keys()]);
+  const targets = [...directories].sort().map((directory) => ({ directory, files: groups.get(directory) ?? [] }));
+  return targets.length > 0 ? { files, deleted, targets } : undefined;
+}
+
+function applyTextFilters(selections: Selection[], event: HookEvent): Selection[] {
+  const results = matchTexts(
+    selections.flatMap(({ hook }) => (hook.match ? [hook.match] : [])),
+    event,
+  ).values();
+  return selections.flatMap((selection) => {
+    const matched = selection.hook.match ? results.next().value : true;
+    if (matched !== undefined) return matched ? selection : [];
+    return isGuard(selection.hook)
+      ? { ...selection, remark: 'Its "match" expression ran past the limit of 2 s, so the text could not be checked.' }
+      : { ...selection, problem: 'its "match" expression ran out of time' };
+  });
+}
+
+/** What is too large to check must not slip past a guard, and is no reason to run anything else. */
+export function isGuard({ deny, ask }: ConfiguredHook): boolean {
+  return (deny ?? ask) !== undefined;
+}

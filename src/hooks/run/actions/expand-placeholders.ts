@@ -1,0 +1,46 @@
+import { findPlaceholders, type Placeholder } from '../../../config/placeholders.ts';
+import { KiB, limit } from '../../../system/limits.ts';
+
+export interface ExpandedScript {
+  script: string;
+  /** The variable that each placeholder other than `{files}` reads, by the placeholder's name. */
+  variables: Map<string, string>;
+}
+
+/** No value ever enters the script: `{files}` becomes the shell's arguments, and the others become variables. */
+export function expandPlaceholders(source: string): ExpandedScript {
+  const variables = new Map<string, string>();
+  let script = '';
+  let copied = 0;
+  for (const placeholder of findPlaceholders(source)) {
+    const { name, start, end } = placeholder;
+    if (name !== 'files') variables.set(name, `AGENTHOOKS_${/\d/.test(name) ? `ARG_${name}` : name.toUpperCase()}`);
+    script += source.slice(copied, start) + renderReference(placeholder, variables.get(name));
+    copied = end;
+  }
+  return { script: script + source.slice(copied), variables };
+}
+
+/** Tools such as npm join their arguments into one, and Linux allows one argument 128 KiB. */
+export function splitIntoBatches(files: readonly string[]): string[][] {
+  const batchBytes = limit('batchBytes', 96 * KiB);
+  const batches: string[][] = [];
+  let room = 0;
+  for (const file of files) {
+    const argument = file.startsWith('-') ? `./${file}` : file;
+    const size = Buffer.byteLength(argument) + 4;
+    if (size > room) {
+      batches.push([]);
+      room = batchBytes;
+    }
+    batches.at(-1)?.push(argument);
+    room -= size;
+  }
+  return batches;
+}
+
+function renderReference({ quoting }: Placeholder, variable: string | undefined): string {
+  const reference = variable ? `\${${variable}}` : '$@';
+  if (quoting === 'double' || quoting === 'here-document') return reference;
+  return quoting === 'single' ? `'"${reference}"'` : `"${reference}"`;
+}

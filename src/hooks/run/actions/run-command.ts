@@ -1,0 +1,49 @@
+import { readBranch, readHeadCommit } from '../../../git/repository/history.ts';
+import { type Selection, takesFiles } from '../../match/select-hooks.ts';
+import type { ActionResult, RunContext } from '../context.ts';
+import { applyVerdictText, combineResults, runInTargets } from '../results/combine-results.ts';
+import { redirectToolPaths } from '../tools/borrow-tools.ts';
+import { expandPlaceholders, splitIntoBatches } from './expand-placeholders.ts';
+import { createHookRunner } from './hook-process.ts';
+
+interface Command {
+  script: string;
+  /** Over the hook's environment. It holds the placeholders' values. */
+  env: NodeJS.ProcessEnv;
+  input: string | Uint8Array;
+  /** Without `{files}`, `$1` is git's argument, as in a hook script. */
+  args: readonly string[];
+}
+
+export function prepareCommand(source: string, { files }: Selection, context: RunContext): Command {
+  const { script, variables } = expandPlaceholders(source);
+  const env = Object.fromEntries([...variables].map(([name, variable]) => [variable, readValue(name, context)]));
+  const input = context.stdin ?? `${JSON.stringify({ ...context.event, files })}\n`;
+  return { script, env, input, args: context.args ?? [] };
+}
+
+export function runCommand(command: Command, selection: Selection, context: RunContext): Promise<ActionResult> {
+  const { hook } = selection;
+  const { env, input } = command;
+  const start = createHookRunner(hook, context);
+  const verdictOn = hook.output === 'json' ? 'stdout' : undefined;
+  return runInTargets(selection, context, async (target) => {
+    const script = redirectToolPaths(command.script, {
+      hook,
+      workspace: context.workspace,
+      directory: target.directory,
+    });
+    const results: ActionResult[] = [];
+    for (const args of takesFiles(hook) ? splitIntoBatches(target.files) : [command.args]) {
+      const request = { program: '/bin/sh', args: ['-c', script, hook.name, ...args], input, env, verdictOn } as const;
+      const result = await start({ ...request, directory: target.directory });
+      results.push(verdictOn ? applyVerdictText(result) : result);
+    }
+    return combineResults(results);
+  });
+}
+
+function readValue(name: string, { args, commit, branch, workspace }: RunContext): string {
+  if (name === 'commit') return commit ?? readHeadCommit(workspace.root);
+  return name === 'branch' ? (branch ?? readBranch(workspace.root)) : (args?.[Number(name) - 1] ?? '');
+}

@@ -1,0 +1,32 @@
+import { resolve } from 'node:path';
+import type { ConfiguredHook } from '../../../config/config.ts';
+import { moduleHostMode } from '../../../modes/module-host.ts';
+import { userConfigDirectory } from '../../../system/paths.ts';
+import type { Selection } from '../../match/select-hooks.ts';
+import type { ActionResult, RunContext } from '../context.ts';
+import { applyVerdictText, runInTargets } from '../results/combine-results.ts';
+import { createHookRunner } from './hook-process.ts';
+
+/** A module runs in a process of its own, so that it cannot print into the reply, exit for us or outlast its timeout. */
+export async function runModule(path: string, selection: Selection, context: RunContext): Promise<ActionResult> {
+  const { hook, files } = selection;
+  const start = createHookRunner(hook, context);
+  const file = resolveModulePath(hook, path, context.workspace.root);
+  return runInTargets(selection, context, async (target) => {
+    const ownFiles =
+      target.directory === '.' ? target.files : files.filter((each) => each.startsWith(`${target.directory}/`));
+    const result = await start({
+      program: process.execPath,
+      args: [moduleHostMode, file],
+      directory: target.directory,
+      input: JSON.stringify({ ...context.event, files: ownFiles }),
+      verdictOn: 'descriptor-3',
+    });
+    if (result.status !== 'failed') return applyVerdictText(result);
+    return { ...result, status: 'crashed', cause: 'the module threw, or exited before it returned' };
+  });
+}
+
+export function resolveModulePath({ layer }: ConfiguredHook, path: string, root: string): string {
+  return resolve(layer === 'user' ? userConfigDirectory() : root, path);
+}

@@ -1,0 +1,79 @@
+import { type BigIntStats, closeSync, lstatSync, openSync, readlinkSync, readSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { listWorktree } from '../../../git/changes/list-worktree.ts';
+import { unlessMissing } from '../../../system/files.ts';
+import { limit, MiB } from '../../../system/limits.ts';
+import { filterFiles } from '../../match/match-files.ts';
+import type { Selection } from '../../match/select-hooks.ts';
+import type { RunContext } from '../context.ts';
+
+export interface Fingerprint {
+  /** Of the names, kinds, executable bits and bytes. */
+  content: string;
+  /** Of the change times, which also show an edit that was taken back. */
+  history: string;
+}
+
+/**
+ * Reads the files from the disk, as the hook will. Git's ids would be those of filtered content, and blind to a file
+ * that git was told not to look at. Undefined where some file cannot be vouched for.
+ */
+export async function takeFingerprint(selection: Selection, context: RunContext): Promise<Fingerprint | undefined> {
+  try {
+    return hashFiles(context.workspace.root, await listCoveredFiles(selection, context));
+  } catch {
+    return undefined;
+  }
+}
+
+async function listCoveredFiles({ hook, files, targets }: Selection, context: RunContext): Promise<string[]> {
+  const all = await listWorktree(context.workspace.root, context.env);
+  // Such as the script in `sh scripts/check.sh`, or the project in `tsc -p tsconfig.json`.
+  const words = (hook.run?.match(/"[^"]*"|'[^']*'|[^\s"'`=;&|<>()]+/g) ?? []).map((word) =>
+    word.replace(/^["']|["']$/g, ''),
+  );
+  const named = new Set(targets.flatMap(({ directory }) => words.map((word) => join(directory, word))));
+  // The event's own files may be ignored ones.
+  return [
+    ...new Set([...filterFiles(hook, all, context.workspace.root), ...all.filter((path) => named.has(path)), ...files]),
+  ].sort();
+}
+
+function hashFiles(root: string, paths: readonly string[]): Fingerprint | undefined {
+  const { createHash } = process.getBuiltinModule('node:crypto');
+  const [content, history] = [createHash('sha256'), createHash('sha256')];
+  const piece = Buffer.allocUnsafe(MiB);
+  let room = limit('cacheBytes', 1024 * MiB);
+  for (const path of paths) {
+    const file = resolve(root, path);
+    const own = unlessMissing(() => lstatSync(file, { bigint: true }));
+    // A name that is not UTF-8 only looks deleted.
+    if (!own && path.includes('\uFFFD')) return undefined;
+    if (!own) continue;
+    const link = own.isSymbolicLink() ? readlinkSync(file, 'hex') : '';
+    const stats = link ? unlessMissing(() => statSync(file, { bigint: true })) : own;
+    content.update(`${path}\0${link} ${describeKind(stats)}\0`);
+    history.update(`${own.ino} ${own.ctimeNs} ${stats?.ctimeNs}\0`);
+    if (!stats?.isFile()) continue;
+    room -= Number(stats.size);
+    if (room < 0) return undefined;
+    readInPieces(file, piece, (bytes) => content.update(bytes));
+  }
+  return { content: content.digest('hex'), history: history.digest('hex') };
+}
+
+function describeKind(stats: BigIntStats | undefined): string {
+  if (!stats) return 'dangling';
+  return stats.isFile() ? `${stats.mode & 0o100n ? 'executable' : 'file'} ${stats.size}` : 'other';
+}
+
+function readInPieces(file: string, piece: Buffer, take: (bytes: Buffer) => void): void {
+  const descriptor = openSync(file, 'r');
+  try {
+    for (let length = readSync(descriptor, piece); length > 0; length = readSync(descriptor, piece)) {
+      take(piece.subarray(0, length));
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}

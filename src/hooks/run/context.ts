@@ -1,0 +1,53 @@
+import type { ConfiguredHook } from '../../config/config.ts';
+import type { Workspace } from '../../git/workspace.ts';
+import type { HookEvent } from '../../protocol/event.ts';
+import type { Verdict } from '../../protocol/verdict.ts';
+import { limit } from '../../system/limits.ts';
+import type { ProcessEnding, ProcessRequest } from '../../system/process/run-process.ts';
+
+export function backgroundTimeoutMs(): number {
+  return limit('backgroundHookMs', 30 * 60_000);
+}
+
+/** What the hooks of one event share. */
+export interface RunContext {
+  event: HookEvent;
+  workspace: Workspace;
+  /** The environment that hooks start from. */
+  env: NodeJS.ProcessEnv;
+  /** Git's arguments to its hook. */
+  args?: readonly string[];
+  /** What a command reads; by default the event as JSON. */
+  stdin?: string | Uint8Array;
+  /** For `{commit}`; HEAD by default. */
+  commit?: string;
+  /** For `{branch}`; the one checked out by default. */
+  branch?: string;
+  defaultTimeoutMs?: number;
+  /** A time, as `Date.now()` gives it, by which every hook must have ended. */
+  deadline?: number;
+  signal?: AbortSignal;
+  /** Takes the place of `runProcess`, so that a job or a commit can supervise the hook's processes. */
+  runProcess?: (request: ProcessRequest) => Promise<ProcessEnding>;
+  /** Hooks without a timeout stay in our process group, so that they can use /dev/tty. */
+  sharesTerminal?: boolean;
+}
+
+export interface ActionResult {
+  /** `failed` is the hook's answer. `crashed` means it gave none: it could not run, was killed, or ran out of time. */
+  status: 'passed' | 'failed' | 'crashed' | 'cancelled';
+  /** What the hook itself said; empty for a plain command. */
+  verdict: Verdict;
+  output: string;
+  /** In a few words, such as `exit 1` or `timed out after 2m`. */
+  cause?: string;
+  /** It seems to have failed or crashed for want of the project's dependencies, and its output says so. */
+  lacksDependencies?: boolean;
+  /** It did not run, because it had passed on the same content. */
+  cached?: boolean;
+}
+
+export interface HookResult extends ActionResult {
+  hook: ConfiguredHook;
+  durationMs: number;
+}

@@ -1,0 +1,55 @@
+import { createOptionalStore, type OptionalStore } from '../../store/optional-store.ts';
+import { describeError } from '../../system/errors.ts';
+import type { Selection } from '../match/select-hooks.ts';
+import { reserveHookPipes } from './actions/hook-process.ts';
+import { prepareCommand, runCommand } from './actions/run-command.ts';
+import { runModule } from './actions/run-module.ts';
+import { runCached } from './cache/run-cached.ts';
+import type { ActionResult, HookResult, RunContext } from './context.ts';
+
+export interface RunObserver {
+  onStart?(selection: Selection): void;
+  onFinish?(result: HookResult): void;
+  /** Called between the fixers and the checks, if there was a fixer. */
+  afterFixers?(results: HookResult[]): void | Promise<void>;
+}
+
+/** Fixers one after another, then the rest in parallel. The results are in that order. */
+export async function runHooks(
+  selections: readonly Selection[],
+  context: RunContext,
+  observer: RunObserver = {},
+): Promise<HookResult[]> {
+  reserveHookPipes(selections);
+  const store = createOptionalStore();
+  const runOne = async (selection: Selection): Promise<HookResult> => {
+    observer.onStart?.(selection);
+    const startedAt = Date.now();
+    const acted = await runAction(selection, context, store).catch((error) => crash(describeError(error)));
+    const result = { ...acted, hook: selection.hook, durationMs: Date.now() - startedAt };
+    observer.onFinish?.(result);
+    return result;
+  };
+  const fixed: HookResult[] = [];
+  for (const selection of selections.filter(({ hook }) => hook.fix)) fixed.push(await runOne(selection));
+  if (fixed.length > 0) await observer.afterFixers?.(fixed);
+  return [...fixed, ...(await Promise.all(selections.filter(({ hook }) => !hook.fix).map(runOne)))];
+}
+
+async function runAction(selection: Selection, context: RunContext, store: OptionalStore): Promise<ActionResult> {
+  const { hook, problem, remark } = selection;
+  if (problem) return crash(problem);
+  if (hook.run !== undefined && hook.cache) return runCached(hook.run, selection, context, store);
+  if (hook.run !== undefined) return runCommand(prepareCommand(hook.run, selection, context), selection, context);
+  if (hook.module !== undefined) return runModule(hook.module, selection, context);
+  if (hook.agent !== undefined)
+    return (await import('../background/await-dispatch-hook.ts')).awaitDispatchHook(selection, context);
+  if (hook.context !== undefined) return { status: 'passed', verdict: { context: hook.context }, output: '' };
+  const reason = [hook.deny ?? hook.ask, remark].filter(Boolean).join(' ');
+  if (hook.deny !== undefined) return { status: 'failed', verdict: { decision: 'deny', reason }, output: '' };
+  return { status: 'passed', verdict: { decision: 'ask', reason }, output: '' };
+}
+
+function crash(cause: string): ActionResult {
+  return { status: 'crashed', verdict: {}, output: '', cause };
+}

@@ -1,0 +1,114 @@
+import { dirname } from 'node:path';
+import { dispatchActionKeys } from '../../config/agents.ts';
+import {
+  approvalDirectory,
+  isInstalled,
+  listApprovals,
+  readApproval,
+  readInForce,
+  writeApproval,
+  writeInForce,
+} from '../../config/approvals.ts';
+import {
+  actionsOf,
+  type ConfiguredHook,
+  filtersOf,
+  hookKey,
+  type LayerName,
+  type Layers,
+  listPatterns,
+} from '../../config/config.ts';
+import { configDirectories } from '../../config/config-files.ts';
+import type { ConfigOnDisk } from '../../config/read-config.ts';
+import type { Workspace } from '../../git/workspace.ts';
+import { loadConfigInForce } from '../../hooks/match/load-config.ts';
+
+export interface HookDifference {
+  name: string;
+  change: 'new' | 'changed' | 'removed';
+  /** Such as `on pre-commit, run: prettier --write {files}`. */
+  summary: string;
+}
+
+export interface ApprovalPlan {
+  /** Some file's content, or its absence, has not been approved yet. */
+  isPending: boolean;
+  /** Approving would replace a config that is in force. */
+  replacesApproved: boolean;
+  changesUserHooks: boolean;
+  differences: HookDifference[];
+  apply(): void;
+}
+
+const layerNames: readonly LayerName[] = ['repository', 'local', 'user'];
+
+export function planApproval(workspace: Workspace | undefined, config: ConfigOnDisk): ApprovalPlan {
+  const storeOf = (name: LayerName): string => approvalDirectory(name === 'user' ? undefined : workspace);
+  const inForce = loadConfigInForce(workspace);
+  const pending = layerNames.filter((name) => {
+    const source = config.sources[name];
+    return source ? !readApproval(storeOf(name), name, source.hash) : inForce.layers[name] !== undefined;
+  });
+  const hasApproved = (name: LayerName): boolean =>
+    (workspace !== undefined && isInstalled(workspace)) || listApprovals(storeOf(name)).length > 0;
+  return {
+    isPending: pending.length > 0,
+    replacesApproved: pending.some(hasApproved),
+    changesUserHooks: pending.includes('user'),
+    differences: [
+      ...listDifferences(inForce.hooks, config.hooks),
+      ...listAgentDifferences(inForce.layers, config.layers),
+    ],
+    apply() {
+      for (const name of layerNames) {
+        const source = config.sources[name];
+        const store = storeOf(name);
+        if (source && pending.includes(name)) writeApproval(store, name, source.hash, source.layer);
+        for (const directory of configDirectories(name, workspace)) {
+          const hash = source && dirname(source.path) === directory ? source.hash : undefined;
+          if (hash !== readInForce(store, name, directory)) writeInForce(store, name, directory, hash);
+          if (hash) break;
+        }
+        if (name === 'repository' && workspace) writeInForce(store, name, undefined, source?.hash);
+      }
+    },
+  };
+}
+
+function listDifferences(before: readonly ConfiguredHook[], after: readonly ConfiguredHook[]): HookDifference[] {
+  const earlier = new Map(before.map((hook) => [hookKey(hook), hook]));
+  const kept = new Set(after.map(hookKey));
+  const differing = after.filter((hook) => JSON.stringify(hook) !== JSON.stringify(earlier.get(hookKey(hook))));
+  return [
+    ...differing.map((hook): HookDifference => describe(hook, earlier.has(hookKey(hook)) ? 'changed' : 'new')),
+    ...before.filter((hook) => !kept.has(hookKey(hook))).map((hook) => describe(hook, 'removed')),
+  ];
+}
+
+function listAgentDifferences(before: Layers, after: Layers): HookDifference[] {
+  return layerNames.flatMap((layer) => {
+    const [earlier = {}, later = {}] = [before[layer]?.agents, after[layer]?.agents];
+    return Object.entries({ ...earlier, ...later }).flatMap(([name, settings]): HookDifference[] => {
+      if (JSON.stringify(earlier[name]) === JSON.stringify(later[name])) return [];
+      const change = !earlier[name] ? 'new' : later[name] ? 'changed' : 'removed';
+      return [{ name: `agents.${name}`, change, summary: listSettings(Object.entries(settings)).join('; ') }];
+    });
+  });
+}
+
+function listSettings(entries: [string, unknown][]): string[] {
+  return entries.filter(([, value]) => value !== undefined).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
+}
+
+/** Variables are named without their values, which may be secrets. */
+function describe(hook: ConfiguredHook, change: HookDifference['change']): HookDifference {
+  const filters = filtersOf(hook).map((key) => `${key}: ${listPatterns(hook, key).join(', ')}`);
+  const actions = actionsOf(hook).map((key) => `${key}: ${hook[key]?.trim()}`);
+  const options = listSettings(dispatchActionKeys.map((key) => [key, hook[key]]));
+  const variables = hook.env ? [`with ${Object.keys(hook.env).join(', ')} set`] : [];
+  return {
+    name: hook.name,
+    change,
+    summary: [`on ${hook.on.join(', ')}`, ...filters, ...variables, ...actions, ...options].join('; '),
+  };
+}

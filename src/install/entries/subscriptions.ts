@@ -1,0 +1,110 @@
+import type { ConfiguredHook } from '../../config/config.ts';
+import { isBackgroundHook } from '../../hooks/background/hook-job.ts';
+import type { ToolClass } from '../../protocol/event.ts';
+import { type AgentEventName, shorthands, toolClasses, toolEvents } from '../../protocol/event-names.ts';
+import type { Subscription } from '../../providers/contracts/setup.ts';
+import { type Provider, takesContextAfterTools } from '../../providers/provider.ts';
+
+// Sessions and turns are tracked whether or not a hook wants these.
+const bookkeepingEvents: readonly AgentEventName[] = [
+  'session-start',
+  'session-end',
+  'prompt',
+  'stop',
+  'subagent-start',
+  'subagent-stop',
+];
+
+export function listBaseSubscriptions(provider: Provider, fixedEntries: boolean): Subscription[] {
+  return Object.entries(provider.events)
+    .filter(([, { event, endsTurn }]) => endsTurn || (event && (fixedEntries || bookkeepingEvents.includes(event))))
+    .map(([native]) => ({ native }));
+}
+
+export function listHookSubscriptions(provider: Provider, hooks: readonly ConfiguredHook[]): Subscription[] {
+  return hooks.flatMap((hook) =>
+    hook.on.flatMap((name) => {
+      const shorthand = shorthands.get(name);
+      return Object.entries(provider.events).flatMap(([native, { event, also }]): Subscription[] => {
+        const isNamed = name === event || also?.some((each) => each === name) || name === `${provider.name}:${native}`;
+        if (!isNamed && !(event && shorthand?.events.includes(event))) return [];
+        const tools = event && toolEvents.includes(event) ? listTools(provider, hook, shorthand?.class) : undefined;
+        return tools?.length === 0 ? [] : [{ native, tools }];
+      });
+    }),
+  );
+}
+
+/** A background result reaches a busy session after its next tool call, whichever tool that is. */
+export function listRelaySubscriptions(provider: Provider, hooks: readonly ConfiguredHook[]): Subscription[] {
+  if (!hooks.some((hook) => isBackgroundHook(hook) && hook.relay !== 'never')) return [];
+  return Object.entries(provider.events)
+    .filter(
+      ([, { event, honours }]) => (event === 'post-tool' || event === 'tool-error') && honours.includes('context'),
+    )
+    .map(([native]) => ({ native }));
+}
+
+/** Context that a provider cannot take before a tool is given after it. */
+export function listDeferralSubscriptions(provider: Provider, hooks: readonly ConfiguredHook[]): Subscription[] {
+  if (!takesContextAfterTools(provider)) return [];
+  const speakers = hooks.filter(
+    ({ context, module, output }) => (context ?? module) !== undefined || output === 'json',
+  );
+  const after = Object.keys(provider.events).filter((native) => provider.events[native]?.event === 'post-tool');
+  return listHookSubscriptions(provider, speakers)
+    .filter(({ native }) => provider.events[native]?.defersContext)
+    .flatMap(({ tools }) => after.map((native) => ({ native, tools })));
+}
+
+/** Where git runs no hooks, a gate needs the start of each shell command, and `post-commit` its end as well. */
+export function listGitCoverSubscriptions(provider: Provider, hooks: readonly ConfiguredHook[]): Subscription[] {
+  if (!provider.skipsGitHooks) return [];
+  const standIns = (name: string): string[] => {
+    if (name === 'post-commit') return ['pre-shell', 'post-shell'];
+    return name === 'pre-commit' || name === 'pre-push' ? ['pre-shell'] : [];
+  };
+  return listHookSubscriptions(
+    provider,
+    hooks.map((hook) => ({ ...hook, on: hook.on.flatMap(standIns) })),
+  );
+}
+
+/** One for each native event, in the provider's own order, so that the same config always renders the same bytes. */
+export function mergeSubscriptions(provider: Provider, subscriptions: readonly Subscription[]): Subscription[] {
+  return Object.keys(provider.events).flatMap((native) => {
+    const wanted = subscriptions.filter((subscription) => subscription.native === native);
+    if (wanted.length === 0) return [];
+    if (wanted.some(({ tools }) => !tools)) return { native };
+    return { native, tools: [...new Set(wanted.flatMap(({ tools = [] }) => tools))].sort() };
+  });
+}
+
+export function subtractSubscriptions(
+  wanted: readonly Subscription[],
+  covered: readonly Subscription[],
+): Subscription[] {
+  return wanted.flatMap(({ native, tools }): Subscription[] => {
+    const cover = covered.find((subscription) => subscription.native === native);
+    if (cover && !cover.tools) return [];
+    const missing = tools?.filter((tool) => !cover?.tools?.includes(tool));
+    return missing?.length === 0 ? [] : [{ native, tools: missing }];
+  });
+}
+
+/** The narrowest set of native tools that holds every call the hook could match. Undefined for all. */
+function listTools(
+  provider: Provider,
+  hook: ConfiguredHook,
+  shorthandClass: ToolClass | undefined,
+): string[] | undefined {
+  const namesOf = (...classes: ToolClass[]): string[] => classes.flatMap((each) => provider.tools[each] ?? []);
+  if (shorthandClass) return namesOf(shorthandClass);
+  if (hook.command) return namesOf('shell');
+  if (hook.tool?.includes('other')) return undefined;
+  const selected = hook.tool?.flatMap((selector) => {
+    const toolClass = selector.startsWith('mcp:') ? 'mcp' : toolClasses.find((each) => each === selector);
+    return toolClass ? namesOf(toolClass) : [selector];
+  });
+  return selected ?? ((hook.files ?? hook.dir) ? namesOf('read', 'edit', 'search') : undefined);
+}

@@ -1,0 +1,64 @@
+import { stringify } from 'yaml';
+import { parseLayer } from '../../../config/parse-layer.ts';
+import { providers } from '../../../providers/table.ts';
+import { describeError } from '../../../system/errors.ts';
+
+/** A hook's keys as a person would write them. */
+export interface DraftSettings {
+  on?: string[];
+  dir?: string[];
+  files?: string[];
+  exclude?: string[];
+  command?: string[];
+  run?: string;
+  deny?: string;
+  fix?: boolean;
+  env?: Record<string, string>;
+  timeout?: string;
+  skip?: boolean;
+}
+
+export interface DraftHook extends DraftSettings {
+  /** A wish: a number is added where two hooks want the same name. */
+  name: string;
+  comment?: string;
+  /** A program that is not installed. The hook is written commented out. */
+  missing?: string;
+  /** What one person's own file changes. */
+  local?: DraftSettings;
+  isLocalOnly?: boolean;
+}
+
+export function settingsOf({ on, dir, files, exclude, command, run, deny, fix, env, timeout, skip }: DraftSettings) {
+  const entries = Object.entries({ on, dir, files, exclude, command, run, deny, fix, env, timeout, skip });
+  return Object.fromEntries(
+    entries
+      .filter(([, value]) => (Array.isArray(value) ? value.length > 0 : value !== undefined))
+      .map(([key, value]) => [key, Array.isArray(value) && value.length === 1 ? value[0] : value]),
+  );
+}
+
+/** Throws what `install` would say about this hook. */
+export function assertValid(settings: DraftSettings): void {
+  const text = stringify({ hooks: { hook: settingsOf(settings) } });
+  try {
+    parseLayer({ path: 'hook', text, hash: '' }, providers);
+  } catch (error) {
+    throw new Error(describeError(error).replace(/^.*?hooks\.hook\.?:? ?(.*?)\.?(\n.*)?$/s, '$1'));
+  }
+}
+
+export function nameUniquely(hooks: readonly DraftHook[]): DraftHook[] {
+  const taken = new Set<string>();
+  return hooks.map((hook) => {
+    const wish = hook.name
+      .replace(/[^\p{L}\p{N}.]+/gu, '-')
+      .replace(/^[-.]+|-+$/g, '')
+      .replace(/^(?!\p{L})/u, 'hook-')
+      .replace(/-$/, '');
+    let name = wish;
+    for (let count = 2; taken.has(name); count++) name = `${wish}-${count}`;
+    taken.add(name);
+    return { ...hook, name };
+  });
+}

@@ -1,0 +1,67 @@
+// The settings shape that several providers share: {"hooks": {"<Event>": [{"matcher": …, "hooks": [<handler>]}]}}.
+import { getNodeValue } from 'jsonc-parser';
+import { editJsonFile, type JsonDocument, parseDocument } from '../../system/edit/json-document.ts';
+import { appendItem, removeItem, replaceValue } from '../../system/edit/json-edit.ts';
+import type { PlannedFiles } from '../../system/edit/planned-files.ts';
+import { isEntryCommand } from './entry-command.ts';
+
+export interface HookGroup {
+  native: string;
+  matcher?: string;
+  handler: Record<string, unknown>;
+}
+
+export interface PlacedHandler extends HookGroup {
+  groupIndex: number;
+  handlerIndex: number;
+  /** Its group holds nothing else. */
+  isAlone: boolean;
+}
+
+/** Leaves exactly these entries of ours in the file. A new one goes last, so that no one else's changes place. */
+export function setHookGroups(files: PlannedFiles, path: string, wanted: readonly HookGroup[], comments = false): void {
+  const change = (document: JsonDocument): void => {
+    const ours = listHandlers(document).filter(({ handler }) => isEntryCommand(handler.command));
+    const kept = wanted.map(({ native }) => ours.find((placed) => placed.native === native && placed.isAlone));
+    for (const placed of ours.reverse()) {
+      const groupPath = ['hooks', placed.native, placed.groupIndex];
+      const group = wanted[kept.indexOf(placed)];
+      if (!group) removeItem(document, placed.isAlone ? groupPath : [...groupPath, 'hooks', placed.handlerIndex]);
+      else if (!isSameGroup(placed, group)) replaceValue(document, groupPath, renderGroup(group));
+    }
+    for (const [index, group] of wanted.entries()) {
+      if (!kept[index]) appendItem(document, ['hooks', group.native], renderGroup(group));
+    }
+  };
+  // With nothing of ours in it and nothing to add, a file is none of our business, even a broken one.
+  if (wanted.length > 0 || files.read(path)?.includes('agenthooks run')) editJsonFile(files, path, change, comments);
+}
+
+export function listHandlers(document: JsonDocument): PlacedHandler[] {
+  const { hooks } = JSON.parse(JSON.stringify(getNodeValue(parseDocument(document))));
+  return Object.entries(hooks ?? {}).flatMap(([native, groups]) =>
+    asObjects(groups).flatMap(({ matcher, hooks: handlers }, groupIndex) =>
+      asObjects(handlers).map((handler, handlerIndex, all) => ({
+        native,
+        matcher: typeof matcher === 'string' ? matcher : undefined,
+        handler,
+        groupIndex,
+        handlerIndex,
+        isAlone: all.length === 1,
+      })),
+    ),
+  );
+}
+
+function isSameGroup(a: HookGroup, b: HookGroup): boolean {
+  const { isDeepStrictEqual } = process.getBuiltinModule('node:util');
+  return a.native === b.native && a.matcher === b.matcher && isDeepStrictEqual(a.handler, b.handler);
+}
+
+function renderGroup({ matcher, handler }: HookGroup): object {
+  return { matcher, hooks: [handler] };
+}
+
+function asObjects(list: unknown): Record<string, unknown>[] {
+  return Array.isArray(list) ? list.map((item) => Object(item)) : [];
+}

@@ -1,0 +1,38 @@
+// Reading the files in which providers define MCP servers.
+import { readFileSync, statSync } from 'node:fs';
+import type { McpServer } from '../contracts/mcp.ts';
+import { readStrings } from './tool-names.ts';
+
+/** Undefined for all but a readable regular file. A flag may name a pipe, which would hold the hook for ever. */
+export function readRegularFile(path: string): string | undefined {
+  try {
+    return statSync(path).isFile() ? readFileSync(path, 'utf8') : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Undefined for text that does not parse. The parser's message is dropped, since it quotes the text. */
+export function parseSettings(
+  text: string | undefined,
+  parse: (text: string) => unknown = JSON.parse,
+): Record<string, unknown> | undefined {
+  try {
+    return text === undefined ? undefined : Object(parse(text.replace(/^\uFEFF/, '')));
+  } catch {
+    return undefined;
+  }
+}
+
+/** From the shape that most providers share: `{url}` or `{command, args}`. */
+export function readServer(name: string, definition: unknown): McpServer {
+  const [url] = readStrings(definition, 'url');
+  const [program] = readStrings(definition, 'command');
+  if (program === undefined) return { name, url };
+  const { args } = definition as { args?: unknown };
+  return { name, command: [program, ...(Array.isArray(args) ? args.map(String) : [])] };
+}
+
+export function readServers(definitions: unknown): McpServer[] {
+  return Object.entries(definitions ?? {}).map(([name, definition]) => readServer(name, definition));
+}

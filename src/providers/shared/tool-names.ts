@@ -1,0 +1,25 @@
+import type { ToolClass } from '../../protocol/event.ts';
+import { matchesWildcard, wildcardSource } from '../../system/text.ts';
+import type { Provider } from '../provider.ts';
+
+export function classifyTool(tools: Provider['tools'], name: string): ToolClass {
+  const entry = Object.entries(tools).find(([, names]) => names.some((pattern) => matchesWildcard(pattern, name)));
+  return (entry?.[0] as ToolClass | undefined) ?? 'other';
+}
+
+/** A regular expression for exactly these tool names, where `*` is a wildcard. */
+export function renderToolPattern(names: readonly string[]): string {
+  return `^(${names.map(wildcardSource).join('|')})$`;
+}
+
+/** `mcp__<server>__<tool>`. Providers replace some characters of both names, so this is a first guess. */
+export function splitMcpName(name: string): { server: string; tool: string } {
+  const [, server = '', ...rest] = name.split('__');
+  return { server, tool: rest.join('__') };
+}
+
+/** The non-empty strings that a tool's input has under these keys. */
+export function readStrings(input: unknown, ...keys: string[]): string[] {
+  const values = keys.map((key) => (input as Record<string, unknown> | null | undefined)?.[key]);
+  return values.filter((value): value is string => typeof value === 'string' && value !== '');
+}

@@ -1,0 +1,55 @@
+// What a session changed in a worktree. Each change gets a rising number, and each hook remembers the number it passed at.
+import type { WorktreeSnapshot } from '../../git/changes/worktree-changes.ts';
+import type { Store } from '../../store/store.ts';
+
+export interface SessionPlace {
+  session: string;
+  root: string;
+}
+
+export function readBaseline(store: Store, { session, root }: SessionPlace): WorktreeSnapshot | undefined {
+  const row = store.get<{ snapshot: string }>(
+    'SELECT snapshot FROM baselines WHERE session = ? AND root = ?',
+    session,
+    root,
+  );
+  return row && JSON.parse(row.snapshot);
+}
+
+export function writeBaseline(store: Store, { session, root }: SessionPlace, snapshot: WorktreeSnapshot): void {
+  store.run('INSERT OR REPLACE INTO baselines VALUES (?, ?, ?, 0)', session, root, JSON.stringify(snapshot));
+}
+
+/** A settled baseline is one whose turn ended with a stop, so that all the session's changes have been recorded. */
+export function readBaselineState(store: Store, { session, root }: SessionPlace): 'missing' | 'open' | 'settled' {
+  const row = store.get<{ settled: number }>(
+    'SELECT settled FROM baselines WHERE session = ? AND root = ?',
+    session,
+    root,
+  );
+  if (!row) return 'missing';
+  return row.settled ? 'settled' : 'open';
+}
+
+export function settleBaseline(store: Store, { session, root }: SessionPlace, settled: boolean): void {
+  store.run('UPDATE baselines SET settled = ? WHERE session = ? AND root = ?', Number(settled), session, root);
+}
+
+export function recordChanges(store: Store, { session, root }: SessionPlace, paths: readonly string[]): void {
+  const sql = 'INSERT OR REPLACE INTO changed_files (session, root, path) SELECT ?, ?, value FROM json_each(?)';
+  store.run(sql, session, root, JSON.stringify(paths));
+}
+
+export function listChangesSincePass(store: Store, { session, root }: SessionPlace, hook: string): string[] {
+  const sql = `SELECT path FROM changed_files WHERE session = ?1 AND root = ?2 AND sequence > coalesce(
+    (SELECT sequence FROM hook_passes WHERE session = ?1 AND root = ?2 AND hook = ?3), 0) ORDER BY path`;
+  return store.all<{ path: string }>(sql, session, root, hook).map(({ path }) => path);
+}
+
+export function readLatestChange(store: Store): number {
+  return store.get<{ latest: number }>('SELECT coalesce(max(sequence), 0) AS latest FROM changed_files')?.latest ?? 0;
+}
+
+export function recordPass(store: Store, { session, root }: SessionPlace, hook: string, sequence: number): void {
+  store.run('INSERT OR REPLACE INTO hook_passes VALUES (?, ?, ?, ?)', session, root, hook, sequence);
+}

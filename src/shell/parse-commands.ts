@@ -1,0 +1,112 @@
+import { type Command, forEachChild, type ParsedScript, parse, type SyntaxNode } from 'unbash';
+import { limit } from '../system/limits.ts';
+import { getWords, type SimpleCommand, toSimpleCommand } from './simple-command.ts';
+import { predictInput, predictOutput, predictSubstitution } from './streams.ts';
+import { quoteWords, unwrapCommand } from './unwrap-command.ts';
+
+/** With `tooDeep`, part of the script went unread, so `commands` may be incomplete. */
+export type ParsedCommands = { commands: SimpleCommand[]; tooDeep: boolean };
+
+type Scope = { source: string; depth: number; input: string };
+
+type Scan = ParsedCommands & {
+  pending: [SyntaxNode, Scope][];
+  /** `eval "$(…)"` shows the same text twice, which would double the work at every level. */
+  scripts: Set<string>;
+  maxDepth: number;
+  recoveries: number;
+};
+
+const MAX_RECOVERIES = 256;
+const MAY_SUBSTITUTE = /`|\$(?:[(\\]|\{[\s|])/;
+
+/** Every simple command that a script would run, the last of a list first. */
+export function parseCommands(script: string): ParsedCommands {
+  const maxDepth = limit('shellNesting', 16);
+  const scan: Scan = { commands: [], tooDeep: false, pending: [], scripts: new Set(), maxDepth, recoveries: 0 };
+  try {
+    addScript(scan, script, 0);
+    // A queue and not recursion: the tree of `1+1+…` is as deep as the text is long.
+    for (let next = scan.pending.pop(); next; next = scan.pending.pop()) visit(scan, ...next);
+  } catch {
+    // The parser itself recurses, and can exhaust the stack.
+    scan.tooDeep = true;
+  }
+  return { commands: scan.commands, tooDeep: scan.tooDeep };
+}
+
+function addScript(scan: Scan, source: string, depth: number): void {
+  if (source === '' || scan.scripts.has(source)) return;
+  scan.scripts.add(source);
+  scan.pending.push([parse(source), { source, depth, input: '' }]);
+}
+
+function visit(scan: Scan, node: SyntaxNode, outer: Scope): void {
+  let scope = outer;
+  switch (node.type) {
+    case 'Script':
+      if (scope.depth > scan.maxDepth) {
+        scan.tooDeep = true;
+        return;
+      }
+      scope = { ...scope, source: node.source ?? scope.source };
+      recover(scan, node, scope);
+      break;
+    case 'CommandExpansion':
+    case 'ArithmeticCommandExpansion':
+    case 'ProcessSubstitution':
+      scope = { ...scope, depth: scope.depth + 1 };
+      break;
+    case 'Pipeline':
+      if (node.prefixes.some(({ type }) => type === 'Time')) scan.commands.push({ program: 'time', args: [] });
+      for (const command of node.commands) {
+        scan.pending.push([command, scope]);
+        scope = { ...scope, input: predictOutput(command, scope.input) };
+      }
+      return;
+    case 'Redirected':
+      scope = { ...scope, input: predictInput(node.redirects, scope.input) };
+      break;
+    case 'Command':
+      visitCommand(scan, node, scope);
+      break;
+    case 'HereDocBody':
+      if (!MAY_SUBSTITUTE.test(node.text)) return;
+  }
+  forEachChild(node, (child) => scan.pending.push([child, scope]));
+}
+
+function visitCommand(scan: Scan, node: Command, scope: Scope): void {
+  const words = getWords(node);
+  addCommand(scan, words, { ...scope, input: predictInput(node.redirects, scope.input) }, 0);
+  const produced = predictSubstitution(node.name);
+  if (produced) addScript(scan, `${produced} ${quoteWords(words.slice(1))}`, scope.depth + 1);
+}
+
+function addCommand(scan: Scan, words: string[], scope: Scope, wrappers: number): void {
+  if (words.length === 0) return;
+  if (wrappers > scan.maxDepth) {
+    scan.tooDeep = true;
+    return;
+  }
+  const command = toSimpleCommand(words);
+  scan.commands.push(command);
+  for (const wrapped of unwrapCommand(command, scope.input)) {
+    if (typeof wrapped === 'string') addScript(scan, wrapped, scope.depth + 1);
+    else addCommand(scan, wrapped, scope, wrappers + 1);
+  }
+}
+
+/** The parser gives up at a token that Bash rejects, but zsh may accept it and run the rest. */
+function recover(scan: Scan, { errors = [], commands, pos, end }: ParsedScript, { source, depth }: Scope): void {
+  if (errors.some(({ message }) => message.includes('nesting depth'))) scan.tooDeep = true;
+  const parsedEnd = commands.at(-1)?.end ?? pos;
+  const stop = errors.findLast((error) => error.pos >= parsedEnd && error.message.startsWith('unexpected token'));
+  if (!stop) return;
+  if (++scan.recoveries > MAX_RECOVERIES) {
+    scan.tooDeep = true;
+    return;
+  }
+  const rest = source.slice(stop.pos, end);
+  addScript(scan, stop.pos > pos ? rest : rest.replace(/^[;&|()]+|^\S+/, ''), depth);
+}

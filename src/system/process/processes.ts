@@ -1,0 +1,97 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { errorCode } from '../errors.ts';
+import { askPs } from './ps.ts';
+
+/** Pids are reused, so a process is its pid together with its start time. */
+export interface ProcessIdentity {
+  pid: number;
+  /** Opaque; compare for equality only. */
+  started: string;
+}
+
+export interface ProcessInfo extends ProcessIdentity {
+  parent: number;
+  /** The program's name. Linux cuts it to 15 characters. */
+  name: string;
+}
+
+/** A zombie is gone. `hidden` is a pid that is in use and cannot be looked at, as from inside a macOS sandbox. */
+type Sighting = ProcessInfo | 'gone' | 'hidden';
+
+const unknownStart = '?';
+
+/** False on macOS, where `ps` has to be asked instead. */
+export function hasProcFiles(): boolean {
+  return existsSync('/proc/self/stat');
+}
+
+/** Undefined for a process that is gone or hidden, so it does not tell whether one is alive. */
+export function readProcess(pid: number): ProcessInfo | undefined {
+  const sighting = lookUp(pid);
+  return typeof sighting === 'string' ? undefined : sighting;
+}
+
+/** A process that has already gone gets an identity that matches none, and a hidden one any that has its pid. */
+export function identify(pid: number): ProcessIdentity {
+  const sighting = lookUp(pid);
+  return { pid, started: sighting === 'gone' ? '' : sighting === 'hidden' ? unknownStart : sighting.started };
+}
+
+/** True unless it is known to be gone. Without a start time, any process with that pid counts. */
+export function isAlive({ pid, started = unknownStart }: { pid: number; started?: string }): boolean {
+  const sighting = started === '' ? 'gone' : lookUp(pid);
+  if (typeof sighting === 'string') return sighting === 'hidden';
+  return started === unknownStart || started === sighting.started;
+}
+
+/** Ask this before sending a signal, which must never reach a stranger that has taken over the pid. */
+export function isSurelyAlive({ pid, started }: ProcessIdentity): boolean {
+  return readProcess(pid)?.started === started;
+}
+
+/** Our parent first. */
+export function* ancestors(): Generator<ProcessInfo> {
+  for (let current = readProcess(process.ppid); current; current = readProcess(current.parent)) yield current;
+}
+
+/** True for a zombie too. It needs no other program and no file, so it also answers in a sandbox. */
+export function isPidInUse(pid: number): boolean {
+  try {
+    return pid > 0 && process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'EPERM';
+  }
+}
+
+function lookUp(pid: number): Sighting {
+  if (!(pid > 0)) return 'gone';
+  const usesProcFiles = hasProcFiles();
+  try {
+    return usesProcFiles ? readFromProc(pid) : readFromPs(pid);
+  } catch (error) {
+    if (usesProcFiles && errorCode(error) === 'ENOENT') return 'gone';
+    return isPidInUse(pid) ? 'hidden' : 'gone';
+  }
+}
+
+let bootId: string | undefined;
+
+function readFromProc(pid: number): Sighting {
+  const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+  // The name is in parentheses, and may itself hold spaces and parentheses.
+  const nameEnd = stat.lastIndexOf(')');
+  const fields = stat.slice(nameEnd + 2).split(' ');
+  if (fields[0] === 'Z' || fields[0] === 'X') return 'gone';
+  // The start time counts from boot.
+  bootId ??= readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').slice(0, 8);
+  const name = stat.slice(stat.indexOf('(') + 1, nameEnd);
+  return { pid, started: `${bootId}:${fields[19]}`, parent: Number(fields[1]), name };
+}
+
+function readFromPs(pid: number): Sighting {
+  const line = askPs(pid, ['state', 'ppid', 'lstart', 'comm']);
+  const [, parent, started, program] = /^\S+\s+(\d+)\s+(.{24})\s+(.*)/.exec(line) ?? [];
+  if (line.startsWith('Z')) return 'gone';
+  return started && program ? { pid, started, parent: Number(parent), name: basename(program) } : 'hidden';
+}

@@ -1,0 +1,110 @@
+// The engine does not know that it runs in a worker. This fence gives it the caller's directory and variables, lets it
+// read files, and stops it at anything else: so a step added to the engine goes cold unless it is harmless here.
+import { errorCode } from '../system/errors.ts';
+import type { Caller } from './request.ts';
+
+/** Runs `work` as the caller. `lower` ends the fence early, but throws if the work has met it, even where it caught the error. */
+export type Fence = <Result>(caller: Caller, work: (lower: () => void) => Promise<Result>) => Promise<Result>;
+
+type Callable = (...args: unknown[]) => unknown;
+
+const fileReaders = /^(access|close|exists|fstat|lstat|read|readdir|readFile|readlink|realpath|stat)Sync$/;
+// Without node:sea, nothing in the cold bundle can load.
+const harmlessModules = new Set<unknown>(['node:sqlite', 'node:util', 'node:vm']);
+
+/** For the life of the process. `onUnknownVariable` hears of each variable that was read and not sent. */
+export function raiseFence(onUnknownVariable: (name: string) => void): Fence {
+  let isActive = false;
+  let obstacle: string | undefined;
+  const refuse = (what: string): never => {
+    obstacle ??= what;
+    throw new Error(`a warm call cannot use ${what}`);
+  };
+  const guard = (
+    owner: object,
+    names: readonly string[],
+    isHarmless: (...args: unknown[]) => boolean = () => false,
+  ): void => {
+    for (const name of names) {
+      const original: Callable = Reflect.get(owner, name);
+      const apply = (target: Callable, self: unknown, args: unknown[]): unknown =>
+        isActive && !isHarmless(...args) ? refuse(name) : Reflect.apply(target, self, args);
+      Reflect.set(owner, name, new Proxy(original, { apply }));
+    }
+  };
+
+  const fs = process.getBuiltinModule('node:fs');
+  guard(
+    fs,
+    listFunctions(fs).filter((name) => !fileReaders.test(name) && name !== 'openSync'),
+  );
+  guard(fs, ['openSync'], (_path, flags = 'r') => flags === 'r');
+  // The caller may be allowed to read what the worker is not: macOS grants folders such as Documents app by app.
+  for (const name of listFunctions(fs).filter((each) => fileReaders.test(each) || each === 'openSync')) {
+    const apply = (target: Callable, self: unknown, args: unknown[]): unknown => {
+      try {
+        return Reflect.apply(target, self, args);
+      } catch (error) {
+        if (errorCode(error) === 'EPERM' || errorCode(error) === 'EACCES') obstacle ??= name;
+        throw error;
+      }
+    };
+    Reflect.set(fs, name, new Proxy(Reflect.get(fs, name), { apply }));
+  }
+  guard(globalThis, ['fetch', 'setTimeout', 'setInterval', 'setImmediate']);
+  guard(Atomics, ['wait']);
+  guard(process, ['chdir', 'exit', 'kill', 'on', 'once']);
+  guard(process, ['getBuiltinModule'], (name) => harmlessModules.has(name));
+  // Whatever asks these means the calling process: to claim something in its name, or to look at its ancestors.
+  for (const name of ['argv', 'pid', 'ppid'] as const) {
+    const value = process[name];
+    Object.defineProperty(process, name, { get: () => (isActive ? refuse(`process.${name}`) : value) });
+  }
+
+  const borrowEnvironment = ({ variables }: Caller): NodeJS.ProcessEnv => {
+    const read = (name: string | symbol): string | undefined => {
+      if (typeof name === 'symbol') return undefined;
+      // The work goes on, so that one call finds all the variables that the next must bring.
+      if (!variables.has(name)) {
+        obstacle ??= name;
+        onUnknownVariable(name);
+      }
+      return variables.get(name);
+    };
+    const refuseAll = (): never => refuse('the whole environment');
+    return new Proxy(
+      {},
+      {
+        get: (_, name) => read(name),
+        has: (_, name) => read(name) !== undefined,
+        ownKeys: refuseAll,
+        getOwnPropertyDescriptor: refuseAll,
+        set: refuseAll,
+        deleteProperty: refuseAll,
+      },
+    );
+  };
+
+  return async (caller, work) => {
+    const { env } = process;
+    process.chdir(caller.cwd);
+    process.env = borrowEnvironment(caller);
+    [isActive, obstacle] = [true, undefined];
+    try {
+      return await work(() => {
+        if (obstacle) refuse(obstacle);
+        isActive = false;
+      });
+    } finally {
+      isActive = false;
+      process.env = env;
+      process.chdir('/');
+    }
+  };
+}
+
+function listFunctions(owner: object): string[] {
+  return Object.entries(Object.getOwnPropertyDescriptors(owner))
+    .filter(([name, { value }]) => typeof value === 'function' && /^[a-z]/.test(name))
+    .map(([name]) => name);
+}

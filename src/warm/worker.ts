@@ -1,0 +1,91 @@
+// It must be in the snapshot, to share the engine's copy of the store.
+import type { Handoff } from '../detach/handoff.ts';
+import { limit, lowerLimit } from '../system/limits.ts';
+import { answerWarm, callLimitMs, loadAhead, type ReadInvocation } from './answer-warm.ts';
+import { readBuildIdentity } from './build-identity.ts';
+import { endMark, replyMark } from './client-script.ts';
+import { raiseFence } from './fence.ts';
+import { createPremises, leaseMs, type Premises } from './premises.ts';
+import { parseHeading } from './request.ts';
+import { openSlots, type Visit } from './slots.ts';
+import { startWatchdog } from './watchdog.ts';
+
+// Left alone, V8 grows its young generation. Its optimising compilers keep much memory, and make a call no quicker.
+const frugalFlags = ['--semi-space-growth-factor=1', '--optimize-for-size', '--no-turbofan', '--no-maglev'];
+// V8 would let garbage treble the worker's own memory first.
+const callsPerCollection = 500;
+
+/** Its payload is the build that the starting call saw. Callers who are still waiting when it ends go cold. */
+export async function runWarmWorker({ payload }: Handoff, readInvocation: ReadInvocation): Promise<void> {
+  process.getBuiltinModule('node:v8').setFlagsFromString([...frugalFlags, '--expose-gc'].join(' '));
+  // Each file that a call looks for and does not find is an error, whose trace nobody reads.
+  Error.stackTraceLimit = 0;
+  for (const name of ['matchMs', 'storeBusyMs']) lowerLimit(name, callLimitMs());
+  const premises = createPremises();
+  try {
+    await serve(premises, payload.toString(), readInvocation);
+  } finally {
+    premises.vacate();
+  }
+}
+
+function serve(premises: Premises, build: string, readInvocation: ReadInvocation): Promise<void> {
+  const { promise, resolve, reject } = Promise.withResolvers<void>();
+  const variables = new Set(['AGENTHOOKS_HOME', 'HOME', 'XDG_STATE_HOME']);
+  const collectGarbage: () => void = process.getBuiltinModule('node:vm').runInNewContext('gc');
+  const fence = raiseFence((name) => /^[A-Z_][A-Z\d_]*$/i.test(name) && variables.add(name));
+  let [calls, lastCallAt, publishedCount, collectedAt] = [0, Date.now(), 0, 0];
+  const publish = (): void => {
+    premises.publish([...variables]);
+    publishedCount = variables.size;
+  };
+  // The fence and the transaction belong to the whole process, so nothing may overlap a call.
+  let queue = Promise.resolve();
+  const enqueue = (task: () => void | Promise<void>): void => {
+    queue = queue.then(task);
+    queue.catch(reject);
+  };
+  // It never settles, so that what is queued behind it is left to go cold.
+  const leave = (): Promise<never> => {
+    resolve();
+    return new Promise(() => {});
+  };
+
+  const receive = ({ slot, heading, send }: Visit): ((payload: Buffer) => void) => {
+    const caller = parseHeading(heading);
+    const ticket = { slot: `${premises.id}.${slot}`, number: ++calls };
+    const invocation = readInvocation(caller.args);
+    const greet = async (): Promise<void> => {
+      if (readBuildIdentity() !== build) return leave();
+      lastCallAt = Date.now();
+      send(`${ticket.slot}:${ticket.number}\n`);
+      if (invocation) invocation.loaded = await loadAhead(caller, fence);
+    };
+    const answer = async (payload: Buffer): Promise<void> => {
+      const isAnswered = invocation && (await answerWarm({ caller, invocation, payload, ticket, send }, fence));
+      if (variables.size > publishedCount && premises.isPublished()) publish();
+      send(isAnswered ? `${replyMark}\n` : 'cold\n');
+      premises.renewLease();
+    };
+    enqueue(greet);
+    return (marked) => enqueue(() => answer(marked.subarray(0, -endMark.length)));
+  };
+  const slots = openSlots(premises.directory, receive);
+
+  const showLife = startWatchdog(leaseMs());
+  const tick = async (): Promise<void> => {
+    const isIdle = Date.now() - lastCallAt > limit('warmIdleMs', 15 * 60_000);
+    if (isIdle || !premises.isPublished() || readBuildIdentity() !== build) return leave();
+    showLife();
+    premises.renewLease();
+    for (const slot of slots) slot.tend();
+    if (calls - collectedAt < callsPerCollection) return;
+    collectedAt = calls;
+    collectGarbage();
+  };
+  premises.renewLease();
+  publish();
+  setInterval(() => enqueue(tick), leaseMs() / 3);
+  process.on('SIGTERM', () => enqueue(leave));
+  return promise;
+}

@@ -1,0 +1,222 @@
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  truncateSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import { execaSync } from 'execa';
+import * as fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { MiB } from '../../src/system/limits.ts';
+import { releasedInstall } from '../support/released.ts';
+import { arrange, decide, forbidden, guard } from './arrange.ts';
+
+const record = {
+  on: 'pre-shell',
+  command: 'record',
+  run: 'cat >> ../events; echo "$AGENTHOOKS_WARM_TICKET" >> ../events',
+};
+const isAnotherShell = (path) => existsSync(path) && realpathSync(path) !== realpathSync('/bin/sh');
+const others = ['/bin/dash', '/bin/bash --posix', '/bin/busybox sh'];
+const shells = ['/bin/sh', ...others.filter((shell) => isAnotherShell(shell.split(' ')[0]))];
+
+function replaceWithDirectory(path) {
+  rmSync(path);
+  mkdirSync(path);
+}
+
+describe.each(shells)('under %s', (shell) => {
+  test('guards are answered warm, and a command runs once, cold, on the same payload', async () => {
+    const { sandbox, shellCall, fireWarm, fireCold, warmUp, countFirings } = await arrange({ guard, record });
+    await warmUp();
+    const options = { shell, env: { PATH: '/nonexistent' } };
+    expect(decide(await fireWarm(shellCall(forbidden, { filler: 'é'.repeat(200_000) }), options))).toBe('deny');
+    const texts = await fc.sample(fc.string({ unit: 'binary', size: 'medium' }), { seed: 1, numRuns: 200 });
+    for (const filler of [[...texts, '\nEND\n$(x) `y` \\ %s \x7f \x81'], 'x'.repeat(2 * MiB)]) {
+      sandbox.write('../events', '');
+      const [input, before] = [shellCall('record', { filler }), countFirings()];
+      expect(decide(await fireCold(`${input}\n`, { shell }))).toBeUndefined();
+      expect(JSON.parse(sandbox.read('../events')).raw).toEqual(JSON.parse(input));
+      expect(countFirings()).toBe(before + 1);
+    }
+  });
+
+  test('a bad or oversized payload gets the refusal that it gets without a worker', async () => {
+    const { shellCall, fireCold, warmUp } = await arrange();
+    await warmUp();
+    const padded = (bytes) => shellCall(forbidden).padEnd(bytes);
+    for (const input of ['', '{"session_id":', shellCall(forbidden).padEnd(33 * MiB, '\n')]) {
+      const reply = await fireCold(input, { shell });
+      expect(reply.stdout).toContain(input.length > MiB ? '32 MiB' : 'No hook ran');
+      expect(reply).toEqual(await fireCold(input, { shell, env: { AGENTHOOKS_WARM: '0' } }));
+    }
+    const limited = { shell, env: { AGENTHOOKS_TEST_LIMITS: 'payloadBytes=1000' } };
+    expect((await fireCold(padded(1001), limited)).stdout).toContain('32 MiB');
+  });
+
+  test('what the shell drops from a payload changes neither the reply nor which event it is', async () => {
+    const { shellCall, fireWarm, fireCold, warmUp } = await arrange({ guard }, { provider: 'codex' });
+    await warmUp();
+    const cold = { shell, env: { AGENTHOOKS_WARM: '0' } };
+    const withNul = `${shellCall(forbidden).replace('push', 'pu\0sh')}\0`;
+    const reply = await fireWarm(withNul, { shell });
+    expect(decide(reply)).toBe('deny');
+    expect(await fireCold(withNul, cold)).toEqual(reply);
+
+    const withNewlines = `${shellCall(forbidden, { turn_id: 'another' })}\n\n`;
+    expect(decide(await fireWarm(withNewlines, { shell }))).toBe('deny');
+    expect(decide(await fireCold(withNewlines, { ...cold, scope: 'user' }))).toBeUndefined();
+  });
+
+  test.each([
+    ['its address is cut short', ({ home }) => truncateSync(join(home, 'address.sh'), 150)],
+    ['its FIFO cannot be opened', ({ find }) => replaceWithDirectory(join(find().directory, '0.out'))],
+  ])('a guard holds when %s', async (_, spoil) => {
+    const { worker, shellCall, fire, warmUp } = await arrange();
+    await warmUp();
+    spoil(worker);
+    expect(decide(await fire(shellCall(forbidden), { shell }))).toBe('deny');
+  });
+
+  test("a cold call's hooks get none of the launcher's descriptors or settings", async () => {
+    const probe = {
+      on: 'pre-shell',
+      command: 'probe',
+      run: '{ umask; trap; ls /dev/fd/; yes | head -1; } >> ../probed 2>&1',
+    };
+    const { sandbox, shellCall, fireCold, warmUp } = await arrange({ guard, probe });
+    await warmUp();
+    await fireCold(shellCall('probe'), { shell, env: { AGENTHOOKS_WARM: '0' } });
+    const direct = sandbox.read('../probed');
+    await fireCold(shellCall('probe'), { shell });
+    expect(sandbox.read('../probed')).toBe(direct + direct);
+  });
+});
+
+test('a payload that arrives in pieces on a non-blocking stdin is read whole', async () => {
+  const { sandbox, entry, shellCall, warmUp } = await arrange();
+  await warmUp();
+  const [start, rest] = [shellCall(forbidden).slice(0, 40), shellCall(forbidden).slice(40)];
+  // Node makes a pipe non-blocking when it opens it as a stream, and being killed keeps it from undoing that.
+  const unblock = `(node -e 'process.stdin; process.kill(process.pid, 9)'; true) 2>/dev/null`;
+  const script = `{ printf %s "$1"; until [ -e ready ]; do sleep 0.1; done; sleep 1; printf %s "$2"; } | { ${unblock}; touch ready; ${entry()}; }`;
+  expect(decide(await sandbox.run('/bin/sh', ['-c', script, 'sh', start, rest]))).toBe('deny');
+});
+
+test("a cold call takes the payload in the form that every release's launcher hands it over", async () => {
+  const { sandbox, shellCall } = await arrange();
+  sandbox.write('../taken', `${shellCall(forbidden)}\n.\n`);
+  const script =
+    'AGENTHOOKS_WARM_TICKET=none agenthooks run --provider claude --event PreToolUse 3<../taken </dev/null';
+  expect(decide(await sandbox.run('/bin/sh', ['-c', script], { env: { AGENTHOOKS_WARM: '0' } }))).toBe('deny');
+});
+
+test("the first release's launcher, which loses its arguments to a worker under bash 3.2, leaves this one alone", async () => {
+  const { sandbox, shellCall, fireCold, warmUp } = await arrange();
+  await warmUp();
+  const released = releasedInstall['<home>/.local/state/agenthooks/launcher'].text;
+  sandbox.write(join(sandbox.state, 'launcher'), released);
+  expect(decide(await fireCold(shellCall(forbidden)))).toBe('deny');
+});
+
+test('a waiting message is delivered once, by a cold call', async () => {
+  const { sandbox, payload, fire, fireWarm, fireCold, warmUp } = await arrange();
+  await fire(payload('UserPromptSubmit', { prompt: 'go' }), { native: 'UserPromptSubmit' });
+  await warmUp();
+  const after = [
+    payload('PostToolUse', { tool_name: 'Bash', tool_input: { command: 'x' } }),
+    { native: 'PostToolUse' },
+  ];
+  await fireWarm(...after);
+  await sandbox.agenthooks(['relay', 'send', 'Ready now.', '--session', 'session-1', '--no-direct'], { reject: true });
+  expect((await fireCold(...after)).stdout).toContain('Ready now.');
+  expect((await fireWarm(...after)).stdout).toBe('{}\n');
+});
+
+test('a runaway pattern is left to the cold call, and the worker goes on', async () => {
+  const { worker, shellCall, fireCold, warmUp } = await arrange({
+    slow: { on: 'pre-shell', match: '^(a+)+$', deny: 'No.' },
+  });
+  const first = await warmUp();
+  expect((await fireCold(shellCall(`${'a'.repeat(60)}b`))).stdout).toContain('the limit of 2 s');
+  await warmUp();
+  expect(worker.find()).toEqual(first);
+});
+
+test('a database that a newer version has migrated is left untouched', async () => {
+  const { sandbox, shellCall, fireCold, warmUp, countFirings } = await arrange();
+  await warmUp();
+  const database = new DatabaseSync(join(sandbox.state, 'state.db'), { timeout: 30_000 });
+  database.exec('PRAGMA user_version = 999');
+  database.close();
+  const before = countFirings();
+  const reply = await fireCold(shellCall(forbidden));
+  expect([decide(reply), countFirings()]).toEqual(['deny', before]);
+  expect(reply.stdout).toContain('newer agenthooks');
+});
+
+test('git hooks and other commands keep their stdin', async () => {
+  const { sandbox, warmUp } = await arrange({ guard, refs: { on: 'post-rewrite', run: 'cat > ../refs' } });
+  await sandbox.commitAll();
+  await warmUp();
+  await sandbox.git('commit', '--amend', '-q', '-m', 'Again');
+  expect(sandbox.read('../refs')).toContain(await sandbox.git('rev-parse', 'HEAD'));
+  const script = ['-c', 'ah=$0; . "$ah"', join(sandbox.state, 'launcher'), '--version'];
+  expect((await sandbox.run('/bin/sh', script)).stdout).toMatch(/\d+\.\d+/);
+});
+
+test('no payload or variable reaches a file, and the files are private', async () => {
+  const { sandbox, worker, shellCall, fireWarm, fireCold, warmUp } = await arrange({
+    guard,
+    other: { ...record, run: 'true' },
+  });
+  Object.assign(sandbox.env, { API_KEY: 'hunter2', AGENTHOOKS_SKIP: 'hunter2' });
+  const { pid } = await warmUp();
+  await fireWarm(shellCall(`${forbidden} hunter2`));
+  await fireCold(shellCall('record hunter2'));
+  for (const name of readdirSync(sandbox.state, { recursive: true })) {
+    // A claim holds only a pid, and may be gone by now.
+    if (/\/\d+$/.test(name)) continue;
+    const stats = statSync(join(sandbox.state, name), { throwIfNoEntry: false });
+    expect((stats?.mode ?? 0) & 0o077, name).toBe(0);
+    if (stats?.isFile()) expect(readFileSync(join(sandbox.state, name)).includes('hunter2'), name).toBe(false);
+  }
+  expect(worker.find().pid).toBe(pid);
+  if (process.platform === 'linux') expect(readFileSync(`/proc/${pid}/environ`, 'utf8')).not.toContain('hunter2');
+});
+
+const canMount = !execaSync('unshare', ['-rm', 'true'], { reject: false }).failed;
+
+test.skipIf(!canMount).each([
+  ['read-only', 'mount --bind -o ro "$AGENTHOOKS_HOME" "$AGENTHOOKS_HOME"'],
+  ['on a full disk', 'cat /dev/zero > "$AGENTHOOKS_HOME/filler" 2>/dev/null'],
+])('a guard holds when the state is %s', async (_, spoil) => {
+  const { sandbox, entry, shellCall } = await arrange();
+  sandbox.write('../payload', shellCall(forbidden, { filler: 'x'.repeat(300_000) }));
+  const script = `
+    mkdir ../small && mount -t tmpfs -o size=4m none ../small && cp -a "$1" ../small/state || exit
+    export AGENTHOOKS_HOME="$PWD/../small/state" TMPDIR="$PWD/../small"
+    call() { ${entry()} <../payload; }
+    until call >/dev/null; grep -qs AGENTHOOKS_SKIP "$AGENTHOOKS_HOME"/warm/*/address.sh; do sleep 0.1; done
+    . "$AGENTHOOKS_HOME"/warm/*/address.sh
+    ${spoil}
+    call
+    kill -9 $ah_pid`;
+  expect(decide(await sandbox.run('unshare', ['-rm', 'sh', '-c', script, 'sh', sandbox.state]))).toBe('deny');
+});
+
+test.skipIf(!canMount)(
+  'a caller with another view of the file system neither uses the worker nor replaces it',
+  async () => {
+    const { worker, shellCall, fireCold, warmUp } = await arrange();
+    const first = await warmUp();
+    expect(decide(await fireCold(shellCall(forbidden), { shell: 'unshare -rm /bin/sh' }))).toBe('deny');
+    expect(worker.find()).toEqual(first);
+  },
+);
