@@ -1,6 +1,5 @@
 import { isGitEvent, toolEvents } from '../protocol/event-names.ts';
-import { findCacheProblem } from './check-cache.ts';
-import { findAgentProblem } from './check-dispatch-hook.ts';
+import { dispatchActionKeys } from './agents.ts';
 import { actionKeys, actionsOf, type HookSettings } from './config.ts';
 import { findPlaceholders, isInsideShellCode } from './placeholders.ts';
 
@@ -13,6 +12,23 @@ const fileEvents = [...toolEvents, 'pre-read', 'pre-edit', 'post-edit', 'stop', 
 const shellEvents = [...toolEvents, 'pre-shell', 'post-shell'];
 const anyToolEvents = [...shellEvents, 'pre-read', 'pre-edit', 'post-edit'];
 const hasFiles = (event: string): boolean => isGitEvent(event) || fileEvents.includes(event);
+
+// On any other, a hook judges a message, a prompt or a tool call, and not the files on disk.
+const cacheableEvents = [
+  'pre-commit',
+  'pre-merge-commit',
+  'pre-applypatch',
+  'pre-push',
+  'pre-rebase',
+  'post-commit',
+  'post-merge',
+  'post-applypatch',
+  'post-checkout',
+  'post-rewrite',
+  'post-edit',
+  'stop',
+  'subagent-stop',
+];
 
 // A filter that none of the hook's events can satisfy would make it silently dead.
 const filterNeeds: [keyof HookSettings, (event: string) => boolean, string][] = [
@@ -32,7 +48,7 @@ export function checkHook(hook: HookSettings): HookProblem[] {
 }
 
 /** A hook that works on some of its events is valid, but nobody lists an event to have nothing happen on it. */
-export function listIdleEvents(hook: HookSettings): HookProblem[] {
+export function listUnmatchableEvents(hook: HookSettings): HookProblem[] {
   return (hook.on ?? []).flatMap((event) => listUnmetNeeds(hook, [event]).slice(0, 1));
 }
 
@@ -66,8 +82,8 @@ function checkAction(hook: HookSettings): HookProblem[] {
     return [{ key: 'fix', message: 'applies to "run" and "module" only.' }];
   if (hook.async && (action === 'deny' || action === 'ask' || action === 'context'))
     return [{ key: 'async', message: `"${action}" is an answer, and a background hook gives none.` }];
-  const agentProblem = findAgentProblem(hook);
-  if (agentProblem) return [agentProblem];
+  const dispatchProblem = findDispatchProblem(hook);
+  if (dispatchProblem) return [dispatchProblem];
   const cacheProblem = hook.cache && findCacheProblem(hook);
   if (cacheProblem) return [{ key: 'cache', message: cacheProblem }];
   const script = hook.run ?? '';
@@ -80,4 +96,26 @@ function checkAction(hook: HookSettings): HookProblem[] {
       message: `a second shell would run ${shown} as code. Pass it as an argument: sh -c 'tool "$@"' sh ${shown}`,
     },
   ];
+}
+
+function findDispatchProblem(hook: HookSettings): HookProblem | undefined {
+  if (hook.agent === undefined) {
+    const key = dispatchActionKeys.find((each) => hook[each] !== undefined);
+    return key && { key, message: 'applies to "agent" only.' };
+  }
+  if (hook.prompt === undefined)
+    return { key: 'agent', message: 'needs "prompt", which says what the agent is to do.' };
+  if (hook.async === false) return { key: 'async', message: 'an agent always runs in the background.' };
+  if (hook.sandbox && hook.container !== undefined)
+    return { key: 'container', message: '"sandbox" and "container" exclude each other. Keep one.' };
+  return undefined;
+}
+
+/** Why an earlier pass could not stand in for a run of this hook, if that is so. */
+function findCacheProblem({ run, fix, files, on = [] }: HookSettings): string | undefined {
+  if (run === undefined) return 'applies to "run" only.';
+  if (fix) return 'applies to checks only, and this hook has "fix: true".';
+  if (!files) return 'needs "files", to say what the result depends on. For every file, write files: "*".';
+  const event = on.find((name) => !cacheableEvents.includes(name));
+  return event && `a result on ${event} depends on more than files. Expected only: ${cacheableEvents.join(', ')}.`;
 }

@@ -22,11 +22,11 @@ export function resolveConfigInForce(
 ): ConfigInForce {
   const layers: Layers = {};
   const notices: string[] = [];
-  const cloneStore = approvalDirectory(location);
+  const cloneApprovals = approvalDirectory(location);
   for (const name of ['repository', 'local', 'user'] as const) {
-    const store = name === 'user' ? approvalDirectory(undefined) : cloneStore;
+    const approvals = name === 'user' ? approvalDirectory(undefined) : cloneApprovals;
     for (const directory of configDirectories(name, location)) {
-      const { layer, notice } = resolveLayerOrTell(store, name, directory, predatesConfig);
+      const { layer, notice } = resolveLayerOrTell(approvals, name, directory, predatesConfig);
       if (notice) notices.push(notice);
       if (!layer) continue;
       layers[name] = layer;
@@ -45,22 +45,27 @@ function resolveLayerOrTell(...args: Parameters<typeof resolveLayer>): ResolvedL
   }
 }
 
-function resolveLayer(store: string, name: LayerName, directory: string, predatesConfig: () => boolean): ResolvedLayer {
-  const lastHere = readInForce(store, name, directory);
+function resolveLayer(
+  approvals: string,
+  name: LayerName,
+  directory: string,
+  predatesConfig: () => boolean,
+): ResolvedLayer {
+  const lastHere = readInForce(approvals, name, directory);
   let problem: string | undefined;
   try {
     const file = readConfigFile(name, directory);
-    const layer = file && readApproval(store, name, file.hash);
-    if (layer && file.hash !== lastHere) rememberInForce(store, name, directory, file.hash);
+    const layer = file && readApproval(approvals, name, file.hash);
+    if (layer && file.hash !== lastHere) rememberInForce(approvals, name, directory, file.hash);
     if (layer) return { layer };
     if (file) problem = `${nameFile(name, file.path)} has content that is not approved.`;
   } catch (error) {
     problem = describeError(error);
   }
-  const last = lastHere ?? (name === 'repository' ? readInForce(store, name) : undefined);
+  const last = lastHere ?? (name === 'repository' ? readInForce(approvals, name) : undefined);
   if (!problem && (!last || (name === 'repository' && predatesConfig()))) return {};
   problem ??= `${nameFile(name, join(directory, configNames[name][0]))} is gone.`;
-  const layer = last ? readApproval(store, name, last) : undefined;
+  const layer = last ? readApproval(approvals, name, last) : undefined;
   if (last && !layer) problem = `The stored approval of the ${name} config is damaged.`;
   const effect = layer ? 'The last approved version stays in force' : 'Its hooks do not run';
   return {
@@ -74,9 +79,9 @@ function nameFile(name: LayerName, path: string): string {
   return name === 'user' ? path : basename(path);
 }
 
-function rememberInForce(store: string, name: LayerName, directory: string, hash: string): void {
+function rememberInForce(approvals: string, name: LayerName, directory: string, hash: string): void {
   try {
-    writeInForce(store, name, directory, hash);
+    writeInForce(approvals, name, directory, hash);
   } catch {
     // The state is read-only in an agent's sandbox. The next call from outside it catches up.
   }

@@ -1,5 +1,13 @@
-import { dispatchActionKeys } from './agents.ts';
-import { actionKeys, actionsOf, type Config, type ConfiguredHook, type HookSettings, type Layers } from './config.ts';
+import { type AgentTable, dispatchActionKeys } from './agents.ts';
+import {
+  actionKeys,
+  actionsOf,
+  type Config,
+  type ConfiguredHook,
+  type HookSettings,
+  type LayerName,
+  type Layers,
+} from './config.ts';
 
 export function mergeLayers(layers: Layers): Config {
   const candidates = [
@@ -27,4 +35,14 @@ function mergeRepositoryHooks({ repository, local }: Layers): Iterable<HookSetti
     hooks.set(name, { ...overrideHook(hooks.get(name), settings), name, layer: 'local' });
   }
   return hooks.values();
+}
+
+/** Key by key, the local file over the repository's over the user's. A user's hook sees only the user's agents. */
+export function mergeAgents(layers: Layers, askingLayer?: LayerName): AgentTable {
+  const sources = askingLayer === 'user' ? [layers.user] : [layers.user, layers.repository, layers.local];
+  const agents: AgentTable = Object.create(null);
+  for (const [name, settings] of sources.flatMap((layer) => Object.entries(layer?.agents ?? {}))) {
+    agents[name] = { ...agents[name], ...settings };
+  }
+  return agents;
 }

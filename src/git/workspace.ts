@@ -13,6 +13,12 @@ export interface Workspace {
   mainRoot: string;
 }
 
+/** The part of a workspace that work on its index needs. Only one that git manages has it. */
+export interface Worktree {
+  root: string;
+  gitDirectory: string;
+}
+
 /** The worktree that holds a path. It reads git's files directly, because starting git would slow every tool call. */
 export function findWorktree(path: string): Workspace | undefined {
   for (const workspace of enclosingWorkspaces(path)) if (workspace.gitDirectory) return workspace;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { listIdleEvents } from '../config/check-hook.ts';
-import type { ConfigOnDisk } from '../config/read-config.ts';
+import { listUnmatchableEvents } from '../config/check-hook.ts';
+import type { ConfigOnDisk } from '../config/config-on-disk.ts';
 import type { Workspace } from '../git/workspace.ts';
 import { isGitEvent } from '../protocol/event-names.ts';
 import { providers } from '../providers/table.ts';
@@ -15,7 +15,7 @@ import {
   planUserFile,
 } from './entries/provider-files.ts';
 import { staysWired } from './git/homes.ts';
-import { planGitWiring } from './git/wiring.ts';
+import { planGitWiring } from './git/plan-wiring.ts';
 import { mergePlans, type Plan } from './plan.ts';
 
 /** What to write outside our own state. Without a workspace, the user's files. Without a config, what to take out. */
@@ -41,7 +41,11 @@ export async function planInstall(
       ]
     : [];
   return {
-    ...mergePlans([plan, ...gitPlans, { notes: workspace && config ? listIdleHookNotes(workspace, config) : [] }]),
+    ...mergePlans([
+      plan,
+      ...gitPlans,
+      { notes: workspace && config ? describeHooksThatNeverRun(workspace, config) : [] },
+    ]),
     remember() {
       for (const each of providerPlans) if (each.problems.length === 0) each.remember();
     },
@@ -78,11 +82,11 @@ function listLocalFiles(
 }
 
 /** The commonest complaint about hook tools is a hook that is installed and never runs. */
-function listIdleHookNotes(workspace: Workspace, { hooks, layers }: ConfigOnDisk): string[] {
+function describeHooksThatNeverRun(workspace: Workspace, { hooks, layers }: ConfigOnDisk): string[] {
   const events = hooks.filter(({ layer }) => layer !== 'user').flatMap(({ on }) => on);
   const listed = Object.values(layers).flatMap((layer) => layer.providers ?? []);
   const notes = hooks.flatMap((hook) =>
-    listIdleEvents(hook).map(({ key, message }) => `hooks.${hook.name}.${key}: ${message}`),
+    listUnmatchableEvents(hook).map(({ key, message }) => `hooks.${hook.name}.${key}: ${message}`),
   );
   if (listed.length === 0 && events.some((event) => !isGitEvent(event))) {
     notes.push(

@@ -12,14 +12,14 @@ import { hashedName } from '../system/hash.ts';
 import { statePath } from '../system/paths.ts';
 
 /** One visible difference between what is and what should be. `--check` and `--dry-run` list them and apply none. */
-export interface Change {
+export interface FileChange {
   action: 'create' | 'update' | 'remove';
   path: string;
   apply(): void;
 }
 
 export interface Plan {
-  changes: Change[];
+  changes: FileChange[];
   /** For the person. */
   notes: string[];
   /** What could not be planned. The rest is still applied, and the command fails. */
@@ -51,12 +51,12 @@ export function planEdits(edit: (files: PlannedFiles) => string[]): Partial<Plan
   }
 }
 
-export function actionOf({ before, after }: PlannedFile): Change['action'] {
+export function actionOf({ before, after }: PlannedFile): FileChange['action'] {
   if (after === undefined) return 'remove';
   return before === undefined ? 'create' : 'update';
 }
 
-function toChange(file: PlannedFile): Change {
+function toChange(file: PlannedFile): FileChange {
   const { path, after } = file;
   return {
     action: actionOf(file),

@@ -1,6 +1,6 @@
 // A settled job's evidence is its exit code and the paths that changed while it ran.
 
-import { listChanges, takeSnapshot } from '../git/changes/worktree-changes.ts';
+import { listChangedSince, takeSnapshot } from '../git/changes/snapshot.ts';
 import { findWorktree } from '../git/workspace.ts';
 import type { Job } from './job.ts';
 
@@ -14,7 +14,7 @@ export function watchWorktree(cwd: string): () => string[] | undefined {
   const root = findWorktree(cwd)?.root;
   const before = root === undefined ? undefined : unlessGitFails(() => takeSnapshot(root, env));
   return () =>
-    root && before ? unlessGitFails(() => listChanges(root, before, takeSnapshot(root, env), env)) : undefined;
+    root && before ? unlessGitFails(() => listChangedSince(root, before, takeSnapshot(root, env), env)) : undefined;
 }
 
 /** Unknown changes count as changes. */

@@ -3,7 +3,7 @@ import type { LaunchContext } from '../providers/contracts/mcp.ts';
 import type { Provider, ProviderCall } from '../providers/provider.ts';
 import type { OptionalStore } from '../store/optional-store.ts';
 import { describeCall, describeServers, findCandidates } from './known-servers.ts';
-import { maskTransport } from './mask.ts';
+import { maskEndpoint } from './mask.ts';
 import { refreshInventory } from './refresh-inventory.ts';
 
 export interface LaunchedAgent {
@@ -27,7 +27,7 @@ export async function attributeCall(
   patienceMs: number,
 ): Promise<McpCall | undefined> {
   if (!tool?.mcp) return undefined;
-  if (mcpServer?.url ?? mcpServer?.command) return { ...tool.mcp, ...maskTransport(mcpServer) };
+  if (mcpServer?.url ?? mcpServer?.command) return { ...tool.mcp, ...maskEndpoint(mcpServer) };
   const discovery = await provider.loadMcpDiscovery?.();
   if (!discovery || !launch || launch === 'unreplayable') return undefined;
   const { given = [], probe, readConfigured } = discovery.findSources(launch);

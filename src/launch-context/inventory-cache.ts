@@ -42,7 +42,7 @@ export function recordClaim(store: Store, key: string, { pid, started }: Process
   store.run(sql, pid, started, Date.now(), key);
 }
 
-export function recordSnapshot(store: Store, key: string, servers: readonly KnownServer[]): void {
+export function recordServers(store: Store, key: string, servers: readonly KnownServer[]): void {
   const sql = 'UPDATE inventories SET servers = ?, checkedAt = ?, failedAt = NULL, claimedAt = NULL WHERE key = ?';
   store.run(sql, JSON.stringify(servers), Date.now(), key);
 }

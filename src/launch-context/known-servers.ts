@@ -1,9 +1,9 @@
 import type { McpCall } from '../protocol/event.ts';
 import type { McpDiscovery, McpServer } from '../providers/contracts/mcp.ts';
-import { maskTransport, type Transport } from './mask.ts';
+import { type Endpoint, maskEndpoint } from './mask.ts';
 
 /** All that is ever kept of a server. */
-export interface KnownServer extends Transport {
+export interface KnownServer extends Endpoint {
   name: string;
   plugin?: string;
   prefix: string;
@@ -15,7 +15,7 @@ export function describeServers(servers: readonly McpServer[], { toolPrefix }: M
     name: server.name,
     plugin: server.plugin,
     prefix: toolPrefix(server.name),
-    ...maskTransport(server),
+    ...maskEndpoint(server),
   }));
 }
 

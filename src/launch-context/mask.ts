@@ -2,13 +2,13 @@ import type { McpCall } from '../protocol/event.ts';
 import type { McpServer } from '../providers/contracts/mcp.ts';
 import { quoteForShell } from '../system/text.ts';
 
-export type Transport = Pick<McpCall, 'url' | 'command'>;
+export type Endpoint = Pick<McpCall, 'url' | 'command'>;
 
 const mask = '***';
 const secretName = /token|key|secret|password|auth|header/i;
 
 /** Where a server is, in a form that is safe to store and to hand to a hook. */
-export function maskTransport({ url, command }: McpServer): Transport {
+export function maskEndpoint({ url, command }: McpServer): Endpoint {
   if (url !== undefined) return { url: maskUrl(url) };
   if (command === undefined) return {};
   if (typeof command === 'string') return { command: maskLine(command) };

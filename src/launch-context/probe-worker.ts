@@ -6,7 +6,7 @@ import { limit, MiB } from '../system/limits.ts';
 import { whileInterruptible } from '../system/process/interruption.ts';
 import { type ProcessEnding, runProcess } from '../system/process/run-process.ts';
 import { readLaunchEnvironment } from './cache-key.ts';
-import { recordFailure, recordSnapshot } from './inventory-cache.ts';
+import { recordFailure, recordServers } from './inventory-cache.ts';
 import { describeServers, type KnownServer } from './known-servers.ts';
 
 const outputLimitBytes = 8 * MiB;
@@ -16,7 +16,7 @@ export async function runProbeWorker({ payload, context }: Handoff): Promise<voi
   const { provider, key } = JSON.parse(payload.toString());
   try {
     const servers = await probeServers(provider, context as LaunchContext);
-    transact((store) => recordSnapshot(store, key, servers));
+    transact((store) => recordServers(store, key, servers));
   } catch (error) {
     transact((store) => recordFailure(store, key));
     throw error;

@@ -1,7 +1,7 @@
 // Ties the process that a worker starts to the session's generations and child work.
 import type { ChildProcess } from 'node:child_process';
 import { setTimeout } from 'node:timers/promises';
-import type { Host, Target } from '../providers/contracts/relay.ts';
+import type { Host, TargetSession } from '../providers/contracts/relay.ts';
 import { readOpenGeneration } from '../sessions/children/generation.ts';
 import {
   attachGeneration,
@@ -17,7 +17,7 @@ import type { Message } from './message.ts';
 import type { Sending } from './route.ts';
 import { holdSession, releaseSession } from './session-hold.ts';
 
-export function createHost(message: Message, target: Target, sending: Sending, signal: AbortSignal): Host {
+export function createHost(message: Message, target: TargetSession, sending: Sending, signal: AbortSignal): Host {
   const generation = createGeneration({ ...message.target, root: target.root, cwd: target.cwd });
   const session = sessionKey(message.target);
   /** A turn may be open that is not ours, since this server also runs what a later worker queues for the session. */

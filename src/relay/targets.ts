@@ -1,7 +1,7 @@
 // What the relay knows of a session: whether it is there, how to reach it, and how often it has been woken.
 
 import { isConfined } from '../jobs/confinement.ts';
-import type { Address, Target } from '../providers/contracts/relay.ts';
+import type { Address, TargetSession } from '../providers/contracts/relay.ts';
 import { readGeneration } from '../sessions/children/generation.ts';
 import { readSession, type Session, sessionKey, sessionProcess } from '../sessions/session.ts';
 import type { Store } from '../store/store.ts';
@@ -9,7 +9,7 @@ import { limit } from '../system/limits.ts';
 import { isAlive } from '../system/process/processes.ts';
 import type { Draft } from './message.ts';
 
-export interface KnownTarget extends Target {
+export interface KnownTarget extends TargetSession {
   isBusy: boolean;
   turn: number;
   mayWake: boolean;
@@ -55,7 +55,7 @@ export function resetWakeUps(store: Store, session: string): void {
 }
 
 /** A session that is not on record has been pruned. One whose process is gone has ended, whether or not it said so. */
-function stateOf(store: Store, session: Session | undefined): Target['state'] {
+function stateOf(store: Store, session: Session | undefined): TargetSession['state'] {
   if (!session) return 'ended';
   // A relay worker's server keeps a session open without showing in its record.
   const generation = readGeneration(store, session.key);

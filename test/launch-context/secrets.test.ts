@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { maskTransport } from '../../src/launch-context/mask.ts';
+import { maskEndpoint } from '../../src/launch-context/mask.ts';
 import { createStandIn } from './stand-in.ts';
 
 const findSecrets = async ({ sandbox }) => (await sandbox.run('grep', ['-rla', 'S3CRET', sandbox.state])).stdout;
@@ -71,7 +71,7 @@ test.for([
   ['run --config {"a": 1, "apiKey": "x"} --port 1', 'run --config *** --port 1'],
   ['run --config={"a": 1, "apiKey": "x"}', 'run --config=***'],
 ])('%j is shown as %s', ([command, masked]) => {
-  expect(maskTransport({ name: 'any', command })).toEqual({ command: masked });
+  expect(maskEndpoint({ name: 'any', command })).toEqual({ command: masked });
 });
 
 test("a secret flag's value never survives, whatever stands around it", () => {
@@ -80,8 +80,8 @@ test("a secret flag's value never survives, whatever stands around it", () => {
   const secret = fc.string().map((text) => `S3CRET${text.replaceAll('-', '')}S3CRET`);
   const property = fc.property(words, flag, fc.boolean(), secret, words, (before, name, isJoined, value, after) => {
     const command = ['run', ...before, ...(isJoined ? [`${name}=${value}`] : [name, value]), ...after];
-    expect(maskTransport({ name: 'any', command }).command).not.toContain('S3CRET');
-    expect(maskTransport({ name: 'any', command: command.join(' ') }).command).not.toContain('S3CRET');
+    expect(maskEndpoint({ name: 'any', command }).command).not.toContain('S3CRET');
+    expect(maskEndpoint({ name: 'any', command: command.join(' ') }).command).not.toContain('S3CRET');
   });
   fc.assert(property, { seed: 1, numRuns: 2000 });
 });

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentTable } from '../../config/agents.ts';
 import type { Layers } from '../../config/config.ts';
-import { mergeAgents } from '../../config/merge-agents.ts';
+import { mergeAgents } from '../../config/merge-layers.ts';
 import { isBuiltInAgent } from '../../dispatch/plan/find-agent.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { loadConfigInForce } from '../../hooks/match/load-config.ts';
@@ -19,7 +19,7 @@ export async function loadAgents(
   const approved = loadConfigInForce(workspace);
   if (approved.notices.length === 0) return { agents: mergeAgents(approved.layers), warnings: [] };
   const isFamiliar = (layers: Layers): boolean => isBuiltInAgent(name) || name in mergeAgents(layers);
-  const { readConfig } = await import('../../config/read-config.ts');
+  const { readConfig } = await import('../../config/config-on-disk.ts');
   let onDisk: Layers;
   try {
     onDisk = readConfig(workspace, providers).layers;

@@ -1,6 +1,6 @@
 import { relative, resolve } from 'node:path';
 import { describeUnknownEvent, listEventNames } from '../../config/catalog.ts';
-import { readConfig } from '../../config/read-config.ts';
+import { readConfig } from '../../config/config-on-disk.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { listLikelyChanges } from '../../hooks/git/manual-changes.ts';
 import { type Explanation, explainHooks } from '../../hooks/match/explain-hooks.ts';

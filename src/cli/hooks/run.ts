@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describeUnknownEvent, listEventNames } from '../../config/catalog.ts';
 import type { ConfiguredHook } from '../../config/config.ts';
-import { readConfig } from '../../config/read-config.ts';
+import { readConfig } from '../../config/config-on-disk.ts';
 import { listFiles } from '../../git/changes/changes.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { noChanges } from '../../hooks/git/event-changes.ts';

@@ -1,10 +1,10 @@
 import { isInstalled } from '../../config/approvals.ts';
 import { findConfigPaths } from '../../config/config-files.ts';
-import { readConfig } from '../../config/read-config.ts';
+import { readConfig } from '../../config/config-on-disk.ts';
 import type { Workspace } from '../../git/workspace.ts';
-import { planApproval } from '../../install/clone/approve.ts';
-import { claimIdentity } from '../../install/clone/identity.ts';
+import { claimIdentity } from '../../install/clone/claim-identity.ts';
 import { findReasonToSkip } from '../../install/clone/package-script.ts';
+import { planApproval } from '../../install/clone/plan-approval.ts';
 import { mendWiring } from '../../install/git/mend-wiring.ts';
 import { registerExecutable } from '../../install/launcher/launcher.ts';
 import { mergePlans } from '../../install/plan.ts';

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { isInstalled } from '../../config/approvals.ts';
 import { findConfigPaths } from '../../config/config-files.ts';
-import { readConfig } from '../../config/read-config.ts';
+import { readConfig } from '../../config/config-on-disk.ts';
 import { loadAndRecordIdleHooks } from '../../hooks/git/idle-record.ts';
-import { planApproval } from '../../install/clone/approve.ts';
-import { claimIdentity } from '../../install/clone/identity.ts';
+import { claimIdentity } from '../../install/clone/claim-identity.ts';
 import { isPackageInstallScript } from '../../install/clone/package-script.ts';
+import { planApproval } from '../../install/clone/plan-approval.ts';
 import { mendEveryClone, recordWiring } from '../../install/git/mend-wiring.ts';
 import { isLauncherCurrent, registerExecutable } from '../../install/launcher/launcher.ts';
 import { recordInstallPath } from '../../install/launcher/record-path.ts';

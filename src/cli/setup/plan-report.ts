@@ -1,5 +1,5 @@
-import type { HookDifference } from '../../install/clone/approve.ts';
-import type { Change, Plan } from '../../install/plan.ts';
+import type { HookDifference } from '../../install/clone/plan-approval.ts';
+import type { FileChange, Plan } from '../../install/plan.ts';
 import { describeError } from '../../system/errors.ts';
 import { displayPath } from '../../system/paths.ts';
 import { warn } from '../../system/stdio.ts';
@@ -51,7 +51,7 @@ export function printPlan(options: JsonOption, { plan, applied, hooks = [], clos
   for (const problem of problems) warn(problem);
 }
 
-export function describeChange({ action, path }: Omit<Change, 'apply'>, applied: boolean): string {
+export function describeChange({ action, path }: Omit<FileChange, 'apply'>, applied: boolean): string {
   return `${applied ? pastTense[action] : `Would ${action}`} ${displayPath(path)}`;
 }
 

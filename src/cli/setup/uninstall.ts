@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { approvalDirectory } from '../../config/approvals.ts';
-import { claimIdentity, mayBeCopy } from '../../install/clone/identity.ts';
+import { detachFromOriginal } from '../../install/clone/claim-identity.ts';
 import { writeExecutableTable } from '../../install/launcher/launcher.ts';
 import { planInstall } from '../../install/plan-install.ts';
 import { stopWarmWorkers } from '../../warm/supervise.ts';
@@ -25,7 +25,7 @@ async function uninstall(options: UninstallOptions): Promise<number> {
   const workspace = options.user ? undefined : findCurrentWorkspace();
   if (existsSync(approvalDirectory(workspace)))
     requirePerson(options, 'removing the approved hooks', `uninstall${options.user ? ' --user' : ''}`);
-  if (workspace && mayBeCopy(workspace)) claimIdentity(workspace, mayBeCopy);
+  if (workspace) detachFromOriginal(workspace);
   // Found first, because the plan takes away the clone's id.
   const approvals = approvalDirectory(workspace);
   const plan = await planInstall(workspace, undefined, false);

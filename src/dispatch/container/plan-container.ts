@@ -4,7 +4,7 @@ import { hashedName } from '../../system/hash.ts';
 import { isInside } from '../../system/paths.ts';
 import { findProgram } from '../../system/process/find-program.ts';
 import { containerHome } from '../plan/environment.ts';
-import type { Agent } from '../plan/find-agent.ts';
+import type { AgentDefinition } from '../plan/find-agent.ts';
 import { checkHoldsNoState, listGitDirectories } from '../plan/roots.ts';
 import { runsPath } from '../plan/run-directories.ts';
 import type { ContainerPlan, DispatchRequest } from '../types.ts';
@@ -12,7 +12,7 @@ import type { ContainerPlan, DispatchRequest } from '../types.ts';
 const runtimes = ['container', 'docker', 'podman'];
 
 interface Subject {
-  agent: Agent;
+  agent: AgentDefinition;
   workspace: Workspace;
   configDirectory: string | undefined;
   token: string;

@@ -3,7 +3,7 @@ import type { Environment } from '../../providers/contracts/dispatch.ts';
 import { listUnboundVariables } from '../../sessions/identity/unbound-environment.ts';
 import { statePath } from '../../system/paths.ts';
 import type { BuildCache, DispatchRequest, HomePlan, LaunchPlan } from '../types.ts';
-import type { Agent } from './find-agent.ts';
+import type { AgentDefinition } from './find-agent.ts';
 
 export const containerHome = '/home/agent';
 
@@ -14,7 +14,7 @@ export function inheritEnvironment(request: DispatchRequest, directory: string):
 }
 
 interface HostPlaces {
-  agent: Agent;
+  agent: AgentDefinition;
   home: HomePlan;
   directory: string;
   scratch: string;
@@ -42,7 +42,7 @@ export function hostEnvironment(inherited: Environment, places: HostPlaces): Env
   };
 }
 
-export function containerEnvironment(request: DispatchRequest, { apiKeyVariables }: Agent): Environment {
+export function containerEnvironment(request: DispatchRequest, { apiKeyVariables }: AgentDefinition): Environment {
   return { ...pick(request.inherited, [...apiKeyVariables, ...(request.envForward ?? [])]), ...request.env };
 }
 

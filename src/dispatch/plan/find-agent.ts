@@ -5,7 +5,7 @@ import { findProvider, providers } from '../../providers/table.ts';
 import { realHomeDirectory } from '../../system/paths.ts';
 import { describeCustomAgent } from './custom-agent.ts';
 
-export interface Agent extends ProviderDispatch {
+export interface AgentDefinition extends ProviderDispatch {
   name: string;
   settings: AgentSettings;
 }
@@ -15,7 +15,7 @@ export function isBuiltInAgent(name: string): boolean {
 }
 
 /** `root` is where a relative command starts. */
-export async function findAgent(name: string, agents: AgentTable, root: string): Promise<Agent> {
+export async function findAgent(name: string, agents: AgentTable, root: string): Promise<AgentDefinition> {
   const settings = agents[name] ?? {};
   const builtIn = describesArguments(settings) ? undefined : await findProvider(name)?.loadDispatch?.();
   const command = settings.command ?? builtIn?.program;

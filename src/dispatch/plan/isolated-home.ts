@@ -7,7 +7,7 @@ import { listDirectory, resolveRealPath, unlessMissing, writeFileAtomically } fr
 import { makePrivateDirectory, realHomeDirectory } from '../../system/paths.ts';
 import type { HomePlan } from '../types.ts';
 import { containerHome } from './environment.ts';
-import type { Agent } from './find-agent.ts';
+import type { AgentDefinition } from './find-agent.ts';
 import { loadGuardEntries } from './guard-entries.ts';
 
 const instructionEntries = ['.anthropic', '.agents', '.agent'];
@@ -38,7 +38,7 @@ export async function planHome(path: string, env: Environment, reader: string | 
 /** A container gets the real config directory, whole. A read-only run in it is pointed at a copy in its staging. */
 export function planContainedHome(
   path: string,
-  { name, configDirectory }: Agent,
+  { name, configDirectory }: AgentDefinition,
   env: Environment,
 ): HomePlan | undefined {
   if (!configDirectory?.readOnlyIsolation) return undefined;

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { workspaceAt } from '../../git/workspace.ts';
+import { depthLimit, readDepth } from '../../jobs/depth.ts';
 import type { Environment } from '../../providers/contracts/dispatch.ts';
 import { findProvider } from '../../providers/table.ts';
 import { resolveRealPath, unlessMissing } from '../../system/files.ts';
@@ -9,14 +10,14 @@ import { findProgram } from '../../system/process/find-program.ts';
 import { planContainer } from '../container/plan-container.ts';
 import { checkInstructions } from '../prompt/instruction-files.ts';
 import { keepFromBeingCommand, resolvePrompt } from '../prompt/resolve-prompt.ts';
+import type { AgentDetails } from '../run/agent-details.ts';
 import { planDeliveries } from '../run/deliveries.ts';
 import type { DispatchRequest, LaunchPlan } from '../types.ts';
 import { planBuildCache } from './build-cache.ts';
 import { containerEnvironment, hostEnvironment, inheritEnvironment, jobEnvironment } from './environment.ts';
-import { type Agent, findAgent } from './find-agent.ts';
+import { type AgentDefinition, findAgent } from './find-agent.ts';
 import { loadGuardEntries } from './guard-entries.ts';
 import { locateConfigDirectory, planContainedHome, planHome } from './isolated-home.ts';
-import { readNesting } from './nesting.ts';
 import { checkOptions } from './options.ts';
 import { planRoots } from './roots.ts';
 import { runsPath } from './run-directories.ts';
@@ -76,13 +77,22 @@ export async function planLaunch(asked: DispatchRequest): Promise<LaunchPlan> {
   };
 }
 
+/** The depth and the parent job of a dispatch from this environment. Under a read-only one, it is read-only too. */
+function readNesting(env: NodeJS.ProcessEnv): { depth: number; readOnly: boolean; parent?: string } {
+  const { depth, parent } = readDepth<Partial<AgentDetails>>(env);
+  if (depth > depthLimit)
+    throw new Error(`this dispatch would be at depth ${depth}, over the nesting limit of ${depthLimit}.`);
+  const readOnly = env.AGENTHOOKS_DISPATCH === 'read-only' || parent?.details?.readOnly === true;
+  return { depth, readOnly, parent: parent?.id };
+}
+
 function resolveDirectory(path: string): string {
   const stats = unlessMissing(() => statSync(path));
   if (!stats?.isDirectory()) throw new Error(`the directory ${path} ${stats ? 'is a file' : 'does not exist'}.`);
   return resolveRealPath(path);
 }
 
-function chooseModel(request: DispatchRequest, { settings }: Agent): { model?: string; lowEffort: boolean } {
+function chooseModel(request: DispatchRequest, { settings }: AgentDefinition): { model?: string; lowEffort: boolean } {
   const budgetModel = request.budget && request.model === undefined ? settings.budgetModel : undefined;
   return {
     model: request.model ?? budgetModel ?? settings.model,
@@ -90,7 +100,7 @@ function chooseModel(request: DispatchRequest, { settings }: Agent): { model?: s
   };
 }
 
-function requireProgram({ name, program }: Agent, { PATH }: Environment): string {
+function requireProgram({ name, program }: AgentDefinition, { PATH }: Environment): string {
   const path = findProgram(program, PATH);
   if (path) return path;
   const problem = program.includes('/') ? 'is not an executable file' : 'is not on PATH';

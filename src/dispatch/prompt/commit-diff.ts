@@ -19,7 +19,7 @@ export interface CommitDiff {
 }
 
 /** Paths are Latin-1, so that any bytes go back to git as they came. */
-interface Change {
+interface DiffEntry {
   /** The parent's mode and id for `source`. */
   before: string;
   status: string;
@@ -57,9 +57,9 @@ export function readCommitDiff(root: string, commit: string, filter: DiffFilter,
   }
 }
 
-function parseChanges(output: Buffer): Change[] {
+function parseChanges(output: Buffer): DiffEntry[] {
   const fields = output.toString('latin1').split('\0').slice(0, -1).values();
-  const changes: Change[] = [];
+  const changes: DiffEntry[] = [];
   for (const record of fields) {
     const [mode, , id, , [status = ''] = ''] = record.slice(1).split(' ');
     const source = fields.next().value ?? '';
@@ -70,7 +70,7 @@ function parseChanges(output: Buffer): Change[] {
 }
 
 /** The input of `git update-index --index-info` that takes the hidden sides of a change back. */
-function listUndoings({ before, status, source, path }: Change, { isWanted, isWithheld }: DiffFilter): string[] {
+function listUndoings({ before, status, source, path }: DiffEntry, { isWanted, isWithheld }: DiffFilter): string[] {
   const decode = (name: string): string => Buffer.from(name, 'latin1').toString();
   const isSecret = [...new Set([source, path])].map(decode).some(isWithheld);
   const absent = `${absentMode} ${before.slice(absentMode.length + 1)}`;

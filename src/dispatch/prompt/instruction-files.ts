@@ -5,7 +5,7 @@ import { listProjectFolders } from '../../providers/contracts/dispatch.ts';
 import { readRegularFile } from '../../providers/shared/mcp-files.ts';
 import { resolveRealPath } from '../../system/files.ts';
 import { displayPath } from '../../system/paths.ts';
-import type { Agent } from '../plan/find-agent.ts';
+import type { AgentDefinition } from '../plan/find-agent.ts';
 import type { DispatchRequest } from '../types.ts';
 
 const commonNames = ['AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md', 'GEMINI.md', '.github/copilot-instructions.md'];
@@ -21,7 +21,7 @@ export function pointToInstructions(directory: string): string[] {
 
 /** Where it cannot be done, throws if one of them leads to a file that a guard keeps from agents. */
 export function checkInstructions(
-  { name, forcedInstructions }: Agent,
+  { name, forcedInstructions }: AgentDefinition,
   { directory, findReadGuard }: DispatchRequest,
 ): void {
   if (!forcedInstructions) return;

@@ -1,13 +1,13 @@
 import { readSync } from 'node:fs';
 import { KiB } from '../../system/limits.ts';
-import { readRegularFile } from './deliveries.ts';
+import { readUntrustedFile } from './deliveries.ts';
 
 /** Copies what the agent appends to its log file into the job's. The function that it returns copies the rest and stops. */
 export function followAgentLog(path: string | undefined, log: (chunk: Buffer) => void): () => void {
   if (path === undefined) return () => {};
   let offset = 0;
   const copy = (): void =>
-    readRegularFile(path, (descriptor) => {
+    readUntrustedFile(path, (descriptor) => {
       for (;;) {
         const chunk = Buffer.allocUnsafe(64 * KiB);
         const length = readSync(descriptor, chunk, 0, chunk.length, offset);

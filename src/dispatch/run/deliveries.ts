@@ -13,12 +13,17 @@ import { dirname, join, resolve } from 'node:path';
 import { describeError } from '../../system/errors.ts';
 import { resolveRealPath, unlessMissing, writeFileAtomically } from '../../system/files.ts';
 import { isInside } from '../../system/paths.ts';
-import type { Agent } from '../plan/find-agent.ts';
+import type { AgentDefinition } from '../plan/find-agent.ts';
 import type { Delivery, DispatchRequest } from '../types.ts';
 
 export function planDeliveries(
   { outputFile, resultFile, readOnly }: DispatchRequest,
-  { agent, directory, scratch, contained }: { agent: Agent; directory: string; scratch: string; contained: boolean },
+  {
+    agent,
+    directory,
+    scratch,
+    contained,
+  }: { agent: AgentDefinition; directory: string; scratch: string; contained: boolean },
 ): Delivery[] {
   const plan = (option: Delivery['option'], path: string, stagedName: string, fromAnswer: boolean): Delivery => {
     const requested = resolve(directory, path);
@@ -45,7 +50,7 @@ export function deliverResults(deliveries: readonly Delivery[], answer: string):
   for (const { option, requested, parent, written, fromAnswer } of deliveries) {
     try {
       if (fromAnswer) stageAnswer(written, answer);
-      const content = readRegularFile(written, (descriptor) => readFileSync(descriptor));
+      const content = readUntrustedFile(written, (descriptor) => readFileSync(descriptor));
       if (!content || content.toString().trim() === '') {
         const problem = content ? 'is blank' : 'is missing or not a regular file';
         report.warnings.push(`the agent's ${option} ${problem}, so nothing was delivered to ${requested}.`);
@@ -65,7 +70,7 @@ export function deliverResults(deliveries: readonly Delivery[], answer: string):
 }
 
 /** For a path that the agent controls. A link could lead to a secret, and opening a FIFO would never return. */
-export function readRegularFile<Value>(path: string, read: (descriptor: number) => Value): Value | undefined {
+export function readUntrustedFile<Value>(path: string, read: (descriptor: number) => Value): Value | undefined {
   let descriptor: number;
   try {
     descriptor = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);

@@ -13,7 +13,7 @@ import { keepRefreshedFiles } from '../plan/isolated-home.ts';
 import type { LaunchPlan } from '../types.ts';
 import { type AgentDetails, describePlan } from './agent-details.ts';
 import { followAgentLog } from './agent-log.ts';
-import { deliverResults, readRegularFile } from './deliveries.ts';
+import { deliverResults, readUntrustedFile } from './deliveries.ts';
 import { resolveLaunchCommand } from './launch-command.ts';
 import { prepareLaunch } from './prepare-launch.ts';
 import { type Conclusion, createTranscript } from './transcript.ts';
@@ -79,7 +79,7 @@ async function launch(
   // A file from an earlier run is not this run's answer.
   const isFresh = readChangeTime() !== changedBefore;
   const filed =
-    plan.answerFile && isFresh && !provider && readRegularFile(plan.answerFile, (file) => readFileSync(file, 'utf8'));
+    plan.answerFile && isFresh && !provider && readUntrustedFile(plan.answerFile, (file) => readFileSync(file, 'utf8'));
   if (filed && filed !== conclusion.answer) Object.assign(conclusion, { answer: filed, isLogged: false });
   if (!conclusion.isLogged) job.log(`${conclusion.answer.trimEnd()}\n`);
   return { ...conclusion, ending };

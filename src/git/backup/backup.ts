@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import { hashedName } from '../../system/hash.ts';
-import type { Checkout } from '../changes/restage.ts';
+import type { Worktree } from '../workspace.ts';
 
 /** One run's directory, in the worktree's own git directory. While it exists, no other run touches the worktree. */
-export interface Backup extends Checkout {
+export interface Backup extends Worktree {
   directory: string;
   /** Takes the directory away once it is spent, sooner than we could delete it. */
   takeAway?: () => void;
@@ -42,7 +42,7 @@ export function versionPath(backup: Backup, version: Version, path: string): str
 }
 
 /** Git's paths need no normalising, and `join` would take a good part of a commit's time. */
-export function worktreePath({ root }: Checkout, path: string): string {
+export function worktreePath({ root }: Worktree, path: string): string {
   return `${root}/${path}`;
 }
 

@@ -3,8 +3,8 @@ import { basename, dirname, join } from 'node:path';
 import { listDirectory, unlessMissing } from '../../system/files.ts';
 import { limit } from '../../system/limits.ts';
 import { isAlive, readProcess } from '../../system/process/processes.ts';
-import type { Checkout } from '../changes/restage.ts';
 import { makeSharedDirectory } from '../repository/shared-files.ts';
+import type { Worktree } from '../workspace.ts';
 import type { Backup } from './backup.ts';
 import { statIfPresent } from './file-copies.ts';
 
@@ -12,11 +12,11 @@ import { statIfPresent } from './file-copies.ts';
 export const backupsFolder = 'agenthooks/backup';
 
 /** Runs the work as the only run in this worktree. A second one would take hidden files for fully staged ones. */
-export async function withBackup<Result>(checkout: Checkout, work: (backup: Backup) => Promise<Result>) {
-  const backup = { ...checkout, directory: ownDirectory(checkout) };
-  makeSharedDirectory(join(checkout.gitDirectory, dirname(backupsFolder)));
+export async function withBackup<Result>(worktree: Worktree, work: (backup: Backup) => Promise<Result>) {
+  const backup = { ...worktree, directory: ownDirectory(worktree) };
+  makeSharedDirectory(join(worktree.gitDirectory, dirname(backupsFolder)));
   mkdirSync(backup.directory, { recursive: true });
-  const rival = listRuns(checkout).find((directory) => directory !== backup.directory && isRunning(directory));
+  const rival = listRuns(worktree).find((directory) => directory !== backup.directory && isRunning(directory));
   if (rival) {
     discardBackup(backup);
     const { pid } = parseOwner(rival);
@@ -31,15 +31,15 @@ export async function withBackup<Result>(checkout: Checkout, work: (backup: Back
 }
 
 /** Takes over the backups of runs that died. Of several processes that try at once, one gets each. */
-export function* claimAbandonedBackups(checkout: Checkout): Generator<Backup> {
-  for (const abandoned of listRuns(checkout).filter((directory) => !isRunning(directory))) {
-    const directory = ownDirectory(checkout);
+export function* claimAbandonedBackups(worktree: Worktree): Generator<Backup> {
+  for (const abandoned of listRuns(worktree).filter((directory) => !isRunning(directory))) {
+    const directory = ownDirectory(worktree);
     const claimed = unlessMissing(() => {
       touch(abandoned);
       renameSync(abandoned, directory);
       return true;
     });
-    if (claimed) yield { ...checkout, directory };
+    if (claimed) yield { ...worktree, directory };
   }
 }
 
@@ -59,14 +59,14 @@ export function removeIfEmpty(directory: string): void {
   }
 }
 
-function listRuns({ gitDirectory }: Checkout): string[] {
+function listRuns({ gitDirectory }: Worktree): string[] {
   const parent = join(gitDirectory, backupsFolder);
   const names = listDirectory(parent);
   return names.filter((name) => /^\d+_/.test(name)).map((name) => join(parent, name));
 }
 
 /** The name says who owns it, so that a directory and its owner appear, and change, in one step. */
-function ownDirectory({ gitDirectory }: Checkout): string {
+function ownDirectory({ gitDirectory }: Worktree): string {
   const started = Buffer.from(readProcess(process.pid)?.started ?? '').toString('hex');
   return join(gitDirectory, backupsFolder, [process.pid, started, pidNamespace(), process.hrtime.bigint()].join('_'));
 }

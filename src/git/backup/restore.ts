@@ -2,7 +2,7 @@ import { unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeError } from '../../system/errors.ts';
 import { pathExists, readJsonIfPresent } from '../../system/files.ts';
-import type { Checkout } from '../changes/restage.ts';
+import type { Worktree } from '../workspace.ts';
 import { type Backup, type Manifest, type Milestone, milestonePath, versionFolder, versionPath } from './backup.ts';
 import { statIfPresent } from './file-copies.ts';
 import { endProcessesOfRun } from './orphans.ts';
@@ -14,9 +14,9 @@ type RunEnding = 'ended' | 'interrupted' | 'crashed';
 const parallelMerges = 8;
 
 /** Brings back what crashed runs had hidden in this worktree. */
-export async function recoverAbandonedWork(checkout: Checkout): Promise<Settlement[]> {
+export async function recoverAbandonedWork(worktree: Worktree): Promise<Settlement[]> {
   const settlements: Settlement[][] = [];
-  for (const backup of claimAbandonedBackups(checkout)) settlements.push(await restoreUnstagedWork(backup, 'crashed'));
+  for (const backup of claimAbandonedBackups(worktree)) settlements.push(await restoreUnstagedWork(backup, 'crashed'));
   return settlements.flat();
 }
 

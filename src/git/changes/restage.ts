@@ -3,42 +3,38 @@ import { basename, join, resolve } from 'node:path';
 import { limit, MiB } from '../../system/limits.ts';
 import { sleepSync } from '../../system/stdio.ts';
 import { joinWithNul, outputOf, tryGit } from '../run-git.ts';
+import type { Worktree } from '../workspace.ts';
 import type { StagedChanges } from './staged-changes.ts';
 
-export interface Checkout {
-  root: string;
-  gitDirectory: string;
-}
-
 /** Under `commit -a` and `commit <paths>`, git commits from an index of its own, and drops it if the commit fails. */
-export function findTemporaryIndex({ root, gitDirectory }: Checkout): string | undefined {
+export function findTemporaryIndex({ root, gitDirectory }: Worktree): string | undefined {
   const index = process.env.GIT_INDEX_FILE && resolve(root, process.env.GIT_INDEX_FILE);
   return index && index !== join(gitDirectory, 'index') ? index : undefined;
 }
 
 /** Stages the worktree's content of these paths for the commit in progress. */
-export function restage(checkout: Checkout, paths: readonly string[], flagged: StagedChanges['flagged']): void {
+export function restage(worktree: Worktree, paths: readonly string[], flagged: StagedChanges['flagged']): void {
   const wanted = new Set(paths);
   const flags = Object.entries(flagged).map(([flag, all]) => ({ flag, paths: all.filter((path) => wanted.has(path)) }));
-  for (const index of indexesToUpdate(checkout)) {
+  for (const index of indexesToUpdate(worktree)) {
     // A git that was stopped has removed its temporary index. Writing it again would leave the repository locked.
     if (!existsSync(index)) throw new Error('git stopped before the fixes could be staged');
-    for (const { flag, paths } of flags) updateIndex(checkout, index, [`--no-${flag}`], paths);
+    for (const { flag, paths } of flags) updateIndex(worktree, index, [`--no-${flag}`], paths);
     try {
-      updateIndex(checkout, index, ['--add', '--remove'], paths);
+      updateIndex(worktree, index, ['--add', '--remove'], paths);
     } finally {
-      for (const { flag, paths } of flags) updateIndex(checkout, index, [`--${flag}`], paths);
+      for (const { flag, paths } of flags) updateIndex(worktree, index, [`--${flag}`], paths);
     }
   }
 }
 
-function indexesToUpdate(checkout: Checkout): string[] {
-  const index = findTemporaryIndex(checkout) ?? join(checkout.gitDirectory, 'index');
+function indexesToUpdate(worktree: Worktree): string[] {
+  const index = findTemporaryIndex(worktree) ?? join(worktree.gitDirectory, 'index');
   // `commit <paths>` has a second one, which becomes the real index once the commit is made.
-  return basename(index).startsWith('next-index-') ? [index, join(checkout.gitDirectory, 'index.lock')] : [index];
+  return basename(index).startsWith('next-index-') ? [index, join(worktree.gitDirectory, 'index.lock')] : [index];
 }
 
-function updateIndex({ root }: Checkout, index: string, options: string[], paths: readonly string[]): void {
+function updateIndex({ root }: Worktree, index: string, options: string[], paths: readonly string[]): void {
   if (paths.length === 0) return;
   // Writing an index fires `post-index-change`.
   const args = ['-c', 'core.hooksPath=/dev/null', 'update-index', ...options, '-z', '--stdin'];

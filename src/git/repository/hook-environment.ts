@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { readTextIfPresent, writeFileAtomically } from '../../system/files.ts';
 import { makePrivateDirectory } from '../../system/paths.ts';
-import { type Checkout, findTemporaryIndex } from '../changes/restage.ts';
+import { findTemporaryIndex } from '../changes/restage.ts';
+import type { Worktree } from '../workspace.ts';
 
 // `git rev-parse --local-env-vars`, without those that carry `git -c` settings, which git itself passes to submodules.
 const repositoryVariables = [
@@ -51,12 +52,12 @@ exec "$AGENTHOOKS_GIT" "$@"
  * Our environment without git's repository variables, which would turn a hook's `git init` or `git add` in any other
  * directory on this repository. A temporary index can only be named by one of them, so a `git` on PATH adds it back.
  */
-export function createHookEnvironment(checkout: Checkout): NodeJS.ProcessEnv {
+export function createHookEnvironment(worktree: Worktree): NodeJS.ProcessEnv {
   const env = { ...process.env };
   for (const name of repositoryVariables) delete env[name];
-  const index = findTemporaryIndex(checkout);
+  const index = findTemporaryIndex(worktree);
   if (!index) return env;
-  const script = join(checkout.gitDirectory, wrapperPath);
+  const script = join(worktree.gitDirectory, wrapperPath);
   if (readTextIfPresent(script) !== wrapper) {
     makePrivateDirectory(dirname(script));
     writeFileAtomically(script, wrapper, 0o700);
@@ -66,7 +67,7 @@ export function createHookEnvironment(checkout: Checkout): NodeJS.ProcessEnv {
     ...env,
     PATH: `${dirname(script)}${delimiter}${env.PATH}`,
     AGENTHOOKS_GIT: candidates.find((path) => !path.endsWith(wrapperPath) && existsSync(path)),
-    AGENTHOOKS_GIT_DIR: checkout.gitDirectory,
+    AGENTHOOKS_GIT_DIR: worktree.gitDirectory,
     AGENTHOOKS_INDEX_FILE: index,
   };
 }

@@ -1,5 +1,5 @@
 import { readConcurrency } from '../../config/config.ts';
-import { readConfig } from '../../config/read-config.ts';
+import { readConfig } from '../../config/config-on-disk.ts';
 import { readJobLogTail } from '../../jobs/job-log.ts';
 import { killJob } from '../../jobs/kill-job.ts';
 import { waitUntilSettled } from '../../jobs/wait-for-jobs.ts';

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { ConfiguredHook } from '../../config/config.ts';
-import { mergeAgents } from '../../config/merge-agents.ts';
-import { mergeLayers } from '../../config/merge-layers.ts';
+import { mergeAgents, mergeLayers } from '../../config/merge-layers.ts';
 import { fillPlaceholders, listPlaceholders } from '../../config/placeholders.ts';
 import { planLaunch } from '../../dispatch/plan/plan-launch.ts';
 import type { DiffFilter } from '../../dispatch/prompt/commit-diff.ts';

@@ -6,9 +6,10 @@ import { restoreUnstagedWork } from '../../git/backup/restore.ts';
 import { type Watcher, watchForCrash } from '../../git/backup/watcher.ts';
 import type { Changes } from '../../git/changes/changes.ts';
 import { announceRun, readLookAhead } from '../../git/changes/look-ahead.ts';
-import { type Checkout, findTemporaryIndex, restage } from '../../git/changes/restage.ts';
+import { findTemporaryIndex, restage } from '../../git/changes/restage.ts';
 import { parseStagedChanges, readStagedChanges, type StagedChanges } from '../../git/changes/staged-changes.ts';
 import { git } from '../../git/run-git.ts';
+import type { Worktree } from '../../git/workspace.ts';
 import { warn } from '../../system/stdio.ts';
 import { type Selection, takesFiles } from '../match/select-hooks.ts';
 import { reserveHookPipes } from '../run/actions/hook-process.ts';
@@ -47,8 +48,8 @@ export function isCommitGate(event: string): boolean {
 }
 
 /** Runs hooks on a worktree that shows the staged content, stages the fixes, and brings unstaged work back. */
-export function runOnStaged(checkout: Checkout, request: StagedRun): Promise<HookResult[]> {
-  return withBackup(checkout, async (backup) => {
+export function runOnStaged(worktree: Worktree, request: StagedRun): Promise<HookResult[]> {
+  return withBackup(worktree, async (backup) => {
     try {
       return await hideAndRun(backup, request);
     } finally {
@@ -119,6 +120,6 @@ function listFixableFiles(selections: readonly Selection[], staged: StagedChange
   return [...new Set(fixers.flatMap(({ files }) => files))];
 }
 
-function writeTree({ root }: Checkout): string {
+function writeTree({ root }: Worktree): string {
   return git(['-c', 'core.hooksPath=/dev/null', 'write-tree'], { cwd: root }).toString();
 }

@@ -1,13 +1,13 @@
 import { recoverAbandonedWork } from '../../git/backup/restore.ts';
 import type { Settlement } from '../../git/backup/settle.ts';
-import type { Checkout } from '../../git/changes/restage.ts';
+import type { Worktree } from '../../git/workspace.ts';
 import { displayPath } from '../../system/paths.ts';
 import { warn } from '../../system/stdio.ts';
 import { pluralize } from '../../system/text.ts';
 
 /** True when a crashed run had left work hidden. */
-export async function recoverAndTell(checkout: Checkout): Promise<boolean> {
-  const settlements = await recoverAbandonedWork(checkout);
+export async function recoverAndTell(worktree: Worktree): Promise<boolean> {
+  const settlements = await recoverAbandonedWork(worktree);
   const back = settlements.filter(({ fate }) => fate !== 'superseded').map(({ path }) => path);
   if (back.length > 0) {
     warn(

@@ -6,7 +6,7 @@ import { keptFolder } from '../../git/backup/settle.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import type { Diagnosis } from '../../providers/contracts/diagnosis.ts';
 import { displayPath } from '../../system/paths.ts';
-import { planGitWiring } from '../git/wiring.ts';
+import { planGitWiring } from '../git/plan-wiring.ts';
 import { describeDrift, type Section } from './section.ts';
 
 export function checkGit(

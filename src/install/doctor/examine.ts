@@ -1,6 +1,6 @@
 import { isInstalled } from '../../config/approvals.ts';
 import type { Config } from '../../config/config.ts';
-import { readConfig } from '../../config/read-config.ts';
+import { readConfig } from '../../config/config-on-disk.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { loadConfigInForce } from '../../hooks/match/load-config.ts';
 import type { Diagnosis } from '../../providers/contracts/diagnosis.ts';
@@ -10,8 +10,8 @@ import { query } from '../../store/store.ts';
 import { describeError } from '../../system/errors.ts';
 import { findLauncherProblem } from '../launcher/launcher.ts';
 import { checkGit } from './check-git.ts';
-import { checkHooks } from './check-hooks.ts';
 import { checkProvider } from './check-provider.ts';
+import { checkRunnable } from './check-runnable.ts';
 import type { Section } from './section.ts';
 
 export interface Examination {
@@ -42,7 +42,7 @@ export async function examine(workspace: Workspace): Promise<Examination> {
   if (!hasConfig) report('There is no agenthooks.yaml here.', 'agenthooks install');
   const launcherProblem = isInstalled(workspace) && findLauncherProblem(workspace);
   if (launcherProblem) report(launcherProblem, 'agenthooks install');
-  findings.push(...checkHooks(config.hooks, workspace));
+  findings.push(...checkRunnable(config.hooks, workspace));
 
   let latest: ReturnType<typeof listLatestFirings> = new Map();
   try {

@@ -2,7 +2,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Layers } from '../../config/config.ts';
-import { readConfig } from '../../config/read-config.ts';
+import { readConfig } from '../../config/config-on-disk.ts';
 import { tryGit } from '../../git/run-git.ts';
 import { type Workspace, workspaceAt } from '../../git/workspace.ts';
 import { launcherExpression } from '../../providers/shared/entry-command.ts';

@@ -1,4 +1,4 @@
-import { findStoreName } from '../../config/clone-identity.ts';
+import { findApprovalsName } from '../../config/clone-identity.ts';
 import type { Config, ConfiguredHook, Layers } from '../../config/config.ts';
 import { mergeLayers } from '../../config/merge-layers.ts';
 import { type Workspace, workspaceAt } from '../../git/workspace.ts';
@@ -8,7 +8,6 @@ import type { PlannedFiles } from '../../system/edit/planned-files.ts';
 import { describeError } from '../../system/errors.ts';
 import { findProgram } from '../../system/process/find-program.ts';
 import { mergePlans, type Plan, planEdits } from '../plan.ts';
-import { isInUse } from './agent-use.ts';
 import {
   type Checkout,
   isInEveryCheckout,
@@ -16,6 +15,7 @@ import {
   isOwnCheckout,
   listOtherCheckouts,
 } from './checkouts.ts';
+import { isInUse } from './provider-use.ts';
 import {
   listBaseSubscriptions,
   listDeferralSubscriptions,
@@ -59,7 +59,7 @@ export function planProjectFiles(
   const { provider, setup } = loaded;
   const { projectFile, localFile } = setup;
   const { root, mainRoot } = workspace;
-  const owner = findStoreName(workspace);
+  const owner = findApprovalsName(workspace);
   const others = Object.keys(layers).length > 0 ? listOtherCheckouts(workspace) : [];
   const here = listNeeds(loaded, { workspace, layers });
   const clone = [here, ...others.map((each) => listNeeds(loaded, each))];

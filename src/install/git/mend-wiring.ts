@@ -4,9 +4,9 @@ import { readCloneId } from '../../config/clone-identity.ts';
 import { type Workspace, workspaceAt } from '../../git/workspace.ts';
 import { loadConfigInForce } from '../../hooks/match/load-config.ts';
 import { describeError } from '../../system/errors.ts';
-import { claimIdentity } from '../clone/identity.ts';
+import { claimIdentity } from '../clone/claim-identity.ts';
 import { listRegisteredClones } from '../launcher/launcher.ts';
-import { planGitWiring, type WiringPlan } from './wiring.ts';
+import { planGitWiring, type WiringPlan } from './plan-wiring.ts';
 import { findRecordPath, writeRecord } from './wiring-record.ts';
 
 /** Wires git for the approved hooks, as `install` would. Returns what the person should be told. */

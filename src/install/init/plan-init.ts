@@ -6,11 +6,10 @@ import type { PlannedFile } from '../../system/edit/planned-files.ts';
 import { isKnownFormatter } from './convert/commands.ts';
 import type { Leftover } from './convert/conversion.ts';
 import { convertTools, hasOtherHook } from './convert/convert-tools.ts';
-import { detectAgents } from './detect/agents.ts';
 import { detectGoHooks, detectRustHooks } from './detect/compiled.ts';
-import { starterGuards } from './detect/guards.ts';
 import { detectNodeHooks } from './detect/node.ts';
 import { openProject, type Project } from './detect/project.ts';
+import { detectProviders } from './detect/providers.ts';
 import { detectPythonHooks } from './detect/python.ts';
 import { formatter } from './detect/roles.ts';
 import { type DraftHook, nameUniquely } from './draft/draft.ts';
@@ -30,9 +29,28 @@ export interface InitPlan {
 
 const [configName] = configNames.repository;
 
+/** The guards that every new config gets. They need no tool and no git, so it starts with something that works. */
+const starterGuards: readonly DraftHook[] = [
+  {
+    name: 'no-verify',
+    comment: 'An agent may not skip the git hooks.',
+    on: ['pre-shell'],
+    command: ['git commit --no-verify|-n', 'git push --no-verify'],
+    deny: 'Fix what the hooks report instead of skipping them.',
+  },
+  {
+    name: 'secrets',
+    comment: "Keeps an agent's file tools out of .env files.",
+    on: ['pre-read', 'pre-edit'],
+    files: ['.env*'],
+    exclude: ['*.{example,sample,template}'],
+    deny: 'This file holds secrets. Ask for what you need from it.',
+  },
+];
+
 export async function planInit(workspace: Workspace): Promise<InitPlan> {
   const project = openProject(workspace);
-  const providers = await detectAgents(project);
+  const providers = await detectProviders(project);
   const conversions = convertTools(project);
   const carried = conversions.flatMap(({ hooks }) => hooks).map(followEdits);
   const leftovers = conversions.flatMap((conversion) => conversion.leftovers);

@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { listDirectory } from '../../system/files.ts';
 import { homeDirectory } from '../../system/paths.ts';
 import { isAlive } from '../../system/process/processes.ts';
-import type { Target } from '../contracts/relay.ts';
+import type { TargetSession } from '../contracts/relay.ts';
 import { listManagedSettings } from './managed.ts';
 
 /** Claude would keep a message from a detached process back for approval, or drop it. */
-export function holdsInboundMessages(target: Target): boolean {
+export function holdsInboundMessages(target: TargetSession): boolean {
   const { project = target.root, mode } = target.address;
   const byPrecedence = [
     ...listManagedSettings(),
@@ -21,7 +21,7 @@ export function holdsInboundMessages(target: Target): boolean {
 }
 
 /** A second process on one id ends it in our records while the first lives on, and resuming it then would fork it. */
-export function isOpenAnywhere(target: Target): boolean {
+export function isOpenAnywhere(target: TargetSession): boolean {
   const directory = join(configDirectory(target), 'sessions');
   const names = listDirectory(directory);
   return names
@@ -30,7 +30,7 @@ export function isOpenAnywhere(target: Target): boolean {
     .some((record) => record?.sessionId === target.id && isAlive({ pid: Number(record.pid) }));
 }
 
-function configDirectory({ address }: Target): string {
+function configDirectory({ address }: TargetSession): string {
   return address.CLAUDE_CONFIG_DIR || join(address.HOME || homeDirectory(), '.claude');
 }
 

@@ -25,7 +25,7 @@ export interface ProviderRelay {
   loadTransport?(): Promise<Transport>;
 }
 
-export interface Target {
+export interface TargetSession {
   id: string;
   root: string;
   cwd: string;
@@ -37,7 +37,7 @@ export interface Target {
 export interface Transport {
   takesImages: boolean;
   /** The transport's name, or why there is no way in now. It runs under the store's lock, so it must not wait. */
-  chooseRoute(target: Target): { transport: string } | { reason: string };
+  chooseRoute(target: TargetSession): { transport: string } | { reason: string };
   /** Returns once whatever it started has gone. To return or throw without `finish` means that the provider closed. */
   deliver(errand: Errand): Promise<void>;
 }
@@ -70,7 +70,7 @@ export interface Errand {
   messageId: string;
   envelope: string;
   images: readonly string[];
-  target: Target;
+  target: TargetSession;
   transport: string;
   /** False for a result that may wake an open session, but not restart a closed one. */
   mayResume: boolean;

@@ -1,5 +1,5 @@
 // What a session changed in a worktree. Each change gets a rising number, and each hook remembers the number it passed at.
-import type { WorktreeSnapshot } from '../../git/changes/worktree-changes.ts';
+import type { WorktreeSnapshot } from '../../git/changes/snapshot.ts';
 import type { Store } from '../../store/store.ts';
 
 export interface SessionPlace {

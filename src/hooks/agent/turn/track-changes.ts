@@ -1,6 +1,6 @@
 // Gives stop hooks the files that the session changed, by comparing the worktree with how it was when the turn began.
 import { type ConfiguredHook, hookKey } from '../../../config/config.ts';
-import { listChanges, takeSnapshot, type WorktreeSnapshot } from '../../../git/changes/worktree-changes.ts';
+import { listChangedSince, takeSnapshot, type WorktreeSnapshot } from '../../../git/changes/snapshot.ts';
 import { isPersonsPrompt } from '../../../sessions/lifecycle.ts';
 import {
   listChangesSincePass,
@@ -54,7 +54,8 @@ export function collectChanges(exchange: Exchange): SessionChanges {
   const snapshot = hasStopHooks(exchange) ? trySnapshot(exchange) : undefined;
   const baseline = snapshot && store.attempt((transaction) => readBaseline(transaction, place));
   const changed =
-    (snapshot && unlessItFails(exchange, () => listChanges(workspace.root, baseline, snapshot))) ?? listDirty(snapshot);
+    (snapshot && unlessItFails(exchange, () => listChangedSince(workspace.root, baseline, snapshot))) ??
+    listDirty(snapshot);
   const sequence = store.attempt((transaction) => {
     recordChanges(transaction, place, changed);
     if (snapshot) writeBaseline(transaction, place, snapshot);

@@ -4,11 +4,11 @@ import * as yaml from 'yaml';
 import type { Project } from '../detect/project.ts';
 import { isRecord } from './conversion.ts';
 
-export type Section = Record<string, unknown>;
+export type Mapping = Record<string, unknown>;
 
 export interface LefthookFile {
   source: string;
-  data: Section;
+  data: Mapping;
 }
 
 /** An entry of `commands`, `scripts` or `jobs`, in the shape of a job. */
@@ -17,7 +17,7 @@ export interface LefthookJob {
   id: string;
   event: string;
   name: string;
-  settings: Section;
+  settings: Mapping;
   /** Takes it out of its file's data. */
   remove(): void;
 }
@@ -45,7 +45,7 @@ export function renderLefthookFile({ source, data }: LefthookFile): string {
 }
 
 /** In the order in which lefthook runs them. */
-export function listJobs({ source, data }: LefthookFile): LefthookJob[] {
+export function listLefthookJobs({ source, data }: LefthookFile): LefthookJob[] {
   return Object.entries(data).flatMap(([event, hook]) => {
     if (!isRecord(hook)) return [];
     const list: unknown[] = Array.isArray(hook.jobs) ? hook.jobs : [];
@@ -60,7 +60,7 @@ export function listJobs({ source, data }: LefthookFile): LefthookJob[] {
   });
 }
 
-function listNamed(event: string, hook: Section, kind: 'scripts' | 'commands'): LefthookJob[] {
+function listNamed(event: string, hook: Mapping, kind: 'scripts' | 'commands'): LefthookJob[] {
   const section = hook[kind];
   if (!isRecord(section)) return [];
   const rank = ({ settings }: LefthookJob): number => Number(settings.priority) || Number.MAX_SAFE_INTEGER;

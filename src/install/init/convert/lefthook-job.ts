@@ -6,16 +6,16 @@ import { escapeGlob, type Project } from '../detect/project.ts';
 import { assertValid, type DraftHook } from '../draft/draft.ts';
 import { nameCommand } from './commands.ts';
 import { isRecord } from './conversion.ts';
-import { jobSections, type Section } from './lefthook-config.ts';
+import { jobSections, type Mapping } from './lefthook-config.ts';
 import { callsLintStaged, convertLintStagedCall } from './lint-staged.ts';
 
 export interface JobContext {
   project: Project;
   event: string;
   /** The file's top level. */
-  config: Section;
+  config: Mapping;
   /** The keys of the git hook that holds the job. */
-  hook: Section;
+  hook: Mapping;
 }
 
 const hookKeys = [...jobSections, 'parallel', 'follow', 'exclude', 'exclude_tags', 'skip'];
@@ -25,7 +25,7 @@ const needlessKeys = ['interactive', 'use_stdin', 'priority', 'tags', 'fail_text
 const fileTemplates: Record<string, string> = { 'pre-commit': 'staged_files', 'pre-push': 'push_files' };
 
 /** Throws the reason when the job would not do the same here. */
-export function convertJob(context: JobContext, name: string, job: Section): DraftHook[] {
+export function convertJob(context: JobContext, name: string, job: Mapping): DraftHook[] {
   const { event, hook } = context;
   if (!isGitEvent(event)) throw new Error(`"${event}" is not a client-side git hook`);
   assertKnownKeys(hook, hookKeys);
@@ -44,9 +44,9 @@ function translateGlob(glob: string, matcher?: unknown): string {
   return isAnywhere ? translated : `/${translated}`;
 }
 
-function convertNested(context: JobContext, name: string, own: Section, outer: Section): DraftHook[] {
+function convertNested(context: JobContext, name: string, own: Mapping, outer: Mapping): DraftHook[] {
   assertKnownKeys(own, [...jobKeys, ...needlessKeys]);
-  const job: Section = {
+  const job: Mapping = {
     ...own,
     root: own.root ?? outer.root,
     skip: own.skip || outer.skip,
@@ -60,7 +60,7 @@ function convertNested(context: JobContext, name: string, own: Section, outer: S
   return members.flatMap((member) => convertNested(context, String(member.name ?? ''), member, job));
 }
 
-function convertSingle(context: JobContext, name: string, job: Section): DraftHook[] {
+function convertSingle(context: JobContext, name: string, job: Mapping): DraftHook[] {
   const { project, event, config } = context;
   const command = expandTemplates(context, name, readCommand(context, job));
   const env = Object.entries(job.env as object).map(([key, value]) => [key, String(value)]);
@@ -94,7 +94,7 @@ function convertSingle(context: JobContext, name: string, job: Section): DraftHo
   return [hook];
 }
 
-function readCommand({ project, event, config }: JobContext, job: Section): string {
+function readCommand({ project, event, config }: JobContext, job: Mapping): string {
   if (job.script === undefined) return [job.run, job.args].filter(Boolean).join(' ');
   const path = [config.source_dir_local ?? '.lefthook-local', config.source_dir ?? '.lefthook']
     .map((directory) => join(String(directory), event, String(job.script)))
@@ -107,7 +107,7 @@ function readCommand({ project, event, config }: JobContext, job: Section): stri
 }
 
 function expandTemplates({ event, config }: JobContext, name: string, command: string): string {
-  const templates: Section = { ...(config.templates as object), lefthook_job_name: name };
+  const templates: Mapping = { ...(config.templates as object), lefthook_job_name: name };
   const text = command.replace(/\{(\w+)\}/g, (all, key) => (Object.hasOwn(templates, key) ? `${templates[key]}` : all));
   const own = `{${fileTemplates[event]}}`;
   const foreign =
@@ -123,7 +123,7 @@ function expandTemplates({ event, config }: JobContext, name: string, command: s
     .trim();
 }
 
-function assertKnownKeys(section: Section, known: readonly string[]): void {
+function assertKnownKeys(section: Mapping, known: readonly string[]): void {
   const unknown = Object.keys(section).find((key) => section[key] && !known.includes(key));
   if (unknown) throw new Error(`"${unknown}" has no equivalent`);
   if (section.skip && section.skip !== true) throw new Error('a "skip" with conditions has no equivalent');

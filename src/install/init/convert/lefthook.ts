@@ -12,10 +12,10 @@ import {
   jobSections,
   type LefthookFile,
   type LefthookJob,
-  listJobs,
+  listLefthookJobs,
+  type Mapping,
   readLefthookFile,
   renderLefthookFile,
-  type Section,
 } from './lefthook-config.ts';
 import { convertJob } from './lefthook-job.ts';
 
@@ -37,12 +37,12 @@ export function convertLefthook(project: Project): Conversion | undefined {
   if (!isReadable) return conversion;
   const [shared, local] = files;
   const present = files.filter((file) => file !== undefined);
-  const [sharedJobs = [], localJobs = []] = files.map((file) => (file ? listJobs(file) : []));
+  const [sharedJobs = [], localJobs = []] = files.map((file) => (file ? listLefthookJobs(file) : []));
   for (const [id, jobs] of Map.groupBy([...sharedJobs, ...localJobs], ({ id }) => id)) {
     const [base, override] = [sharedJobs, localJobs].map((list) => list.find((job) => job.id === id));
     const { event, name, settings } = jobs[0] as LefthookJob;
     const label = `${(base ? shared : local)?.source}: ${event} ${name || settings.run || settings.script || 'group'}`;
-    const convert = (data: Section[], job: Section): DraftHook[] => {
+    const convert = (data: Mapping[], job: Mapping): DraftHook[] => {
       const hook = Object.assign({}, ...data.map((each) => each[event]));
       return convertJob({ project, event, config: Object.assign({}, ...data), hook }, name, job);
     };
@@ -60,7 +60,7 @@ export function convertLefthook(project: Project): Conversion | undefined {
   return conversion;
 }
 
-function mergeSettings(base: Section = {}, override: Section = {}): Section {
+function mergeSettings(base: Mapping = {}, override: Mapping = {}): Mapping {
   if (base.group && override.group) throw new Error('the local file changes its group');
   const run = typeof override.run === 'string' ? override.run.replaceAll('{cmd}', () => String(base.run)) : base.run;
   return { ...base, ...override, run, env: { ...(base.env as object), ...(override.env as object) } };
@@ -82,7 +82,7 @@ function addLocalChanges(project: Project, shared: DraftHook[], merged: DraftHoo
 
 /** Leaves lefthook with only what was not carried over. */
 function retire(project: Project, files: readonly LefthookFile[], isComplete: boolean): void {
-  const remaining = new Set(files.flatMap(listJobs).map(({ event }) => event));
+  const remaining = new Set(files.flatMap(listLefthookJobs).map(({ event }) => event));
   // Without a config, the postinstall script of lefthook's npm package writes a new one.
   const needsStub = [...project.manifests.values()].some((manifest) => dependsOn(manifest, 'lefthook'));
   for (const [index, { source, data }] of files.entries()) {

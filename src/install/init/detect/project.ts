@@ -5,7 +5,7 @@ import type { Workspace } from '../../../git/workspace.ts';
 import { createPlannedFiles, type PlannedFiles } from '../../../system/edit/planned-files.ts';
 import { describeError } from '../../../system/errors.ts';
 
-export interface Manifest {
+export interface PackageJson {
   scripts?: Record<string, string>;
   dependencies?: Record<string, string>;
   devDependencies?: Record<string, string>;
@@ -18,7 +18,7 @@ export interface Project {
   workspace: Workspace;
   files: string[];
   /** Each package.json, by its directory. */
-  manifests: Map<string, Manifest>;
+  manifests: Map<string, PackageJson>;
   edits: PlannedFiles;
   /** For the person. */
   notes: string[];
@@ -61,7 +61,7 @@ export function findDirectories(project: Project, name: RegExp): string[] {
   return [...new Set(findFiles(project, name).map(dirname))].sort();
 }
 
-export function dependsOn(manifest: Manifest | undefined, name: string): boolean {
+export function dependsOn(manifest: PackageJson | undefined, name: string): boolean {
   return name in { ...manifest?.dependencies, ...manifest?.devDependencies };
 }
 

@@ -2,7 +2,7 @@ import { Document, visit } from 'yaml';
 import { providers } from '../../../providers/table.ts';
 import { type DraftHook, type DraftSettings, settingsOf } from './draft.ts';
 
-export function renderConfig(agents: readonly string[], hooks: readonly DraftHook[]): string {
+export function renderConfig(listed: readonly string[], hooks: readonly DraftHook[]): string {
   const blocks = hooks
     .filter(({ isLocalOnly }) => !isLocalOnly)
     .map((hook) => {
@@ -16,7 +16,7 @@ export function renderConfig(agents: readonly string[], hooks: readonly DraftHoo
   return `# Hooks for git and for coding agents. After a change, run \`agenthooks install\`.
 
 # Any of: ${providers.map(({ name }) => name).join(', ')}. Git needs no listing.
-providers: [${agents.join(', ')}]
+providers: [${listed.join(', ')}]
 
 hooks:
 ${blocks.join('\n')}`;

@@ -1,8 +1,8 @@
+import { displayPath } from '../system/paths.ts';
 import type { ProviderCatalog } from './catalog.ts';
-import { checkAgentsExist } from './check-dispatch-hook.ts';
 import type { Config, Layer, LayerName, Layers } from './config.ts';
 import { type ConfigFile, type ConfigLocation, configDirectories, readConfigFile } from './config-files.ts';
-import { mergeLayers } from './merge-layers.ts';
+import { mergeAgents, mergeLayers } from './merge-layers.ts';
 import { parseLayer } from './parse-layer.ts';
 
 export interface ConfigOnDisk extends Config {
@@ -26,4 +26,20 @@ export function readConfig(location: ConfigLocation | undefined, catalog: Provid
   const config = mergeLayers(layers);
   checkAgentsExist(config, catalog, sources);
   return { ...config, sources };
+}
+
+/** An agent may be defined in another file than the hook, so this waits until all are read. */
+function checkAgentsExist(
+  { hooks, layers }: Config,
+  catalog: ProviderCatalog,
+  sources: Partial<Record<LayerName, { path: string }>>,
+): void {
+  const builtIn = catalog.filter(({ loadDispatch }) => loadDispatch).map(({ name }) => name);
+  for (const { name, agent, layer } of hooks) {
+    const known = [...new Set([...builtIn, ...Object.keys(mergeAgents(layers, layer))])];
+    if (agent === undefined || known.includes(agent)) continue;
+    throw new Error(
+      `${displayPath(sources[layer]?.path ?? '')}: hooks.${name}.agent: unknown agent "${agent}". Use one of ${known.join(', ')}, or define it under "agents".`,
+    );
+  }
 }

@@ -27,7 +27,7 @@ export function takeSnapshot(root: string, env?: NodeJS.ProcessEnv): WorktreeSna
 }
 
 /** Deleted files included. With no earlier snapshot, all that is uncommitted. */
-export function listChanges(
+export function listChangedSince(
   root: string,
   before: WorktreeSnapshot | undefined,
   now: WorktreeSnapshot,

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { approvalDirectory, listApprovals } from '../../config/approvals.ts';
-import { installedPathFile } from '../../config/clone-identity.ts';
+import { legacyPathFile } from '../../config/clone-identity.ts';
 import type { Config } from '../../config/config.ts';
 import { backupsFolder, removeIfEmpty } from '../../git/backup/ownership.ts';
 import { keptFolder } from '../../git/backup/settle.ts';
@@ -11,7 +11,7 @@ import { isGitEvent } from '../../protocol/event-names.ts';
 import { describeError } from '../../system/errors.ts';
 import { listDirectory, readTextIfPresent, resolveRealPath } from '../../system/files.ts';
 import { displayPath, isInside } from '../../system/paths.ts';
-import type { Change, Plan } from '../plan.ts';
+import type { FileChange, Plan } from '../plan.ts';
 import { allHooks, chooseShims, needsOwnDirectory, takesPushes, usesLefthook } from './choose-shims.ts';
 import { ownHomePath, renderOwnHome, staysWired } from './homes.ts';
 import { type HookFiles, openHookFiles } from './hook-files.ts';
@@ -74,7 +74,7 @@ export function planGitWiring(workspace: Workspace, config: Config | undefined, 
       });
       tidy(workspace);
     };
-    const changes: Change[] = [];
+    const changes: FileChange[] = [];
     const action = !existsSync(hooksPath) ? 'create' : files.read(hooksPath) ? 'update' : 'remove';
     if (files.steps.length > 0) changes.push({ action, path: hooksPath, apply });
     const configPath = locateConfig(workspace);
@@ -132,7 +132,7 @@ function wire(layout: Layout, config: Config, isUnasked: boolean): Arrangement {
   }
   linkNeighbours(directory);
   // Version 0.1 wrote these.
-  removeOwnFiles(layout, [installedPathFile, `${ownFolder}/chained-hooks-path`]);
+  removeOwnFiles(layout, [legacyPathFile, `${ownFolder}/chained-hooks-path`]);
   const isOverridden = settings.inWorktree !== undefined && settings.inWorktree !== directory.path;
   const problems = isOverridden
     ? [

@@ -19,7 +19,7 @@ import {
   listPatterns,
 } from '../../config/config.ts';
 import { configDirectories } from '../../config/config-files.ts';
-import type { ConfigOnDisk } from '../../config/read-config.ts';
+import type { ConfigOnDisk } from '../../config/config-on-disk.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { loadConfigInForce } from '../../hooks/match/load-config.ts';
 
@@ -43,14 +43,14 @@ export interface ApprovalPlan {
 const layerNames: readonly LayerName[] = ['repository', 'local', 'user'];
 
 export function planApproval(workspace: Workspace | undefined, config: ConfigOnDisk): ApprovalPlan {
-  const storeOf = (name: LayerName): string => approvalDirectory(name === 'user' ? undefined : workspace);
+  const approvalsOf = (name: LayerName): string => approvalDirectory(name === 'user' ? undefined : workspace);
   const inForce = loadConfigInForce(workspace);
   const pending = layerNames.filter((name) => {
     const source = config.sources[name];
-    return source ? !readApproval(storeOf(name), name, source.hash) : inForce.layers[name] !== undefined;
+    return source ? !readApproval(approvalsOf(name), name, source.hash) : inForce.layers[name] !== undefined;
   });
   const hasApproved = (name: LayerName): boolean =>
-    (workspace !== undefined && isInstalled(workspace)) || listApprovals(storeOf(name)).length > 0;
+    (workspace !== undefined && isInstalled(workspace)) || listApprovals(approvalsOf(name)).length > 0;
   return {
     isPending: pending.length > 0,
     replacesApproved: pending.some(hasApproved),
@@ -62,14 +62,14 @@ export function planApproval(workspace: Workspace | undefined, config: ConfigOnD
     apply() {
       for (const name of layerNames) {
         const source = config.sources[name];
-        const store = storeOf(name);
-        if (source && pending.includes(name)) writeApproval(store, name, source.hash, source.layer);
+        const approvals = approvalsOf(name);
+        if (source && pending.includes(name)) writeApproval(approvals, name, source.hash, source.layer);
         for (const directory of configDirectories(name, workspace)) {
           const hash = source && dirname(source.path) === directory ? source.hash : undefined;
-          if (hash !== readInForce(store, name, directory)) writeInForce(store, name, directory, hash);
+          if (hash !== readInForce(approvals, name, directory)) writeInForce(approvals, name, directory, hash);
           if (hash) break;
         }
-        if (name === 'repository' && workspace) writeInForce(store, name, undefined, source?.hash);
+        if (name === 'repository' && workspace) writeInForce(approvals, name, undefined, source?.hash);
       }
     },
   };

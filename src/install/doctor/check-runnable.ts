@@ -15,7 +15,7 @@ const shellWords =
   /^(\.|break|case|cd|command|continue|eval|exec|exit|export|for|if|read|return|set|trap|type|ulimit|umask|unset|until|wait|while)$/;
 
 /** Hooks that are wired and would still do nothing: switched off, or with nothing to run. */
-export function checkHooks(hooks: readonly ConfiguredHook[], workspace: Workspace): Diagnosis[] {
+export function checkRunnable(hooks: readonly ConfiguredHook[], workspace: Workspace): Diagnosis[] {
   if (areHooksOff())
     return [{ isBroken: true, problem: 'AGENTHOOKS=0 turns every hook off.', fix: 'unset AGENTHOOKS' }];
   const active = dropSwitchedOff(hooks, workspace);

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { providers } from '../../../providers/table.ts';
-import { isInUse } from '../../entries/agent-use.ts';
+import { isInUse } from '../../entries/provider-use.ts';
 import { isOnPath } from './programs.ts';
 import type { Project } from './project.ts';
 
 /** The providers that this project has files for, or that this person uses. A note names those that are only installed. */
-export async function detectAgents(project: Project): Promise<string[]> {
+export async function detectProviders(project: Project): Promise<string[]> {
   const used: string[] = [];
   const idle: string[] = [];
   for (const provider of providers) {
