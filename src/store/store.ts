@@ -21,6 +21,10 @@ export interface Store {
   all<Row>(sql: string, ...values: SQLInputValue[]): Row[];
 }
 
+class StoreError extends Error {
+  override name = 'StoreError';
+}
+
 let connection: DatabaseSync | undefined;
 let inode: number | undefined;
 let hasNestedFailure = false;
@@ -63,13 +67,13 @@ export async function transactAcross<Result>(work: (store: Store) => Promise<Res
   }
 }
 
-export function isStoreError(error: unknown): boolean {
-  return error instanceof Error && error.name === 'StoreError';
+export function isStoreError(error: unknown): error is StoreError {
+  return error instanceof StoreError;
 }
 
 /** The state is read-only, or its disk or quota is full. */
 export function isStoreUnwritable(error: unknown): boolean {
-  return isStoreError(error) && isWriteRefusal((error as Error).cause);
+  return isStoreError(error) && isWriteRefusal(error.cause);
 }
 
 /** On a connection of its own, so that the next call tries an ordinary one again. Any failure is that of `obstacle`. */
@@ -138,7 +142,7 @@ function explain(error: unknown): Error {
     if (destination)
       message = `the state database was corrupt. It is now ${displayPath(destination)}, and a new one takes its place.`;
   }
-  return Object.assign(new Error(message, { cause: error }), { name: 'StoreError' });
+  return new StoreError(message, { cause: error });
 }
 
 function wrap(database: DatabaseSync, prepared = statements): Store {

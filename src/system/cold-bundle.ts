@@ -1,14 +1,18 @@
+// Loads the code that is not in the snapshot. Only code that the build generates calls this module.
 type ColdModules = Record<string, () => unknown>;
 
+let listShared: () => unknown[] = () => [];
 let modules: ColdModules | undefined;
 let libraries: ColdModules | undefined;
 
-/**
- * The build turns each `import()` in snapshot code into a call of this function. The cold bundle has its own copy of
- * any module that both use, so no module-level state or class identity crosses an `import()`.
- */
+/** Takes the snapshot's exports. The cold bundle uses these and has no copies, so both see the same module state. */
+export function shareWithColdBundle(list: () => unknown[]): void {
+  listShared = list;
+}
+
+/** What each `import()` in snapshot code becomes. */
 export function loadColdModule(path: string): unknown {
-  modules ??= compileAsset('cold', loadLibrary);
+  modules ??= compileAsset('cold', loadLibrary, listShared());
   return modules[path]?.();
 }
 
@@ -19,12 +23,12 @@ function loadLibrary(name: string): unknown {
   return libraries[name]?.();
 }
 
-function compileAsset(name: string, require: (name: string) => unknown): ColdModules {
+function compileAsset(name: string, require: (name: string) => unknown, shared: unknown[] = []): ColdModules {
   const { getRawAsset } = process.getBuiltinModule('node:sea');
   const { Script } = process.getBuiltinModule('node:vm');
   const read = (extension: string): Buffer => Buffer.from(getRawAsset(`${name}.${extension}`));
-  const script = new Script(read('cjs').toString('latin1'), { cachedData: read('cache') });
+  const script = new Script(read('cjs').toString('latin1'), { filename: `${name}.cjs`, cachedData: read('cache') });
   const bundle = { exports: {} };
-  script.runInThisContext()(bundle, require);
+  script.runInThisContext()(bundle, require, (index: number) => shared[index]);
   return bundle.exports;
 }

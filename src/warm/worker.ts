@@ -1,4 +1,3 @@
-// It must be in the snapshot, to share the engine's copy of the store.
 import type { Handoff } from '../detach/handoff.ts';
 import { limit, lowerLimit } from '../system/limits.ts';
 import { answerWarm, callLimitMs, loadAhead, type ReadInvocation } from './answer-warm.ts';

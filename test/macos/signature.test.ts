@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { sealExecutable } from '../../scripts/seal-executable.mjs';
+import { sealExecutable } from '../../scripts/build/seal-executable.ts';
 import { createSandbox } from '../support/sandbox.ts';
 
 /** Seals a script as the build does on macOS, with a stand-in for `codesign`. */

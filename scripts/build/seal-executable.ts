@@ -5,7 +5,7 @@ import { execa } from 'execa';
  * Makes a packed executable ready to run, and throws unless it does. macOS kills one that has no valid signature, and
  * pkg's own signing only warns when it fails.
  */
-export async function sealExecutable(path, platform = process.platform) {
+export async function sealExecutable(path: string, platform = process.platform): Promise<void> {
   chmodSync(path, 0o755);
   if (platform === 'darwin') {
     await execa('codesign', ['--force', '--sign', '-', path]);

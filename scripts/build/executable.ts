@@ -1,0 +1,75 @@
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { bundleColdCode } from './cold-bundles.ts';
+import type { Project } from './esbuild.ts';
+import { sealExecutable } from './seal-executable.ts';
+import { bundleSharedTable, bundleSnapshot } from './snapshot.ts';
+import { checkSnapshot } from './snapshot-rules.ts';
+import { renderBundleMap } from './source-map.ts';
+
+const assets = ['cold.cjs', 'cold.cache', 'libraries.cjs', 'libraries.cache', 'hot.map', 'cold.map', 'libraries.map'];
+// Rehashing the snapshot costs a seventh of a call. The payload limit stands in for its protection from hash flooding.
+const execArgv = ['--no-warnings', '--no-rehash-snapshot'];
+
+/** Writes the project's dist/agenthooks. */
+export async function buildExecutable(project: Project): Promise<void> {
+  const snapshot = await bundleSnapshot(project);
+  checkSnapshot(snapshot);
+  const work = join(project.root, 'dist', 'work');
+  rmSync(work, { recursive: true, force: true });
+  mkdirSync(work, { recursive: true });
+  for (const [name, bundle] of Object.entries({ hot: snapshot, ...(await bundleColdCode(project, snapshot)) })) {
+    writeFileSync(join(work, `${name}.cjs`), bundle.code);
+    writeFileSync(join(work, `${name}.map`), renderBundleMap(bundle));
+  }
+  writeFileSync(join(work, 'shared.cjs'), (await bundleSharedTable(project, snapshot.shared)).code);
+  await writeCodeCaches(work);
+  const output = await pack(work);
+  await sealExecutable(output);
+  // A running executable cannot be overwritten, but it can be replaced.
+  renameSync(output, join(project.root, 'dist', 'agenthooks'));
+  rmSync(work, { recursive: true });
+}
+
+/**
+ * V8 accepts a code cache only under the flags that made it: the defaults, which src/entry.ts goes back to.
+ * Loading each module first puts its start-up code in, and asking for help loads every command.
+ */
+async function writeCodeCaches(work: string): Promise<void> {
+  const script = `
+    const { table } = require('./shared.cjs');
+    const open = (name, load) => {
+      const script = new vm.Script(fs.readFileSync(name + '.cjs', 'latin1'), { filename: name + '.cjs' });
+      const bundle = {};
+      script.runInThisContext()(bundle, load, (index) => table[index]);
+      for (const loadModule of Object.values(bundle.exports)) loadModule();
+      process.on('exit', () => fs.writeFileSync(name + '.cache', script.createCachedData()));
+      return bundle.exports;
+    };
+    const libraries = open('libraries', require);
+    open('cold', (name) => (libraries[name] ? libraries[name]() : require(name)))['src/cli/main.ts']().runCli(['--help']);`;
+  await execa(process.execPath, ['-e', script], { cwd: work });
+}
+
+/** Makes the snapshot, and puts it and the assets into a copy of this Node. Returns that file's path. */
+async function pack(work: string): Promise<string> {
+  // pkg's public API forwards no snapshot options and downloads a Node of its own, hence the internal module and the pin.
+  const { default: sea } = createRequire(import.meta.url)('@yao-pkg/pkg/lib-es5/sea.js');
+  const output = join(work, 'agenthooks');
+  const platform = process.platform === 'darwin' ? 'macos' : process.platform;
+  await sea(join(work, 'hot.cjs'), {
+    useLocalNode: true,
+    signature: false,
+    targets: [{ nodeRange: `node${process.versions.node.split('.')[0]}`, platform, arch: process.arch, output }],
+    seaConfig: {
+      disableExperimentalSEAWarning: true,
+      useSnapshot: true,
+      execArgvExtension: 'none',
+      execArgv,
+      assets: Object.fromEntries(assets.map((name) => [name, join(work, name)])),
+    },
+  });
+  return output;
+}
