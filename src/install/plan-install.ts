@@ -7,13 +7,8 @@ import { isGitEvent } from '../protocol/event-names.ts';
 import { providers } from '../providers/table.ts';
 import { isInside } from '../system/paths.ts';
 import { planIgnoring } from './clone/ignore-local-files.ts';
-import {
-  type LoadedProvider,
-  type ProviderPlan,
-  planCommittedFiles,
-  planProjectFiles,
-  planUserFile,
-} from './entries/provider-files.ts';
+import { type LoadedProvider, loadProviders } from './entries/loaded-provider.ts';
+import { type ProviderPlan, planCommittedFiles, planProjectFiles, planUserFile } from './entries/provider-files.ts';
 import { staysWired } from './git/homes.ts';
 import { planGitWiring } from './git/plan-wiring.ts';
 import { mergePlans, type Plan } from './plan.ts';
@@ -59,10 +54,6 @@ export async function planCommitted(workspace: Workspace, { layers }: ConfigOnDi
 
 function isInCheckout({ root, mainRoot }: Workspace, path: string): boolean {
   return isInside(root, path) || isInside(mainRoot, path);
-}
-
-function loadProviders(): Promise<LoadedProvider[]> {
-  return Promise.all(providers.map(async (provider) => ({ provider, setup: await provider.loadSetup() })));
 }
 
 function isWantedByUser({ provider, setup }: LoadedProvider, { layers }: ConfigOnDisk): boolean {

@@ -1,47 +1,19 @@
+// Decides which of a provider's settings files get which entries: the committed one, the local one and the user's.
 import { findApprovalsName } from '../../config/clone-identity.ts';
-import type { Config, ConfiguredHook, Layers } from '../../config/config.ts';
-import { mergeLayers } from '../../config/merge-layers.ts';
+import type { Config, Layers } from '../../config/config.ts';
 import { type Workspace, workspaceAt } from '../../git/workspace.ts';
-import type { ProviderSetup, SetupRequest, Subscription } from '../../providers/contracts/setup.ts';
-import type { Provider } from '../../providers/provider.ts';
-import type { PlannedFiles } from '../../system/edit/planned-files.ts';
-import { describeError } from '../../system/errors.ts';
-import { findProgram } from '../../system/process/find-program.ts';
-import { mergePlans, type Plan, planEdits } from '../plan.ts';
-import {
-  type Checkout,
-  isInEveryCheckout,
-  isLocalInMainCheckout,
-  isOwnCheckout,
-  listOtherCheckouts,
-} from './checkouts.ts';
-import { isInUse } from './provider-use.ts';
-import {
-  listBaseSubscriptions,
-  listDeferralSubscriptions,
-  listGitCoverSubscriptions,
-  listHookSubscriptions,
-  listRelaySubscriptions,
-  mergeSubscriptions,
-  subtractSubscriptions,
-} from './subscriptions.ts';
+import type { SetupRequest } from '../../providers/contracts/setup.ts';
+import type { Plan } from '../plan.ts';
+import { isInEveryCheckout, isLocalInMainCheckout, isOwnCheckout, listOtherCheckouts } from './checkouts.ts';
+import { isOnThisMachine, type LoadedProvider } from './loaded-provider.ts';
+import { listNeeds, listSubscriptions } from './needs.ts';
+import { planSettingsEdits } from './settings-edits.ts';
+import { mergeSubscriptions } from './subscriptions.ts';
 import { readWishes, type Wish, writeWishes } from './user-wishes.ts';
-
-export interface LoadedProvider {
-  provider: Provider;
-  setup: ProviderSetup;
-}
 
 export interface ProviderPlan extends Plan {
   /** Stores what the plan assumed, once it has been applied. */
   remember(): void;
-}
-
-/** What one checkout's config asks of the committed file, and what more it asks for this person. */
-interface Needs {
-  root: string;
-  committed: Wish;
-  personal: Wish;
 }
 
 /**
@@ -97,12 +69,15 @@ export function planProjectFiles(
 /** What `install --check` compares: the files that are the same for everyone. */
 export function planCommittedFiles(loaded: LoadedProvider, workspace: Workspace, layers: Layers): Plan {
   const { committed } = listNeeds(loaded, { workspace, layers });
-  return planRequests(loaded, [{ scope: 'project', workspace, ...committed, trust: false }]);
+  return planSettingsEdits(loaded, [{ scope: 'project', workspace, ...committed, trust: false }]);
 }
 
 /** Without a config, what `install --user` wrote goes. */
 export function planUserFile(loaded: LoadedProvider, config: Config | undefined, trust: boolean): ProviderPlan {
-  const wish = { subscriptions: config ? subscribe(loaded, config.hooks) : [], mcp: config?.layers.user?.mcp ?? false };
+  const wish = {
+    subscriptions: config ? listSubscriptions(loaded, config.hooks) : [],
+    mcp: config?.layers.user?.mcp ?? false,
+  };
   return planWithUserFile(loaded, [], { owner: 'user', wish, trust });
 }
 
@@ -124,76 +99,7 @@ function planWithUserFile(
     ? [{ scope: 'user', workspace: undefined, subscriptions, mcp, trust }]
     : [];
   return {
-    ...planRequests(loaded, [...requests, ...userRequests]),
+    ...planSettingsEdits(loaded, [...requests, ...userRequests]),
     remember: () => writeWishes(provider.name, wishes),
   };
-}
-
-function planRequests({ provider, setup }: LoadedProvider, requests: readonly SetupRequest[]): Plan {
-  const problems: string[] = [];
-  // A broken MCP file, or a broken file of the person's own, must not cost them the committed entries.
-  const attempt = (edit: () => string[] | undefined): string[] => {
-    try {
-      return edit() ?? [];
-    } catch (error) {
-      problems.push(describeError(error));
-      return [];
-    }
-  };
-  const register = (request: SetupRequest, files: PlannedFiles): string[] =>
-    attempt(() => setup.registerMcpServer?.(request, files));
-  const configure = (request: SetupRequest, files: PlannedFiles): string[] =>
-    request.scope === 'project' || requests.length === 1
-      ? setup.configure(request, files)
-      : attempt(() => setup.configure(request, files));
-  // The server comes last and goes first, so that the file that brought a new folder is the one to take it away.
-  const edits = planEdits((files) => [
-    ...requests.filter(({ mcp }) => !mcp).flatMap((request) => register(request, files)),
-    ...requests.flatMap((request) => configure(request, files)),
-    ...requests.filter(({ mcp }) => mcp).flatMap((request) => register(request, files)),
-  ]);
-  const plan = mergePlans([edits, { problems }]);
-  const label = (text: string): string => `${provider.title}: ${text}`;
-  return { ...plan, notes: [...new Set(plan.notes)].map(label), problems: plan.problems.map(label) };
-}
-
-function listNeeds(loaded: LoadedProvider, { workspace, layers }: Checkout): Needs {
-  const { name } = loaded.provider;
-  const isShared = layers.repository?.providers?.includes(name);
-  const isCommitted = isShared && loaded.setup.projectFile;
-  const shared = isCommitted ? subscribe(loaded, mergeLayers({ repository: layers.repository }).hooks, workspace) : [];
-  const isListed = isShared || layers.local?.providers?.includes(name);
-  const all = isListed ? subscribe(loaded, mergeLayers(layers).hooks, workspace) : [];
-  const isMcpShared = Boolean(isShared && layers.repository?.mcp);
-  return {
-    root: workspace.root,
-    committed: { subscriptions: shared, mcp: isMcpShared },
-    personal: {
-      subscriptions: subtractSubscriptions(all, shared),
-      mcp: !isMcpShared && Boolean(isListed && (layers.local?.mcp ?? layers.repository?.mcp)),
-    },
-  };
-}
-
-function isOnThisMachine({ provider, setup }: LoadedProvider): boolean {
-  return isInUse(setup) || findProgram(provider.name, process.env.PATH) !== undefined;
-}
-
-function subscribe(
-  { provider, setup }: LoadedProvider,
-  hooks: readonly ConfiguredHook[],
-  workspace?: Workspace,
-): Subscription[] {
-  // Without git, a stop hook can learn what changed only from the edits themselves.
-  const watched =
-    workspace && !workspace.gitDirectory
-      ? hooks.filter(({ on }) => on.includes('stop')).map((hook) => ({ ...hook, on: ['post-edit'] }))
-      : [];
-  return mergeSubscriptions(provider, [
-    ...listBaseSubscriptions(provider, setup.fixedEntries),
-    ...listDeferralSubscriptions(provider, hooks),
-    ...listGitCoverSubscriptions(provider, hooks),
-    ...listRelaySubscriptions(provider, hooks),
-    ...listHookSubscriptions(provider, [...hooks, ...watched]),
-  ]);
 }

@@ -19,9 +19,9 @@ const watcher = 'post-index-change';
 /** Git's own hooks directory serves, unless someone has sent git elsewhere or is about to. */
 export function needsOwnDirectory(workspace: Workspace, { theirs }: HooksPathSettings): boolean {
   const { commonDirectory, mainRoot } = workspace;
-  const gits = join(commonDirectory, 'hooks');
-  if (lstatSync(gits, { throwIfNoEntry: false })?.isDirectory() === false) return true;
-  if (theirs) return !isAbsolute(theirs) || resolveRealPath(theirs) !== gits;
+  const standard = join(commonDirectory, 'hooks');
+  if (lstatSync(standard, { throwIfNoEntry: false })?.isDirectory() === false) return true;
+  if (theirs) return !isAbsolute(theirs) || resolveRealPath(theirs) !== standard;
   // The other home's global config may be what set it.
   if (hasOtherHomes(workspace) && existsSync(join(commonDirectory, placesFolder))) return true;
   // husky sets it at the next `npm install`. pre-commit and lefthook cannot be installed while it is set.

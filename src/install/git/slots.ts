@@ -1,4 +1,5 @@
-// Puts a shim in a hook's place, and takes it out again, without losing the hook that was there.
+// Where the files of one hook are, in a hooks directory that we share with other tools. A hook's slot is the path at
+// which our shim belongs.
 //
 //   <hook>                     our shim, or that of pre-commit or prek
 //   <hook>.legacy              our shim, under one of those. They overwrite this file unless theirs is on top
@@ -6,10 +7,8 @@
 //   <hook>.lefthook.old        what lefthook had moved to `.old`. It cannot install again while that name is taken
 //   ../hooks.chained/<hook>    any other hook, which our shim calls. It keeps its name, its depth and its neighbours
 import { basename, join } from 'node:path';
-import { sha256 } from '../../system/hash.ts';
-import { displayPath } from '../../system/paths.ts';
 import type { HookFile, HookFiles } from './hook-files.ts';
-import { chainedSuffix, renderShim, shebang, shimEnd, shimMark } from './shim-script.ts';
+import { chainedSuffix } from './shim-script.ts';
 
 export interface HooksDirectory {
   path: string;
@@ -21,9 +20,9 @@ export interface HooksDirectory {
   notes: string[];
 }
 
-type Places = Record<'top' | 'legacy' | 'old' | 'lefthook' | 'git-lfs' | 'dormant' | 'script', string>;
+export type Places = Record<'top' | 'legacy' | 'old' | 'lefthook' | 'git-lfs' | 'dormant' | 'script', string>;
 
-function placesOf({ path }: HooksDirectory, hook: string): Places {
+export function placesOf({ path }: HooksDirectory, hook: string): Places {
   const top = join(path, hook);
   return {
     top,
@@ -58,7 +57,7 @@ export function isLinked({ path, files }: HooksDirectory): boolean {
 }
 
 /** Where our shim belongs. Some scripts, like pre-commit's, rename the hook that they find and call it. */
-function findSlot(directory: HooksDirectory, hook: string): string {
+export function findSlot(directory: HooksDirectory, hook: string): string {
   const { files, path } = directory;
   const { top, legacy } = placesOf(directory, hook);
   const { owner, text = '' } = files.read(top) ?? {};
@@ -73,149 +72,12 @@ function findSlot(directory: HooksDirectory, hook: string): string {
   return join(path, files.list(path).find(isCalled) ?? hook);
 }
 
-/** Returns where the shim is. */
-export function wireHook(directory: HooksDirectory, hook: string, shim: string): string {
-  const { files } = directory;
-  const places = placesOf(directory, hook);
-  const { top, legacy, old, lefthook, dormant } = places;
-  const ownerOf = (path: string): string | undefined => files.read(path)?.owner;
-  if (files.read(places.script) && !readChained(directory, places.script)) files.remove(places.script);
-  // `lefthook uninstall` has given the place back to the hook that it once displaced.
-  if (files.read(lefthook) && ownerOf(lefthook) !== 'lefthook') chain(directory, places, lefthook);
-  if (ownerOf(top) === 'lefthook' && ownerOf(old) === 'legacy-caller' && ownerOf(legacy) === 'us') {
-    chain(directory, places, top);
-    files.move(old, top);
-  }
-  const slot = findSlot(directory, hook);
-  const ours = [...new Set([slot, top, legacy, old])].filter((path) => ownerOf(path) === 'us');
-  const [before, , after] = splitShim(ours[0] && files.read(ours[0])?.text);
-  if (files.read(slot) && ownerOf(slot) !== 'us') {
-    // Written first, so that the place is empty only between two renames.
-    files.write(`${slot}.tmp`, before + shim + after, 0o755);
-    chain(directory, places, slot);
-    files.move(`${slot}.tmp`, slot);
-  }
-  files.write(slot, before + shim + after, 0o755);
-  for (const path of ours) if (path !== slot) files.remove(path);
-  if (directory.expectsLefthook && files.read(old) && old !== slot) {
-    if (files.read(dormant)) setAside(directory, dormant, 'lefthook has displaced another hook since');
-    if (ownerOf(old) !== ownerOf(top)) directory.notes.push(describeDormant(places, files.read(old)));
-    files.move(old, dormant);
-  }
-  return slot;
-}
-
-/** Leaves the hook as it would be if we had never been installed. */
-export function unwireHook(directory: HooksDirectory, hook: string): void {
-  const { files } = directory;
-  const places = placesOf(directory, hook);
-  const slot = gather(directory, hook);
-  const [before, , after] = splitShim(files.read(slot)?.text);
-  // lefthook calls git-lfs by itself, and otherwise leaves room for nobody.
-  const [heir, ...others] = [places.lefthook, places.script, places['git-lfs']].filter(files.read);
-  if (heir) files.move(heir, slot);
-  else files.remove(slot);
-  if (before + after !== shebang) {
-    // The heir may be in another language, or end with `exit`.
-    const path = heir ? `${slot}.added` : slot;
-    files.write(path, before + after, 0o755);
-    if (heir) setAside(directory, path, 'it holds lines that were added to our own');
-  }
-  if (files.read(places.dormant)) files.move(places.dormant, places.old);
-  for (const path of others) {
-    if (path === places['git-lfs'] && heir === places.lefthook) files.remove(path);
-    else setAside(directory, path, `${displayPath(slot)} has room for one hook only`);
-  }
-}
-
-/** Takes in a hook that another tool put in a directory which git is about to stop using. */
-export function admitHook(directory: HooksDirectory, hook: string, from: string): void {
-  const { files } = directory;
-  const places = placesOf(directory, hook);
-  const slot = gather(directory, hook);
-  if (files.read(from)?.owner === 'legacy-caller') {
-    if (slot === places.top) files.move(slot, places.legacy);
-    files.move(from, places.top);
-  } else {
-    chain(directory, places, from);
-  }
-}
-
-/** Links a chained script's former neighbours into its directory, for one that finds them through its own path. */
-export function linkNeighbours(directory: HooksDirectory): void {
-  const { path, files } = directory;
-  const chained = `${path}${chainedSuffix}`;
-  const hasScript = files.list(chained).some((name) => readChained(directory, join(chained, name)));
-  const neighbours = hasScript ? listNeighbours(directory, path) : [];
-  for (const name of files.list(chained)) {
-    if (!neighbours.includes(name) && !readChained(directory, join(chained, name))) files.remove(join(chained, name));
-  }
-  for (const name of neighbours) {
-    if (!files.read(join(chained, name))) files.link(join(chained, name), neighbourLink(directory, name));
-  }
-}
-
-/** The files in a hooks directory that a script may need, where our shims do not stand. */
-export function listNeighbours(directory: HooksDirectory, path: string): string[] {
-  return directory.files
-    .list(path)
-    .filter((name) => !/\.(sample|legacy|old|lefthook|git-lfs|tmp)$/.test(name) && !hasBeenWired(directory, name));
-}
-
-export function setAside({ files, keptPath, notes }: HooksDirectory, path: string, reason: string): void {
-  const kept = join(keptPath, `${basename(path)}-${sha256(files.read(path)?.text ?? '').slice(0, 8)}`);
-  files.move(path, kept);
-  notes.push(
-    `The git hook that is now ${displayPath(kept)} no longer runs: ${reason}. To keep it, call it from agenthooks.yaml.`,
-  );
-}
-
-/** Brings the hook's files into their places, whatever other tools have done to them, with the shim that it has. */
-function gather(directory: HooksDirectory, hook: string): string {
-  const existing = isInPlace(directory, hook) ? directory.files.read(findSlot(directory, hook))?.text : undefined;
-  return wireHook(
-    directory,
-    hook,
-    splitShim(existing)[1] || renderShim({ hook, forwards: false, when: 'unless-idle' }),
-  );
-}
-
-/** Moves a hook to where our shim calls it. A tool's own hook replaces its earlier one. */
-function chain(directory: HooksDirectory, places: Places, from: string): void {
-  const { files } = directory;
-  const { owner, text } = files.read(from) ?? {};
-  if (owner === 'lefthook' || owner === 'git-lfs') {
-    files.move(from, places[owner]);
-  } else if (owner === 'legacy-caller') {
-    // Called by another of its kind, it would refuse every commit. Both read the same config.
-    setAside(directory, from, 'pre-commit and prek cannot share a hook');
-  } else {
-    const earlier = files.read(places.script);
-    if (earlier && earlier.text !== text) setAside(directory, places.script, 'another script was written in its place');
-    files.move(from, places.script);
-  }
-}
-
-function describeDormant({ dormant, script }: Places, file: HookFile | undefined): string {
-  const mend =
-    file?.owner === 'legacy-caller'
-      ? 'install its tool again (`pre-commit install` or `prek install`)'
-      : `move it to ${displayPath(script)}`;
-  return `The git hook that is now ${displayPath(dormant)} does not run: lefthook moves aside what it finds. To run both, ${mend}.`;
-}
-
-function readChained(directory: HooksDirectory, path: string): HookFile | undefined {
+/** The script at this path in the chained directory. A link to a neighbour does not count. */
+export function readChained(directory: HooksDirectory, path: string): HookFile | undefined {
   const file = directory.files.read(path);
   return file?.link === neighbourLink(directory, basename(path)) ? undefined : file;
 }
 
-function neighbourLink({ path }: HooksDirectory, name: string): string {
+export function neighbourLink({ path }: HooksDirectory, name: string): string {
   return join('..', basename(path), name);
-}
-
-/** People and tools add their own lines to the start or the end of the hook that they find. */
-function splitShim(text = shebang): [before: string, own: string, after: string] {
-  const start = text.includes(shimMark) ? text.indexOf(shimMark) : text.length;
-  const end = text.includes(shimEnd) ? text.indexOf(shimEnd) + shimEnd.length : text.length;
-  return [text.slice(0, start), text.slice(start, end), text.slice(end)];
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { providers } from '../../../providers/table.ts';
-import { isInUse } from '../../entries/provider-use.ts';
+import { isInUse } from '../../entries/loaded-provider.ts';
 import { isOnPath } from './programs.ts';
 import type { Project } from './project.ts';
 

@@ -1,0 +1,23 @@
+import { globSync } from 'node:fs';
+import type { ProviderSetup } from '../../providers/contracts/setup.ts';
+import type { Provider } from '../../providers/provider.ts';
+import { providers } from '../../providers/table.ts';
+import { findProgram } from '../../system/process/find-program.ts';
+
+export interface LoadedProvider {
+  provider: Provider;
+  setup: ProviderSetup;
+}
+
+export function loadProviders(): Promise<LoadedProvider[]> {
+  return Promise.all(providers.map(async (provider) => ({ provider, setup: await provider.loadSetup() })));
+}
+
+/** Whether this person has had a session with the provider, or has logged in to it. */
+export function isInUse({ homeDirectory, dataDirectory = homeDirectory, useSigns }: ProviderSetup): boolean {
+  return globSync([...useSigns], { cwd: dataDirectory() }).length > 0;
+}
+
+export function isOnThisMachine({ provider, setup }: LoadedProvider): boolean {
+  return isInUse(setup) || findProgram(provider.name, process.env.PATH) !== undefined;
+}
