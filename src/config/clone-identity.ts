@@ -1,10 +1,12 @@
 // Approvals belong to a clone, and not to its path. They follow it when it moves, and another repository that is
 // cloned at that path gets none of them.
+
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { readTextIfPresent } from '../system/files.ts';
 import { hashedName } from '../system/hash.ts';
 import { statePath } from '../system/paths.ts';
+import { unescapeGitConfig } from '../system/text.ts';
 import type { ConfigLocation } from './config-files.ts';
 
 /** In the git directory that all worktrees share. */
@@ -16,20 +18,42 @@ export const upgradedMark = 'upgraded';
 /** In the approvals of a folder without git, which has no place for an id: when that folder was made. */
 export const folderBirthFile = 'folder-birth';
 
+type IdFile = [id?: string, mark?: string];
+
+// One call asks for its workspace's id many times. Each call has a workspace object of its own, also in the warm worker.
+const idFiles = new WeakMap<ConfigLocation, IdFile>();
+
 /** The name of a workspace's directory of approvals. For one that was never installed, no such directory exists. */
 export function findApprovalsName(location: ConfigLocation): string {
-  const [id, mark] = readIdFile(location.commonDirectory);
+  const [id, mark] = readIdFileOnce(location);
   if (!id) return findApprovalsByPath(location) ?? 'none';
   // Another home gave the clone its id, and this one's approvals may still be named after the path.
   if (mark !== upgradedMark || hasApprovals(id)) return id;
   return [hashedName(location.commonDirectory)].find(hasApprovals) ?? id;
 }
 
+export function findCloneId(location: ConfigLocation): string | undefined {
+  return readIdFileOnce(location)[0];
+}
+
+/** Has the id read again, after it may have changed. Each bundle remembers for itself, so call it in each. */
+export function forgetCloneId(location: ConfigLocation): void {
+  idFiles.delete(location);
+}
+
+/** The id in any git directory, as it is on disk now. */
 export function readCloneId(commonDirectory: string): string | undefined {
   return readIdFile(commonDirectory)[0];
 }
 
-function readIdFile(commonDirectory: string): [id?: string, mark?: string] {
+/** A missing id is not remembered, since `install` may be about to write one. */
+function readIdFileOnce(location: ConfigLocation): IdFile {
+  const file = idFiles.get(location) ?? readIdFile(location.commonDirectory);
+  if (file[0]) idFiles.set(location, file);
+  return file;
+}
+
+function readIdFile(commonDirectory: string): IdFile {
   const [, id, mark] = /^([\da-f]{32})\s*(.*)/.exec(readTextIfPresent(join(commonDirectory, cloneIdFile)) ?? '') ?? [];
   return [id, mark];
 }
@@ -40,7 +64,8 @@ function hasApprovals(name: string): boolean {
 
 export function readLegacyPath(commonDirectory: string): string | undefined {
   const text = readTextIfPresent(join(commonDirectory, legacyPathFile)) ?? '';
-  return /hooksPath = "(.*)\/agenthooks\/hooks"/s.exec(text)?.[1]?.replaceAll(/\\(.)/g, '$1');
+  const escaped = /hooksPath = "(.*)\/agenthooks\/hooks"/s.exec(text)?.[1];
+  return escaped && unescapeGitConfig(escaped);
 }
 
 function findApprovalsByPath({ root, gitDirectory, commonDirectory }: ConfigLocation): string | undefined {

@@ -1,7 +1,8 @@
 import { basename, join } from 'node:path';
+import { debugError } from '../system/debug.ts';
 import { describeError } from '../system/errors.ts';
 import { approvalDirectory, readApproval, readInForce, writeInForce } from './approvals.ts';
-import type { Config, Layer, LayerName, Layers } from './config.ts';
+import { type Config, type Layer, type LayerName, type Layers, layerNames } from './config.ts';
 import { type ConfigLocation, configDirectories, configNames, readConfigFile } from './config-files.ts';
 import { mergeLayers } from './merge-layers.ts';
 
@@ -23,7 +24,7 @@ export function resolveConfigInForce(
   const layers: Layers = {};
   const notices: string[] = [];
   const cloneApprovals = approvalDirectory(location);
-  for (const name of ['repository', 'local', 'user'] as const) {
+  for (const name of layerNames) {
     const approvals = name === 'user' ? approvalDirectory(undefined) : cloneApprovals;
     for (const directory of configDirectories(name, location)) {
       const { layer, notice } = resolveLayerOrTell(approvals, name, directory, predatesConfig);
@@ -82,7 +83,8 @@ function nameFile(name: LayerName, path: string): string {
 function rememberInForce(approvals: string, name: LayerName, directory: string, hash: string): void {
   try {
     writeInForce(approvals, name, directory, hash);
-  } catch {
+  } catch (error) {
     // The state is read-only in an agent's sandbox. The next call from outside it catches up.
+    debugError(`recording which ${name} config is in force`, error);
   }
 }

@@ -1,6 +1,6 @@
 import { displayPath } from '../system/paths.ts';
 import type { ProviderCatalog } from './catalog.ts';
-import type { Config, Layer, LayerName, Layers } from './config.ts';
+import { type Config, type Layer, type LayerName, type Layers, layerNames } from './config.ts';
 import { type ConfigFile, type ConfigLocation, configDirectories, readConfigFile } from './config-files.ts';
 import { mergeAgents, mergeLayers } from './merge-layers.ts';
 import { parseLayer } from './parse-layer.ts';
@@ -13,7 +13,7 @@ export interface ConfigOnDisk extends Config {
 export function readConfig(location: ConfigLocation | undefined, catalog: ProviderCatalog): ConfigOnDisk {
   const layers: Layers = {};
   const sources: ConfigOnDisk['sources'] = {};
-  for (const name of ['repository', 'local', 'user'] as const) {
+  for (const name of layerNames) {
     const file = configDirectories(name, location)
       .values()
       .map((directory) => readConfigFile(name, directory))

@@ -1,7 +1,8 @@
 import type { AgentTable, DispatchOptions } from './agents.ts';
 
 /** The three files that make up a config. `local` merges over `repository`; `user` stands apart. */
-export type LayerName = 'repository' | 'local' | 'user';
+export const layerNames = ['repository', 'local', 'user'] as const;
+export type LayerName = (typeof layerNames)[number];
 
 export interface Globs {
   patterns: string[];

@@ -2,9 +2,7 @@ import { z } from 'zod';
 import { reservedVariables } from './agents.ts';
 import type { HookSettings } from './config.ts';
 import { explainIssue } from './describe-issue.ts';
-import { oneOrMany, text } from './values.ts';
-
-const variableName = z.string().regex(/^[A-Za-z_]\w*$/, 'is not a variable name.');
+import { oneOrMany, text, variableName } from './values.ts';
 
 /** `context`, `output` and `resume` take both what they mean on any hook and what they mean to `dispatch`. */
 export const dispatchActionShape = {

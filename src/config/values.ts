@@ -48,10 +48,9 @@ export const duration = z
   })
   .refine((milliseconds) => milliseconds > 0, durationError);
 
-export const environment = z.record(
-  z.string().regex(/^[A-Za-z_]\w*$/, 'is not a variable name.'),
-  z.union([z.string(), z.number(), z.boolean()]).transform(String),
-);
+export const variableName = z.string().regex(/^[A-Za-z_]\w*$/, 'is not a variable name.');
+
+export const environment = z.record(variableName, z.union([z.string(), z.number(), z.boolean()]).transform(String));
 
 /** An object whose unknown keys are errors that name the likely key. `aliases` holds what other tools call ours. */
 export function closedObject<Shape extends z.ZodRawShape>(shape: Shape, aliases: Record<string, string> = {}) {

@@ -2,6 +2,7 @@ import type { McpCall } from '../protocol/event.ts';
 import type { LaunchContext } from '../providers/contracts/mcp.ts';
 import type { Provider, ProviderCall } from '../providers/provider.ts';
 import type { OptionalStore } from '../store/optional-store.ts';
+import { debug } from '../system/debug.ts';
 import { describeCall, describeServers, findCandidates } from './known-servers.ts';
 import { maskEndpoint } from './mask.ts';
 import { refreshInventory } from './refresh-inventory.ts';
@@ -33,10 +34,11 @@ export async function attributeCall(
   const { given = [], probe, readConfigured } = discovery.findSources(launch);
   let candidates = findCandidates(describeServers(given, discovery), tool.name, mcpServer?.name);
   if (candidates.length === 0) {
-    const snapshot = probe && (await refreshInventory({ provider: provider.name, launch, probe, store }, patienceMs));
-    const servers = snapshot ?? describeServers(readConfigured?.() ?? [], discovery);
+    const probed = probe && (await refreshInventory({ provider: provider.name, launch, probe, store }, patienceMs));
+    const servers = probed ?? describeServers(readConfigured?.() ?? [], discovery);
     candidates = findCandidates(servers, tool.name, mcpServer?.name);
   }
   const [server, rival] = candidates;
+  if (!server || rival) debug(`the MCP call fits ${candidates.length} known servers, so its server is not known`);
   return server && !rival ? describeCall(server, tool.name, tool.mcp) : undefined;
 }

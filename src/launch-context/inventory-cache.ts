@@ -6,8 +6,8 @@ import type { KnownServer } from './known-servers.ts';
 export interface Inventory {
   /** The snapshot, fresh or not. */
   servers: KnownServer[] | undefined;
-  /** `settled` needs no probe: the snapshot is fresh, or a probe has only just failed. */
-  state: 'settled' | 'probing' | 'due';
+  /** A probe is `not-due` while the list is fresh, or when one has only just failed. */
+  state: 'not-due' | 'probing' | 'due';
 }
 
 interface Row {
@@ -52,7 +52,7 @@ export function recordFailure(store: Store, key: string): void {
 }
 
 function findState({ checkedAt, failedAt, claimedAt, workerPid, workerStarted }: Row): Inventory['state'] {
-  if (isWithin(checkedAt, freshMs) || isWithin(failedAt, retryMs)) return 'settled';
+  if (isWithin(checkedAt, freshMs) || isWithin(failedAt, retryMs)) return 'not-due';
   return isWithin(claimedAt, claimMs) && isAlive({ pid: workerPid, started: workerStarted }) ? 'probing' : 'due';
 }
 

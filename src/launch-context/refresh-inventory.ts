@@ -3,6 +3,7 @@ import { startWorker } from '../detach/start-worker.ts';
 import type { Launch, McpProbe } from '../providers/contracts/mcp.ts';
 import type { OptionalStore } from '../store/optional-store.ts';
 import type { Store } from '../store/store.ts';
+import { debug } from '../system/debug.ts';
 import { describeError } from '../system/errors.ts';
 import { limit } from '../system/limits.ts';
 import { identify } from '../system/process/processes.ts';
@@ -39,8 +40,11 @@ export async function refreshInventory(
     const leftMs = deadline - performance.now();
     if (leftMs <= 0) break;
     await new Promise((resolve) => setTimeout(resolve, Math.min(pauseMs, leftMs)));
-    inventory = store.attempt((transaction) => readInventory(transaction, key)) ?? { ...inventory, state: 'settled' };
+    inventory = store.attempt((transaction) => readInventory(transaction, key)) ?? { ...inventory, state: 'not-due' };
   }
+  debug(
+    `MCP servers of ${provider}: ${inventory?.servers?.length ?? 'none'} cached, probe ${inventory?.state ?? 'unknown'}`,
+  );
   return inventory?.servers;
 }
 

@@ -1,4 +1,5 @@
 import { type Command, forEachChild, type ParsedScript, parse, type SyntaxNode } from 'unbash';
+import { debugError } from '../system/debug.ts';
 import { limit } from '../system/limits.ts';
 import { getWords, type SimpleCommand, toSimpleCommand } from './simple-command.ts';
 import { predictInput, predictOutput, predictSubstitution } from './streams.ts';
@@ -28,8 +29,9 @@ export function parseCommands(script: string): ParsedCommands {
     addScript(scan, script, 0);
     // A queue and not recursion: the tree of `1+1+…` is as deep as the text is long.
     for (let next = scan.pending.pop(); next; next = scan.pending.pop()) visit(scan, ...next);
-  } catch {
+  } catch (error) {
     // The parser itself recurses, and can exhaust the stack.
+    debugError('parsing a shell command', error);
     scan.tooDeep = true;
   }
   return { commands: scan.commands, tooDeep: scan.tooDeep };

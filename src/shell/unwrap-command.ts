@@ -1,3 +1,4 @@
+import { quoteForShell } from '../system/text.ts';
 import { getValueOptions } from './programs.ts';
 import { type Flag, readOption } from './read-option.ts';
 import type { SimpleCommand } from './simple-command.ts';
@@ -81,5 +82,5 @@ function readFindActions(args: string[]): string[][] {
 }
 
 export function quoteWords(words: string[]): string {
-  return words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
+  return words.map(quoteForShell).join(' ');
 }

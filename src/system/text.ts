@@ -2,6 +2,15 @@ export function quoteForShell(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
+export function quoteForGitConfig(value: string): string {
+  return `"${value.replaceAll(/["\\]/g, '\\$&')}"`;
+}
+
+/** The value again, from what `quoteForGitConfig` put between the quotes. */
+export function unescapeGitConfig(text: string): string {
+  return text.replaceAll(/\\(.)/g, '$1');
+}
+
 /** Cuts the middle out of a long text. Tools print their first error at the top and their summary at the bottom. */
 export function shorten(text: string, limitCharacters: number): string {
   if (text.length <= limitCharacters) return text;

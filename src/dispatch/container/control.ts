@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import type { RunningJob } from '../../jobs/run-job.ts';
+import { debug } from '../../system/debug.ts';
 import { KiB } from '../../system/limits.ts';
 import { createOutputBuffer } from '../../system/process/output-buffer.ts';
 import { runsPath } from '../plan/run-directories.ts';
@@ -14,6 +15,7 @@ export async function ensureSharedContainer(job: RunningJob, container: Containe
     if ((await callRuntime(job, container, ['exec', name, 'true'])).ok) return;
     // It may have been stopped, by a reboot for one.
     if ((await callRuntime(job, container, ['start', name])).ok) return;
+    debug(`dispatch: there is no container ${name} to reuse, so one is made`);
     const { ok, output } = await callRuntime(job, container, startSharedArguments(container, name));
     if (!ok) throw new Error(`could not start a container from ${container.image}: ${output}`);
   } finally {

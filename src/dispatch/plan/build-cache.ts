@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { readBranch } from '../../git/repository/history.ts';
 import { findWorktree, type Workspace } from '../../git/workspace.ts';
 import type { Environment } from '../../providers/contracts/dispatch.ts';
+import { debug, debugError } from '../../system/debug.ts';
 import { resolveRealPath } from '../../system/files.ts';
 import { hashedName } from '../../system/hash.ts';
 import { isInside, makePrivateDirectory, statePath } from '../../system/paths.ts';
@@ -31,7 +32,9 @@ export function seedBuildCache({ path, seed }: BuildCache): void {
     const mode = constants.COPYFILE_FICLONE_FORCE;
     cpSync(seed, clone, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true, mode });
     renameSync(clone, path);
-  } catch {
+    debug(`dispatch: cloned the build cache ${path} from ${seed}`);
+  } catch (error) {
+    debugError('cloning the build cache', error);
     rmSync(clone, { recursive: true, force: true });
   }
 }

@@ -10,7 +10,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { describeError } from '../../system/errors.ts';
+import { debugError } from '../../system/debug.ts';
+import { describeError, errorCode } from '../../system/errors.ts';
 import { resolveRealPath, unlessMissing, writeFileAtomically } from '../../system/files.ts';
 import { isInside } from '../../system/paths.ts';
 import type { AgentDefinition } from '../plan/find-agent.ts';
@@ -74,7 +75,8 @@ export function readUntrustedFile<Value>(path: string, read: (descriptor: number
   let descriptor: number;
   try {
     descriptor = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-  } catch {
+  } catch (error) {
+    if (errorCode(error) !== 'ENOENT') debugError(`opening ${path}`, error);
     return undefined;
   }
   try {

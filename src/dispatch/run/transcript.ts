@@ -1,6 +1,7 @@
 import { createLineRenderer } from '../../jobs/render-lines.ts';
 import { flattenText } from '../../jobs/summarize-job.ts';
 import type { AgentReport, ProviderDispatch } from '../../providers/contracts/dispatch.ts';
+import { debug } from '../../system/debug.ts';
 import { MiB } from '../../system/limits.ts';
 import { createOutputBuffer } from '../../system/process/output-buffer.ts';
 
@@ -50,6 +51,7 @@ function followEvents(readEvent: (event: unknown) => AgentReport, log: Log, give
     // After one refusal an agent renews its token, so it is the second in a row that counts.
     if (refusedLogin && wasRefused) {
       refusal = refusedLogin;
+      debug('dispatch: the login was refused twice in a row, so the agent is stopped');
       giveUp();
     }
     if (message || steps.length > 0) wasRefused = refusedLogin !== undefined;

@@ -19,6 +19,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
+import { debugError } from '../../system/debug.ts';
 import { unlessMissing } from '../../system/files.ts';
 import { MiB } from '../../system/limits.ts';
 
@@ -100,7 +101,8 @@ function tryToLink(source: string, target: string): boolean {
   try {
     linkSync(source, target);
     return true;
-  } catch {
+  } catch (error) {
+    debugError('linking a file in place of copying it', error);
     return false;
   }
 }

@@ -1,6 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { debug } from '../../system/debug.ts';
 import { pathExists, writeFileAtomically } from '../../system/files.ts';
+import { pluralize } from '../../system/text.ts';
 import type { StagedChanges } from '../changes/staged-changes.ts';
 import { joinWithNul, outputOf, startGit } from '../run-git.ts';
 import {
@@ -47,6 +49,7 @@ export async function hideUnstagedWork(
     }
     replaceFile(versionPath(backup, 'staged', path), worktreePath(backup, path), copyFile);
   }
+  debug(`backup: hid the unstaged changes of ${pluralize(hidden.length, 'file')}, and saved ${exposed.length} more`);
 }
 
 /** Notes what the fixers made of the hidden files, to tell it from later edits. Gives those they left alone. */

@@ -1,5 +1,6 @@
 import { unlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { debug, debugError, isDebugging } from '../../system/debug.ts';
 import { describeError } from '../../system/errors.ts';
 import { pathExists, readJsonIfPresent } from '../../system/files.ts';
 import type { Worktree } from '../workspace.ts';
@@ -24,6 +25,8 @@ export async function recoverAbandonedWork(worktree: Worktree): Promise<Settleme
 export async function restoreUnstagedWork(backup: Backup, run: RunEnding): Promise<Settlement[]> {
   const manifest = readJsonIfPresent<Manifest>(milestonePath(backup, 'manifest.json'));
   const settlements = manifest ? await settleFiles(backup, manifest, run) : [];
+  if (manifest && isDebugging())
+    debug(`backup: the run ${run === 'interrupted' ? 'was interrupted' : run}; ${countFates(settlements)}`);
   discardBackup(backup);
   return settlements;
 }
@@ -51,6 +54,7 @@ async function settleFiles(backup: Backup, manifest: Manifest, run: RunEnding): 
         settlements.push(await settleHiddenFile(backup, path, progress));
         unlinkSync(versionPath(backup, 'staged', path));
       } catch (error) {
+        debugError(`restoring ${path}`, error);
         failures.push(error);
       }
     }
@@ -62,4 +66,10 @@ async function settleFiles(backup: Backup, manifest: Manifest, run: RunEnding): 
   }
   for (const directory of manifest.createdDirectories) removeIfEmpty(join(backup.root, directory));
   return settlements.filter((settlement) => settlement !== undefined);
+}
+
+/** Such as `2 restored, 1 fix-dropped`. */
+function countFates(settlements: readonly Settlement[]): string {
+  const counts = [...Map.groupBy(settlements, ({ fate }) => fate)].map(([fate, { length }]) => `${length} ${fate}`);
+  return counts.join(', ') || 'no file needed restoring';
 }

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { debug } from '../../system/debug.ts';
 import { limit, MiB } from '../../system/limits.ts';
 import { sleepSync } from '../../system/stdio.ts';
+import { pluralize } from '../../system/text.ts';
 import { joinWithNul, outputOf, tryGit } from '../run-git.ts';
 import type { Worktree } from '../workspace.ts';
 import type { StagedChanges } from './staged-changes.ts';
@@ -25,6 +27,7 @@ export function restage(worktree: Worktree, paths: readonly string[], flagged: S
     } finally {
       for (const { flag, paths } of flags) updateIndex(worktree, index, [`--${flag}`], paths);
     }
+    debug(`restaged ${pluralize(paths.length, 'file')} in ${basename(index)}`);
   }
 }
 

@@ -1,7 +1,9 @@
 // Several users can share a git directory, such as root in a container and the person on the host. What one of them
 // makes there must not shut the others out.
+
 import { chmodSync, existsSync, lchownSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { debugError } from '../../system/debug.ts';
 
 /** Makes a directory, and any above it, with the mode of the one that it is in. */
 export function makeSharedDirectory(path: string): void {
@@ -10,8 +12,9 @@ export function makeSharedDirectory(path: string): void {
   if (mkdirSync(path, { recursive: true }) === undefined) return;
   try {
     chmodSync(path, statSync(dirname(path)).mode);
-  } catch {
+  } catch (error) {
     // Some mounts take no modes.
+    debugError(`setting the mode of ${path}`, error);
   }
   giveToOwner(path);
 }
@@ -22,7 +25,8 @@ export function giveToOwner(path: string): void {
   const { uid, gid } = statSync(dirname(path));
   try {
     lchownSync(path, uid, gid);
-  } catch {
+  } catch (error) {
     // A container without real root has no such user to give it to.
+    debugError(`giving ${path} to its directory's owner`, error);
   }
 }

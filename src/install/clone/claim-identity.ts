@@ -1,17 +1,21 @@
 // Gives a workspace approvals of its own. How they are found again is in config/clone-identity.ts.
+
 import { cpSync, existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { approvalDirectory } from '../../config/approvals.ts';
 import {
   cloneIdFile,
   findApprovalsName,
+  findCloneId,
   folderBirthFile,
+  forgetCloneId,
   readCloneId,
   readLegacyPath,
   upgradedMark,
 } from '../../config/clone-identity.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { providers } from '../../providers/table.ts';
+import { debug } from '../../system/debug.ts';
 import { writeFileAtomically, writePrivateFile } from '../../system/files.ts';
 import { hashedName } from '../../system/hash.ts';
 import { statePath } from '../../system/paths.ts';
@@ -28,8 +32,11 @@ export function claimIdentity(
     claimFolder(workspace);
     return;
   }
-  const isDue = (): boolean =>
-    readCloneId(workspace.commonDirectory) !== findApprovalsName(workspace) || isShared(workspace);
+  const isDue = (): boolean => {
+    // Another process may have changed it while we waited for the lock.
+    forgetCloneId(workspace);
+    return findCloneId(workspace) !== findApprovalsName(workspace) || isShared(workspace);
+  };
   if (isDue()) whileLocked(workspace, () => isDue() && moveApprovals(workspace, isShared(workspace)));
   registerLocation(workspace);
 }
@@ -69,7 +76,7 @@ function claimFolder(workspace: Workspace): void {
 /** The approvals are copied before the id changes, so that no call in between finds none. */
 function moveApprovals(workspace: Workspace, isShared: boolean): void {
   const { commonDirectory } = workspace;
-  const [previous, known] = [findApprovalsName(workspace), readCloneId(commonDirectory)];
+  const [previous, known] = [findApprovalsName(workspace), findCloneId(workspace)];
   const id = known && !isShared ? known : crypto.randomUUID().replaceAll('-', '');
   const approvals = approvalDirectory(workspace);
   if (existsSync(approvals)) {
@@ -84,5 +91,7 @@ function moveApprovals(workspace: Workspace, isShared: boolean): void {
   }
   const mark = readLegacyPath(commonDirectory) ? `${upgradedMark}\n` : '';
   if (id !== known) writeFileAtomically(join(commonDirectory, cloneIdFile), `${id}\n${mark}`, 0o644);
+  forgetCloneId(workspace);
+  debug(`the clone's approvals are now under the id ${id}${isShared ? ', because it is a copy of another' : ''}`);
   if (!isShared) rmSync(approvals, { recursive: true, force: true });
 }

@@ -16,6 +16,7 @@ import {
   hookKey,
   type LayerName,
   type Layers,
+  layerNames,
   listPatterns,
 } from '../../config/config.ts';
 import { configDirectories } from '../../config/config-files.ts';
@@ -39,8 +40,6 @@ export interface ApprovalPlan {
   differences: HookDifference[];
   apply(): void;
 }
-
-const layerNames: readonly LayerName[] = ['repository', 'local', 'user'];
 
 export function planApproval(workspace: Workspace | undefined, config: ConfigOnDisk): ApprovalPlan {
   const approvalsOf = (name: LayerName): string => approvalDirectory(name === 'user' ? undefined : workspace);

@@ -1,4 +1,5 @@
 // An agent reads a committed file only in a checkout that has it. These tell where a clone's entries would be missed.
+
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Layers } from '../../config/config.ts';
@@ -7,6 +8,7 @@ import { tryGit } from '../../git/run-git.ts';
 import { type Workspace, workspaceAt } from '../../git/workspace.ts';
 import { launcherExpression } from '../../providers/shared/entry-command.ts';
 import { providers } from '../../providers/table.ts';
+import { debug } from '../../system/debug.ts';
 import { readFileIfPresent, resolveRealPath } from '../../system/files.ts';
 import { homeDirectory } from '../../system/paths.ts';
 
@@ -51,6 +53,8 @@ function readLayers(workspace: Workspace): Layers {
   try {
     return readConfig(workspace, providers).layers;
   } catch {
+    // The error may quote the config, so it is left out.
+    debug(`the config of the worktree ${workspace.root} is not usable, so it adds no entries`);
     return {};
   }
 }

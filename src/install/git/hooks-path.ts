@@ -1,6 +1,7 @@
 // Where someone has set core.hooksPath, their directory may be tracked, shared or generated, so it is not written to.
 // Our shims get a directory of their own, and call their hooks. The setting for that is in a file which the end of the
 // repository's config includes: that outranks what husky writes with `git config`, and leaves its value in place.
+
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { tryGit } from '../../git/run-git.ts';
@@ -8,6 +9,7 @@ import type { Workspace } from '../../git/workspace.ts';
 import { readTextIfPresent } from '../../system/files.ts';
 import { hashedName } from '../../system/hash.ts';
 import { homeDirectory, userConfigDirectory } from '../../system/paths.ts';
+import { quoteForGitConfig, unescapeGitConfig } from '../../system/text.ts';
 
 /** These are relative to the git directory that all worktrees share. */
 export const ownHooksFolder = 'agenthooks/hooks';
@@ -77,12 +79,13 @@ export function renderIncludedFiles(
   { commonDirectory, mainRoot }: Workspace,
   takesPushes: boolean,
 ): Record<string, string> {
-  const setPath = (directory: string): string => `[core]\n\thooksPath = ${quote(join(directory, ownHooksFolder))}\n`;
+  const setPath = (directory: string): string =>
+    `[core]\n\thooksPath = ${quoteForGitConfig(join(directory, ownHooksFolder))}\n`;
   const place = join(placesFolder, hashedName(commonDirectory));
   const isBehindGate = commonDirectory.startsWith('/root/') && process.getuid?.() === 0;
   const own = (isBehindGate ? `${gateDirectory}/../../..` : '') + join(commonDirectory, place);
   const known = [...(readTextIfPresent(join(commonDirectory, includedFile)) ?? '').matchAll(/^\tpath = "(.*)"$/gm)].map(
-    ([, path = '']) => path.replaceAll(/\\(.)/g, '$1'),
+    ([, path = '']) => unescapeGitConfig(path),
   );
   // In a copy, the original's place exists too, and the last one wins.
   const places = known.findLast(existsSync) === own ? known : [...known.filter((path) => path !== own), own];
@@ -91,10 +94,6 @@ export function renderIncludedFiles(
     ...(isBehindGate && { [`${gateDirectory}/README`]: 'Git settings that agenthooks writes name this directory.\n' }),
     [place]: setPath(commonDirectory),
     [relativePathFile]: isAlone && !takesPushes ? setPath('.git') : '',
-    [includedFile]: `[include]\n\tpath = ../${relativePathFile}\n${places.map((path) => `\tpath = ${quote(path)}\n`).join('')}`,
+    [includedFile]: `[include]\n\tpath = ../${relativePathFile}\n${places.map((path) => `\tpath = ${quoteForGitConfig(path)}\n`).join('')}`,
   };
-}
-
-function quote(value: string): string {
-  return `"${value.replaceAll(/["\\]/g, '\\$&')}"`;
 }

@@ -1,5 +1,7 @@
 import { isInstalled } from '../../config/approvals.ts';
+import { forgetCloneId } from '../../config/clone-identity.ts';
 import type { Workspace } from '../../git/workspace.ts';
+import { debug, debugError } from '../../system/debug.ts';
 import { findRecordPath, readRecordIfCurrent } from './wiring-record.ts';
 
 /** Wires git again if another tool has displaced us. Every event and command asks. Returns what to tell the person. */
@@ -10,9 +12,15 @@ export async function keepWiring(workspace: Workspace, isInShim = false): Promis
     const path = findRecordPath(workspace);
     const record = path && readRecordIfCurrent(path);
     if (record) return record.problems;
-    return path && isInstalled(workspace) ? (await import('./mend-wiring.ts')).mendWiring(workspace, isInShim) : [];
-  } catch {
+    if (!path || !isInstalled(workspace)) return [];
+    debug("wiring: git's hooks or settings differ from the record, or there is none");
+    const { mendWiring } = await import('./mend-wiring.ts');
+    // Mending gives a copied clone a new id.
+    forgetCloneId(workspace);
+    return mendWiring(workspace, isInShim);
+  } catch (error) {
     // Nothing here may cost an event its hooks. `doctor` names the cause.
+    debugError('checking the git wiring', error);
     return [];
   }
 }

@@ -2,7 +2,9 @@ import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { makeSharedDirectory } from '../../git/repository/shared-files.ts';
 import type { Workspace } from '../../git/workspace.ts';
+import { debug } from '../../system/debug.ts';
 import { errorCode } from '../../system/errors.ts';
+import { sleepSync } from '../../system/stdio.ts';
 
 // The work takes milliseconds, so a lock of this age was left by a crash.
 const staleMs = 10_000;
@@ -11,7 +13,7 @@ const staleMs = 10_000;
 export function whileLocked({ commonDirectory }: Workspace, work: () => void): void {
   const lock = join(commonDirectory, 'agenthooks', 'wiring.lock');
   makeSharedDirectory(dirname(lock));
-  while (!tryLock(lock)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+  while (!tryLock(lock)) sleepSync(20);
   try {
     work();
   } finally {
@@ -26,7 +28,10 @@ function tryLock(lock: string): boolean {
   } catch (error) {
     if (errorCode(error) !== 'EEXIST') throw error;
     const age = Date.now() - (statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
-    if (Math.abs(age) > staleMs) rmSync(lock, { recursive: true, force: true });
+    if (Math.abs(age) > staleMs) {
+      debug(`wiring: removing the stale lock ${lock}`);
+      rmSync(lock, { recursive: true, force: true });
+    }
     return false;
   }
 }

@@ -3,6 +3,7 @@ import { isInstalled } from '../../config/approvals.ts';
 import { readCloneId } from '../../config/clone-identity.ts';
 import { type Workspace, workspaceAt } from '../../git/workspace.ts';
 import { loadConfigInForce } from '../../hooks/match/load-config.ts';
+import { debug, debugError } from '../../system/debug.ts';
 import { describeError } from '../../system/errors.ts';
 import { claimIdentity } from '../clone/claim-identity.ts';
 import { listRegisteredClones } from '../launcher/launcher.ts';
@@ -14,18 +15,24 @@ export function mendWiring(workspace: Workspace, isInShim = false): string[] {
   const plan = planForApproved(workspace);
   const { changes, unwired, movesShims, notes, problems } = plan;
   // The shim that is running has yet to call the other hooks, and would not find them.
-  if (movesShims && isInShim) return problems;
+  if (movesShims && isInShim) {
+    debug('wiring: the shims must move to another directory, which waits for a call from outside them');
+    return problems;
+  }
   const lapse = `Git's hooks were changed, and ours were not running on ${unwired.join(', ')}.`;
   try {
     for (const { apply } of changes) apply();
   } catch (error) {
+    debugError('mending the git wiring', error);
     return unwired.length > 0 ? [`${lapse} Run \`agenthooks install\`: ${describeError(error)}`] : [];
   }
+  debug(`wiring: ${changes.length > 0 ? `mended ${changes.map(({ path }) => path).join(', ')}` : 'nothing to mend'}`);
   try {
     claimIdentity(workspace);
     recordWiring(workspace, changes.length === 0 ? plan : undefined);
-  } catch {
+  } catch (error) {
     // The state is read-only in an agent's sandbox. The next call from outside it catches up.
+    debugError('recording the git wiring', error);
   }
   return [...(unwired.length > 0 ? [`${lapse} They are wired again.`] : []), ...notes, ...problems];
 }

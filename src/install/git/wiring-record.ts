@@ -1,7 +1,7 @@
 // What a worktree's wiring depended on when it was last found whole. Comparing files' stamps costs an event next to
 // nothing, where a look at the wiring itself starts git.
 import { statSync } from 'node:fs';
-import { readCloneId } from '../../config/clone-identity.ts';
+import { findCloneId } from '../../config/clone-identity.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { readJsonIfWhole, unlessMissing, writePrivateFile } from '../../system/files.ts';
 import { hashedName } from '../../system/hash.ts';
@@ -14,8 +14,9 @@ interface WiringRecord {
 }
 
 /** None for a clone that only version 0.1 has wired: moving it to today's wiring is left to `install`. */
-export function findRecordPath({ gitDirectory, commonDirectory }: Workspace): string | undefined {
-  const id = gitDirectory && readCloneId(commonDirectory);
+export function findRecordPath(workspace: Workspace): string | undefined {
+  const { gitDirectory } = workspace;
+  const id = gitDirectory && findCloneId(workspace);
   return id && statePath('approvals', id, `wiring.${hashedName(gitDirectory)}`);
 }
 
