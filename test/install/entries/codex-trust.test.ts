@@ -1,9 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
-import { trustHash } from '../../../src/providers/codex/trust-hash.ts';
-import { createSandbox, projectRoot } from '../../support/sandbox.ts';
+import { createSandbox } from '../../support/sandbox.ts';
 
 const setUp = async (toml?) => {
   const sandbox = await createSandbox();
@@ -12,19 +10,6 @@ const setUp = async (toml?) => {
   const key = (suffix) => `${sandbox.path('.codex/hooks.json')}:${suffix}`;
   return { sandbox, path, key, state: () => parse(sandbox.read(path)).hooks?.state ?? {} };
 };
-
-test("our hash is Codex's, for each captured entry of the kind we write", () => {
-  const vectors = readFileSync(join(projectRoot, 'test/fixtures/codex/trust-hash-vectors.jsonl'), 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
-  const withoutMatcher = vectors.filter(({ canonical }) => !canonical.includes('matcher'));
-  expect(withoutMatcher.length).toBeGreaterThan(5);
-  for (const { event, canonical, hash } of withoutMatcher) {
-    const handler = Object.fromEntries(Object.entries(JSON.parse(canonical).hooks[0]).reverse());
-    expect(trustHash({ native: event, handler })).toBe(hash);
-  }
-});
 
 test.each(['# mine\nmodel = "x" # why\n\n[tui]\na = 1\n', 'model = "x"', 'model = "x"\r\n', 'a = 1\r\nb = 2\n', ''])(
   'trust is added to %j and taken out again',

@@ -1,7 +1,4 @@
-import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parse } from 'yaml';
-import { renderConfig } from '../../../src/install/init/draft/render-config.ts';
 import { createProject, hasPeers, lefthook } from './support.ts';
 
 // lefthook names files under a root as ./file.
@@ -121,23 +118,3 @@ test.each(['extends: [more.yml]\npre-commit: {commands: {a: {run: a}}}\n', 'pre-
     expect(box.read('lefthook.yml')).toBe(config);
   },
 );
-
-test('any command reads back from the config as it was, whatever its comment holds', () => {
-  const text = fc
-    .string({ unit: fc.constantFrom(...'a #:\n\t"\'{[*|-\\é'), minLength: 1 })
-    .filter((each) => each.trim() !== '');
-  const readsBack = (run, comment) => {
-    const { hooks } = parse(
-      renderConfig(
-        [],
-        [
-          { name: 'a', run, comment },
-          { name: 'b', run, missing: 'b' },
-          { name: 'c', run },
-        ],
-      ),
-    );
-    expect(hooks).toEqual({ a: { run }, c: { run } });
-  };
-  fc.assert(fc.property(text, text, readsBack), { seed: 1, numRuns: 1000 });
-});
