@@ -30,6 +30,8 @@ jobs:
         with:
           node-version: 20
           cache: npm
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update -qq && sudo apt-get install -y -qq shellcheck
       - run: npm ci
       - run: npm exec -- node scripts/install-tools.ts peers
       # Entries, the launcher and git's shims all run under /bin/sh, which on a Mac is a bash of 2007.
