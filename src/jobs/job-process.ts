@@ -1,8 +1,8 @@
 import type { ChildProcess } from 'node:child_process';
 import { limit } from '../system/limits.ts';
-import { endGroup } from '../system/process/process-group.ts';
 import { identify, type ProcessIdentity } from '../system/process/processes.ts';
 import { type ProcessEnding, type ProcessRequest, runProcess } from '../system/process/run-process.ts';
+import { terminateGroup } from '../system/process/terminate.ts';
 
 // It waits on a pipe that only the worker holds, and so learns of even a SIGKILL at once.
 const watchdogScript = `read -r line
@@ -25,7 +25,7 @@ export function superviseProcesses(signal: AbortSignal, record: (leaders: Proces
     const either = request.signal ? AbortSignal.any([signal, request.signal]) : signal;
     const ending = await runProcess({ ...request, signal: either, graceMs, onSpawn });
     if (!group) return ending;
-    if (ending.kind !== 'cancelled' && ending.kind !== 'timeout') await endGroup(group.leader.pid, graceMs);
+    if (ending.kind !== 'cancelled' && ending.kind !== 'timeout') await terminateGroup(group.leader.pid, graceMs);
     group.watchdog.kill('SIGKILL');
     groups.delete(group.leader);
     return ending;

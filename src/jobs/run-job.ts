@@ -4,6 +4,7 @@ import { describeError } from '../system/errors.ts';
 import { whileInterruptible } from '../system/process/interruption.ts';
 import { identify } from '../system/process/processes.ts';
 import type { ProcessEnding } from '../system/process/run-process.ts';
+import { sleep } from '../system/wait.ts';
 import { watchWorktree } from './evidence.ts';
 import { isActive, type Job, type JobKey, reloadJob, updateJob } from './job.ts';
 import { type JobLog, openJobLog } from './job-log.ts';
@@ -75,7 +76,7 @@ async function waitForSlot(key: JobKey, interrupt: AbortSignal): Promise<Job> {
   };
   let job = transact(claim);
   while (job.status === 'queued' && !interrupt.aborted) {
-    await new Promise((resolve) => setTimeout(resolve, pollMs));
+    await sleep(pollMs);
     settleAbandonedJobs();
     job = query((store) => reloadJob(store, key));
     // Waiting takes no lock, so that a long queue slows no hook.

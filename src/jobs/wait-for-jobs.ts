@@ -1,6 +1,7 @@
 import { query } from '../store/store.ts';
 import { usageError } from '../system/errors.ts';
 import { limit } from '../system/limits.ts';
+import { sleep } from '../system/wait.ts';
 import { type Job, type JobKey, reloadJob } from './job.ts';
 import { settleAbandonedJobs } from './settle-job.ts';
 
@@ -24,6 +25,6 @@ export async function waitUntilSettled(keys: readonly JobKey[], options: WaitOpt
     const jobs = query((store) => keys.map((key) => reloadJob(store, key)));
     const leftMs = deadline - Date.now();
     if (leftMs <= 0 || jobs.every(({ settledAt }) => settledAt !== null)) return jobs;
-    await new Promise((resolve) => setTimeout(resolve, Math.min(pauseMs, leftMs)));
+    await sleep(Math.min(pauseMs, leftMs));
   }
 }

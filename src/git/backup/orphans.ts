@@ -1,7 +1,7 @@
-import { errorCode } from '../../system/errors.ts';
 import { limit } from '../../system/limits.ts';
 import { systemFirstPath } from '../../system/process/find-program.ts';
 import { ancestors, hasProcFiles } from '../../system/process/processes.ts';
+import { type SendSignal, signalProcess, terminate } from '../../system/process/terminate.ts';
 
 /** Every process that a run starts inherits it, so they can be found when the run itself is gone. */
 export const runVariable = 'AGENTHOOKS_COMMIT_RUN';
@@ -10,15 +10,14 @@ export const runVariable = 'AGENTHOOKS_COMMIT_RUN';
 export async function endProcessesOfRun(runId: string): Promise<void> {
   const { spawnSync } = process.getBuiltinModule('node:child_process');
   const spared = new Set([process.pid, ...ancestors().map(({ pid }) => pid)]);
-  const graceEnd = Date.now() + limit('hookGraceMs', 1000);
-  for (let isLastRound = false; !isLastRound; ) {
-    isLastRound = Date.now() >= graceEnd;
+  const send: SendSignal = (signal) => {
     const { stdout } = spawnSync('/bin/sh', ['-c', listProcessesScript(), runId], { env: plainEnvironment() });
     const orphans = (String(stdout).match(/\d+/g) ?? []).map(Number).filter((pid) => !spared.has(pid));
-    if (orphans.length === 0) return;
-    for (const pid of orphans) signalProcess(pid, isLastRound ? 'SIGKILL' : 'SIGTERM');
-    await new Promise((resolve) => setTimeout(resolve, 20));
-  }
+    // Each look sends SIGTERM too, since it may find a process that has started since the last.
+    for (const pid of orphans) signalProcess(pid, signal || 'SIGTERM');
+    return orphans.length > 0;
+  };
+  await terminate(send, { graceMs: limit('hookGraceMs', 1000), killMs: 20 });
 }
 
 /** Prints the pids of the run whose id is in `$0`. The brackets keep the search from finding itself. */
@@ -31,12 +30,4 @@ export function listProcessesScript(): string {
 
 export function plainEnvironment(): NodeJS.ProcessEnv {
   return { PATH: systemFirstPath() };
-}
-
-function signalProcess(pid: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(pid, signal);
-  } catch (error) {
-    if (errorCode(error) !== 'ESRCH' && errorCode(error) !== 'EPERM') throw error;
-  }
 }

@@ -2,6 +2,7 @@
 // of each that is still running: SIGTERM, and SIGKILL 100 ms later.
 import { findProcesses } from '../../system/process/find-processes.ts';
 import { isAlive, type ProcessIdentity } from '../../system/process/processes.ts';
+import { waitFor } from '../../system/wait.ts';
 
 // macOS has no setsid, but there job control works without a terminal.
 const prefix = `trap '' TERM; apart=setsid; command -v setsid >/dev/null || { apart=; set -m; }; $apart `;
@@ -22,5 +23,5 @@ export function unshieldCommand(command: string): string {
 /** It goes by processes and not by our records, because a call that has only just started has recorded nothing. */
 export async function awaitLateHooks(agent: ProcessIdentity, deadline: number): Promise<void> {
   const running = findProcesses(`--caller ${agent.pid}`);
-  while (running.some(isAlive) && Date.now() < deadline) await new Promise((resolve) => setTimeout(resolve, 20));
+  await waitFor(() => !running.some(isAlive), deadline - Date.now());
 }

@@ -1,11 +1,12 @@
 import { transact } from '../../store/store.ts';
 import { limit } from '../../system/limits.ts';
 import { isAlive, type ProcessIdentity } from '../../system/process/processes.ts';
+import { waitFor } from '../../system/wait.ts';
 import { type SessionName, sessionKey } from '../session.ts';
 import { endGeneration, readOpenGeneration, settleGeneration, writeGeneration } from './generation.ts';
 import { requestClose } from './owned-server.ts';
 import { readStatus } from './status.ts';
-import { closeWaits, stopServerProcess, waitFor } from './stop-process.ts';
+import { closeWaits, stopServerProcess } from './stop-process.ts';
 
 /** Returns once the session has no process. A refusal throws, and leaves the session as it was. */
 export async function closeSession(name: SessionName): Promise<void> {

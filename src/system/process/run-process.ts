@@ -2,8 +2,8 @@ import { closeSync } from 'node:fs';
 import { describeError } from '../errors.ts';
 import { limit } from '../limits.ts';
 import { type OutputPipe, openOutputPipes } from './output-pipe.ts';
-import { endGroup } from './process-group.ts';
 import { openUnnamedFile } from './scratch.ts';
+import { terminate, terminateGroup } from './terminate.ts';
 
 export interface ProcessRequest {
   program: string;
@@ -62,10 +62,8 @@ function supervise(request: ProcessRequest, stdio: (number | 'ignore')[]): Promi
   const graceMs = request.graceMs ?? limit('hookGraceMs', 1000);
   let stopping: Promise<ProcessEnding> | undefined;
   const stop = async (ending: ProcessEnding): Promise<ProcessEnding> => {
-    if (sharesTerminal) {
-      child.kill('SIGTERM');
-      setTimeout(() => child.kill('SIGKILL'), graceMs).unref();
-    } else if (child.pid !== undefined) await endGroup(child.pid, graceMs);
+    if (sharesTerminal) await terminate((each) => child.kill(each), { graceMs });
+    else if (child.pid !== undefined) await terminateGroup(child.pid, graceMs);
     return ending;
   };
   const cancel = (): void => {
