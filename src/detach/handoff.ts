@@ -1,4 +1,5 @@
 // What every worker gets on stdin: one JSON header line, then the payload's bytes unchanged.
+import { parseJsonObject } from '../system/json.ts';
 import { limit, MiB } from '../system/limits.ts';
 import { readStdin } from '../system/stdio.ts';
 
@@ -26,7 +27,7 @@ export function encodeHeader({ kind, payload, context }: Handoff): string {
 export function readHandoff(): Handoff {
   const { bytes, overLimit } = readStdin(headerLimit() + 1 + payloadLimit());
   const lineEnd = bytes.subarray(0, headerLimit() + 1).indexOf('\n');
-  const header = lineEnd < 0 ? undefined : parseHeader(bytes.toString('utf8', 0, lineEnd));
+  const header = lineEnd < 0 ? undefined : parseJsonObject(bytes.toString('utf8', 0, lineEnd));
   if (header?.version !== version || typeof header.kind !== 'string') throw new Error('bad handoff header');
   const payload = bytes.subarray(lineEnd + 1);
   if (overLimit || payload.length > payloadLimit()) throw new Error('the payload is over the limit of 32 MiB');
@@ -34,14 +35,6 @@ export function readHandoff(): Handoff {
     throw new Error(`the handoff announced ${Number(header.length)} payload bytes and held ${payload.length}`);
   }
   return { kind: header.kind, payload, context: header.context };
-}
-
-function parseHeader(line: string): Record<string, unknown> | undefined {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
 }
 
 function headerLimit(): number {

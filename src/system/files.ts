@@ -12,6 +12,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { errorCode } from './errors.ts';
+import { parseJson } from './json.ts';
 import { displayPath, makePrivateDirectory } from './paths.ts';
 
 export function readFileIfPresent(path: string): Buffer | undefined {
@@ -28,24 +29,19 @@ export function listDirectory(path: string): string[] {
   return unlessMissing(() => readdirSync(path)) ?? [];
 }
 
-/** For JSON that we wrote ourselves. */
+/** Reads a JSON file that we wrote. Undefined if it is missing; throws if it is damaged. */
 export function readJsonIfPresent<Value>(path: string): Value | undefined {
   const text = readTextIfPresent(path);
-  try {
-    return text === undefined ? undefined : JSON.parse(text);
-  } catch {
-    throw new Error(`${displayPath(path)} is damaged: it is not complete JSON.`);
-  }
+  if (text === undefined) return undefined;
+  const value = parseJson(text);
+  if (value === undefined) throw new Error(`${displayPath(path)} is damaged: it is not complete JSON.`);
+  return value as Value;
 }
 
-/** For a record that can be written again, where a damaged one is as good as none. */
+/** As `readJsonIfPresent`, but a damaged file counts as missing. It is for records that can be written again. */
 export function readJsonIfWhole<Value>(path: string): Value | undefined {
-  try {
-    return readJsonIfPresent(path);
-  } catch (error) {
-    if (errorCode(error)) throw error;
-    return undefined;
-  }
+  const text = readTextIfPresent(path);
+  return text === undefined ? undefined : (parseJson(text) as Value | undefined);
 }
 
 /** Unlike `existsSync`, true for a dangling symlink. */

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { readFileIfPresent, resolveRealPath } from '../../system/files.ts';
+import { parseJsonObject } from '../../system/json.ts';
 import { isInside } from '../../system/paths.ts';
 import { quoteForShell } from '../../system/text.ts';
 import { type IsolatedPlace, listProjectFolders } from '../contracts/dispatch.ts';
@@ -23,10 +24,10 @@ const helperKeys = ['apiKeyHelper', 'awsAuthRefresh', 'awsCredentialExport', 'gc
  */
 export function renderJobSettings(place: IsolatedPlace, standsForProject: boolean): string {
   const { configDirectory, realHome, directory } = place;
-  const user = readSettings(join(configDirectory, 'settings.json'));
+  const user = readAsClaude(join(configDirectory, 'settings.json'));
   const readRules = (folder: string, kind: 'deny' | 'ask'): string[] =>
     ['settings.json', 'settings.local.json'].flatMap((name) =>
-      listRules(readSettings(join(folder, '.claude', name)), kind),
+      listRules(readAsClaude(join(folder, '.claude', name)), kind),
     );
   const folders = listProjectFolders(directory);
   // A rule's `~/` is HOME and its `/` is the settings' own directory. A job moves both, so each gets an absolute twin.
@@ -51,14 +52,9 @@ export function renderJobSettings(place: IsolatedPlace, standsForProject: boolea
   });
 }
 
-/** Claude ignores a file that is not strict JSON. */
-function readSettings(path: string): Settings {
-  const bytes = readFileIfPresent(path);
-  try {
-    return Object(JSON.parse(new TextDecoder().decode(bytes)));
-  } catch {
-    return {};
-  }
+/** Reads a settings file as Claude does: one that is not strict JSON counts as empty. */
+function readAsClaude(path: string): Settings {
+  return parseJsonObject(new TextDecoder().decode(readFileIfPresent(path))) ?? {};
 }
 
 function listRules({ permissions }: Settings, kind: 'deny' | 'ask'): string[] {

@@ -1,10 +1,11 @@
 // What Claude's own files say about a session.
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { listDirectory } from '../../system/files.ts';
+import { parseJsonObject } from '../../system/json.ts';
 import { homeDirectory } from '../../system/paths.ts';
 import { isAlive } from '../../system/process/processes.ts';
 import type { TargetSession } from '../contracts/relay.ts';
+import { readRegularFile } from '../shared/mcp-files.ts';
 import { listManagedSettings } from './managed.ts';
 
 /** Claude would keep a message from a detached process back for approval, or drop it. */
@@ -36,9 +37,5 @@ function configDirectory({ address }: TargetSession): string {
 
 /** Claude, too, ignores a file that does not parse. */
 function readObject(path: string): Record<string, unknown> | undefined {
-  try {
-    return JSON.parse(readFileSync(path, 'utf8'));
-  } catch {
-    return undefined;
-  }
+  return parseJsonObject(readRegularFile(path) ?? '');
 }

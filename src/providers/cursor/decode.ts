@@ -1,5 +1,6 @@
 import type { Tool } from '../../protocol/event.ts';
 import { readFileIfPresent } from '../../system/files.ts';
+import { parseJson } from '../../system/json.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
 import { classifyTool, readStrings } from '../shared/tool-names.ts';
 import { hooksPath } from './paths.ts';
@@ -74,11 +75,8 @@ function decodeTool(payload: Record<string, unknown>, native: string): Tool | un
 
 /** Some inputs and outputs come as JSON inside a string, and others as plain text. */
 function parseEmbedded(value: unknown): unknown {
-  try {
-    return typeof value === 'string' ? JSON.parse(value) : value;
-  } catch {
-    return value;
-  }
+  const parsed = typeof value === 'string' ? parseJson(value) : undefined;
+  return parsed === undefined ? value : parsed;
 }
 
 /** An MCP call fires both events. Where we have no entry for the better one, `preToolUse` has to serve. */

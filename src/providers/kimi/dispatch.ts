@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { readTextIfPresent } from '../../system/files.ts';
+import { parseJson } from '../../system/json.ts';
 import { KiB } from '../../system/limits.ts';
 import {
   type AgentCommand,
@@ -9,7 +10,6 @@ import {
   flagWith,
   type ProviderDispatch,
 } from '../contracts/dispatch.ts';
-import { parseSettings } from '../shared/mcp-files.ts';
 import { readStrings } from '../shared/tool-names.ts';
 
 // Kimi reads no prompt from stdin, and Linux refuses an argument of 128 KiB.
@@ -94,14 +94,8 @@ function readEvent({
   if (meta.type === 'turn.step.retrying') return { steps: [describeRetry(meta.error_message)] };
   if (role !== 'assistant') return { sessionId };
   const steps = calls.map(({ function: call }) => {
-    const [subject = ''] = readStrings(
-      parseSettings(call?.arguments),
-      'command',
-      'path',
-      'pattern',
-      'url',
-      'description',
-    );
+    const input = parseJson(call?.arguments ?? '');
+    const [subject = ''] = readStrings(input, 'command', 'path', 'pattern', 'url', 'description');
     return `${call?.name === 'Bash' ? '$' : call?.name} ${subject}`;
   });
   return { message: content, steps };

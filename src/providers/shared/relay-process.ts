@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
+import { parseJsonObject } from '../../system/json.ts';
 import type { Errand } from '../contracts/relay.ts';
 
 /** A provider's process that prints one JSON object to a line. */
@@ -49,7 +50,7 @@ export async function startLineProcess(errand: Errand, request: LineProcessReque
     const lines = [unfinished + first, ...rest];
     unfinished = lines.pop() ?? '';
     for (const line of lines.filter((each) => each.trim())) {
-      const frame = parseFrame(line);
+      const frame = parseJsonObject(line);
       if (frame) onFrame(frame);
       else errand.log(`skipped a line from ${program} that is not a JSON object (${line.length} characters)`);
     }
@@ -64,13 +65,4 @@ export async function startLineProcess(errand: Errand, request: LineProcessReque
 export function adoptVariables({ env, target }: Errand, names: readonly string[]): NodeJS.ProcessEnv {
   if (!names.some((name) => target.address[name])) return env;
   return { ...env, ...Object.fromEntries(names.map((name) => [name, target.address[name]])) };
-}
-
-function parseFrame(line: string): object | undefined {
-  try {
-    const value = JSON.parse(line);
-    return typeof value === 'object' && value !== null ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }
