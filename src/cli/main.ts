@@ -1,16 +1,18 @@
-import { cac } from 'cac';
+import { type CAC, cac } from 'cac';
 import { suggest } from '../config/suggest.ts';
 import { findInstalled } from '../hooks/agent/decode/locate-workspace.ts';
 import { keepWiring } from '../install/git/keep-wiring.ts';
+import { debugError } from '../system/debug.ts';
 import { describeError, isUsageError, usageError } from '../system/errors.ts';
 import { warn, writeStdout } from '../system/stdio.ts';
 import { getVersion } from '../system/version.ts';
 import type { RegisterCommand } from './shared/command.ts';
+import { type CommandGroup, checkSubcommand } from './shared/command-group.ts';
 import { refuseStrayPayload } from './shared/stray-payload.ts';
 import { restoreText, shieldText } from './shared/text-arguments.ts';
 
 // Loaded one at a time, because setting up every command's libraries takes longer than most commands do.
-const commands = new Map<string, () => Promise<RegisterCommand>>([
+const commands = new Map<string, () => Promise<RegisterCommand | CommandGroup>>([
   ['init', async () => (await import('./setup/init.ts')).registerInit],
   ['install', async () => (await import('./setup/install.ts')).registerInstall],
   ['uninstall', async () => (await import('./setup/uninstall.ts')).registerUninstall],
@@ -19,11 +21,11 @@ const commands = new Map<string, () => Promise<RegisterCommand>>([
   ['explain', async () => (await import('./hooks/explain.ts')).registerExplain],
   ['status', async () => (await import('./sessions/status.ts')).registerStatus],
   ['log', async () => (await import('./hooks/log.ts')).registerLog],
-  ['job', async () => (await import('./job/job.ts')).registerJob],
+  ['job', async () => (await import('./job/job.ts')).jobCommands],
   ['dispatch', async () => (await import('./dispatch/dispatch.ts')).registerDispatch],
-  ['relay', async () => (await import('./sessions/relay.ts')).registerRelay],
-  ['outbox', async () => (await import('./sessions/outbox.ts')).registerOutbox],
-  ['session', async () => (await import('./sessions/session.ts')).registerSession],
+  ['relay', async () => (await import('./sessions/relay.ts')).relayCommands],
+  ['outbox', async () => (await import('./sessions/outbox.ts')).outboxCommands],
+  ['session', async () => (await import('./sessions/session.ts')).sessionCommands],
   ['mcp', async () => (await import('./mcp/mcp.ts')).registerMcp],
   ['schema', async () => (await import('./setup/schema.ts')).registerSchema],
 ]);
@@ -31,36 +33,79 @@ const commands = new Map<string, () => Promise<RegisterCommand>>([
 // These change the wiring or report on it. Every other command mends it in passing.
 const wiringCommands = ['init', 'install', 'uninstall', 'doctor'];
 
-/** Returns the exit code: 0 on success, 1 on failure, 2 on bad usage. */
+interface Parser {
+  cli: CAC;
+  /** What it is to parse: the arguments, less the name of a group. */
+  words: readonly string[];
+  /** The group whose subcommands it has. */
+  group?: string;
+}
+
+/** Runs a typed command, and returns the exit code: 0 on success, 1 on failure, 2 on bad usage. */
 export async function runCli(args: readonly string[]): Promise<number> {
-  const cli = cac('agenthooks').help(shortenHelp).option('-v, --version', 'Print the version');
-  const named = commands.get(args[0] ?? '');
-  const needed = args.length === 1 && ['-v', '--version'].includes(args[0] ?? '') ? [] : commands.values();
-  for (const load of named ? [named] : needed) (await load())(cli);
+  const { cli, words, group } = await createParser(args);
   try {
-    cli.parse(['', '', ...shieldText(args)], { run: false });
+    cli.parse(['', '', ...shieldText(words)], { run: false });
     if (cli.options.help) return 0;
     cli.args = restoreText(cli.args);
     cli.options = restoreText(cli.options);
-    if (cli.matchedCommand && !wiringCommands.includes(cli.matchedCommand.name)) await checkWiring();
-    if (cli.matchedCommand) return (await cli.runMatchedCommand()) ?? 0;
-    if (cli.options.version) writeStdout(`agenthooks ${getVersion()}\n`);
-    else if (args.length > 0) throw unknownCommand(args[0] ?? '');
-    else {
-      await refuseStrayPayload();
-      cli.outputHelp();
-    }
-    return 0;
+    if (group) checkSubcommand(cli, group);
+    if (!cli.matchedCommand) return await runWithoutCommand(cli, args);
+    if (!wiringCommands.includes(group ?? cli.matchedCommand.name)) await checkWiring();
+    return (await cli.runMatchedCommand()) ?? 0;
   } catch (error) {
-    if (cli.options.json) writeStdout(`${JSON.stringify({ error: describeError(error) })}\n`);
-    const help = `agenthooks ${cli.matchedCommandName ? `${cli.matchedCommandName} ` : ''}--help`;
-    warn(
-      isUsageError(error)
-        ? `${describeError(error).replace(/(?<![.?])$/, '.')} See \`${help}\`.`
-        : describeError(error),
-    );
-    return isUsageError(error) ? 2 : 1;
+    return reportFailure(cli, error);
   }
+}
+
+async function createParser(args: readonly string[]): Promise<Parser> {
+  // Options may come before the command.
+  const name = (args[0]?.startsWith('-') ? args.find((arg) => commands.has(arg)) : args[0]) ?? '';
+  const named = await commands.get(name)?.();
+  if (typeof named === 'object') {
+    const cli = cac(`agenthooks ${name}`).help(shortenHelp);
+    named.register(cli);
+    cli.example(`  ${cli.name} <command> --help`);
+    return { cli, words: args.toSpliced(args.indexOf(name), 1), group: name };
+  }
+  const cli = cac('agenthooks').help(shortenHelp).option('-v, --version', 'Print the version');
+  for (const example of ['install', 'doctor', 'run pre-commit --all-files', '<command> --help'])
+    cli.example(`  agenthooks ${example}`);
+  if (named && name === args[0]) named(cli);
+  else if (args.length !== 1 || !['-v', '--version'].includes(args[0] ?? '')) await registerAll(cli);
+  return { cli, words: args };
+}
+
+async function registerAll(cli: CAC): Promise<void> {
+  for (const [name, load] of commands) {
+    const loaded = await load();
+    if (typeof loaded === 'function') loaded(cli);
+    else cli.command(`${name} <command>`, loaded.description);
+  }
+}
+
+async function runWithoutCommand(cli: CAC, [typed]: readonly string[]): Promise<number> {
+  if (cli.options.version) writeStdout(`agenthooks ${getVersion()}\n`);
+  else if (typed !== undefined) throw unknownCommand(typed);
+  else {
+    await refuseStrayPayload();
+    cli.outputHelp();
+  }
+  return 0;
+}
+
+/** Prints the error, and returns its exit code. */
+function reportFailure({ name, matchedCommandName, options }: CAC, error: unknown): number {
+  const message = describeError(error);
+  if (options.json) writeStdout(`${JSON.stringify({ error: message })}\n`);
+  if (!isUsageError(error)) {
+    debugError('the command', error);
+    warn(message);
+    return 1;
+  }
+  const help = [name, matchedCommandName, '--help'].filter(Boolean).join(' ');
+  warn(`${message.replace(/(?<![.?])$/, '.')} See \`${help}\`.`);
+  return 2;
 }
 
 async function checkWiring(): Promise<void> {
@@ -68,13 +113,9 @@ async function checkWiring(): Promise<void> {
   for (const notice of workspace ? await keepWiring(workspace) : []) warn(notice);
 }
 
-/** cac would list every command a second time, only to add `--help` to each. */
-function shortenHelp(sections: { title?: string; body: string }[]): { title?: string; body: string }[] {
-  const examples = ['install', 'doctor', 'run pre-commit --all-files', '<command> --help'];
-  const body = examples.map((example) => `  agenthooks ${example}`).join('\n');
-  return sections.map((section) =>
-    section.title?.startsWith('For more info') ? { title: 'Examples', body } : section,
-  );
+/** Drops the section in which cac lists every command a second time, only to add `--help` to each. */
+function shortenHelp<Section extends { title?: string }>(sections: Section[]): Section[] {
+  return sections.filter(({ title }) => !title?.startsWith('For more info'));
 }
 
 function unknownCommand(typed: string): Error {

@@ -47,7 +47,18 @@ export function describeUnknownJob(id: string): string {
   return `unknown job ${JSON.stringify(id.trim())}.`;
 }
 
-/** The newest `count` and all that are unsettled, oldest first. With no viewer, everyone's. */
+/** The unsettled jobs that a session owns or caused, oldest first. */
+export function listUnsettledJobs(store: Store, session: string): Job[] {
+  return selectJobs(store, 'settledAt IS NULL AND ? IN (session, target) ORDER BY number', session);
+}
+
+/** The unsettled jobs of every session in a worktree, oldest first. */
+export function listUnsettledJobsIn(store: Store, root: string): Job[] {
+  const clause = 'settledAt IS NULL AND session IN (SELECT key FROM sessions WHERE root = ?) ORDER BY number';
+  return selectJobs(store, clause, root);
+}
+
+/** Lists the newest `count` jobs and all unsettled ones, oldest first. With no viewer, every session's. */
 export function listJobs(store: Store, viewer: Viewer | undefined, count: number): Job[] {
   const visible = viewer ? '(session IN (?2, ?3) OR target = ?2)' : 'true';
   const newest = `SELECT number FROM jobs WHERE ${visible} ORDER BY number DESC LIMIT ?1`;

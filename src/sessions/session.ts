@@ -39,7 +39,19 @@ export function readSession(store: Store, key: string): Session | undefined {
   return store.get<Session>('SELECT * FROM sessions WHERE key = ?', key);
 }
 
-/** Returns the session as it is now, new if it has not been seen before. */
+/** The session that has this id from its provider. Of several, the latest to be active. */
+export function findSessionById(store: Store, id: string): SessionName | undefined {
+  return store.get<SessionName>('SELECT provider, id FROM sessions WHERE id = ? ORDER BY updatedAt DESC', id);
+}
+
+/** For a session that has ended, the open one that its process has gone on to. */
+export function findSuccessor(store: Store, key: string): SessionName | undefined {
+  const sql = `SELECT new.provider, new.id FROM sessions AS old JOIN sessions AS new USING (provider, pid, processStarted)
+    WHERE old.key = ? AND old.endedAt IS NOT NULL AND new.endedAt IS NULL ORDER BY new.updatedAt DESC`;
+  return store.get<SessionName>(sql, key);
+}
+
+/** Records that the session is active, creating it if it is new, and returns it. */
 export function ensureSession(store: Store, name: SessionName, place: { root: string; cwd: string }): Session {
   const sql = `INSERT INTO sessions (key, provider, id, root, cwd, startedAt, updatedAt) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6)
     ON CONFLICT DO UPDATE SET updatedAt = ?6 RETURNING *`;

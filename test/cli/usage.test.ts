@@ -84,3 +84,57 @@ test.each([[[]], [['install']], [['session']]])('%j --help gives examples', asyn
   const { exitCode, stdout } = await (await createSandbox()).agenthooks([...command, '--help']);
   expect([exitCode, stdout]).toEqual([0, expect.stringMatching(/Examples:\n {2}agenthooks /)]);
 });
+
+/** Each subcommand with its arguments, and the options that it has besides --json, --session and --help. */
+const subcommands: Record<string, Record<string, string[]>> = {
+  job: {
+    'start [options] -- <command>': ['--label'],
+    list: ['--all', '--limit'],
+    'output <job-id>': ['--wait', '--timeout-ms', '--filter', '--offset'],
+    'wait [...job-ids]': ['--timeout-ms'],
+    'kill <job-id>': ['--reason'],
+    'ack <job-id>': [],
+  },
+  relay: {
+    'send <text> [options]': ['--image', '--key', '--no-direct', '--no-fallback', '--wait-ms', '--dry-run'],
+    'status [message-id]': [],
+    'retry <message-id>': ['--wait-ms'],
+  },
+  outbox: {
+    list: ['--all'],
+    'claim [message-id]': [],
+    'sent <message-id>': ['--token'],
+    'failed <message-id>': ['--token', '--reason'],
+  },
+  session: { list: ['--all'], status: [], close: [] },
+};
+
+test.each(Object.entries(subcommands))('each subcommand of %s has help of its own', async (group, usages) => {
+  const sandbox = await createSandbox();
+  const overview = await sandbox.agenthooks([group, '--help']);
+  const listed = /Commands:\n(.*?)\n\n/s.exec(overview.stdout)?.[1]?.match(/(?<=^ {2})\w+/gm) ?? [];
+  expect(listed).toEqual(Object.keys(usages).map((usage) => usage.split(' ')[0]));
+  for (const [index, [usage, options]] of Object.entries(usages).entries()) {
+    const { exitCode, stdout } = await sandbox.agenthooks([group, String(listed[index]), '--help']);
+    expect([exitCode, stdout]).toEqual([0, expect.stringContaining(`$ agenthooks ${group} ${usage}\n`)]);
+    expect(stdout.match(/(?<=^ {2}(-h, )?)--[\w-]+/gm)).toEqual(['--json', '--session', ...options, '--help']);
+    expect(stdout).toContain(`Examples:\n  agenthooks ${group} ${listed[index]}`);
+  }
+});
+
+test.each([
+  [['job'], 'job expects one of start, list, output, wait, kill or ack, and got none. See `agenthooks job --help`.'],
+  [['relay', 'retry'], 'relay retry expects one message id, and got 0. See `agenthooks relay retry --help`.'],
+  [['relay', 'status', '--no-direct'], 'relay status does not take --no-direct. --no-direct is for relay send.'],
+  [['outbox', 'list', '--forse'], 'Unknown option `--forse`. See `agenthooks outbox list --help`.'],
+])('%j points to the right help', async (args, message) => {
+  const result = await (await createSandbox()).agenthooks(args);
+  expect(result).toMatchObject({ exitCode: 2, stdout: '', stderr: expect.stringContaining(message) });
+});
+
+test.each([[['--json', 'job', 'list']], [['job', '--json', 'list']], [['job', '--limit', '3', 'list', '--json']]])(
+  'options may come before a subcommand: %j',
+  async (args) => {
+    expect(await (await createSandbox()).agenthooks(args)).toMatchObject({ exitCode: 0, stdout: '[]' });
+  },
+);

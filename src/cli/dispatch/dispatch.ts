@@ -16,7 +16,13 @@ import { resolveSession } from '../../sessions/identity/current-session.ts';
 import { sessionKey } from '../../sessions/session.ts';
 import { usageError } from '../../system/errors.ts';
 import { readStdin, warn, writeStdout } from '../../system/stdio.ts';
-import { type JsonOption, printResult, type RegisterCommand, withJsonOption } from '../shared/command.ts';
+import {
+  type JsonOption,
+  printResult,
+  type RegisterCommand,
+  refuseRepeats,
+  withJsonOption,
+} from '../shared/command.ts';
 import { findCurrentWorkspace } from '../shared/current-workspace.ts';
 import { loadAgents } from './agents.ts';
 import { followJob } from './follow.ts';
@@ -95,9 +101,7 @@ async function dispatch(agent: string, words: string[], flags: DispatchFlags): P
 }
 
 async function planFromFlags(agent: string, words: readonly string[], flags: DispatchFlags): Promise<LaunchPlan> {
-  for (const name of ['dir', 'model', 'resume', 'output', 'resultFile', 'group', 'container', 'session'] as const) {
-    if (Array.isArray(flags[name])) throw usageError(`--${name.replace('F', '-f')} can be given only once.`);
-  }
+  refuseRepeats(flags, ['dir', 'model', 'resume', 'output', 'resultFile', 'group', 'container', 'session']);
   if (flags.dir === '') throw usageError('--dir expects a path, and got an empty one.');
   const workspace = findCurrentWorkspace();
   const { agents, warnings } = await loadAgents(agent, workspace);

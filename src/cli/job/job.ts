@@ -1,11 +1,13 @@
+import type { Command } from 'cac';
 import { startCommandJob } from '../../jobs/command-job.ts';
 import { summarizeJob } from '../../jobs/summarize-job.ts';
 import { type Viewer, viewAs } from '../../jobs/visibility.ts';
 import { resolveSession } from '../../sessions/identity/current-session.ts';
 import { usageError } from '../../system/errors.ts';
-import { type JsonOption, printResult, type RegisterCommand, withJsonOption } from '../shared/command.ts';
+import { type JsonOption, printResult, refuseRepeats, withJsonOption } from '../shared/command.ts';
+import type { CommandGroup } from '../shared/command-group.ts';
 import { parseCount } from '../shared/text-arguments.ts';
-import { answerAck, answerKill, answerOutput, answerWait, type JobAnswer } from './handlers.ts';
+import { answerAck, answerKill, answerOutput, answerWait, type JobAnswer } from './answers.ts';
 import { printJobList } from './list.ts';
 
 interface JobOptions extends JsonOption {
@@ -21,68 +23,81 @@ interface JobOptions extends JsonOption {
   reason?: string;
 }
 
-const optionsByAction: Record<string, readonly (keyof JobOptions)[]> = {
-  start: ['label'],
-  list: ['all', 'limit'],
-  output: ['wait', 'timeoutMs', 'filter', 'offset'],
-  wait: ['timeoutMs'],
-  kill: ['reason'],
-  ack: [],
+export const jobCommands: CommandGroup = {
+  description: 'Background jobs: start, list, output, wait, kill, ack',
+  register(cli) {
+    const add = (name: string, description: string): Command =>
+      withJsonOption(cli.command(name, description)).option('--session <id>', 'Act for this agent session');
+    add('start [...command]', "Run the command after -- in the background, and print the job's id")
+      .usage('start [options] -- <command>')
+      .option('--label <text>', 'What listings call the job')
+      .example('  agenthooks job start --label tests -- npm test')
+      .action(start);
+    add('list', "List this session's jobs")
+      .option('--all', "Every session's jobs")
+      .option('--limit <count>', 'How many of the latest to show (default: 30)')
+      .example('  agenthooks job list --all')
+      .action(list);
+    add('output <job-id>', "Print a job's output since the last read")
+      .option('--wait', 'First wait for the job to settle')
+      .option('--timeout-ms <milliseconds>', 'Stop waiting after this long')
+      .option('--filter <regex>', 'Only the lines that match')
+      .option('--offset <byte>', 'Read from this byte, and leave the cursor alone')
+      .example('  agenthooks job output bash-1 --wait --filter FAIL')
+      .action(output);
+    add('wait [...job-ids]', "Wait for these jobs, or for all of this session's")
+      .option('--timeout-ms <milliseconds>', 'Stop waiting after this long')
+      .example('  agenthooks job wait bash-1 agent-2')
+      .action(wait);
+    add('kill <job-id>', 'Stop a job and all of its processes')
+      .option('--reason <text>', 'Why, for the record')
+      .example('  agenthooks job kill bash-1')
+      .action((id: string, options: JobOptions) => print(options, answerKill(findViewer(options), id, options.reason)));
+    add('ack <job-id>', "Take note of a job's changes, so that no later turn is told of them")
+      .example('  agenthooks job ack bash-1')
+      .action((id: string, options: JobOptions) => print(options, answerAck(findViewer(options), id)));
+  },
 };
 
-export const registerJob: RegisterCommand = (cli) => {
-  withJsonOption(cli.command('job <action> [...ids]', 'Background jobs: start, list, output, wait, kill, ack'))
-    .option('--session <id>', 'Act for this agent session')
-    .option('--label <text>', 'start: what listings call the job')
-    .option('--all', "list: every session's jobs")
-    .option('--limit <count>', 'list: how many of the latest to show (default: 30)')
-    .option('--wait', 'output: first wait for the job to settle')
-    .option('--timeout-ms <count>', 'output, wait: stop waiting after this long')
-    .option('--filter <regex>', 'output: only the lines that match')
-    .option('--offset <byte>', 'output: read from this byte, and leave the cursor alone')
-    .option('--reason <text>', 'kill: why, for the record')
-    .example('  agenthooks job start --label tests -- npm test')
-    .example('  agenthooks job output bash-1 --wait --filter FAIL')
-    .action(job);
-};
+function start(strayWords: string[], options: JobOptions): void {
+  if (strayWords.length > 0)
+    throw usageError('job start expects its command after --, as in: agenthooks job start -- npm test');
+  const job = startCommandJob(findViewer(options), {
+    command: options['--'],
+    label: options.label,
+    cwd: process.cwd(),
+  });
+  printResult(options, summarizeJob(job), [job.id]);
+}
 
-async function job(action: string, ids: string[], options: JobOptions): Promise<number> {
-  checkUsage(action, ids, options);
-  const viewer = viewAs(resolveSession(options.session), options.session === undefined ? process.cwd() : undefined);
-  if (action === 'list') {
-    printJobList(options.all ? undefined : viewer, parseCount('--limit', options.limit ?? 30), options);
-    return 0;
-  }
-  const { fields, lines, failed } = await answer(action, viewer, ids, options);
+function list(options: JobOptions): void {
+  const viewer = findViewer(options);
+  printJobList(options.all ? undefined : viewer, parseCount('--limit', options.limit ?? 30), options);
+}
+
+async function output(id: string, options: JobOptions): Promise<number> {
+  const viewer = findViewer(options);
+  const { wait, filter } = options;
+  const offset = options.offset === undefined ? undefined : parseCount('--offset', options.offset);
+  return print(options, await answerOutput(viewer, { id, wait, timeoutMs: readTimeout(options), filter, offset }));
+}
+
+async function wait(ids: string[], options: JobOptions): Promise<number> {
+  return print(options, await answerWait(findViewer(options), ids, { timeoutMs: readTimeout(options) }));
+}
+
+/** Checks the options, and returns the session that the command acts for. */
+function findViewer(options: JobOptions): Viewer {
+  refuseRepeats(options, ['label', 'all', 'limit', 'wait', 'timeoutMs', 'filter', 'offset', 'reason']);
+  return viewAs(resolveSession(options.session), options.session === undefined ? process.cwd() : undefined);
+}
+
+function readTimeout({ timeoutMs }: JobOptions): number | undefined {
+  return timeoutMs === undefined ? undefined : parseCount('--timeout-ms', timeoutMs);
+}
+
+/** Prints the answer, and returns the exit code. */
+function print(options: JobOptions, { fields, lines, failed }: JobAnswer): number {
   printResult(options, fields, lines);
   return failed ? 1 : 0;
-}
-
-async function answer(action: string, viewer: Viewer, ids: string[], options: JobOptions): Promise<JobAnswer> {
-  const { label, wait, filter, reason } = options;
-  const [id = ''] = ids;
-  const timeoutMs = options.timeoutMs === undefined ? undefined : parseCount('--timeout-ms', options.timeoutMs);
-  const offset = options.offset === undefined ? undefined : parseCount('--offset', options.offset);
-  if (action === 'output') return answerOutput(viewer, { id, wait, timeoutMs, filter, offset });
-  if (action === 'wait') return answerWait(viewer, ids, { timeoutMs });
-  if (action === 'kill') return answerKill(viewer, id, reason);
-  if (action === 'ack') return answerAck(viewer, id);
-  const started = startCommandJob(viewer, { command: options['--'], label, cwd: process.cwd() });
-  return { lines: [started.id], fields: summarizeJob(started) };
-}
-
-function checkUsage(action: string, ids: readonly string[], options: JobOptions): void {
-  if (!Object.hasOwn(optionsByAction, action))
-    throw usageError(`job expects one of ${Object.keys(optionsByAction).join(', ')}, and got "${action}".`);
-  for (const name of Object.values(optionsByAction).flat()) {
-    const flag = `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
-    if (options[name] !== undefined && !optionsByAction[action]?.includes(name))
-      throw usageError(`job ${action} does not take ${flag}.`);
-    if (Array.isArray(options[name])) throw usageError(`${flag} can be given only once.`);
-  }
-  if (action === 'start' && ids.length > 0)
-    throw usageError('job start expects its command after --, as in: agenthooks job start -- npm test');
-  const expected = action === 'start' || action === 'list' ? 0 : 1;
-  if (action !== 'wait' && ids.length !== expected)
-    throw usageError(`job ${action} expects ${expected ? 'one' : 'no'} job id, and got ${ids.length}.`);
 }

@@ -1,7 +1,7 @@
 import { type Viewer, viewAs } from '../../jobs/visibility.ts';
 import { findProvider, providers } from '../../providers/table.ts';
 import { resolveSession } from '../../sessions/identity/current-session.ts';
-import { readSession, type SessionName, sessionKey } from '../../sessions/session.ts';
+import { findSessionById, findSuccessor, readSession, type SessionName, sessionKey } from '../../sessions/session.ts';
 import { query } from '../../store/store.ts';
 import { ancestors } from '../../system/process/processes.ts';
 
@@ -16,7 +16,7 @@ export interface McpCaller {
 /** Asked on each call, because one server can outlast a conversation or serve several. */
 export function identifyCaller(metadata: Record<string, unknown> | undefined): McpCaller {
   const id = [metadata?.sessionId, metadata?.threadId].find((each) => typeof each === 'string' && each.trim() !== '');
-  const name = typeof id === 'string' ? nameSession(id) : findSuccessor(resolveSession());
+  const name = typeof id === 'string' ? nameSession(id) : findCurrentConversation();
   const variable = findProvider(name.provider)?.sessionVariable;
   return {
     viewer: viewAs(name),
@@ -27,7 +27,7 @@ export function identifyCaller(metadata: Record<string, unknown> | undefined): M
 
 /** A session whose hooks are not installed has no record, and is then taken to be that of the agent that started us. */
 function nameSession(id: string): SessionName {
-  const isRecorded = query((store) => store.get('SELECT 1 FROM sessions WHERE id = ?', id));
+  const isRecorded = query((store) => findSessionById(store, id));
   for (const { name } of isRecorded ? [] : ancestors()) {
     const provider = providers.find((each) => each.isOwnProcess(name));
     if (provider) return { provider: provider.name, id };
@@ -35,9 +35,8 @@ function nameSession(id: string): SessionName {
   return resolveSession(id);
 }
 
-/** Our environment dates from when the agent started us. Its process may have moved on to another conversation since. */
-function findSuccessor(name: SessionName): SessionName {
-  const sql = `SELECT new.provider, new.id FROM sessions AS old JOIN sessions AS new USING (provider, pid, processStarted)
-    WHERE old.key = ? AND old.endedAt IS NOT NULL AND new.endedAt IS NULL ORDER BY new.updatedAt DESC`;
-  return query((store) => store.get<SessionName>(sql, sessionKey(name))) ?? name;
+/** The conversation that our agent is in now. Our environment names the one it was in when it started us. */
+function findCurrentConversation(): SessionName {
+  const name = resolveSession();
+  return query((store) => findSuccessor(store, sessionKey(name))) ?? name;
 }

@@ -12,7 +12,7 @@ import { z } from 'zod';
 import { describeError } from '../../system/errors.ts';
 import { getVersion } from '../../system/version.ts';
 import { identifyCaller } from './caller.ts';
-import { type JobTool, legacyTools, listedTools } from './tools.ts';
+import { type JobTool, listedTools, unlistedTools } from './tools.ts';
 
 const sharedFields = [
   'jobs',
@@ -31,7 +31,7 @@ export async function serveMcp(): Promise<void> {
   const server = new Server({ name: 'agenthooks', version: getVersion() }, { capabilities: { tools: {} } });
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listedTools.map(describeTool) }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) => {
-    const tool = [...listedTools, ...legacyTools].find(({ name }) => name === params.name);
+    const tool = [...listedTools, ...unlistedTools].find(({ name }) => name === params.name);
     if (!tool) throw new McpError(ErrorCode.InvalidParams, `unknown tool "${params.name}"`);
     return callTool(tool, params.arguments ?? {}, params._meta, signal);
   });

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { startCommandJob } from '../../jobs/command-job.ts';
 import { summarizeJob } from '../../jobs/summarize-job.ts';
-import { answerKill, answerOutput, answerWait, type JobAnswer } from '../job/handlers.ts';
+import { answerKill, answerOutput, answerWait, type JobAnswer } from '../job/answers.ts';
 import type { McpCaller } from './caller.ts';
 
 export interface JobTool<Input = unknown> {
@@ -58,8 +58,8 @@ export const listedTools: readonly JobTool[] = [
   killTool,
 ];
 
-/** Names that models know from other harnesses. */
-export const legacyTools: readonly JobTool[] = [
+/** Tools that the server answers to but does not list, under names that models know from other harnesses. */
+export const unlistedTools: readonly JobTool[] = [
   defineTool({
     name: 'bash_output',
     input: z.object({ job_id: jobId, filter }),

@@ -1,3 +1,4 @@
+import type { Command } from 'cac';
 import { listWaiting } from '../../relay/drain.ts';
 import { renderEnvelope } from '../../relay/envelope.ts';
 import { isInOutbox, type Message } from '../../relay/message.ts';
@@ -7,7 +8,8 @@ import { resolveSession } from '../../sessions/identity/current-session.ts';
 import { repositoryProvider, sessionKey } from '../../sessions/session.ts';
 import { transact } from '../../store/store.ts';
 import { usageError } from '../../system/errors.ts';
-import { type JsonOption, printResult, type RegisterCommand, withJsonOption } from '../shared/command.ts';
+import { type JsonOption, printResult, withJsonOption } from '../shared/command.ts';
+import type { CommandGroup } from '../shared/command-group.ts';
 
 interface OutboxOptions extends JsonOption {
   session?: string;
@@ -16,20 +18,33 @@ interface OutboxOptions extends JsonOption {
   reason?: string;
 }
 
-export const registerOutbox: RegisterCommand = (cli) => {
-  withJsonOption(
-    cli.command('outbox <verb> [id]', 'Messages that wait for a session: list, claim [id], sent <id>, failed <id>'),
-  )
-    .option('--session <id>', 'list, claim: whose outbox; the current session by default')
-    .option('--all', 'list: also those that were sent or failed')
-    .option('--token <token>', 'sent, failed: the token that claim printed')
-    .option('--reason <text>', 'failed: why')
-    .action((verb: string, id: string | undefined, options: OutboxOptions) => {
-      if (verb === 'list') return list(options);
-      if (verb === 'claim') return claim(id, options);
-      if (verb === 'sent' || verb === 'failed') return resolve(id, verb, options);
-      throw usageError(`outbox expects list, claim, sent or failed, and got "${verb}".`);
-    });
+export const outboxCommands: CommandGroup = {
+  description: 'Messages that wait for a session: list, claim, sent, failed',
+  register(cli) {
+    const addForSession = (name: string, description: string): Command =>
+      withJsonOption(cli.command(name, description)).option(
+        '--session <id>',
+        "This session's outbox (default: the current one's)",
+      );
+    const addForClaim = (name: string, description: string): Command =>
+      withJsonOption(cli.command(name, description))
+        .option('--session <id>', "Not needed: the message's id is enough")
+        .option('--token <token>', 'The token that claim printed');
+    addForSession('list', 'List the messages that wait')
+      .option('--all', 'Also those that were sent or failed')
+      .example('  agenthooks outbox list --all')
+      .action(list);
+    addForSession('claim [message-id]', 'Take this message or the oldest, and print it with a token')
+      .example('  agenthooks outbox claim --json')
+      .action(claim);
+    addForClaim('sent <message-id>', 'Record that a claimed message was delivered')
+      .example('  agenthooks outbox sent msg-7 --token <token>')
+      .action((id: string, options: OutboxOptions) => resolve(id, 'sent', options));
+    addForClaim('failed <message-id>', 'Record that a claimed message could not be delivered')
+      .option('--reason <text>', 'Why')
+      .example('  agenthooks outbox failed msg-7 --token <token> --reason "no such thread"')
+      .action((id: string, options: OutboxOptions) => resolve(id, 'failed', options));
+  },
 };
 
 function list(options: OutboxOptions): void {
@@ -53,14 +68,14 @@ function claim(id: string | undefined, options: OutboxOptions): void {
   } else printResult(options, null, ['Nothing to claim.']);
 }
 
-function resolve(id: string | undefined, status: 'sent' | 'failed', options: OutboxOptions): void {
+function resolve(id: string, status: 'sent' | 'failed', options: OutboxOptions): void {
   const { token, reason } = options;
-  if (id === undefined || !token) throw usageError(`outbox ${status} expects a message id and --token.`);
+  if (!token) throw usageError(`outbox ${status} expects a message id and --token.`);
   const message = transact((store) => resolveClaim(store, { id, token }, status, reason));
   printResult(options, reportItem(message), [`${message.id} ${status}`]);
 }
 
-/** A repository session also inherits the results of the ended sessions in its worktree. */
+/** Whose outbox to read. For a repository session it adds the worktree, whose ended sessions leave their results to it. */
 function findOutbox(options: OutboxOptions): { session: string; root?: string } {
   const name = resolveSession(options.session);
   return { session: sessionKey(name), root: name.provider === repositoryProvider ? name.id : undefined };

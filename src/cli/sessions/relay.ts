@@ -12,7 +12,8 @@ import { readSession, sessionKey } from '../../sessions/session.ts';
 import { query } from '../../store/store.ts';
 import { usageError } from '../../system/errors.ts';
 import { limit } from '../../system/limits.ts';
-import { type JsonOption, printResult, type RegisterCommand, withJsonOption } from '../shared/command.ts';
+import { type JsonOption, printResult, withJsonOption } from '../shared/command.ts';
+import type { CommandGroup } from '../shared/command-group.ts';
 import { findCurrentWorkspace } from '../shared/current-workspace.ts';
 import { parseCount } from '../shared/text-arguments.ts';
 
@@ -27,30 +28,38 @@ interface RelayOptions extends JsonOption {
   '--': string[];
 }
 
-export const registerRelay: RegisterCommand = (cli) => {
-  withJsonOption(
-    cli.command('relay <verb> [argument]', 'Message an agent session: send <text>, status [id], retry <id>'),
-  )
-    .option('--session <id>', 'The session to send to or list; the current one by default')
-    .option('--image <path>', 'send: attach an image (repeatable)')
-    .option('--key <key>', 'send: store nothing new if this key has been used')
-    .option('--no-direct', 'send: do not wake the session, only use the outbox')
-    .option('--no-fallback', 'send: do not use the outbox if waking fails')
-    .option('--wait-ms <milliseconds>', 'send, retry: wait this long for the turn to start')
-    .option('--dry-run', 'send: print the input and its route, and store nothing')
-    .action((verb: string, argument: string | undefined, options: RelayOptions) => {
-      if (verb === 'send') return send(argument ?? options['--'].join(' '), options);
-      if (verb === 'status') return showStatus(argument, options);
-      if (verb !== 'retry') throw usageError(`relay expects send, status or retry, and got "${verb}".`);
-      if (argument === undefined) throw usageError('relay retry expects a message id.');
-      return report(() => retryMessage(argument), options);
-    });
+const waitOption = ['--wait-ms <milliseconds>', 'Wait this long for the turn to start'] as const;
+
+export const relayCommands: CommandGroup = {
+  description: 'Message an agent session: send, status, retry',
+  register(cli) {
+    withJsonOption(cli.command('send [text]', 'Send a message to a session, and wake it if it is idle'))
+      .usage('send <text> [options]')
+      .option('--session <id>', 'The session to send to (default: the current one)')
+      .option('--image <path>', 'Attach an image; repeatable')
+      .option('--key <key>', 'Store nothing new if this key has been used')
+      .option('--no-direct', 'Do not wake the session, only use the outbox')
+      .option('--no-fallback', 'Do not use the outbox if waking fails')
+      .option(...waitOption)
+      .option('--dry-run', 'Print the input and its route, and store nothing')
+      .example('  agenthooks relay send "The deploy finished." --session <id>')
+      .action((text: string | undefined, options: RelayOptions) => send(text ?? options['--'].join(' '), options));
+    withJsonOption(cli.command('status [message-id]', "Show what became of a message, or of all of a session's"))
+      .option('--session <id>', 'The session whose messages to list (default: the current one)')
+      .example('  agenthooks relay status msg-7')
+      .action(showStatus);
+    withJsonOption(cli.command('retry <message-id>', 'Try again to deliver a message'))
+      .option('--session <id>', "Not needed: the message's id is enough")
+      .option(...waitOption)
+      .example('  agenthooks relay retry msg-7')
+      .action((id: string, options: RelayOptions) => deliverAndReport(() => retryMessage(id), options));
+  },
 };
 
 async function send(text: string, options: RelayOptions): Promise<number> {
   const draft = createDraft(text, options);
   if (!options.dryRun && process.env.AGENTHOOKS_RELAY_DRY_RUN !== '1') {
-    return report(() => sendMessage(draft, { direct: options.direct }), options);
+    return deliverAndReport(() => sendMessage(draft, { direct: options.direct }), options);
   }
   const sending = await prepareSending(draft.target, options.direct);
   const route = query((store) => chooseRoute(store, draft, sending));
@@ -92,8 +101,8 @@ function createDraft(text: string, { session, image = [], key, fallback }: Relay
   };
 }
 
-/** Exits 1 when the message has neither arrived nor anywhere left to go. */
-async function report(deliver: () => Promise<Message>, options: RelayOptions): Promise<number> {
+/** Returns the exit code, which is 1 when the message has not arrived and is no longer on its way. */
+async function deliverAndReport(deliver: () => Promise<Message>, options: RelayOptions): Promise<number> {
   const waitMs = options.waitMs
     ? parseCount('--wait-ms', options.waitMs)
     : parseCount('AGENTHOOKS_RELAY_START_WAIT_MS', process.env.AGENTHOOKS_RELAY_START_WAIT_MS || 0);

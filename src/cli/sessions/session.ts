@@ -7,7 +7,8 @@ import { repositoryProvider, type SessionName } from '../../sessions/session.ts'
 import { usageError } from '../../system/errors.ts';
 import { displayPath } from '../../system/paths.ts';
 import { formatTime, pluralize } from '../../system/text.ts';
-import { type JsonOption, printResult, type RegisterCommand, withJsonOption } from '../shared/command.ts';
+import { type JsonOption, printResult, withJsonOption } from '../shared/command.ts';
+import type { CommandGroup } from '../shared/command-group.ts';
 import { findCurrentWorkspace } from '../shared/current-workspace.ts';
 
 interface SessionOptions extends JsonOption {
@@ -17,25 +18,39 @@ interface SessionOptions extends JsonOption {
 
 const shownEvents = 20;
 
-export const registerSession: RegisterCommand = (cli) => {
-  withJsonOption(cli.command('session <action>', 'Agent sessions and their child work: list, status or close'))
-    .option('--session <id>', 'The session, by the id that its agent gave it (default: the current one)')
-    .option('--all', 'For list: from every repository')
-    .example('  agenthooks session list')
-    .example('  agenthooks session status --session <id>')
-    .action(runAction);
+export const sessionCommands: CommandGroup = {
+  description: 'Agent sessions and their child work: list, status, close',
+  register(cli) {
+    const sessionOption = [
+      '--session <id>',
+      'The session, by the id that its agent gave it (default: the current one)',
+    ] as const;
+    withJsonOption(cli.command('list', 'List the sessions of this worktree'))
+      .option('--session <id>', 'Only this session')
+      .option('--all', 'From every repository')
+      .example('  agenthooks session list --all')
+      .action(list);
+    withJsonOption(cli.command('status', "Show a session's live child work and its history"))
+      .option(...sessionOption)
+      .example('  agenthooks session status --session <id>')
+      .action(showStatus);
+    withJsonOption(cli.command('close', 'Close the server that agenthooks started to deliver a message'))
+      .option(...sessionOption)
+      .example('  agenthooks session close --session <id>')
+      .action(close);
+  },
 };
 
-async function runAction(action: string, options: SessionOptions): Promise<void> {
-  if (action === 'list') return list(options);
-  if (action !== 'status' && action !== 'close') {
-    throw usageError(`session expects list, status or close, and got "${action}".`);
-  }
-  if (options.all) throw usageError(`--all is for session list, and session ${action} takes one session.`);
+function showStatus(options: SessionOptions): void {
+  const status = readStatus(findConversation(options));
+  printResult(options, status, [summarizeSession(status), ...describeDetails(status)]);
+}
+
+async function close(options: SessionOptions): Promise<void> {
   const name = findConversation(options);
-  if (action === 'close') await closeSession(name);
+  await closeSession(name);
   const status = readStatus(name);
-  printResult(options, status, [summarizeSession(status), ...(action === 'status' ? describeDetails(status) : [])]);
+  printResult(options, status, [summarizeSession(status)]);
 }
 
 function list(options: SessionOptions): void {

@@ -1,7 +1,7 @@
 import { loadConfigInForce } from '../../hooks/match/load-config.ts';
-import { selectJobs } from '../../jobs/job.ts';
 import { settleAbandonedJobs } from '../../jobs/settle-job.ts';
 import { flattenText, summarizeJob } from '../../jobs/summarize-job.ts';
+import { listUnsettledJobsIn } from '../../jobs/visibility.ts';
 import { isPending } from '../../relay/message.ts';
 import { listOpenMessages } from '../../relay/ownership.ts';
 import { describeMessage, reportMessage } from '../../relay/report.ts';
@@ -24,8 +24,7 @@ function status(options: JsonOption): void {
   const { notices } = loadConfigInForce(workspace);
   const sessions = listStatuses(root).filter((session) => session.status === 'idle' || session.status === 'monitoring');
   settleAbandonedJobs();
-  const inWorktree = 'settledAt IS NULL AND session IN (SELECT key FROM sessions WHERE root = ?) ORDER BY number';
-  const jobs = query((store) => selectJobs(store, inWorktree, root));
+  const jobs = query((store) => listUnsettledJobsIn(store, root));
   const messages = transact((store) => listOpenMessages(store, '', root)).filter(isPending);
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [`${title}:`, ...lines.map((line) => `  ${line}`)] : [];

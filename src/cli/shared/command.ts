@@ -1,7 +1,8 @@
 import type { CAC, Command } from 'cac';
+import { usageError } from '../../system/errors.ts';
 import { writeStdout } from '../../system/stdio.ts';
 
-/** Each command's file exports one. Its action returns the exit code, or nothing for 0. */
+/** Adds a command to the parser. The command's action returns the exit code, or nothing for 0. */
 export type RegisterCommand = (cli: CAC) => void;
 
 export interface JsonOption {
@@ -10,6 +11,17 @@ export interface JsonOption {
 
 export function withJsonOption(command: Command): Command {
   return command.option('--json', 'Print JSON');
+}
+
+/** Throws if one of these options was given twice, which cac reports as a list. */
+export function refuseRepeats<Options>(options: Options, names: readonly (keyof Options & string)[]): void {
+  const repeated = names.find((name) => Array.isArray(options[name]));
+  if (repeated) throw usageError(`${renderFlag(repeated)} can be given only once.`);
+}
+
+/** An option as it is typed: `--timeout-ms` for `timeoutMs`. */
+export function renderFlag(option: string): string {
+  return `--${option.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
 }
 
 /** Prints the value as JSON, or the lines that say the same to a person. */

@@ -3,7 +3,7 @@ import { providers } from '../../providers/table.ts';
 import { isStoreError, query, type Store } from '../../store/store.ts';
 import { usageError } from '../../system/errors.ts';
 import { ancestors } from '../../system/process/processes.ts';
-import { repositoryProvider, type SessionName } from '../session.ts';
+import { findSessionById, repositoryProvider, type SessionName } from '../session.ts';
 
 /** The session that a command acts for. `id` is from `--session` or a call's metadata, and must be one we have seen. */
 export function resolveSession(id?: string): SessionName {
@@ -44,8 +44,7 @@ function findConversation(provider: string, id: string): string {
 
 function findNamedSession(id: string): SessionName {
   if (id === '') throw usageError('--session expects a session id, and got an empty one.');
-  const sql = 'SELECT provider, id FROM sessions WHERE id = ? ORDER BY updatedAt DESC';
-  const session = query((store) => store.get<SessionName>(sql, id));
+  const session = query((store) => findSessionById(store, id));
   if (!session) throw new Error(`unknown session "${id}".`);
   return { ...session };
 }

@@ -1,5 +1,5 @@
 // What the `job` commands and the MCP tools share.
-import { type Job, selectJobs, updateJob } from '../../jobs/job.ts';
+import { type Job, updateJob } from '../../jobs/job.ts';
 import { readJobLogTail } from '../../jobs/job-log.ts';
 import { killJob } from '../../jobs/kill-job.ts';
 import { takeEvidence } from '../../jobs/leases.ts';
@@ -8,7 +8,13 @@ import { type OutputRequest, readOutput, readSizeBytes } from '../../jobs/read-o
 import { trimNewlines } from '../../jobs/select-output.ts';
 import { settleAbandonedJobs } from '../../jobs/settle-job.ts';
 import { flattenText, nameJob, summarizeJob } from '../../jobs/summarize-job.ts';
-import { describeUnknownJob, findVisibleJob, requireVisibleJob, type Viewer } from '../../jobs/visibility.ts';
+import {
+  describeUnknownJob,
+  findVisibleJob,
+  listUnsettledJobs,
+  requireVisibleJob,
+  type Viewer,
+} from '../../jobs/visibility.ts';
 import { checkTimeout, type WaitOptions, waitUntilSettled } from '../../jobs/wait-for-jobs.ts';
 import { readSession } from '../../sessions/session.ts';
 import { query, transact } from '../../store/store.ts';
@@ -54,7 +60,7 @@ export async function answerWait(viewer: Viewer, ids: readonly string[], options
   const found = query((store) =>
     named.length > 0
       ? named.flatMap((id) => findVisibleJob(store, viewer, id) ?? [])
-      : selectJobs(store, 'settledAt IS NULL AND ? IN (session, target) ORDER BY number', viewer.session),
+      : listUnsettledJobs(store, viewer.session),
   );
   const unknown = named.filter((id) => !found.some((job) => job.id === id));
   const reports = (await waitUntilSettled(found, { ...options, timeoutMs })).map((job) => ({
