@@ -36,13 +36,13 @@ export const dispatchActionKeys = [
   ...(['outputFile', 'resultFile', 'envForward', 'group', 'sandbox', 'container'] as const),
 ];
 
-/** We set these for every dispatched agent. */
+/** The variables that we set for every dispatched agent, which `env` and `envForward` therefore cannot. */
 export const reservedVariables = [
   ...['HOME', 'TMPDIR', 'GIT_CEILING_DIRECTORIES', 'AGENTHOOKS_HOME', 'AGENTHOOKS_REAL_HOME', 'AGENTHOOKS_JOB_ID'],
   ...['AGENTHOOKS_DEPTH', 'AGENTHOOKS_GROUP', 'AGENTHOOKS_AGENT_LOG', 'AGENTHOOKS_DISPATCH'],
 ];
 
-/** An entry that says how to pass arguments describes a program of its own, whatever its name. */
+/** Whether an entry says how to pass arguments. That makes it a custom agent, even under a built-in name. */
 export function describesArguments(settings: AgentSettings): boolean {
   const { promptMode, promptFlag, dirFlag, modelFlag, outputFlag } = settings;
   return (promptMode ?? promptFlag ?? dirFlag ?? modelFlag ?? outputFlag) !== undefined;

@@ -1,4 +1,5 @@
-// Approvals are plain files, not database rows, so that guards hold when the database is locked, corrupt or newer.
+// An approval is the parsed form of one config file, saved by `install` under the hash of its text. Approvals are plain
+// files, not database rows, so that guards hold when the database is locked, corrupt or newer.
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { listDirectory, readJsonIfWhole, readTextIfPresent, writePrivateFile } from '../system/files.ts';
@@ -19,7 +20,7 @@ export function isInstalled(location: ConfigLocation): boolean {
   return existsSync(approvalDirectory(location));
 }
 
-/** A damaged record counts as none, so that `install` can write it again. */
+/** The layer that was approved for this hash. A damaged record counts as none, so that `install` can write it again. */
 export function readApproval(approvals: string, layer: LayerName, hash: string): Layer | undefined {
   const record = readJsonIfWhole<{ format: number; layer?: Layer }>(join(approvals, `${layer}-${hash}.json`));
   if (record && record.format > format)
@@ -31,7 +32,7 @@ export function writeApproval(approvals: string, name: LayerName, hash: string, 
   writePrivateFile(join(approvals, `${name}-${hash}.json`), JSON.stringify({ format, layer }));
 }
 
-/** Everything ever approved here, any of which a checkout can bring back. */
+/** Every layer that was ever approved in this directory. Switching branches can bring any of them back into force. */
 export function listApprovals(approvals: string): Layer[] {
   return listDirectory(approvals).flatMap((file) => {
     const [, name, hash] = /^(repository|local|user)-(\w+)\.json$/.exec(file) ?? [];

@@ -13,7 +13,7 @@ const shellEvents = [...toolEvents, 'pre-shell', 'post-shell'];
 const anyToolEvents = [...shellEvents, 'pre-read', 'pre-edit', 'post-edit'];
 const hasFiles = (event: string): boolean => isGitEvent(event) || fileEvents.includes(event);
 
-// On any other, a hook judges a message, a prompt or a tool call, and not the files on disk.
+// The events on which a hook judges the files on disk. On any other it judges a message, a prompt or a tool call.
 const cacheableEvents = [
   'pre-commit',
   'pre-merge-commit',
@@ -30,7 +30,7 @@ const cacheableEvents = [
   'subagent-stop',
 ];
 
-// A filter that none of the hook's events can satisfy would make it silently dead.
+// For each filter: which events can satisfy it, and how to say so. A hook with none of them would silently never run.
 const filterNeeds: [keyof HookSettings, (event: string) => boolean, string][] = [
   ['files', hasFiles, 'has files, such as pre-commit, post-edit, pre-read or stop'],
   ['exclude', hasFiles, 'has files, such as pre-commit, post-edit, pre-read or stop'],
@@ -47,7 +47,9 @@ export function checkHook(hook: HookSettings): HookProblem[] {
   return [...checkEvents(hook), ...checkAction(hook)];
 }
 
-/** A hook that works on some of its events is valid, but nobody lists an event to have nothing happen on it. */
+/**
+ * A warning for each event on which the hook can never match. It is valid if another event can, but likely a mistake.
+ */
 export function listUnmatchableEvents(hook: HookSettings): HookProblem[] {
   return (hook.on ?? []).flatMap((event) => listUnmetNeeds(hook, [event]).slice(0, 1));
 }

@@ -1,5 +1,5 @@
-// Approvals belong to a clone, and not to its path. They follow it when it moves, and another repository that is
-// cloned at that path gets none of them.
+// Finds a clone's approvals, by the id in its git directory and not by its path. So they follow it when it moves, and
+// another repository that is cloned at that path gets none of them.
 
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -9,13 +9,15 @@ import { statePath } from '../system/paths.ts';
 import { unescapeGitConfig } from '../system/text.ts';
 import type { ConfigLocation } from './config-files.ts';
 
-/** In the git directory that all worktrees share. */
+/** Holds the clone's id. It is in the git directory that all worktrees share. */
 export const cloneIdFile = 'agenthooks/id';
-/** Version 0.1 gave a clone no id. It named the approvals after the git directory's path, which it also wrote here. */
+/** Where version 0.1 wrote the git directory's path. It gave a clone no id, and named the approvals after that path. */
 export const legacyPathFile = 'agenthooks/config-in-place';
-/** The second line of an id that was given to such a clone. */
+/** The id file's second line, in a clone that version 0.1 installed first. */
 export const upgradedMark = 'upgraded';
-/** In the approvals of a folder without git, which has no place for an id: when that folder was made. */
+/**
+ * Holds the time at which a folder without git was made, and stands in for an id. It is among the folder's approvals.
+ */
 export const folderBirthFile = 'folder-birth';
 
 type IdFile = [id?: string, mark?: string];
@@ -27,7 +29,7 @@ const idFiles = new WeakMap<ConfigLocation, IdFile>();
 export function findApprovalsName(location: ConfigLocation): string {
   const [id, mark] = readIdFileOnce(location);
   if (!id) return findApprovalsByPath(location) ?? 'none';
-  // Another home gave the clone its id, and this one's approvals may still be named after the path.
+  // An upgraded clone may have its id from another home, while this home's approvals are still named after the path.
   if (mark !== upgradedMark || hasApprovals(id)) return id;
   return [hashedName(location.commonDirectory)].find(hasApprovals) ?? id;
 }
@@ -68,6 +70,7 @@ export function readLegacyPath(commonDirectory: string): string | undefined {
   return escaped && unescapeGitConfig(escaped);
 }
 
+/** The name of the approvals of a workspace with no id: a clone from version 0.1, or a folder without git. */
 function findApprovalsByPath({ root, gitDirectory, commonDirectory }: ConfigLocation): string | undefined {
   const own = hashedName(commonDirectory);
   const legacyPath = gitDirectory && readLegacyPath(commonDirectory);

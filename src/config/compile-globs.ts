@@ -1,7 +1,10 @@
 import picomatch from 'picomatch';
 import type { Globs } from './config.ts';
 
-/** A pattern without a slash matches at any depth, a plain directory name covers its contents, and `!` takes away. */
+/**
+ * Compiles `files` or `exclude`. A pattern without a slash matches at any depth, a plain directory name covers its
+ * contents, and `!` takes away.
+ */
 export function compileFileGlobs(patterns: string[]): Globs {
   const expand = (pattern: string): string[] => {
     const name = pattern.replace(/\/+$/, '');
@@ -14,7 +17,7 @@ export function compileFileGlobs(patterns: string[]): Globs {
   return { ...compile(patterns, expand), homeSource };
 }
 
-/** Directory patterns always start at the root, which is `.`. */
+/** Compiles `dir`. Its patterns always start at the root, which is `.`. */
 export function compileDirectoryGlobs(patterns: string[]): Globs {
   return compile(patterns, (pattern) => [pattern.replace(/^\.?\/|\/+$/g, '') || '.']);
 }
@@ -22,9 +25,9 @@ export function compileDirectoryGlobs(patterns: string[]): Globs {
 function compile(patterns: string[], expand: (pattern: string) => string[]): Globs {
   const toSource = (list: string[]): string =>
     list
-      // picomatch takes `*.{ts}` literally, which nobody means.
+      // Drop the braces of `*.{ts}`. picomatch would take them literally, which nobody means.
       .flatMap((pattern) => expand(pattern.normalize().replace(/(?<!\\)\{([^{},.]+)\}/g, '$1')))
-      // It takes `(auth)` as a group, which with no alternatives in it can only be part of a name.
+      // Escape `(auth)`. picomatch would take it as a group, but with no alternatives it can only be part of a name.
       .map((pattern) => pattern.replace(/(?<![\\@!?*+[])\(([^()|\\]*)\)/g, '\\($1\\)'))
       .map((pattern) => picomatch.makeRe(pattern, { dot: true, posix: true }).source)
       .join('|');

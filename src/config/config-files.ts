@@ -9,7 +9,7 @@ import type { LayerName } from './config.ts';
 export interface ConfigFile {
   path: string;
   text: string;
-  /** Of the text, so a BOM or CRLF needs no new approval. */
+  /** The hash of `text`, which has no BOM and no CRLF, so that neither needs a new approval. */
   hash: string;
 }
 
@@ -27,7 +27,10 @@ export const configNames: Record<LayerName, readonly [string, string]> = {
   user: ['config.yaml', 'config.yml'],
 };
 
-/** Nearest first. The local file is ignored by git, so a linked worktree without its own uses the main checkout's. */
+/**
+ * Where to look for a layer's file, nearest first. Git ignores the local file, so a linked worktree without its own
+ * uses the main checkout's.
+ */
 export function configDirectories(layer: LayerName, location: ConfigLocation | undefined): string[] {
   if (layer === 'user') return [userConfigDirectory()];
   if (!location) return [];
@@ -38,7 +41,7 @@ export function findConfigPaths(layer: LayerName, directory: string): string[] {
   return configNames[layer].map((name) => join(directory, name)).filter((path) => existsSync(path));
 }
 
-/** Throws when a file is there and cannot be used. */
+/** Undefined when there is no such file. Throws when there is one that cannot be used. */
 export function readConfigFile(layer: LayerName, directory: string): ConfigFile | undefined {
   const [path, rival] = findConfigPaths(layer, directory);
   if (!path) return undefined;

@@ -7,7 +7,7 @@ import { type ConfigLocation, configDirectories, configNames, readConfigFile } f
 import { mergeLayers } from './merge-layers.ts';
 
 export interface ConfigInForce extends Config {
-  /** For the person: each file on disk that is not what runs. */
+  /** For the person: a line for each file on disk that differs from what runs. */
   notices: string[];
 }
 
@@ -16,7 +16,10 @@ interface ResolvedLayer {
   notice?: string;
 }
 
-/** What was approved, which is what runs. `predatesConfig` is asked only when the repository's file is missing. */
+/**
+ * The approved config, which is what runs. When the repository's file is missing, `predatesConfig` is asked whether the
+ * checked-out commit is older than that file, in which case its hooks are off.
+ */
 export function resolveConfigInForce(
   location: ConfigLocation | undefined,
   predatesConfig: () => boolean,
@@ -37,7 +40,9 @@ export function resolveConfigInForce(
   return { ...mergeLayers(layers), notices };
 }
 
-/** Trouble with one file's approvals must not cost the other files their hooks. */
+/**
+ * Turns an error into a notice, so that trouble with one file's approvals does not cost the other files their hooks.
+ */
 function resolveLayerOrTell(...args: Parameters<typeof resolveLayer>): ResolvedLayer {
   try {
     return resolveLayer(...args);
@@ -46,6 +51,7 @@ function resolveLayerOrTell(...args: Parameters<typeof resolveLayer>): ResolvedL
   }
 }
 
+/** The approval of the file on disk. If it has none, the one that was last in force, with a notice that says why. */
 function resolveLayer(
   approvals: string,
   name: LayerName,
@@ -75,7 +81,7 @@ function resolveLayer(
   };
 }
 
-/** The same wherever the agent stands, since a notice with new words is shown again. */
+/** Names a file without regard to the current directory, since a notice with new words is shown again. */
 function nameFile(name: LayerName, path: string): string {
   return name === 'user' ? path : basename(path);
 }

@@ -28,7 +28,9 @@ export function readConfig(location: ConfigLocation | undefined, catalog: Provid
   return { ...config, sources };
 }
 
-/** An agent may be defined in another file than the hook, so this waits until all are read. */
+/**
+ * Throws if a hook dispatches an unknown agent. It needs all layers, since another file than the hook's may define it.
+ */
 function checkAgentsExist(
   { hooks, layers }: Config,
   catalog: ProviderCatalog,

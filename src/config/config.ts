@@ -70,7 +70,7 @@ export function actionsOf(settings: HookSettings): ActionKey[] {
   return actionKeys.filter((key) => settings[key] !== undefined);
 }
 
-/** It is a limit of the machine, so the user's own value wins. */
+/** How many background jobs run at once. That depends on the machine, so the user's own value wins. */
 export function readConcurrency({ layers: { user, local, repository } }: Config): number {
   return user?.concurrency ?? local?.concurrency ?? repository?.concurrency ?? 4;
 }
@@ -78,7 +78,7 @@ export function readConcurrency({ layers: { user, local, repository } }: Config)
 const filterKeys = ['tool', 'command', 'files', 'exclude', 'dir', 'match'] as const;
 export type FilterKey = (typeof filterKeys)[number];
 
-/** In the order that the engine applies them. */
+/** The filters that a hook has, in the order in which the engine applies them. */
 export function filtersOf(settings: HookSettings): FilterKey[] {
   return filterKeys.filter((key) => settings[key] !== undefined);
 }
@@ -88,7 +88,7 @@ export function listPatterns(settings: HookSettings, key: FilterKey): string[] {
   return Array.isArray(value) ? value : value.patterns;
 }
 
-/** Tells a user hook from a repository hook of the same name; both run. */
+/** A key that tells a user hook from a repository hook of the same name, since both run. */
 export function hookKey(hook: ConfiguredHook): string {
   return `${hook.layer === 'user' ? 'user' : 'repository'}:${hook.name}`;
 }

@@ -29,7 +29,7 @@ export function explainIssue(issue: z.core.$ZodRawIssue): string | undefined {
   return `expected one of ${options.join(', ')}; found ${describeValue(issue.input)}.${meant ? ` Did you mean "${meant}"?` : ''}`;
 }
 
-/** One entry for each place in the file. */
+/** Splits a nested issue into one entry for each place in the file. */
 export function flattenIssue(issue: Issue, parent: PropertyKey[] = []): DescribedIssue[] {
   const path = [...parent, ...issue.path];
   if (issue.code === 'invalid_key') return issue.issues.flatMap((inner) => flattenIssue(inner, path));

@@ -4,7 +4,10 @@ import type { HookSettings } from './config.ts';
 import { explainIssue } from './describe-issue.ts';
 import { oneOrMany, text, variableName } from './values.ts';
 
-/** `context`, `output` and `resume` take both what they mean on any hook and what they mean to `dispatch`. */
+/**
+ * The keys of a hook that dispatches an agent. `context`, `output` and `resume` also mean something on other hooks, so
+ * they accept the values of both meanings.
+ */
 export const dispatchActionShape = {
   agent: text.describe('Dispatch this agent in the background, with "prompt".'),
   prompt: text.describe('What the agent is to do. Placeholders become plain text.'),

@@ -14,11 +14,12 @@ export function mergeLayers(layers: Layers): Config {
     ...mergeRepositoryHooks(layers),
     ...Object.entries(layers.user?.hooks ?? {}).map(([name, settings]) => ({ ...settings, name, layer: 'user' })),
   ];
-  // A local change to a hook that this branch does not have leaves an incomplete hook.
+  // Drop skipped hooks, and incomplete ones: the local file may change a hook that this branch does not have.
   const hooks = candidates.filter((hook) => hook.on && actionsOf(hook).length > 0 && !hook.skip) as ConfiguredHook[];
   return { hooks, layers };
 }
 
+/** Merges the local file's keys over a hook. A new action replaces the old one, with the keys that only it took. */
 export function overrideHook(base: HookSettings | undefined, override: HookSettings): HookSettings {
   const merged: HookSettings = { ...base };
   if (actionsOf(override).length > 0) for (const key of [...actionKeys, 'output'] as const) delete merged[key];
@@ -37,7 +38,9 @@ function mergeRepositoryHooks({ repository, local }: Layers): Iterable<HookSetti
   return hooks.values();
 }
 
-/** Key by key, the local file over the repository's over the user's. A user's hook sees only the user's agents. */
+/**
+ * Merges `agents` key by key: the local file over the repository's over the user's. A user's hook sees only the user's.
+ */
 export function mergeAgents(layers: Layers, askingLayer?: LayerName): AgentTable {
   const sources = askingLayer === 'user' ? [layers.user] : [layers.user, layers.repository, layers.local];
   const agents: AgentTable = Object.create(null);

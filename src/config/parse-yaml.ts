@@ -41,13 +41,13 @@ export function parseYaml(text: string): ParsedYaml {
   if (!document) return { value: {}, problems: [], lineOf: () => 1 };
   const faults = [...findPasteFaults(text), ...findFaults(document)];
   if (extra) faults.push({ at: extra.range[0], message: 'a second YAML document starts here. Remove the "---".' });
-  // Later syntax errors are mostly echoes of the first.
+  // Report only the first fault, since later ones mostly follow from it.
   const problems = faults.slice(0, 1).map(({ at, message }) => ({ line: lineAt(at), message }));
   const value: unknown = problems.length > 0 ? undefined : document.toJS({ maxAliasCount: 10_000 });
   return { value, problems, lineOf: (path) => lineAt(findOffset(document, path)) };
 }
 
-/** Left by a merge, or by copying from a web page or a chat. YAML would only report what follows from them. */
+/** Finds what a merge, or copying from a web page or a chat, left in the text. YAML would only report the effects. */
 function findPasteFaults(text: string): { at: number; message: string }[] {
   return [
     { at: text.search(/^<{7} /m), message: 'a merge conflict is still in the file.' },

@@ -12,10 +12,11 @@ export interface Placeholder {
   quoteStart: number;
 }
 
-// `${files}` is the shell's, and a number after a regular expression's atom, as in `[0-9]{3}`, is a repeat count.
+// Matches a placeholder, but not the shell's `${files}`, nor a regular expression's repeat count, as in `[0-9]{3}`.
 const placeholderPattern = /(?<!\$)\{(files|commit|branch)\}|(?<![$\w\]).}])\{([1-9])\}/y;
 const hereDocumentPattern = /<<-?[ \t]*(?:'([^']+)'|"([^"]+)"|(\\?)([\w.-]+))/y;
 
+// Patterns for the places in which a second shell would parse a value.
 const shell = String.raw`(?:(?<![\w.-])(?:ba|da|z|k)?sh|\$SHELL"?)(?:[ \t]+(?:-[\w-]+|pipefail))*`;
 const wordSoFar = String.raw`(?:'[^']*'|"[^"]*"|[^\s'";&|()])*(?:"[^"]*)?$`;
 const scriptArgumentPattern = new RegExp(String.raw`${shell}\s+-[a-z]*c\s+${wordSoFar}`);
@@ -71,7 +72,7 @@ export function listPlaceholders({ run, prompt, outputFile, resultFile }: HookSe
   return [...matches].map(([, word, digit]) => word ?? digit ?? '');
 }
 
-/** For text that no shell reads. A value is never searched for placeholders of its own. */
+/** Fills in placeholders with no quoting, for text that no shell reads. A value is never searched for more of them. */
 export function fillPlaceholders(text: string, values: Record<string, string>): string {
   return text.replace(new RegExp(placeholderPattern, 'g'), (whole, word, digit) => values[word ?? digit] ?? whole);
 }

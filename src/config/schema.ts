@@ -18,7 +18,7 @@ import {
 /** Top-level keys that mean nothing to us: an editor's schema, and `x-…` as a home for YAML anchors. */
 export const ignoredKeyPattern = /^(x-|\$schema$)/;
 
-/** The one schema of all three config files. What needs several keys, or two files, is in check-hook.ts. */
+/** The one schema of all three config files. Rules that span several keys, or two files, are in check-hook.ts. */
 export function createConfigSchema(catalog: ProviderCatalog): z.ZodType<Layer> {
   const hookName = z
     .string()

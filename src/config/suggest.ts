@@ -14,7 +14,7 @@ function squash(word: string): string {
     .replace(/[-_\s]/g, '');
 }
 
-/** A swap of neighbours counts as one edit. */
+/** How many edits turn one word into the other. A swap of two adjacent letters counts as one. */
 function editDistance(a: string, b: string): number {
   const rows: number[][] = [];
   const at = (i: number, j: number): number => (i < 0 || j < 0 ? Math.max(i, j) + 1 : (rows[i]?.[j] ?? 0));

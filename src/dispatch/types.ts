@@ -6,7 +6,7 @@ export interface DispatchRequest extends DispatchOptions {
   prompt: string;
   /** Paragraphs that follow the prompt, and are no part of it in listings. */
   briefing?: string[];
-  /** Absolute, like `contextFiles`. `outputFile` and `resultFile` start here. */
+  /** Where the agent runs. It is absolute, like `contextFiles`. `outputFile` and `resultFile` are relative to it. */
   directory: string;
   /** The configured agents, and the directory that their relative commands start from. */
   agents: AgentTable;
@@ -31,7 +31,7 @@ export interface LaunchPlan {
   /** What the command needs written first, by absolute path. */
   files?: Record<string, string>;
   directory: string;
-  /** For a wrapped run, only what goes into the container. */
+  /** The agent's environment. For a dispatch in a container, only what goes into it. */
   env: Environment;
   prompt: string;
   resolvedPrompt: string;
@@ -39,7 +39,7 @@ export interface LaunchPlan {
   depth: number;
   /** The job of the agent that asks for this one. */
   parent?: string;
-  /** The job's own id, by default. */
+  /** The name that related jobs share. By default, the job's own id. */
   group?: string;
   /** Writable roots, as real paths. */
   roots: string[];
@@ -60,11 +60,11 @@ export interface HomePlan {
   path: string;
   /** The home that its links lead to, as the agent sees it. */
   real: string;
-  /** It holds only `rebuilt`, and the agent keeps its container's home. */
+  /** For a dispatch in a container: `path` holds only `rebuilt`, and the agent keeps the container's home. */
   isContained?: boolean;
   /** Providers' directories that are rebuilt entry by entry, each from `source` into `path`. */
   rebuilt: { provider: string; source: string; path: string; isReadOnly: boolean }[];
-  /** The variables that lead the providers to those. */
+  /** The variables that point the providers at the rebuilt directories. */
   env: Environment;
 }
 
@@ -82,6 +82,7 @@ export interface ContainerPlan {
   mounts: { source: string; target: string; readOnly: boolean }[];
 }
 
+/** A file that the caller asked for, and how it gets to its place. */
 export interface Delivery {
   option: 'output' | 'result file';
   requested: string;

@@ -18,12 +18,12 @@ export interface GitResult {
   stderr: string;
 }
 
-/** Throws with git's own message when git fails. */
+/** Runs git and returns its stdout. Throws with git's own message when git fails. */
 export function git(args: readonly string[], options: GitOptions): Buffer {
   return outputOf(args, tryGit(args, options));
 }
 
-/** Every git call goes through here, or through `startGit`. */
+/** Runs git and reports whether it succeeded. Every git call goes through here, or through `startGit`. */
 export function tryGit(args: readonly string[], options: GitOptions): GitResult {
   const stdin = openInput(options);
   try {
@@ -66,6 +66,7 @@ export async function startGit(args: readonly string[], options: Omit<GitOptions
   }
 }
 
+/** The stdout of a call that succeeded. For one that failed, it throws with git's own message. */
 export function outputOf(args: readonly string[], { ok, stdout, stderr }: GitResult): Buffer {
   if (!ok) throw new Error(`git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg[0] !== '-')} failed: ${stderr}`);
   return stdout;
@@ -81,13 +82,13 @@ export function joinWithNul(paths: readonly string[]): string {
   return paths.map((path) => `${path}\0`).join('');
 }
 
-/** Agents' sandboxes refuse the socket pair that Node would use for stdin. */
+/** Puts the input in a file, because agents' sandboxes refuse the socket pair that Node would use for stdin. */
 function openInput({ input }: GitOptions): number | 'ignore' {
   return input === undefined ? 'ignore' : openUnnamedFile(input);
 }
 
 function spawnOptions({ cwd, env = process.env, timeoutMs }: GitOptions) {
-  // A look at the repository must never take the index lock from under someone's commit.
+  // Turn optional locks off, so that a look at the repository never takes the index lock from under someone's commit.
   return { cwd, env: { ...env, GIT_OPTIONAL_LOCKS: '0' }, timeout: timeoutMs };
 }
 

@@ -26,7 +26,7 @@ export async function planInstall(
       : planUserFile(each, config && isWantedByUser(each, config) ? config : undefined, trust),
   );
   const plan = mergePlans(providerPlans);
-  // The files in the checkout serve every home that has installed it.
+  // An uninstall leaves the files in the checkout while another home has it installed, since they serve that one too.
   const isShared = workspace !== undefined && !config && staysWired(workspace);
   if (isShared) plan.changes = plan.changes.filter(({ path }) => !isInCheckout(workspace, path));
   const gitPlans = workspace?.gitDirectory
@@ -72,7 +72,7 @@ function listLocalFiles(
   return sources.local ? [basename(sources.local.path), ...settings] : settings;
 }
 
-/** The commonest complaint about hook tools is a hook that is installed and never runs. */
+/** Notes on hooks that would be installed and never run, which is the commonest complaint about hook tools. */
 function describeHooksThatNeverRun(workspace: Workspace, { hooks, layers }: ConfigOnDisk): string[] {
   const events = hooks.filter(({ layer }) => layer !== 'user').flatMap(({ on }) => on);
   const listed = Object.values(layers).flatMap((layer) => layer.providers ?? []);

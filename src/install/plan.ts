@@ -74,7 +74,7 @@ function writeFile({ realPath, before, undo, mode = 0o644 }: PlannedFile, text: 
   writeFileAtomically(realPath, text, before === undefined ? mode : statSync(realPath).mode & 0o7777);
 }
 
-/** The directories that we made for it go too, once they are empty. */
+/** Removes a file, and the directories that we made for it once they are empty. */
 function removeFile({ realPath }: PlannedFile): void {
   rmSync(realPath);
   rmSync(undoPath(realPath), { force: true });
@@ -86,6 +86,7 @@ function removeFile({ realPath }: PlannedFile): void {
   }
 }
 
+/** Where we note how to undo our edits to a file. For a directory, the note's presence says that we made it. */
 function undoPath(realPath: string): string {
   return statePath('undo', `${hashedName(realPath)}.json`);
 }

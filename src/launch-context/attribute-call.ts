@@ -21,7 +21,7 @@ export async function warmInventory({ provider, store, launch }: LaunchedAgent):
   if (probe) await refreshInventory({ provider: provider.name, launch, probe, store }, 0);
 }
 
-/** The call's server and transport. Undefined when they cannot be told for certain. */
+/** The MCP server that a tool call goes to, with its URL or command. Undefined when that cannot be told for certain. */
 export async function attributeCall(
   { provider, store, launch }: LaunchedAgent,
   { tool, mcpServer }: ProviderCall,

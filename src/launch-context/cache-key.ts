@@ -7,7 +7,7 @@ import { matchesWildcard } from '../system/text.ts';
 const formatVersion = 1;
 const incidentalVariables = ['PWD', 'OLDPWD', 'SHLVL', '_', 'AGENTHOOKS_*'];
 
-/** Equal for two sessions that were launched alike. JSON keeps one field from running into the next. */
+/** An inventory's key, equal for two sessions that were launched alike. JSON keeps its fields apart. */
 export function computeCacheKey(provider: string, { directory }: Launch, probe: McpProbe): string {
   const { program, args, files } = probe;
   const variables = Object.entries(readLaunchEnvironment(probe))
@@ -17,7 +17,7 @@ export function computeCacheKey(provider: string, { directory }: Launch, probe: 
   return sha256(JSON.stringify([formatVersion, provider, directory, program, args, contents, variables]));
 }
 
-/** Ours, less what ties a process to a session. */
+/** The environment for a probe: ours and the probe's own, without the variables that tie a process to a session. */
 export function readLaunchEnvironment({ env }: McpProbe): NodeJS.ProcessEnv {
   const patterns = providers.flatMap(({ sessionVariables }) => sessionVariables);
   return Object.fromEntries(

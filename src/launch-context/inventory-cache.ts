@@ -1,10 +1,11 @@
-// One row for each way of launching an agent: its latest snapshot of servers, and the worker that is taking the next.
+// An inventory is the cached list of MCP servers for one way of launching an agent. Its row also names the worker that
+// is running a probe: the provider's own command that lists them.
 import type { Store } from '../store/store.ts';
 import { isAlive, type ProcessIdentity } from '../system/process/processes.ts';
 import type { KnownServer } from './known-servers.ts';
 
 export interface Inventory {
-  /** The snapshot, fresh or not. */
+  /** The last list, fresh or not. */
   servers: KnownServer[] | undefined;
   /** A probe is `not-due` while the list is fresh, or when one has only just failed. */
   state: 'not-due' | 'probing' | 'due';
@@ -22,7 +23,7 @@ interface Row {
 const freshMs = 5 * 60_000;
 const retryMs = 30_000;
 const unusedMs = 24 * 3_600_000;
-// Longer than any probe, so that only a stopped worker loses its claim while it lives.
+// How long a worker's claim lasts: longer than any probe, so that only a stopped worker loses it while it lives.
 const claimMs = 30_000;
 
 /** Marks the entry as used, and deletes those that nothing uses. */
@@ -56,7 +57,9 @@ function findState({ checkedAt, failedAt, claimedAt, workerPid, workerStarted }:
   return isWithin(claimedAt, claimMs) && isAlive({ pid: workerPid, started: workerStarted }) ? 'probing' : 'due';
 }
 
-/** A time in the future means that the clock was set back, and says nothing of age. */
+/**
+ * Whether `time` is less than `spanMs` ago. One in the future is not: the clock was set back, so its age is unknown.
+ */
 function isWithin(time: number | null, spanMs: number): boolean {
   const now = Date.now();
   return time !== null && time <= now && now - time < spanMs;

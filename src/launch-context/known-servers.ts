@@ -6,10 +6,11 @@ import { type Endpoint, maskEndpoint } from './mask.ts';
 export interface KnownServer extends Endpoint {
   name: string;
   plugin?: string;
+  /** What the provider puts before the names of this server's tools. */
   prefix: string;
 }
 
-/** Of two with one name, the later counts. */
+/** Reduces servers to what may be stored, with secrets masked. Of two with one name, the later counts. */
 export function describeServers(servers: readonly McpServer[], { toolPrefix }: McpDiscovery): KnownServer[] {
   return [...new Map(servers.map((server) => [server.name, server])).values()].map((server) => ({
     name: server.name,

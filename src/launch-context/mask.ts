@@ -16,7 +16,7 @@ export function maskEndpoint({ url, command }: McpServer): Endpoint {
   return { command: words.map((word) => (/^[\w@%+=:,./*${}-]+$/.test(word) ? word : quoteForShell(word))).join(' ') };
 }
 
-/** Not through `URL`, which rejects a template such as `${BASE}/mcp`. */
+/** Drops a URL's credentials, query and fragment. It avoids `URL`, which rejects a template such as `${BASE}/mcp`. */
 function maskUrl(url: string): string {
   const [, scheme = '', rest = ''] = /^(.*?:\/\/)?(.*)$/s.exec(url) ?? [];
   // A colon that starts no port starts a password, which may hold any character. Otherwise `@` may be in the path.
@@ -24,7 +24,9 @@ function maskUrl(url: string): string {
   return scheme + rest.replace(hasPassword ? /^.*@/s : /^[^/?#]*@/, '').replace(/[?#].*/s, '');
 }
 
-/** Where the words' bounds are lost, a secret is taken to run up to the next flag. */
+/**
+ * Masks a command given as one line. The bounds of its words are lost, so a secret is taken to run up to the next flag.
+ */
 function maskLine(line: string): string {
   const words = line.trim().split(/\s+/);
   const lastSecretName = words.findLastIndex((word) => secretName.test(word));
@@ -47,7 +49,7 @@ function maskLine(line: string): string {
 
 function isSecretValue(word: string, previous = ''): boolean {
   const isSecretFlag = previous === '-H' || (/^-[^=\s]+$/.test(previous) && secretName.test(previous));
-  // After a switch such as --no-auth comes the next flag.
+  // A flag is no value: a switch such as --no-auth takes none.
   return isSecretFlag && !/^--[a-z][a-z-]*(=|$)/.test(word);
 }
 

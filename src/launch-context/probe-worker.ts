@@ -11,7 +11,7 @@ import { describeServers, type KnownServer } from './known-servers.ts';
 
 const outputLimitBytes = 8 * MiB;
 
-/** Its errors are logged, so they quote neither the probe's arguments nor its output: both hold secrets. */
+/** Runs a probe and stores its servers. Errors are logged, so they omit its arguments and output: both hold secrets. */
 export async function runProbeWorker({ payload, context }: Handoff): Promise<void> {
   const { provider, key } = JSON.parse(payload.toString());
   try {
@@ -35,7 +35,7 @@ async function probeServers(provider: string, launch: LaunchContext): Promise<Kn
       program: probe.program,
       args: probe.args,
       cwd: launch.directory,
-      // The probe starts the person's servers, and any hook that those or the agent fire must not probe again.
+      // Turn hooks and probes off: a hook fired by the agent, or by a server that it starts, must not probe again.
       env: { ...readLaunchEnvironment(probe), AGENTHOOKS: '0', AGENTHOOKS_MCP_PROBE: '0' },
       input: '',
       onOutput: (chunk) => {

@@ -20,7 +20,7 @@ export interface InventoryRequest {
 
 /**
  * Starts a probe if one is due, and waits for it, or for another hook's, for as long as `patienceMs`. Returns the
- * latest snapshot, however old.
+ * latest list of servers, however old.
  */
 export async function refreshInventory(
   request: InventoryRequest,

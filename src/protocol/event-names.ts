@@ -46,6 +46,7 @@ export type AgentEventName = (typeof agentEvents)[number];
 export const toolEvents: readonly AgentEventName[] = ['pre-tool', 'post-tool', 'tool-error', 'permission'];
 export const toolClasses: readonly ToolClass[] = ['shell', 'read', 'edit', 'search', 'fetch', 'agent', 'mcp'];
 
+/** An event name such as `pre-shell`, which stands for tool events narrowed to one class of tool. */
 export interface Shorthand {
   events: readonly AgentEventName[];
   class: ToolClass;
@@ -53,7 +54,7 @@ export interface Shorthand {
 
 export const shorthands: ReadonlyMap<string, Shorthand> = new Map<string, Shorthand>([
   ['pre-shell', { events: ['pre-tool'], class: 'shell' }],
-  // Providers disagree on whether a non-zero exit is a tool error. The command ran either way.
+  // Both events, since providers disagree on whether a non-zero exit is a tool error. The command ran either way.
   ['post-shell', { events: ['post-tool', 'tool-error'], class: 'shell' }],
   ['pre-read', { events: ['pre-tool'], class: 'read' }],
   ['pre-edit', { events: ['pre-tool'], class: 'edit' }],

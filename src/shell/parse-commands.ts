@@ -12,7 +12,7 @@ type Scope = { source: string; depth: number; input: string };
 
 type Scan = ParsedCommands & {
   pending: [SyntaxNode, Scope][];
-  /** `eval "$(…)"` shows the same text twice, which would double the work at every level. */
+  /** Each script is parsed once: `eval "$(…)"` shows one twice, which would double the work at every level. */
   scripts: Set<string>;
   maxDepth: number;
   recoveries: number;
@@ -99,7 +99,10 @@ function addCommand(scan: Scan, words: string[], scope: Scope, wrappers: number)
   }
 }
 
-/** The parser gives up at a token that Bash rejects, but zsh may accept it and run the rest. */
+/**
+ * Queues what follows a syntax error as a new script. The parser stops at a token that Bash rejects, but zsh may accept
+ * it and run the rest.
+ */
 function recover(scan: Scan, { errors = [], commands, pos, end }: ParsedScript, { source, depth }: Scope): void {
   if (errors.some(({ message }) => message.includes('nesting depth'))) scan.tooDeep = true;
   const parsedEnd = commands.at(-1)?.end ?? pos;

@@ -11,6 +11,7 @@ export type Arguments = {
   subcommandReach: number;
 };
 
+/** Sorts a command's arguments into flags and operands. */
 export function readArguments({ program, args }: SimpleCommand): Arguments {
   const result: Arguments = { flags: [], globalFlags: [], operands: [], subcommandReach: Infinity };
   const clusters = !UNCLUSTERED_PROGRAMS.has(program);
@@ -34,7 +35,7 @@ export function readArguments({ program, args }: SimpleCommand): Arguments {
     }
 
     const { flags, takesNext } = readOption(word, args[index + 1], valueOptions, clusters);
-    // Only git's global options are all known.
+    // Only for git do we know every option that may precede the subcommand. Elsewhere the next word may be a value.
     const isGlobal = awaitsSubcommand && program === 'git';
     (isGlobal ? result.globalFlags : result.flags).push(...flags);
     mayBeValue = !isGlobal && !takesNext && !word.includes('=');

@@ -7,12 +7,12 @@ export function toSimpleCommand(words: string[]): SimpleCommand {
   return { program: getProgramName(words[0] ?? ''), args: words.slice(1) };
 }
 
-/** In lower case, because on macOS's file systems `RM` runs `rm`. */
+/** The last part of a path, in lower case, because on macOS's file systems `RM` runs `rm`. */
 export function getProgramName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1).toLowerCase();
 }
 
-/** Expansions such as `$HOME` stay as they were written. */
+/** A command's words without their quotes. Expansions such as `$HOME` stay as they were written. */
 export function getWords({ name, args }: Command): string[] {
   return name ? [name, ...args].map((word) => (word.type === 'Word' ? word.value : word.text)) : [];
 }

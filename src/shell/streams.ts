@@ -1,3 +1,4 @@
+// Predicts the text that flows through pipes and redirections, so that `echo 'rm -rf x' | sh` shows its command.
 import type { Redirection, SyntaxNode, Word } from 'unbash';
 import { isOption } from './read-option.ts';
 import { getWords, type SimpleCommand, toSimpleCommand } from './simple-command.ts';
@@ -55,7 +56,7 @@ function predictPrinted({ program, args }: SimpleCommand, input: string): string
   }
 }
 
-/** `printf` repeats its format for values that are left over; a line for each is close enough. */
+/** What `printf` prints. It repeats its format for values that are left over; a line for each is close enough. */
 function predictFormatted([format = '', ...values]: string[]): string {
   let used = 0;
   const text = format.replace(/%[sbq]/g, () => values[used++] ?? '');

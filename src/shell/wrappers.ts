@@ -1,5 +1,6 @@
 import { indexByName, SHELLS } from './programs.ts';
 
+/** How a program that runs another command, such as `sudo` or `xargs`, takes that command. */
 export type Wrapper = {
   /**
    * What the words after its own options are: a command (the default), a command whose name may carry `@version`,

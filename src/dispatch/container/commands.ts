@@ -20,15 +20,15 @@ export function startSharedArguments(container: ContainerPlan, name: string): st
   return ['run', '-d', '--init', '--name', name, ...setUp(container), ...idle];
 }
 
-// Whatever a job started still carries its id, even after leaving the process group.
+// Kills each process with the job's id in its environment, which finds even those that left the process group.
 const killByJobId = `for round in 1 2; do for process in /proc/[0-9]*; do
   tr '\\0' '\\n' <"$process/environ" | grep -qxF "AGENTHOOKS_JOB_ID=$1" && kill -9 "\${process#/proc/}"
 done; done 2>/dev/null; exit 0`;
 
-/** Ending the runtime's client leaves the process inside running. These calls, in order, end it. */
+/** The runtime calls that end a job's processes, in order. Ending the runtime's client would leave them running. */
 export function stopArguments({ sharedName }: ContainerPlan, jobId: string): string[][] {
   if (sharedName) return [['exec', sharedName, 'sh', '-c', killByJobId, 'sh', jobId]];
-  // podman's `rm -f` alone waits ten seconds for a process that ignores SIGTERM.
+  // Kill first: podman's `rm -f` alone waits ten seconds for a process that ignores SIGTERM.
   return [
     ['kill', sandboxName(jobId)],
     ['rm', '-f', sandboxName(jobId)],
@@ -40,12 +40,12 @@ function sandboxName(jobId: string): string {
 }
 
 function setUp({ runtime, mounts }: ContainerPlan): string[] {
-  // Docker's daemon on Linux would leave files that belong to root. The others map the container's root to the user.
+  // Docker on Linux must run as the user, or root would own the files. The others map the container's root to the user.
   const needsUser = process.platform === 'linux' && basename(runtime) === 'docker';
   return [
     ...(needsUser ? ['--user', `${process.getuid?.()}:${process.getgid?.()}`] : []),
     ...mounts.flatMap(({ source, target, readOnly }) => ['-v', `${source}:${target}${readOnly ? ':ro' : ''}`]),
-    // The runtime needs the real HOME for itself, so this one cannot travel by name.
+    // HOME is passed by value, unlike the other variables, because the runtime needs the real one for itself.
     ...['-e', `HOME=${containerHome}`],
   ];
 }

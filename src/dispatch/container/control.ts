@@ -8,7 +8,9 @@ import { runsPath } from '../plan/run-directories.ts';
 import type { ContainerPlan } from '../types.ts';
 import { startSharedArguments, stopArguments } from './commands.ts';
 
-/** Of several jobs that find the container missing, one starts it and the rest wait. */
+/**
+ * Starts the shared container unless it runs. Of several jobs that find it missing, one starts it and the rest wait.
+ */
 export async function ensureSharedContainer(job: RunningJob, container: ContainerPlan, name: string): Promise<void> {
   const release = await acquireLock(runsPath(`${name}.lock`), job.signal);
   try {
@@ -44,7 +46,9 @@ async function callRuntime(
   return { ok: ending.kind === 'exit' && ending.code === 0, output: output.text().trim() };
 }
 
-/** SQLite's lock is the kernel's, so it goes when its holder dies. Node has no `flock` of its own. */
+/**
+ * Locks a file through SQLite, since Node has no `flock`. That lock is the kernel's, so it goes when its holder dies.
+ */
 async function acquireLock(path: string, signal: AbortSignal): Promise<() => void> {
   writeFileSync(path, '', { flag: 'a', mode: 0o600 });
   const database = new (process.getBuiltinModule('node:sqlite').DatabaseSync)(path);

@@ -18,7 +18,9 @@ interface Subject {
   token: string;
 }
 
-/** Undefined for a run on the host. A run that asks to be wrapped and cannot be throws. */
+/**
+ * The container and the scratch directory; undefined for a dispatch on the host. Throws if there can be no container.
+ */
 export function planContainer(
   request: DispatchRequest,
   { agent, workspace, configDirectory, token }: Subject,

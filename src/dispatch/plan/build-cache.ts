@@ -9,7 +9,7 @@ import { hashedName } from '../../system/hash.ts';
 import { isInside, makePrivateDirectory, statePath } from '../../system/paths.ts';
 import type { BuildCache } from '../types.ts';
 
-/** One Cargo target directory for each repository, and one for each branch in a linked worktree. */
+/** Chooses a Cargo target directory: one for each repository, and one for each branch in a linked worktree. */
 export function planBuildCache(directory: Workspace, { CARGO_TARGET_DIR }: Environment): BuildCache | undefined {
   const caches = resolveRealPath(statePath('build-cache'));
   // A value inside our caches comes from an enclosing dispatch, not from the user.
@@ -23,12 +23,14 @@ export function planBuildCache(directory: Workspace, { CARGO_TARGET_DIR }: Envir
   return { path: join(repository, nameAfter(branch, branch)), seed: shared };
 }
 
-/** A real copy would cost more than the build that it saves, so without copy-on-write the cache starts empty. */
+/**
+ * Starts a new cache as a copy-on-write clone of its seed, or else empty: a real copy would cost more than it saves.
+ */
 export function seedBuildCache({ path, seed }: BuildCache): void {
   if (!seed || existsSync(path) || !existsSync(seed)) return;
   const clone = join(makePrivateDirectory(dirname(path)), `.clone-${process.pid}`);
   try {
-    // Cargo tells what is fresh by modification times.
+    // Keep the modification times, by which Cargo tells what is fresh.
     const mode = constants.COPYFILE_FICLONE_FORCE;
     cpSync(seed, clone, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true, mode });
     renameSync(clone, path);

@@ -28,7 +28,7 @@ export function hostEnvironment(inherited: Environment, places: HostPlaces): Env
   const isUsedWhole = !home.rebuilt.some(({ provider }) => provider === agent.name);
   return {
     ...inherited,
-    // What these hold must outlive the job's home.
+    // Point these at the real home, since what they hold must outlive the job's.
     CARGO_HOME: inherited.CARGO_HOME || join(home.real, '.cargo'),
     RUSTUP_HOME: inherited.RUSTUP_HOME || join(home.real, '.rustup'),
     ...(variable && configDirectory && isUsedWhole && { [variable]: configDirectory }),
@@ -46,12 +46,12 @@ export function containerEnvironment(request: DispatchRequest, { apiKeyVariables
   return { ...pick(request.inherited, [...apiKeyVariables, ...(request.envForward ?? [])]), ...request.env };
 }
 
-/** Ours, on the host and in a container alike. The job's id and group join them at launch. */
+/** The variables that we set, on the host and in a container alike. The job's id and group join them at launch. */
 export function jobEnvironment(plan: Pick<LaunchPlan, 'depth' | 'readOnly' | 'directory' | 'scratch'>): Environment {
   const { depth, readOnly, directory, scratch } = plan;
   return {
     TMPDIR: scratch,
-    // git ignores a relative ceiling.
+    // Keeps git from finding a repository above the directory. It must be absolute, or git ignores it.
     GIT_CEILING_DIRECTORIES: dirname(directory),
     AGENTHOOKS_DEPTH: String(depth),
     AGENTHOOKS_DISPATCH: readOnly ? 'read-only' : 'read-write',

@@ -5,6 +5,7 @@ import { findProvider, providers } from '../../providers/table.ts';
 import { realHomeDirectory } from '../../system/paths.ts';
 import { describeCustomAgent } from './custom-agent.ts';
 
+/** How to dispatch one agent: a provider's way or a custom one, with the settings under `agents`. */
 export interface AgentDefinition extends ProviderDispatch {
   name: string;
   settings: AgentSettings;
@@ -14,7 +15,7 @@ export function isBuiltInAgent(name: string): boolean {
   return findProvider(name)?.loadDispatch !== undefined;
 }
 
-/** `root` is where a relative command starts. */
+/** Looks an agent up by name, and throws if it is unknown. `root` is where a relative command starts. */
 export async function findAgent(name: string, agents: AgentTable, root: string): Promise<AgentDefinition> {
   const settings = agents[name] ?? {};
   const builtIn = describesArguments(settings) ? undefined : await findProvider(name)?.loadDispatch?.();

@@ -3,8 +3,9 @@ import type { Provider } from '../../providers/provider.ts';
 import type { PlannedFiles } from '../../system/edit/planned-files.ts';
 
 /**
- * A read-only run loads nothing from the project, our entries included, so it brings its own. They are what
- * `install --user` would write, for every tool and for each event that can be denied or that tracks a session.
+ * Gives a function that adds our entries to a provider's settings, for a read-only dispatch, which loads none from the
+ * project. They are what `install --user` would write, for every tool and for each event that can be denied or that
+ * tracks a session.
  */
 export async function loadGuardEntries(provider: Provider): Promise<AddGuards> {
   const setup = await provider.loadSetup();

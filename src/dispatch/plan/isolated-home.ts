@@ -1,4 +1,5 @@
-// A job's home is links to the real one's entries, without the caller's instructions. It is no security boundary.
+// A dispatched agent gets a home of its own, made of links to what the real one holds, without the person's instruction
+// files. It is no security boundary.
 import { lstatSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import type { ConfigDirectory, Environment, Isolation } from '../../providers/contracts/dispatch.ts';
@@ -20,7 +21,10 @@ export function locateConfigDirectory(
   return value && !variableNamesHome ? resolve(value) : resolve(value || realHomeDirectory(), name);
 }
 
-/** Every provider's directory is isolated, since any agent may start any other. `reader` is a read-only run's provider. */
+/**
+ * Plans the home of a dispatch on the host. Every provider's directory is isolated, since any agent may start any
+ * other. `reader` is the provider of a read-only dispatch.
+ */
 export async function planHome(path: string, env: Environment, reader: string | undefined): Promise<HomePlan> {
   const home: HomePlan = { path, real: realHomeDirectory(), rebuilt: [], env: {} };
   for (const provider of providers) {
@@ -35,7 +39,10 @@ export async function planHome(path: string, env: Environment, reader: string | 
   return home;
 }
 
-/** A container gets the real config directory, whole. A read-only run in it is pointed at a copy in its staging. */
+/**
+ * Plans the copy of the config directory at which a read-only dispatch in a container is pointed. The copy is in its
+ * scratch directory. The container also gets the real directory, whole.
+ */
 export function planContainedHome(
   path: string,
   { name, configDirectory }: AgentDefinition,
@@ -69,7 +76,7 @@ export async function buildHome(home: HomePlan, directory: string): Promise<void
   linkEntries(home.real, home.path, instructionEntries, { taken: home.rebuilt.map(({ path }) => path) });
 }
 
-/** A login that was refreshed during the job may have voided the one in the real home. */
+/** Copies a login that was refreshed during the job back to the real home, whose own may no longer be valid. */
 export async function keepRefreshedFiles(home: HomePlan): Promise<void> {
   for (const rebuilt of home.rebuilt) {
     const { source, path } = rebuilt;
@@ -87,7 +94,7 @@ async function loadIsolation({ provider, isReadOnly }: HomePlan['rebuilt'][numbe
   return isReadOnly ? config?.readOnlyIsolation : config?.isolation;
 }
 
-/** A name that is left out covers its variants too, such as `settings.json.bak` and `skills-old`. */
+/** Links each entry of `source` into `target`. A name that is left out covers its variants too: `settings.json.bak`. */
 function linkEntries(
   source: string,
   target: string,

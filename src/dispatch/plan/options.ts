@@ -20,7 +20,7 @@ export function checkOptions(options: DispatchOptions & { prompt: string }): voi
 
 function checkVariableNames(flag: string, names: readonly string[]): void {
   for (const name of names) {
-    // What follows an `=` may be a secret.
+    // The message leaves out what follows an `=`, which may be a secret.
     if (!/^[A-Za-z_]\w*$/.test(name))
       throw usageError(`${flag} expects a variable's name, and got "${name.replace(/=.*/s, '=…')}".`);
     if (reservedVariables.includes(name)) throw usageError(`${flag} cannot set ${name}, which agenthooks sets itself.`);

@@ -34,7 +34,7 @@ export async function planLaunch(asked: DispatchRequest): Promise<LaunchPlan> {
   if (readOnly) checkInstructions(agent, request);
   const inherited = inheritEnvironment(request, directory);
   const configDirectory = agent.configDirectory && locateConfigDirectory(agent.configDirectory, inherited);
-  // Short, because programs put Unix sockets in TMPDIR.
+  // Names the job's directories. It is short because programs put Unix sockets, whose paths are limited, in TMPDIR.
   const token = hashedName(`${process.pid} ${Date.now()} ${process.hrtime.bigint()}`).slice(0, 10);
   const wrapping = planContainer(request, { agent, workspace, configDirectory, token });
   const contained = wrapping !== undefined;

@@ -32,7 +32,9 @@ export function listGitDirectories({ gitDirectory, commonDirectory }: Workspace)
   return gitDirectory ? [...new Set([gitDirectory, commonDirectory])] : [];
 }
 
-/** Permission bits do not tell of a full disk, a quota or a sandbox. */
+/**
+ * Throws unless a file can really be written there. Permission bits do not tell of a full disk, a quota or a sandbox.
+ */
 export function proveWritable(directory: string): void {
   const probe = join(directory, `.agenthooks-probe-${process.pid}`);
   try {
@@ -42,6 +44,7 @@ export function proveWritable(directory: string): void {
   }
 }
 
+/** Throws if our state directory is inside a directory that the agent would get. */
 export function checkHoldsNoState(directory: string): void {
   const state = resolveRealPath(statePath());
   if (!isInside(directory, state)) return;

@@ -5,10 +5,10 @@ import { git, tryGit } from '../../git/run-git.ts';
 import { makePrivateDirectory } from '../../system/paths.ts';
 import { runsPath } from '../plan/run-directories.ts';
 
-/** Both take a path from the root of the worktree. */
+/** Which files a diff shows. Both functions take a path from the root of the worktree. */
 export interface DiffFilter {
   isWanted(path: string): boolean;
-  /** Its content must not show, even under another name. */
+  /** Whether a file's content must not show, even under another name. */
   isWithheld(path: string): boolean;
 }
 
@@ -18,7 +18,7 @@ export interface CommitDiff {
   isPartial: boolean;
 }
 
-/** Paths are Latin-1, so that any bytes go back to git as they came. */
+/** One changed file. Its paths are Latin-1, so that any bytes go back to git as they came. */
 interface DiffEntry {
   /** The parent's mode and id for `source`. */
   before: string;

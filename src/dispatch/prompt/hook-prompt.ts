@@ -5,7 +5,7 @@ import { fence } from './resolve-prompt.ts';
 export const verdictRequest =
   'If you have nothing to report, answer with the single word PASS and nothing else. Any other answer is passed on as a finding.';
 
-/** Models like to add emphasis or a full stop. */
+/** Whether the answer is PASS, allowing for the emphasis or the full stop that models like to add. */
 export function isPass(answer: string): boolean {
   return /^[*`]*PASS[.*`]*$/.test(answer.trim());
 }
@@ -14,9 +14,11 @@ export function listFilesAsText(files: readonly string[]): string {
   return files.map((file) => (/[\s"\p{Cc}]/u.test(file) ? JSON.stringify(file) : file)).join(' ');
 }
 
-/** With the diff in its prompt an agent needs no shell, and later edits cannot confuse it. */
+/**
+ * A commit and its diff, as text for a prompt. With that an agent needs no shell, and later edits cannot confuse it.
+ */
 export function describeCommit(root: string, commit: string, filter: DiffFilter): string {
-  // It leaves a prompt room to be one argument.
+  // This leaves room for the whole prompt to fit in one argument, which Linux limits to 128 KiB.
   const maxBytes = limit('diffBytes', 96 * KiB);
   const { text, isPartial } = readCommitDiff(root, commit, filter, maxBytes);
   const diff = Buffer.from(text.toString().replaceAll('\0', '\uFFFD'));

@@ -10,7 +10,9 @@ import type { DispatchRequest } from '../types.ts';
 
 const commonNames = ['AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md', 'GEMINI.md', '.github/copilot-instructions.md'];
 
-/** A read-only agent is kept from loading them where that can be done. This sentence has it read them with its tools. */
+/**
+ * A sentence that has a read-only agent read the instruction files with its tools, since it is kept from loading them.
+ */
 export function pointToInstructions(directory: string): string[] {
   const paths = listProjectFolders(directory)
     .flatMap((folder) => commonNames.map((name) => join(folder, name)))
@@ -19,7 +21,7 @@ export function pointToInstructions(directory: string): string[] {
   return paths.length > 0 ? [`Read the project's conventions first, in ${paths.join(', ')}.`] : [];
 }
 
-/** Where it cannot be done, throws if one of them leads to a file that a guard keeps from agents. */
+/** Throws if an instruction file that the agent loads regardless leads to a file that a guard keeps from agents. */
 export function checkInstructions(
   { name, forcedInstructions }: AgentDefinition,
   { directory, findReadGuard }: DispatchRequest,
@@ -30,7 +32,7 @@ export function checkInstructions(
     forcedInstructions.names.map((file) => `{**,**/.*/**}/${file}`),
     { cwd, exclude: ['**/node_modules', '.git'] },
   );
-  // It grows as it is walked, and gives each file's first instruction file.
+  // Each file to check, with the instruction file that first led to it. Imports are added while it is walked.
   const origins = new Map(found.map((path) => [join(cwd, path), join(cwd, path)]));
   for (const [path, origin] of origins) {
     const text = readRegularFile(path);

@@ -30,7 +30,7 @@ export function resolvePrompt(request: DispatchRequest, deliveries: readonly Del
   return prompt;
 }
 
-/** Agents take a prompt that starts with `/` for a command of their own, and some one with `!` for a shell's. */
+/** Puts a line before a prompt that starts with `/` or `!`, which agents take for their own or a shell's command. */
 export function keepFromBeingCommand(prompt: string): string {
   return /^\s*[/!]/.test(prompt) ? `The task:\n${prompt}` : prompt;
 }

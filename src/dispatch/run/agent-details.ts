@@ -1,6 +1,6 @@
 import type { LaunchPlan } from '../types.ts';
 
-/** What an agent's job keeps. It names no variable's value. */
+/** What is stored with a dispatch's job. It holds no variable's value. */
 export interface AgentDetails
   extends Pick<LaunchPlan, 'agent' | 'prompt' | 'resolvedPrompt' | 'directory' | 'readOnly' | 'depth' | 'warnings'> {
   group?: string;

@@ -17,6 +17,7 @@ import { isInside } from '../../system/paths.ts';
 import type { AgentDefinition } from '../plan/find-agent.ts';
 import type { Delivery, DispatchRequest } from '../types.ts';
 
+/** Decides where `--output` and `--result-file` are written first: in place, or staged in the scratch directory. */
 export function planDeliveries(
   { outputFile, resultFile, readOnly }: DispatchRequest,
   {
@@ -28,7 +29,7 @@ export function planDeliveries(
 ): Delivery[] {
   const plan = (option: Delivery['option'], path: string, stagedName: string, fromAnswer: boolean): Delivery => {
     const requested = resolve(directory, path);
-    // An agent's own sandbox ends at its directory.
+    // A path outside the directory is staged too, since an agent's own sandbox ends there.
     const isStaged = readOnly || contained || fromAnswer || !isInside(directory, requested);
     const parent = resolveRealPath(dirname(requested));
     return { option, requested, parent, written: isStaged ? join(scratch, stagedName) : requested, fromAnswer };
@@ -42,7 +43,7 @@ export function planDeliveries(
 
 export interface DeliveryReport {
   warnings: string[];
-  /** Each names the staged file, which must then be kept. */
+  /** Messages for the files that could not be delivered. Each names the staged file, which must then be kept. */
   failures: string[];
 }
 
@@ -70,7 +71,7 @@ export function deliverResults(deliveries: readonly Delivery[], answer: string):
   return report;
 }
 
-/** For a path that the agent controls. A link could lead to a secret, and opening a FIFO would never return. */
+/** Reads a path that the agent controls, if it is a regular file. A link could lead to a secret, and a FIFO hang. */
 export function readUntrustedFile<Value>(path: string, read: (descriptor: number) => Value): Value | undefined {
   let descriptor: number;
   try {

@@ -41,7 +41,7 @@ export async function runAgent(job: RunningJob, plan: LaunchPlan, timeoutMs?: nu
   const { ending, answer, sessionId, error } = await launch(job, plan, timeoutMs);
   if (container && (container.sharedName || ending.kind !== 'exit')) await stopInContainer(job, container);
   if (home) await keepRefreshedFiles(home);
-  // What a stopped agent left is unfinished, and a failed one's last words are no answer. Neither may replace a good file.
+  // Deliver files only if the agent exited, and its answer only if it succeeded, or a good file might be replaced.
   const hasAnswered = ending.kind === 'exit' && ending.code === 0 && error === undefined;
   const finished = plan.deliveries.filter(({ fromAnswer }) => (fromAnswer ? hasAnswered : ending.kind === 'exit'));
   const { warnings, failures } = deliverResults(finished, answer);

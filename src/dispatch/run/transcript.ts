@@ -48,7 +48,7 @@ function followEvents(readEvent: (event: unknown) => AgentReport, log: Log, give
   let wasRefused = false;
   let refusal: string | undefined;
   const render = ({ sessionId, message, fragment, steps = [], error, refusedLogin }: AgentReport): string[] => {
-    // After one refusal an agent renews its token, so it is the second in a row that counts.
+    // Give up at the second refused login in a row. After the first, an agent renews its token.
     if (refusedLogin && wasRefused) {
       refusal = refusedLogin;
       debug('dispatch: the login was refused twice in a row, so the agent is stopped');

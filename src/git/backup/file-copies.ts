@@ -31,7 +31,7 @@ export function isExecutable(stats: Stats): boolean {
   return (stats.mode & 0o100) !== 0;
 }
 
-/** The same to git: kind, executable bit and bytes. Two missing files are the same too. */
+/** Whether git would see no difference: in kind, executable bit or bytes. Two missing files are the same too. */
 export function isSameFile(first: string, second: string): boolean {
   const [one, other] = [statIfPresent(first), statIfPresent(second)];
   if (!one || !other) return one === other;
@@ -46,24 +46,24 @@ export function copyFile(source: string, target: string, stats = lstatSync(sourc
   if (stats.isSymbolicLink()) symlinkSync(readlinkSync(source, 'buffer'), target);
   else if (stats.size > MiB) copyFileSync(source, target, constants.COPYFILE_FICLONE);
   else {
-    // `copyFileSync` truncates its target, upon which ext4 sends even a short-lived copy to the disk.
+    // Copy by hand: `copyFileSync` truncates its target, upon which ext4 sends even a short-lived copy to the disk.
     writeFileSync(target, readFileSync(source), { mode: stats.mode });
     chmodSync(target, stats.mode);
   }
 }
 
 /**
- * A second name for the very file where the file system allows one, else a copy that has reached the disk. The link
- * costs nothing, keeps every attribute, and catches a write by a program that already has the file open.
+ * Saves a file as a hard link where the file system allows one, else as a copy that has reached the disk. A link costs
+ * nothing, keeps every attribute, and catches a write by a program that already has the file open.
  */
 export function preserveFile(source: string, target: string, stats = lstatSync(source)): void {
-  // macOS would link to what a symlink points at.
+  // Link only regular files: for a symlink, macOS would link to what it points at.
   if (stats.isFile() && tryToLink(source, target)) return;
   copyFile(source, target, stats);
   if (stats.isFile()) syncToDisk(target);
 }
 
-/** The target is at every moment the old file or the new one. A missing source removes it. */
+/** Replaces the target in one step, so it is always the old file or the new one. A missing source removes it. */
 export function replaceFile(source: string, target: string, duplicate: typeof copyFile): void {
   const stats = statIfPresent(source);
   if (!stats) {
@@ -107,7 +107,7 @@ function tryToLink(source: string, target: string): boolean {
   }
 }
 
-/** In pieces, because a file under git-lfs can be larger than any buffer. */
+/** Compares in pieces, because a file under git-lfs can be larger than any buffer. */
 function haveSameBytes(first: string, second: string, size: number): boolean {
   const [one, other] = [openSync(first, 'r'), openSync(second, 'r')];
   const readPiece = (descriptor: number): Buffer => {

@@ -52,7 +52,7 @@ export async function hideUnstagedWork(
   debug(`backup: hid the unstaged changes of ${pluralize(hidden.length, 'file')}, and saved ${exposed.length} more`);
 }
 
-/** Notes what the fixers made of the hidden files, to tell it from later edits. Gives those they left alone. */
+/** Saves what the fixers made of the hidden files, to tell it from later edits. Returns those that they left alone. */
 export function recordFixes(backup: Backup, hidden: readonly string[]): Set<string> {
   const untouched = new Set<string>();
   for (const path of hidden) {
@@ -82,7 +82,7 @@ function saveOriginals(backup: Backup, hidden: readonly string[], exposed: reado
   for (const folder of folders) syncToDisk(folder);
 }
 
-/** Git writes the files, so they get the line endings, filters and modes of a checkout. */
+/** Has git write the `staged` versions, so that they get the line endings, filters and modes of a checkout. */
 async function exportStagedContent(backup: Backup, { partial, flagged }: StagedChanges): Promise<void> {
   if (partial.length === 0) return;
   const options = flagged['skip-worktree'].length > 0 ? ['--ignore-skip-worktree-bits'] : [];

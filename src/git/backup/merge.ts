@@ -36,7 +36,7 @@ async function mergeContent(backup: Backup, original: string, base: string, chan
   if (ours.equals(common)) return theirs;
   const spliced = spliceDistantEdits(common, ours, theirs);
   if (spliced) return spliced;
-  // Git normalises line endings on the way in and out, so a checkout may not end its lines as the person's file does.
+  // Give all three the person's line endings first. Git normalises them, so the staged version may have others.
   const ending = lineEndingOf(ours);
   const others = ending === lineEndingOf(common) ? [base, changed] : [common, theirs].map(convertTo(backup, ending));
   const { ok, stdout } = await startGit(['merge-file', '-p', original, ...others], { cwd: backup.root });
@@ -47,6 +47,7 @@ function lineEndingOf(content: Buffer): string {
   return content.includes('\r\n') ? '\r\n' : '\n';
 }
 
+/** Gives a function that writes content to a scratch file with this line ending, and returns that file's path. */
 function convertTo({ directory }: Backup, ending: string): (content: Buffer) => string {
   return (content) => {
     const path = join(directory, `converted-${process.hrtime.bigint()}`);

@@ -3,7 +3,9 @@ import { systemFirstPath } from '../../system/process/find-program.ts';
 import { ancestors, hasProcFiles } from '../../system/process/processes.ts';
 import { type SendSignal, signalProcess, terminate } from '../../system/process/terminate.ts';
 
-/** Every process that a run starts inherits it, so they can be found when the run itself is gone. */
+/**
+ * Holds the run's id. Every process that the run starts inherits it, so they can be found when the run itself is gone.
+ */
 export const runVariable = 'AGENTHOOKS_COMMIT_RUN';
 
 /** SIGTERM, then SIGKILL for whatever is left after the grace period. */

@@ -8,10 +8,13 @@ import type { Worktree } from '../workspace.ts';
 import type { Backup } from './backup.ts';
 import { statIfPresent } from './file-copies.ts';
 
-/** In a worktree's git directory. It exists only during a run and after a crash, which is what the shims test. */
+/** Holds a worktree's backups, in its git directory. It exists only during a run and after a crash, as shims test. */
 export const backupsFolder = 'agenthooks/backup';
 
-/** Runs the work as the only run in this worktree. A second one would take hidden files for fully staged ones. */
+/**
+ * Runs the work with a new backup, and throws if another run is in this worktree. The second would take hidden files
+ * for fully staged ones.
+ */
 export async function withBackup<Result>(worktree: Worktree, work: (backup: Backup) => Promise<Result>) {
   const backup = { ...worktree, directory: ownDirectory(worktree) };
   makeSharedDirectory(join(worktree.gitDirectory, dirname(backupsFolder)));
@@ -65,7 +68,7 @@ function listRuns({ gitDirectory }: Worktree): string[] {
   return names.filter((name) => /^\d+_/.test(name)).map((name) => join(parent, name));
 }
 
-/** The name says who owns it, so that a directory and its owner appear, and change, in one step. */
+/** A new backup's path. Its name says which process owns it, so that one rename both claims it and names the owner. */
 function ownDirectory({ gitDirectory }: Worktree): string {
   const started = Buffer.from(readProcess(process.pid)?.started ?? '').toString('hex');
   return join(gitDirectory, backupsFolder, [process.pid, started, pidNamespace(), process.hrtime.bigint()].join('_'));
@@ -79,7 +82,7 @@ function parseOwner(directory: string) {
 function isRunning(directory: string): boolean {
   const owner = parseOwner(directory);
   if (owner.started && owner.namespace === pidNamespace()) return isAlive(owner);
-  // A process in a sandbox or a container cannot be looked up from outside it.
+  // Go by the heartbeat, since a process in a sandbox or a container cannot be looked up from outside it.
   return Date.now() - (statIfPresent(directory)?.mtimeMs ?? 0) < limit('backupHeartbeatMs', 20_000);
 }
 

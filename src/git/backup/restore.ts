@@ -21,7 +21,7 @@ export async function recoverAbandonedWork(worktree: Worktree): Promise<Settleme
   return settlements.flat();
 }
 
-/** The backup goes only when every file is settled. After an error it stays, and the next run carries on from there. */
+/** Settles every file, then discards the backup. After an error it stays, and the next run carries on from there. */
 export async function restoreUnstagedWork(backup: Backup, run: RunEnding): Promise<Settlement[]> {
   const manifest = readJsonIfPresent<Manifest>(milestonePath(backup, 'manifest.json'));
   const settlements = manifest ? await settleFiles(backup, manifest, run) : [];
@@ -34,7 +34,7 @@ export async function restoreUnstagedWork(backup: Backup, run: RunEnding): Promi
 async function settleFiles(backup: Backup, manifest: Manifest, run: RunEnding): Promise<Settlement[]> {
   const reached = (milestone: Milestone): boolean => pathExists(milestonePath(backup, milestone));
   const fixersWereCut = reached('fixers-started') && !reached('fixers-ended');
-  // A fixer that outlived its run would write the staged content over the restored file.
+  // End any fixer that outlived its run, or it would write the staged content over the restored file.
   if (fixersWereCut || run !== 'ended') await endProcessesOfRun(manifest.runId);
   const endedAt = run === 'crashed' ? (statIfPresent(milestonePath(backup, 'run-ended'))?.ctimeMs ?? 0) : Infinity;
   const progress: Progress = {

@@ -6,9 +6,10 @@ import { type Backup, versionPath, worktreePath } from './backup.ts';
 import { copyFile, isSameFile, preserveFile, removeLeftover, replaceFile, statIfPresent } from './file-copies.ts';
 import { mergeVersions } from './merge.ts';
 
-/** In a worktree's git directory. Nothing here is ever deleted by us. */
+/** Holds versions of files that were set aside, in a worktree's git directory. We never delete anything in it. */
 export const keptFolder = 'agenthooks/kept';
 
+/** How far the run came. */
 export interface Progress {
   crashed: boolean;
   fixersEnded: boolean;
@@ -18,6 +19,7 @@ export interface Progress {
   endedAt: number;
 }
 
+/** What became of one file that the run had changed. */
 export interface Settlement {
   path: string;
   /**
@@ -56,12 +58,13 @@ export async function settleHiddenFile(backup: Backup, path: string, progress: P
   }
   const merged = versionPath(backup, 'merged', path);
   if (isSameFile(file, merged)) return undefined;
-  // Nobody saw what happened to the file since the crash, so a clean merge is no proof of a right one.
+  // After a crash, set the person's version aside too. Nobody saw the edits since, so a clean merge may still be wrong.
   const kept = progress.crashed && !isFixersWork ? keep(backup, path, original) : undefined;
   putBack(merged, file);
   return settled('restored', kept);
 }
 
+/** Settles a file that was saved and not hidden. There is work only if the fixers were cut off. */
 export function settleExposedFile(backup: Backup, path: string, progress: Progress): Settlement | undefined {
   const file = worktreePath(backup, path);
   if (!progress.fixersWereCut || isObstructed(backup.root, path)) return undefined;
@@ -71,13 +74,15 @@ export function settleExposedFile(backup: Backup, path: string, progress: Progre
   return { path, fate: 'superseded', kept: keep(backup, path, original) };
 }
 
+/** Whether the last write to the file may be that of a fixer that was cut off. */
 function isHalfWritten(file: string, { fixersWereCut, endedAt }: Progress): boolean {
   return fixersWereCut && (statIfPresent(file)?.ctimeMs ?? Number.MAX_VALUE) <= endedAt;
 }
 
+/** Puts the person's version back in place of a fixer's. */
 function dropFix(backup: Backup, path: string, keepsFix: boolean): Settlement {
   const file = worktreePath(backup, path);
-  // What looks like a fixer's work may be someone's edit.
+  // Set the file aside first, since what looks like a fixer's work may be someone's edit.
   const kept = keepsFix ? keep(backup, path, file) : undefined;
   putBack(versionPath(backup, 'original', path), file);
   return { path, fate: 'fix-dropped', kept };
@@ -86,10 +91,11 @@ function dropFix(backup: Backup, path: string, keepsFix: boolean): Settlement {
 function putBack(source: string, file: string): void {
   replaceFile(source, file, preserveFile);
   if (!isSameFile(source, file)) throw new Error(`${file} does not match its backup`);
-  // With its old time, a build tool that a hook ran on the staged content would take its results for current.
+  // Touch it. With its old time, a build tool that a hook ran on the staged content would take its results for current.
   if (pathExists(file)) lutimesSync(file, new Date(), new Date());
 }
 
+/** Copies a version to the folder of kept files, and returns the copy's path. */
 function keep(backup: Backup, path: string, source: string): string | undefined {
   if (!pathExists(source)) return undefined;
   const run = `${new Date().toISOString().slice(0, 10)}-${basename(backup.directory).split('_').at(-1)}`;

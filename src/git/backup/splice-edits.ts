@@ -12,7 +12,7 @@ export function spliceDistantEdits(base: Buffer, one: Buffer, other: Buffer): Bu
   return Buffer.concat([upper.content.subarray(0, cutInUpper), lower.content.subarray(upper.end)]);
 }
 
-/** In repeated text, where an edit could have been made in several places, the span covers them all. */
+/** The part of `base` that holds all the edits. In repeated text, it covers each place where one could have been. */
 function findEditedSpan(base: Buffer, content: Buffer) {
   const shorter = Math.min(base.length, content.length);
   let prefix = 0;

@@ -20,22 +20,25 @@ export function changesBetween(root: string, from: string, to: string): Changes 
   return parseRawDiff(git(['diff-tree', ...rawFormat, ...revisions, '--'], { cwd: root }));
 }
 
-/** A merge counts with all that it brought to its first parent. */
+/** The files that one commit changes. For a merge, all that it brought to its first parent. */
 export function changesOfHead(root: string, head = 'HEAD'): Changes {
   return parseRawDiff(git(['diff-tree', ...rawFormat, '--diff-merges=first-parent', head, '--'], { cwd: root }));
 }
 
-/** Takes commit ids, a line each, newest first. A merge counts with what differs from all of its parents. */
+/**
+ * The files that these commits change: ids, a line each, newest first. For a merge, what differs from all its parents.
+ */
 export function changesOfCommits(root: string, commits: string): Changes {
   return parseRawDiff(git(['diff-tree', ...rawFormat, '-c', '--stdin'], { cwd: root, input: commits }));
 }
 
-/** Takes options of `git ls-files`. */
+/** The files that `git ls-files` lists with these options. */
 export function listFiles(root: string, options: readonly string[]): Changes {
   const paths = splitOnNul(git(['--literal-pathspecs', 'ls-files', '-z', ...options], { cwd: root }));
   return keepFilesOnDisk(root, { files: [...new Set(paths)].sort(), deleted: [] });
 }
 
+/** Moves the files that are not on disk to `deleted`. */
 export function keepFilesOnDisk(root: string, { files, deleted }: Changes): Changes {
   const { present = [], missing = [] } = Object.groupBy(files, (path) =>
     isFileOnDisk(root, path) ? 'present' : 'missing',
@@ -55,7 +58,7 @@ export function emptyTree(root: string): string {
   return git(['hash-object', '-t', 'tree', '/dev/null'], { cwd: root }).toString().trim();
 }
 
-/** A record is a colon and a mode for each parent, the resulting mode, ids and status; then the path. */
+/** Reads `--raw` records: a colon and a mode for each parent, the resulting mode, ids and status; then the path. */
 function parseRawDiff(output: Buffer): Changes {
   const fields = splitOnNul(output);
   const newest = new Map<string, 'file' | 'deleted' | 'submodule'>();

@@ -34,7 +34,7 @@ export function listPushedChanges(root: string, refs: readonly PushedRef[], remo
   }
   const changes = changesOfCommits(root, commits.join(''));
   const onDisk = keepFilesOnDisk(root, changes);
-  // The files of a branch that is not checked out stay listed: leaving them out would pass them unchecked.
+  // Drop missing files only when HEAD is what is pushed. For another branch, that would let them pass unchecked.
   return onDisk.files.length === changes.files.length || pushesOnlyHead(root, refs) ? onDisk : changes;
 }
 

@@ -8,7 +8,7 @@ import { joinWithNul, outputOf, tryGit } from '../run-git.ts';
 import type { Worktree } from '../workspace.ts';
 import type { StagedChanges } from './staged-changes.ts';
 
-/** Under `commit -a` and `commit <paths>`, git commits from an index of its own, and drops it if the commit fails. */
+/** The index that git commits from under `commit -a` and `commit <paths>`. Git drops it if the commit fails. */
 export function findTemporaryIndex({ root, gitDirectory }: Worktree): string | undefined {
   const index = process.env.GIT_INDEX_FILE && resolve(root, process.env.GIT_INDEX_FILE);
   return index && index !== join(gitDirectory, 'index') ? index : undefined;
@@ -33,20 +33,20 @@ export function restage(worktree: Worktree, paths: readonly string[], flagged: S
 
 function indexesToUpdate(worktree: Worktree): string[] {
   const index = findTemporaryIndex(worktree) ?? join(worktree.gitDirectory, 'index');
-  // `commit <paths>` has a second one, which becomes the real index once the commit is made.
+  // `commit <paths>` has a second index, `index.lock`, which becomes the real one once the commit is made.
   return basename(index).startsWith('next-index-') ? [index, join(worktree.gitDirectory, 'index.lock')] : [index];
 }
 
 function updateIndex({ root }: Worktree, index: string, options: string[], paths: readonly string[]): void {
   if (paths.length === 0) return;
-  // Writing an index fires `post-index-change`.
+  // Turn hooks off, since writing an index fires `post-index-change`.
   const args = ['-c', 'core.hooksPath=/dev/null', 'update-index', ...options, '-z', '--stdin'];
-  // glibc would hand zlib's buffers back to the kernel after each file, and fault them in again for the next.
+  // Keep glibc from handing zlib's buffers back to the kernel after each file, only to fault them in again.
   const env = { MALLOC_TRIM_THRESHOLD_: String(8 * MiB), ...process.env, GIT_INDEX_FILE: index };
   const request = { cwd: root, input: joinWithNul(paths), env };
   const deadline = Date.now() + limit('indexLockWaitMs', 3000);
   let result = tryGit(args, request);
-  // An editor's or an agent's `git status` holds the lock for a moment.
+  // Try again while the index is locked: an editor's or an agent's `git status` holds the lock for a moment.
   while (!result.ok && result.stderr.includes(`${index}.lock`) && Date.now() < deadline) {
     sleepSync(50);
     result = tryGit(args, request);

@@ -26,7 +26,9 @@ export function takeSnapshot(root: string, env?: NodeJS.ProcessEnv): WorktreeSna
   return { head, dirty: paths.map((path) => [path, stampFile(join(root, path))]) };
 }
 
-/** Deleted files included. With no earlier snapshot, all that is uncommitted. */
+/**
+ * The paths that changed between two snapshots, deleted ones included. With no earlier one, all that is uncommitted.
+ */
 export function listChangedSince(
   root: string,
   before: WorktreeSnapshot | undefined,

@@ -70,7 +70,7 @@ export function isObstructed(root: string, path: string): boolean {
   return isDirectory(path) === true;
 }
 
-/** Node can pass only UTF-8 as an argument. */
+/** Whether the file's name is not UTF-8, which is all that Node can pass as an argument. */
 function isMisdecoded(root: string, path: string): boolean {
   return path.includes('\uFFFD') && !pathExists(join(root, path));
 }

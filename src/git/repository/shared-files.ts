@@ -19,7 +19,7 @@ export function makeSharedDirectory(path: string): void {
   giveToOwner(path);
 }
 
-/** What root makes goes to the owner of the directory that it is in. */
+/** When we are root, gives the path to the owner of the directory that it is in. */
 export function giveToOwner(path: string): void {
   if (process.getuid?.() !== 0) return;
   const { uid, gid } = statSync(dirname(path));

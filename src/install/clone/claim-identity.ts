@@ -23,7 +23,7 @@ import { readWishes, writeWishes } from '../entries/user-wishes.ts';
 import { whileLocked } from '../git/lock.ts';
 import { readRegisteredClone, registerLocation } from '../launcher/launcher.ts';
 
-/** Afterwards the workspace's approvals are those that it had, and it shares them with no other clone. */
+/** Gives the workspace an id of its own, with the approvals that it had. A copied clone gets a copy of them. */
 export function claimIdentity(
   workspace: Workspace,
   isShared: (workspace: Workspace) => boolean = sharesIdWithOriginal,
@@ -66,14 +66,18 @@ function sharesIdWithOriginal(workspace: Workspace): boolean {
   return identify(original) === identify(workspace.commonDirectory);
 }
 
-/** What an earlier folder at this path left behind goes. */
+/**
+ * Ties the approvals at this path to this folder without git, and deletes those of an earlier folder at the same path.
+ */
 function claimFolder(workspace: Workspace): void {
   const approvals = statePath('approvals', hashedName(workspace.commonDirectory));
   if (approvalDirectory(workspace) !== approvals) rmSync(approvals, { recursive: true, force: true });
   writePrivateFile(join(approvals, folderBirthFile), String(statSync(workspace.root).birthtimeMs));
 }
 
-/** The approvals are copied before the id changes, so that no call in between finds none. */
+/**
+ * Puts the approvals under the clone's id, which is made if need be. They are copied first, so that no call finds none.
+ */
 function moveApprovals(workspace: Workspace, isShared: boolean): void {
   const { commonDirectory } = workspace;
   const [previous, known] = [findApprovalsName(workspace), findCloneId(workspace)];

@@ -3,12 +3,12 @@ import type { Workspace } from '../../git/workspace.ts';
 import { resolveRealPath } from '../../system/files.ts';
 import { isInside } from '../../system/paths.ts';
 
-/** npm, pnpm, Yarn and Bun all name the running script in this variable. */
+/** Whether we run in a package's install script. npm, pnpm, Yarn and Bun all name the script in this variable. */
 export function isPackageInstallScript(): boolean {
   return /^((pre|post)?(prepare|install)|prepublish)$/.test(process.env.npm_lifecycle_event ?? '');
 }
 
-/** Why this folder is no checkout that someone works in, if it is not. */
+/** Why `install` should do nothing here. Undefined for a checkout that someone works in. */
 export function findReasonToSkip({ root, gitDirectory }: Workspace): string | undefined {
   const { npm_command: command, INIT_CWD: origin, _PACOTE_NO_PREPARE_: gitDependency } = process.env;
   if (!gitDirectory) return 'this is not a git repository';

@@ -41,6 +41,7 @@ export interface ApprovalPlan {
   apply(): void;
 }
 
+/** Compares the config on disk with the one in force. `apply` approves it. */
 export function planApproval(workspace: Workspace | undefined, config: ConfigOnDisk): ApprovalPlan {
   const approvalsOf = (name: LayerName): string => approvalDirectory(name === 'user' ? undefined : workspace);
   const inForce = loadConfigInForce(workspace);
@@ -99,7 +100,7 @@ function listSettings(entries: [string, unknown][]): string[] {
   return entries.filter(([, value]) => value !== undefined).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
 }
 
-/** Variables are named without their values, which may be secrets. */
+/** Sums a hook up in one line. Variables are named without their values, which may be secrets. */
 function describe(hook: ConfiguredHook, change: HookDifference['change']): HookDifference {
   const filters = filtersOf(hook).map((key) => `${key}: ${listPatterns(hook, key).join(', ')}`);
   const actions = actionsOf(hook).map((key) => `${key}: ${hook[key]?.trim()}`);

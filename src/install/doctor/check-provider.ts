@@ -11,7 +11,7 @@ import { listHookSubscriptions } from '../entries/subscriptions.ts';
 import { readWishes } from '../entries/user-wishes.ts';
 import { catchAsFinding, describeDrift, type Section } from './section.ts';
 
-/** Undefined for an agent that the config does not list and this person does not use. */
+/** Checks one provider. Undefined for one that the config does not list and this person does not use. */
 export function checkProvider(
   loaded: LoadedProvider,
   workspace: Workspace,
@@ -46,7 +46,7 @@ export function checkProvider(
       : [];
   const own =
     plan.problems.length > 0 ? [] : catchAsFinding(() => setup.diagnose?.({ workspace, hasUserEntries }) ?? []);
-  // A team lists agents that not everyone uses, and nobody trusts a folder in a program that they never start.
+  // Missing trust counts as broken only if this person uses the provider. A team lists some that not everyone starts.
   const isPresent = lastFired !== null || isInUse(setup);
   const findings = [
     ...drift,
@@ -64,7 +64,7 @@ export function checkProvider(
   };
 }
 
-/** Hooks that ask for more than this agent has. */
+/** Finds hooks that want an event which this provider lacks, or more time than it gives. */
 function checkFit({ provider }: LoadedProvider, { hooks }: Config): Diagnosis[] {
   return hooks.flatMap((hook) =>
     hook.on

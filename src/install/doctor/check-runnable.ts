@@ -30,7 +30,7 @@ export function checkRunnable(hooks: readonly ConfiguredHook[], workspace: Works
   });
 }
 
-/** Only what can be told without running anything: the module, or a command's first word. */
+/** Describes the hook's module, or its command's first word, if that is missing. Nothing is run to find out. */
 function findMissingFile(site: ToolSite): string | undefined {
   const { hook, workspace } = site;
   const { root } = workspace;

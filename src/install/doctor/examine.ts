@@ -16,7 +16,7 @@ import type { Section } from './section.ts';
 
 export interface Examination {
   healthy: boolean;
-  /** The files on disk are what runs. */
+  /** Whether the config on disk is the one that runs. */
   approved: boolean;
   hookCount: number;
   /** About the config and our own state. */

@@ -3,7 +3,7 @@ import { describeError } from '../../system/errors.ts';
 import { displayPath } from '../../system/paths.ts';
 import type { Plan } from '../plan.ts';
 
-/** What `doctor` found about git or one agent. */
+/** What `doctor` found about git or one provider. */
 export interface Section {
   name: string;
   title: string;
@@ -14,7 +14,7 @@ export interface Section {
   findings: Diagnosis[];
 }
 
-/** Whatever `install` would change is, for now, not wired. */
+/** A finding for each problem of an install plan, and for each file that it would change. */
 export function describeDrift({ changes = [], problems = [] }: Partial<Plan>): Diagnosis[] {
   return [
     ...problems.map((problem) => ({ isBroken: true, problem, fix: 'Correct it, then run `agenthooks install`' })),
@@ -26,7 +26,7 @@ export function describeDrift({ changes = [], problems = [] }: Partial<Plan>): D
   ];
 }
 
-/** A file that cannot be read is itself the finding. */
+/** Runs a check. If it throws, over a file that cannot be read, that error is the finding. */
 export function catchAsFinding(check: () => Diagnosis[]): Diagnosis[] {
   try {
     return check();

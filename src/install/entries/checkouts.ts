@@ -1,4 +1,4 @@
-// An agent reads a committed file only in a checkout that has it. These tell where a clone's entries would be missed.
+// Tells in which of a clone's checkouts an agent would miss our entries, for lack of the committed file.
 
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -12,6 +12,7 @@ import { debug } from '../../system/debug.ts';
 import { readFileIfPresent, resolveRealPath } from '../../system/files.ts';
 import { homeDirectory } from '../../system/paths.ts';
 
+/** A worktree, with the config that it has on disk. */
 export interface Checkout {
   workspace: Workspace;
   layers: Layers;
@@ -42,13 +43,17 @@ export function isLocalInMainCheckout(name: string, { mainRoot }: Workspace): bo
   return gitDirectory === commonDirectory && tryGit(['ls-files', '--', name], { cwd: mainRoot }).stdout.length === 0;
 }
 
-/** An agent looks for the main checkout's local file only in a checkout that the person owns, other than their home. */
+/**
+ * Whether the person owns the main checkout, and it is not their home. Only then does an agent look for its local file.
+ */
 export function isOwnCheckout({ mainRoot }: Workspace): boolean {
   const isOwned = (path: string): boolean => statSync(path).uid === process.getuid?.();
   return mainRoot !== resolveRealPath(homeDirectory()) && [mainRoot, join(mainRoot, '.git')].every(isOwned);
 }
 
-/** A config that someone is in the middle of editing must not stop an install elsewhere. */
+/**
+ * A worktree's config, or none if it is broken. One that someone is still editing must not stop an install elsewhere.
+ */
 function readLayers(workspace: Workspace): Layers {
   try {
     return readConfig(workspace, providers).layers;

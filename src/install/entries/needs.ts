@@ -42,12 +42,13 @@ export function listNeeds(loaded: LoadedProvider, { workspace, layers }: Checkou
   };
 }
 
+/** Every native event, with its tools, on which the provider must call us for these hooks to work. */
 export function listSubscriptions(
   { provider, setup }: LoadedProvider,
   hooks: readonly ConfiguredHook[],
   workspace?: Workspace,
 ): Subscription[] {
-  // Without git, a stop hook can learn what changed only from the edits themselves.
+  // Without git, watch the edits too: a stop hook has no other way to learn what changed.
   const watched =
     workspace && !workspace.gitDirectory
       ? hooks.filter(({ on }) => on.includes('stop')).map((hook) => ({ ...hook, on: ['post-edit'] }))

@@ -17,9 +17,10 @@ export interface ProviderPlan extends Plan {
 }
 
 /**
- * The committed file follows the repository's config alone. The person's own files get the rest, and a copy of
- * everything where the provider would miss the committed file. With no layers, everything of ours goes.
- * Only `install` `reconsiders` whether some checkout lacks that file, so that a commit never makes `doctor` fail.
+ * Plans a provider's files for one workspace. The committed file follows the repository's config alone. The person's
+ * own files get the rest, and a copy of everything where the provider would miss the committed file. With no layers,
+ * everything of ours goes. `reconsiders` looks again at whether some checkout lacks that file. Only `install` sets it,
+ * so that a commit never makes `doctor` fail.
  */
 export function planProjectFiles(
   loaded: LoadedProvider,
@@ -72,7 +73,7 @@ export function planCommittedFiles(loaded: LoadedProvider, workspace: Workspace,
   return planSettingsEdits(loaded, [{ scope: 'project', workspace, ...committed, trust: false }]);
 }
 
-/** Without a config, what `install --user` wrote goes. */
+/** Plans what `install --user` writes. Without a config, that goes. */
 export function planUserFile(loaded: LoadedProvider, config: Config | undefined, trust: boolean): ProviderPlan {
   const wish = {
     subscriptions: config ? listSubscriptions(loaded, config.hooks) : [],
@@ -81,6 +82,7 @@ export function planUserFile(loaded: LoadedProvider, config: Config | undefined,
   return planWithUserFile(loaded, [], { owner: 'user', wish, trust });
 }
 
+/** Plans the requests and, if this owner has a part in it, the user's file, which gets the wishes of all owners. */
 function planWithUserFile(
   loaded: LoadedProvider,
   requests: SetupRequest[],

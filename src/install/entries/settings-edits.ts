@@ -7,7 +7,7 @@ import type { LoadedProvider } from './loaded-provider.ts';
 /** Has a provider's setup edit its files for each request. The notes and problems start with the provider's title. */
 export function planSettingsEdits({ provider, setup }: LoadedProvider, requests: readonly SetupRequest[]): Plan {
   const problems: string[] = [];
-  // A broken MCP file, or a broken file of the person's own, must not cost them the committed entries.
+  // Turns an error into a problem, so that a broken MCP file or personal file does not cost the committed entries.
   const attempt = (edit: () => string[] | undefined): string[] => {
     try {
       return edit() ?? [];
@@ -22,7 +22,7 @@ export function planSettingsEdits({ provider, setup }: LoadedProvider, requests:
     request.scope === 'project' || requests.length === 1
       ? setup.configure(request, files)
       : attempt(() => setup.configure(request, files));
-  // The server comes last and goes first, so that the file that brought a new folder is the one to take it away.
+  // The MCP server is added last and removed first, so the file that brought a new folder is the one to remove it.
   const edits = planEdits((files) => [
     ...requests.filter(({ mcp }) => !mcp).flatMap((request) => register(request, files)),
     ...requests.flatMap((request) => configure(request, files)),

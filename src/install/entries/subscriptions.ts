@@ -15,6 +15,7 @@ const bookkeepingEvents: readonly AgentEventName[] = [
   'subagent-stop',
 ];
 
+/** The events that we need with no hook at all. With `fixedEntries`, every one that has a common name. */
 export function listBaseSubscriptions(provider: Provider, fixedEntries: boolean): Subscription[] {
   return Object.entries(provider.events)
     .filter(([, { event, endsTurn }]) => endsTurn || (event && (fixedEntries || bookkeepingEvents.includes(event))))
@@ -35,7 +36,9 @@ export function listHookSubscriptions(provider: Provider, hooks: readonly Config
   );
 }
 
-/** A background result reaches a busy session after its next tool call, whichever tool that is. */
+/**
+ * The end of every tool call, if a hook may relay a result: it reaches a busy session after its next call of any tool.
+ */
 export function listRelaySubscriptions(provider: Provider, hooks: readonly ConfiguredHook[]): Subscription[] {
   if (!hooks.some((hook) => isBackgroundHook(hook) && hook.relay !== 'never')) return [];
   return Object.entries(provider.events)
@@ -45,7 +48,7 @@ export function listRelaySubscriptions(provider: Provider, hooks: readonly Confi
     .map(([native]) => ({ native }));
 }
 
-/** Context that a provider cannot take before a tool is given after it. */
+/** The end of each tool call before which a hook may give context, for a provider that can take it only afterwards. */
 export function listDeferralSubscriptions(provider: Provider, hooks: readonly ConfiguredHook[]): Subscription[] {
   if (!takesContextAfterTools(provider)) return [];
   const speakers = hooks.filter(
@@ -57,7 +60,10 @@ export function listDeferralSubscriptions(provider: Provider, hooks: readonly Co
     .flatMap(({ tools }) => after.map((native) => ({ native, tools })));
 }
 
-/** Where git runs no hooks, a gate needs the start of each shell command, and `post-commit` its end as well. */
+/**
+ * The shell events that stand in for git's hooks, for a provider that turns those off. A gate needs the start of each
+ * command, and `post-commit` its end as well.
+ */
 export function listGitCoverSubscriptions(provider: Provider, hooks: readonly ConfiguredHook[]): Subscription[] {
   if (!provider.skipsGitHooks) return [];
   const standIns = (name: string): string[] => {
@@ -70,7 +76,7 @@ export function listGitCoverSubscriptions(provider: Provider, hooks: readonly Co
   );
 }
 
-/** One for each native event, in the provider's own order, so that the same config always renders the same bytes. */
+/** One subscription for each native event, in the provider's order, so that a config always renders the same bytes. */
 export function mergeSubscriptions(provider: Provider, subscriptions: readonly Subscription[]): Subscription[] {
   return Object.keys(provider.events).flatMap((native) => {
     const wanted = subscriptions.filter((subscription) => subscription.native === native);

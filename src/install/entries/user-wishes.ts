@@ -1,4 +1,5 @@
-// A provider's user file serves `install --user`, and also each clone that needs entries which no file of its own can give.
+// A wish is what one owner needs in a provider's user file. They are stored because several share that file: `install
+// --user`, and each clone that needs entries which no file of its own can give.
 import { rmSync } from 'node:fs';
 import type { Subscription } from '../../providers/contracts/setup.ts';
 import { readJsonIfPresent, writePrivateFile } from '../../system/files.ts';

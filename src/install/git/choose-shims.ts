@@ -10,21 +10,21 @@ import { type HooksPathSettings, placesFolder } from './hooks-path.ts';
 import { lfsHooks, type ShimRequest } from './shim-script.ts';
 import { type HooksDirectory, hasBeenWired } from './slots.ts';
 
-// These fire many times in one command, where even an idle shell is felt.
+// The hooks that fire many times in one command, where even an idle shell is felt.
 const hotHooks = ['reference-transaction', 'post-index-change'];
 const receivingHooks = ['pre-receive', 'update', 'proc-receive', 'post-receive', 'post-update', 'push-to-checkout'];
 export const allHooks: readonly string[] = [...gitEvents, ...receivingHooks];
 const watcher = 'post-index-change';
 
-/** Git's own hooks directory serves, unless someone has sent git elsewhere or is about to. */
+/** Whether the shims go in our directory and not in git's: when someone has sent git elsewhere, or is about to. */
 export function needsOwnDirectory(workspace: Workspace, { theirs }: HooksPathSettings): boolean {
   const { commonDirectory, mainRoot } = workspace;
   const standard = join(commonDirectory, 'hooks');
   if (lstatSync(standard, { throwIfNoEntry: false })?.isDirectory() === false) return true;
   if (theirs) return !isAbsolute(theirs) || resolveRealPath(theirs) !== standard;
-  // The other home's global config may be what set it.
+  // Stay in ours if another home has wired the clone that way, since its global config may set core.hooksPath.
   if (hasOtherHomes(workspace) && existsSync(join(commonDirectory, placesFolder))) return true;
-  // husky sets it at the next `npm install`. pre-commit and lefthook cannot be installed while it is set.
+  // husky sets core.hooksPath at the next `npm install`. But pre-commit and lefthook cannot be installed while we do.
   const expectsHusky = gitEvents.some((hook) => existsSync(join(mainRoot, '.husky', hook)));
   return expectsHusky && !usesLefthook(workspace) && !existsSync(join(mainRoot, '.pre-commit-config.yaml'));
 }
@@ -39,8 +39,8 @@ export function usesLefthook({ mainRoot, commonDirectory }: Workspace): boolean 
 }
 
 /**
- * `theirs` is the directory that we stand in front of, if any. A shim stays once it is there, since another home may
- * need it. Wire each before asking for the next: the last one watches the others.
+ * Yields the shims to write. `theirs` is the directory that ours stands in front of, if any. A shim stays once it is
+ * there, since another home may need it. Wire each before asking for the next: the last one watches the others.
  */
 export function* chooseShims(
   workspace: Workspace,
@@ -56,12 +56,13 @@ export function* chooseShims(
   const isWanted = (hook: string): boolean => {
     if (isNeeded(hook)) return true;
     if (forwards) return !isRare(hook) || existsSync(join(theirs, hook));
-    // A link to another hook must move along with its target.
+    // A taken place gets a shim only if it is a link to a hook that we use: the link must move along with its target.
     if (!isFree(hook)) return used.includes(read(join(directory.path, hook))?.link?.replace(/^\.\//, '') ?? '');
-    // It brings back the work that a killed commit had hidden, also when the next one has --no-verify.
-    // Where `pre-commit` is someone else's, it stands in for that.
+    // This shim brings back the work that a killed commit had hidden, also when the next one has --no-verify. It also
+    // stands in for `pre-commit` where that is someone else's.
     if (hook === 'prepare-commit-msg') return used.some(isCommitGate) || !isWanted('pre-commit');
-    // A commit tells of a config that waits for approval. git-lfs cannot reach its hooks behind one that we hold.
+    // `pre-commit` tells of a config that waits for approval. The git-lfs hooks after one that we hold get a shim too,
+    // because `git lfs install` stops at ours.
     return (
       hook === 'pre-commit' || (lfsHooks.includes(hook) && lfsHooks.slice(0, lfsHooks.indexOf(hook)).some(isNeeded))
     );

@@ -20,7 +20,7 @@ export interface HookFile {
   link?: string;
 }
 
-/** A hook is moved by one rename, so a crash between two steps loses nothing. */
+/** Plans changes as `steps`, and reads files as if those were done. A move is one rename, so a crash loses nothing. */
 export interface HookFiles {
   read(path: string): HookFile | undefined;
   list(directory: string): string[];
@@ -79,7 +79,7 @@ export function readHookFile(path: string): HookFile | undefined {
   const stats = unlessMissing(() => statSync(path));
   const text = stats?.isFile() ? readFileSync(path, 'latin1') : '';
   const mode = (stats?.mode ?? 0) & 0o7777;
-  // A link is the person's own doing, whatever it leads to.
+  // A link counts as the person's own script, whatever it leads to.
   return own.isSymbolicLink()
     ? { owner: 'script', text, mode, link: readlinkSync(path) }
     : { owner: findOwner(text, mode), text, mode };

@@ -29,11 +29,14 @@ export interface HooksPathSettings {
   theirs: string | undefined;
   /** A value from `git config --worktree`, which outranks the repository's config and so our setting. */
   inWorktree: string | undefined;
-  /** Where a change to these would be made. */
+  /** The config files in which either could change. */
   files: string[];
 }
 
-/** Settings from the caller's variables do not count: Gemini's shell has one, and so has any hook under `git -c`. */
+/**
+ * Reads core.hooksPath from git's config files. A value from the environment does not count: Gemini's shell has one,
+ * and so has any hook under `git -c`.
+ */
 export function readHooksPath({ root, gitDirectory = root, commonDirectory }: Workspace): HooksPathSettings {
   const args = ['config', '-z', '--show-scope', '--type=path', '--get-all', 'core.hooksPath'];
   const { ok, stdout, stderr } = tryGit(args, { cwd: root });
@@ -55,6 +58,7 @@ export function findTheirDirectory(workspace: Workspace, { theirs } = readHooksP
   return resolve(workspace.root, theirs ?? join(workspace.commonDirectory, 'hooks'));
 }
 
+/** Adds our include to a git config, or moves it to the end if a later line could override it. */
 export function addInclude(config: string): string {
   const position = config.indexOf(includeLine);
   if (position >= 0 && !/^\s*(hookspath\s*=|\[include)/im.test(config.slice(position))) return config;
@@ -62,13 +66,13 @@ export function addInclude(config: string): string {
 }
 
 export function removeInclude(config: string): string {
-  // `git config --add include.path` may have put another line in our section.
+  // Keep the section's heading if `git config --add include.path` has put another line under it.
   return config.replace(new RegExp(`${RegExp.escape(includeSection)}(?=\\s*(\\[|$))`), '').replace(includeLine, '');
 }
 
 /**
- * The included files, by their paths from the git directory. Our setting must never name a directory that is not there, because git would then run nobody's
- * hooks, in silence.
+ * The included files, by their paths from the git directory. Our setting must never name a directory that is not there,
+ * because git would then run nobody's hooks, in silence.
  *
  * - Linked worktrees need an absolute path. It is set in a file that is itself included by its absolute path, once for
  *   each place that the clone is seen at. Git passes over an include that is missing, so elsewhere their value applies.
@@ -87,7 +91,7 @@ export function renderIncludedFiles(
   const known = [...(readTextIfPresent(join(commonDirectory, includedFile)) ?? '').matchAll(/^\tpath = "(.*)"$/gm)].map(
     ([, path = '']) => unescapeGitConfig(path),
   );
-  // In a copy, the original's place exists too, and the last one wins.
+  // Ours must be the last place that exists, since the last one wins. In a copy, the original's exists too.
   const places = known.findLast(existsSync) === own ? known : [...known.filter((path) => path !== own), own];
   const isAlone = commonDirectory === join(mainRoot, '.git') && !existsSync(join(commonDirectory, 'worktrees'));
   return {

@@ -4,9 +4,11 @@ import type { Workspace } from '../../git/workspace.ts';
 import { debug, debugError } from '../../system/debug.ts';
 import { findRecordPath, readRecordIfCurrent } from './wiring-record.ts';
 
-/** Wires git again if another tool has displaced us. Every event and command asks. Returns what to tell the person. */
+/**
+ * Wires git again if another tool has displaced us. Every event and command calls it. Returns what to tell the person.
+ */
 export async function keepWiring(workspace: Workspace, isInShim = false): Promise<string[]> {
-  // A dispatched agent has another home, and so may see other git settings.
+  // Leave the wiring alone in a dispatched agent, which has another home, and so may see other git settings.
   if (process.env.AGENTHOOKS_DISPATCH) return [];
   try {
     const path = findRecordPath(workspace);

@@ -9,7 +9,10 @@ import { sleepSync } from '../../system/stdio.ts';
 // The work takes milliseconds, so a lock of this age was left by a crash.
 const staleMs = 10_000;
 
-/** Several agents notice the same change at once, and two of them moving one hook could write over it. */
+/**
+ * Runs the work under the clone's wiring lock. Several agents may notice one change at once, and two of them moving the
+ * same hook could write over it.
+ */
 export function whileLocked({ commonDirectory }: Workspace, work: () => void): void {
   const lock = join(commonDirectory, 'agenthooks', 'wiring.lock');
   makeSharedDirectory(dirname(lock));

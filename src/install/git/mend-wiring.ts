@@ -44,7 +44,9 @@ export function mendEveryClone(): void {
   }
 }
 
-/** Spares later calls the look at git's hooks and settings, for as long as those stay as they are. */
+/**
+ * Records the wiring if it is whole, which spares later calls the look at git's hooks and settings until those change.
+ */
 export function recordWiring(workspace: Workspace, currentPlan?: WiringPlan): void {
   const path = findRecordPath(workspace);
   if (!path) return;

@@ -19,9 +19,11 @@ export function linkNeighbours(directory: HooksDirectory): void {
   }
 }
 
-/** A script that asks git for the hooks directory is given ours, and looks there for the files beside it. */
+/**
+ * Links the neighbours of their hooks into our directory. A script that asks git for the hooks directory is given ours.
+ */
 export function linkTheirNeighbours({ workspace, files, ours }: Layout, theirs: string): void {
-  // A linked worktree may go at any time.
+  // Link to the main checkout's files, since a linked worktree may go at any time.
   const source = isInside(workspace.root, theirs) ? join(workspace.mainRoot, relative(workspace.root, theirs)) : theirs;
   for (const name of listNeighbours(ours, source).filter((each) => files.read(join(source, each))?.mode)) {
     const path = join(ours.path, name);

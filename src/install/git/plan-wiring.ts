@@ -16,7 +16,10 @@ import { wireClone } from './wire-clone.ts';
 
 export type WiringPlan = Plan & Omit<Arrangement, 'hooksPath'>;
 
-/** Without a config, the wiring goes. `isMending` is for a caller that may lack the variables of the person's shell. */
+/**
+ * Without a config, the wiring goes. With `isMending`, the variables that `install` recorded are kept, since the caller
+ * may lack those of the person's shell.
+ */
 export function planGitWiring(workspace: Workspace, config: Config | undefined, isMending = false): WiringPlan {
   const arrange = (layout: Layout): Arrangement =>
     config ? wireClone(layout, config, isMending) : unwireClone(layout);

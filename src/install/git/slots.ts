@@ -51,12 +51,15 @@ export function isInPlace(directory: HooksDirectory, hook: string): boolean {
   return file?.owner === 'us' && (file.mode & 0o100) !== 0;
 }
 
-/** A linked directory is tracked or shared, and is never written to. */
+/** Whether the directory is a symlink. Such a one is tracked or shared, and is never written to. */
 export function isLinked({ path, files }: HooksDirectory): boolean {
   return files.read(path)?.link !== undefined;
 }
 
-/** Where our shim belongs. Some scripts, like pre-commit's, rename the hook that they find and call it. */
+/**
+ * Where our shim belongs: the hook's own path, or the name to which another script, such as pre-commit's, renamed it
+ * and by which it calls it.
+ */
 export function findSlot(directory: HooksDirectory, hook: string): string {
   const { files, path } = directory;
   const { top, legacy } = placesOf(directory, hook);

@@ -11,7 +11,7 @@ import { linkNeighbours } from './neighbours.ts';
 import { type HooksDirectory, hasBeenWired, isLinked } from './slots.ts';
 import { admitHook, setAside, unwireHook } from './wire-hook.ts';
 
-/** While another home uses the clone, only this one's file goes. */
+/** Plans the steps that take all our wiring out. While another home uses the clone, only this home's file goes. */
 export function unwireClone(layout: Layout): Arrangement {
   const { workspace, files, standard, ours, notes } = layout;
   const hooksPath = existsSync(ours.path) ? ours.path : standard.path;
@@ -34,13 +34,17 @@ export function unwireClone(layout: Layout): Arrangement {
   return { hooksPath, problems: [], unwired: [], watched: [] };
 }
 
+/** Unwires every hook in one directory. */
 export function leaveDirectory(directory: HooksDirectory): void {
   if (isLinked(directory)) return;
   for (const hook of allHooks.filter((each) => hasBeenWired(directory, each))) unwireHook(directory, hook);
   linkNeighbours(directory);
 }
 
-/** What other tools put in our directory while git used it goes to git's own, if that is where git looks next. */
+/**
+ * Removes our directory and its include. Hooks that other tools put in it go to git's own if git looks there next, and
+ * are otherwise set aside.
+ */
 export function leaveOwnDirectory(layout: Layout, usesStandard: boolean): void {
   const { files, standard, ours } = layout;
   leaveDirectory(ours);

@@ -54,7 +54,7 @@ export function wireClone(layout: Layout, config: Config, isMending: boolean): A
   return { hooksPath: directory.path, problems, unwired, movesShims, watched };
 }
 
-/** A checkout can bring back any config that was approved before. */
+/** The git events of this config and of every one that was approved before, since a checkout can bring those back. */
 function listUsedEvents(workspace: Workspace, config: Config): string[] {
   const approved = [workspace, undefined].flatMap((location) => listApprovals(approvalDirectory(location)));
   const hooks = [...config.hooks, ...approved.flatMap((layer) => Object.values(layer.hooks ?? {}))];
@@ -72,6 +72,7 @@ function describeBypassedHooks({ settings, files, standard }: Layout, theirs: st
   );
 }
 
+/** The UTF-8 bytes of a text, in the form that `HookFiles` takes. */
 function asLatin1(text: string): string {
   return Buffer.from(text).toString('latin1');
 }

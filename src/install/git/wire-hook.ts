@@ -6,7 +6,7 @@ import type { HookFile } from './hook-files.ts';
 import { renderShim, shebang, shimEnd, shimMark } from './shim-script.ts';
 import { findSlot, type HooksDirectory, isInPlace, type Places, placesOf, readChained } from './slots.ts';
 
-/** Returns where the shim is. */
+/** Writes the shim to the hook's slot, and moves what was there to where the shim calls it. Returns the slot. */
 export function wireHook(directory: HooksDirectory, hook: string, shim: string): string {
   const { files } = directory;
   const places = placesOf(directory, hook);
@@ -44,12 +44,13 @@ export function unwireHook(directory: HooksDirectory, hook: string): void {
   const places = placesOf(directory, hook);
   const slot = regroupFiles(directory, hook);
   const [before, , after] = splitShim(files.read(slot)?.text);
-  // lefthook calls git-lfs by itself, and otherwise leaves room for nobody.
+  // The first of the displaced hooks gets the slot back. lefthook comes first: it calls git-lfs by itself, and leaves
+  // room for nobody else.
   const [heir, ...others] = [places.lefthook, places.script, places['git-lfs']].filter(files.read);
   if (heir) files.move(heir, slot);
   else files.remove(slot);
   if (before + after !== shebang) {
-    // The heir may be in another language, or end with `exit`.
+    // Lines added to our shim stay a file of their own: the heir may be in another language, or end with `exit`.
     const path = heir ? `${slot}.added` : slot;
     files.write(path, before + after, 0o755);
     if (heir) setAside(directory, path, 'it holds lines that were added to our own');
@@ -74,6 +75,7 @@ export function admitHook(directory: HooksDirectory, hook: string, from: string)
   }
 }
 
+/** Moves a hook that has no place left to the kept folder, and tells the person. */
 export function setAside({ files, keptPath, notes }: HooksDirectory, path: string, reason: string): void {
   const kept = join(keptPath, `${basename(path)}-${sha256(files.read(path)?.text ?? '').slice(0, 8)}`);
   files.move(path, kept);
@@ -116,7 +118,7 @@ function describeDormant({ dormant, script }: Places, file: HookFile | undefined
   return `The git hook that is now ${displayPath(dormant)} does not run: lefthook moves aside what it finds. To run both, ${mend}.`;
 }
 
-/** People and tools add their own lines to the start or the end of the hook that they find. */
+/** Splits a shim's file into our own text, and the lines that people and tools added before and after it. */
 function splitShim(text = shebang): [before: string, own: string, after: string] {
   const start = text.includes(shimMark) ? text.indexOf(shimMark) : text.length;
   const end = text.includes(shimEnd) ? text.indexOf(shimEnd) + shimEnd.length : text.length;

@@ -13,7 +13,10 @@ interface WiringRecord {
   problems: string[];
 }
 
-/** None for a clone that only version 0.1 has wired: moving it to today's wiring is left to `install`. */
+/**
+ * Where a worktree's record is. A clone with no id has none: it was never installed, or only by version 0.1, whose
+ * wiring `install` alone replaces.
+ */
 export function findRecordPath(workspace: Workspace): string | undefined {
   const { gitDirectory } = workspace;
   const id = gitDirectory && findCloneId(workspace);

@@ -6,7 +6,7 @@ import type { PlannedFile } from '../../system/edit/planned-files.ts';
 import { writeFileAtomically } from '../../system/files.ts';
 import { isInside, makePrivateDirectory, statePath } from '../../system/paths.ts';
 
-/** Nothing changes until every original has been copied. Returns where the copies are, if there are any. */
+/** Copies every original aside, and only then writes the files. Returns where the copies are, if there are any. */
 export function applyInit(workspace: Workspace, files: readonly PlannedFile[]): string | undefined {
   const originals = files.filter(({ before }) => before !== undefined);
   const kept = originals.length > 0 ? keepCopies(workspace, originals) : undefined;

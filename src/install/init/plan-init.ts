@@ -54,7 +54,7 @@ export async function planInit(workspace: Workspace): Promise<InitPlan> {
   const conversions = convertTools(project);
   const carried = conversions.flatMap(({ hooks }) => hooks).map(followEdits);
   const leftovers = conversions.flatMap((conversion) => conversion.leftovers);
-  // A project that had hooks has chosen its tools, and a guess on top of them would run some twice.
+  // Detect tools only if nothing was converted. A project that had hooks has chosen its own, and some would run twice.
   const own = carried.length > 0 ? carried : detectHooks(project, leftovers.length > 0);
   const hooks = nameUniquely([...own.map(spareConfig), ...starterGuards]);
   const config = renderConfig(providers, hooks);
@@ -77,7 +77,7 @@ export async function planInit(workspace: Workspace): Promise<InitPlan> {
   };
 }
 
-/** A git event that another tool handles is left to it. */
+/** Hooks for the project's own tools. A git event that another hook tool handles is left to it. */
 function detectHooks(project: Project, isGitTaken: boolean): DraftHook[] {
   const hooks = [detectNodeHooks, detectRustHooks, detectGoHooks, detectPythonHooks].flatMap((detect) =>
     detect(project),
@@ -91,12 +91,13 @@ function detectHooks(project: Project, isGitTaken: boolean): DraftHook[] {
     .filter(({ on }) => on?.length);
 }
 
+/** Has a converted formatter run after an agent's edits too. */
 function followEdits(hook: DraftHook): DraftHook {
   if (!hook.fix || hook.local || !isKnownFormatter(hook.run ?? '')) return hook;
   return { ...hook, on: formatter.on };
 }
 
-/** A formatter that restyled the config in its first commit would make it an unapproved one. */
+/** Excludes agenthooks.yaml from a formatter. Restyled in its first commit, the config would no longer be approved. */
 function spareConfig(hook: DraftHook): DraftHook {
   const { run = '', files = [], exclude = [], dir } = hook;
   const isCovered = files.length === 0 || new RegExp(compileFileGlobs(files).source).test(configName);

@@ -18,7 +18,7 @@ export function nameCommand(command: string): string {
   return basename(withoutRunner(command).split(/\s/)[0] ?? '');
 }
 
-/** With each call of a script in the root's package.json replaced by the script. For reading, never for running. */
+/** The command with the root package.json's scripts in place of their calls. For reading, never for running. */
 export function expandScripts(project: Project, command: string, depth = 4): string {
   const scripts = project.manifests.get('.')?.scripts ?? {};
   if (depth === 0) return command;
@@ -36,7 +36,7 @@ export function isKnownCheck(command: string): boolean {
   return !rewritesFiles(command) && (checks.test(nameCommand(command)) || /\s--check\b/.test(command));
 }
 
-/** Quick, and given the files, so that it can follow an agent's edits too. */
+/** Whether this is a quick formatter that is given its files, and so can run after an agent's edits too. */
 export function isKnownFormatter(command: string): boolean {
   const formatters =
     /^(prettier .*(--write|-w)|biome format .*--write|dprint fmt|ruff format|black|gofmt .*-w|rustfmt) /;

@@ -14,7 +14,9 @@ export interface Conversion {
   leftovers: Leftover[];
 }
 
-/** `convert` throws the reason why something cannot be carried over. Returns whether it was. */
+/**
+ * Adds the hooks that `convert` returns, or a leftover with the reason that it throws. Returns whether it succeeded.
+ */
 export function carryOver(conversion: Conversion, source: string, convert: () => DraftHook[]): boolean {
   try {
     const hooks = convert();

@@ -11,7 +11,7 @@ import { convertLefthook } from './lefthook.ts';
 import { convertLintStagedCall, findLintStagedConfigs, removeLintStagedConfigs } from './lint-staged.ts';
 import { handOverPrepareScript } from './prepare-script.ts';
 
-/** Plans the edits that take each converted hook out of its old tool, so that it runs once. */
+/** Converts the hooks of husky, lefthook and lint-staged, and plans the edits that take each out of its old tool. */
 export function convertTools(project: Project): Conversion[] {
   const managers = [convertHusky(project), convertLefthook(project)].filter((each) => each !== undefined);
   const conversions = [...managers, ...settleLintStaged(project, managers)];
@@ -26,7 +26,7 @@ export function convertTools(project: Project): Conversion[] {
   return conversions;
 }
 
-/** A hook that git runs already, or will once its tool is set up. */
+/** Whether git runs another tool's hook on this event, or will once that tool is set up. */
 export function hasOtherHook(project: Project, event: string): boolean {
   const manifest = project.manifests.get('.') ?? {};
   const isManaged =
@@ -41,7 +41,10 @@ export function hasOtherHook(project: Project, event: string): boolean {
   return [join(directory + chainedSuffix, event), `${path}.lefthook`].some(existsSync);
 }
 
-/** lint-staged is no hook itself: its tasks move only together with whatever calls it. */
+/**
+ * Converts lint-staged if nothing calls it, and removes its configs once they are unused. It is no hook itself, so
+ * otherwise its tasks move only together with their caller.
+ */
 function settleLintStaged(project: Project, managers: readonly Conversion[]): Conversion[] {
   const source = findLintStagedConfigs(project).join(', ');
   if (!source) return [];
@@ -59,7 +62,7 @@ function settleLintStaged(project: Project, managers: readonly Conversion[]): Co
   return [conversion];
 }
 
-/** As they will be after the edits planned so far. */
+/** The scripts of every package.json as one text, as they will be after the edits planned so far. */
 function readScripts(project: Project): string {
   const read = (directory: string): unknown => JSON.parse(project.read(directory, 'package.json') || '{}')?.scripts;
   return JSON.stringify([...project.manifests.keys()].map(read));

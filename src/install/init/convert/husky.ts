@@ -29,7 +29,9 @@ export function convertHusky(project: Project): Conversion | undefined {
   return events.length > 0 || old ? conversion : undefined;
 }
 
-/** A script stays one hook, because each line may count on the one before. */
+/**
+ * Converts a script into one hook, because each line may count on the one before. Only a call of lint-staged splits it.
+ */
 function convertScript(project: Project, event: string, script: string): DraftHook[] {
   if (/^#!(?!.*[/ ]sh\b)/.test(script) && !/^#!.*bash/.test(script)) throw new Error('it is not a shell script');
   const body = script.replace(preamble, '').trim();
@@ -46,7 +48,7 @@ function convertScript(project: Project, event: string, script: string): DraftHo
   if (steps.findLastIndex(isCall) !== at || steps.some((step) => isCode(step) && controlFlow.test(step)))
     throw new Error('it calls lint-staged in a way that has no equivalent');
   return [
-    // Only fixers keep their order, and what came first may prepare for the tasks.
+    // What came first may prepare for the tasks, so it becomes a fixer: only those keep their order.
     ...wrapLines(project, event, steps.slice(0, at)).map((hook) => ({ ...hook, fix: true })),
     ...convertLintStagedCall(project, event, steps[at] ?? ''),
     ...wrapLines(project, event, steps.slice(at + 1)),

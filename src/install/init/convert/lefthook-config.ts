@@ -34,7 +34,7 @@ export function readLefthookFile(project: Project, source: string): LefthookFile
   const text = project.read(source);
   const data = source.endsWith('.toml') ? toml.parse(text) : yaml.parse(text, { merge: true, logLevel: 'error' });
   if (data !== null && !isRecord(data)) throw new Error(`${source} does not map hooks to jobs`);
-  // Through JSON, so that what YAML's aliases share can be removed from one place at a time.
+  // Copy it through JSON, so that what YAML's aliases share can be removed from one place at a time.
   return { source, data: JSON.parse(JSON.stringify(data ?? {})) };
 }
 
@@ -44,7 +44,7 @@ export function renderLefthookFile({ source, data }: LefthookFile): string {
   return `# The hooks that agenthooks could take over are in agenthooks.yaml.\n${text}`;
 }
 
-/** In the order in which lefthook runs them. */
+/** A file's jobs, in the order in which lefthook runs them. */
 export function listLefthookJobs({ source, data }: LefthookFile): LefthookJob[] {
   return Object.entries(data).flatMap(([event, hook]) => {
     if (!isRecord(hook)) return [];

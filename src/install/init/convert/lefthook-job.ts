@@ -20,11 +20,11 @@ export interface JobContext {
 
 const hookKeys = [...jobSections, 'parallel', 'follow', 'exclude', 'exclude_tags', 'skip'];
 const jobKeys = 'name run script runner args group glob exclude root env timeout skip stage_fixed'.split(' ');
-// Any hook can prompt and read git's stdin, the order is kept, and a failure shows the command's own output.
+// These keys need no equivalent: any hook can prompt and read git's stdin, the order is kept, and failures show output.
 const needlessKeys = ['interactive', 'use_stdin', 'priority', 'tags', 'fail_text'];
 const fileTemplates: Record<string, string> = { 'pre-commit': 'staged_files', 'pre-push': 'push_files' };
 
-/** Throws the reason when the job would not do the same here. */
+/** Converts one job or group. Throws the reason when it would not do the same here. */
 export function convertJob(context: JobContext, name: string, job: Mapping): DraftHook[] {
   const { event, hook } = context;
   if (!isGitEvent(event)) throw new Error(`"${event}" is not a client-side git hook`);
@@ -33,7 +33,7 @@ export function convertJob(context: JobContext, name: string, job: Mapping): Dra
   return convertNested(context, name, job, { exclude: hook.exclude, skip: hook.skip || isLeftOut });
 }
 
-/** In lefthook's globs `*` crosses directories, and a bare name is at the root. */
+/** Rewrites one of lefthook's globs as ours. In its own, `*` crosses directories, and a bare name is at the root. */
 function translateGlob(glob: string, matcher?: unknown): string {
   const crossing = glob
     .replace(/(^|\/)\*\*(?=[^/])/g, '$1*')
@@ -114,7 +114,7 @@ function expandTemplates({ event, config }: JobContext, name: string, command: s
     text.match(/\{(files|cmd|(all|staged|push)_files)\}/g)?.find((template) => template !== own) ??
     findPlaceholders(text).flatMap(({ name }) => (/\d/.test(name) ? [] : `{${name}}`))[0];
   if (foreign) throw new Error(`${foreign} has no equivalent on ${event}`);
-  // With {files}, the shell's arguments are the files.
+  // What `{0}`, git's arguments, becomes. Beside {files} it cannot be "$@", which then holds the files.
   const gitArguments = event === 'pre-commit' ? '' : text.includes(own) ? '{1} {2}' : '"$@"';
   if (/["']/.test(text.replace(/(["'])\{0\}\1/g, '')) && text.includes('{0}')) throw new Error('it quotes around {0}');
   return text

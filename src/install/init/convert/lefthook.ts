@@ -19,7 +19,7 @@ import {
 } from './lefthook-config.ts';
 import { convertJob } from './lefthook-job.ts';
 
-// Each can change any job, from somewhere that is not read here.
+// Keys that stop the whole conversion, since each can change any job from somewhere that is not read here.
 const sweepingKeys = ['extends', 'remotes', 'rc'];
 
 export function convertLefthook(project: Project): Conversion | undefined {
@@ -92,7 +92,7 @@ function retire(project: Project, files: readonly LefthookFile[], isComplete: bo
       for (const section of sections) if (Object.keys(hook[section] ?? {}).length === 0) delete hook[section];
       if (sections.length > 0 && !remaining.has(key)) delete data[key];
     }
-    // After a change to its config, lefthook would write its hooks over the ones that git now uses, which are ours.
+    // Set `no_auto_install`, or after a change to its config lefthook would write its hooks over our shims.
     const rest = { ...(!isComplete && data), ...(index === 0 && { no_auto_install: true }) };
     const isNeeded = Object.keys(rest).length > 0 && (!isComplete || needsStub);
     project.edits.edit(project.path(source), () => (isNeeded ? renderLefthookFile({ source, data: rest }) : undefined));
@@ -100,7 +100,7 @@ function retire(project: Project, files: readonly LefthookFile[], isComplete: bo
   if (!project.workspace.gitDirectory) return;
   const directory = findTheirDirectory(project.workspace);
   const retired = gitEvents.filter((event) => !remaining.has(event)).map((event) => join(directory, event));
-  // The second is where it stands behind our shim.
+  // Remove lefthook's own hooks too. Behind our shim, they are named `<hook>.lefthook`.
   for (const path of retired.flatMap((hook) => [hook, `${hook}.lefthook`])) {
     // A hooks directory outside the clone serves other repositories too.
     const isOwn = path.startsWith(`${project.workspace.commonDirectory}/`);

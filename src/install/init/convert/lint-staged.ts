@@ -84,7 +84,7 @@ function placeGlob(glob: string, prefix: string): string[] {
   return [glob.includes('/') ? prefix + glob.replace(/^\.\//, '') : `${prefix}**/${glob}`];
 }
 
-/** lint-staged splits a task into words and uses no shell, so `*`, `$` and `&&` in it are plain text. */
+/** Quotes a task's words. lint-staged uses no shell, so `*`, `$` and `&&` in a task are plain text. */
 function quoteTask(task: string): string {
   const words = task.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
   return words

@@ -45,7 +45,7 @@ export function detectNodeHooks(project: Project): DraftHook[] {
 
 function useCompiler(project: Project): DraftHook[] {
   const all = findDirectories(project, /^tsconfig\.json$/).filter((directory) => project.manifests.has(directory));
-  // Above packages that have their own, the root's file is only what they extend.
+  // Leave out the root's file when packages have their own, since it is then only what they extend.
   const directories = all.length > 1 ? all.filter((directory) => directory !== '.') : all;
   const byCommand = Map.groupBy(directories, (directory) =>
     project.read(directory, 'tsconfig.json').includes('"references"') ? 'tsc --build' : 'tsc --noEmit',
@@ -55,7 +55,7 @@ function useCompiler(project: Project): DraftHook[] {
   );
 }
 
-/** Hooks have node_modules/.bin on PATH, so only Yarn's Plug'n'Play needs the package manager in between. */
+/** A hook for a package's program. node_modules/.bin is on PATH, so only Yarn's Plug'n'Play needs `yarn run`. */
 function useTool(
   project: Project,
   name: string,
@@ -70,7 +70,9 @@ function useTool(
   return [{ ...hook, missing: isInstalled ? undefined : program }];
 }
 
-/** A script at the root stands for those of the packages under it. */
+/**
+ * Hooks that run the package scripts with a matching name. One at the root stands for those of the packages under it.
+ */
 function useScript(project: Project, name: string, pattern: RegExp, settings: DraftSettings): DraftHook[] {
   const findScript = (directory: string): string | undefined =>
     Object.entries(project.manifests.get(directory)?.scripts ?? {}).find(

@@ -8,7 +8,7 @@ export function isOnPath(program: string): boolean {
   return findProgram(program, process.env.PATH) !== undefined;
 }
 
-/** Version managers put a shim on PATH for every tool, installed or not, so only a run tells. */
+/** Whether this command succeeds. A look at PATH would not tell: version managers put a stub there for every tool. */
 export function canRun(project: Project, program: string, ...args: string[]): boolean {
   const env = { RUSTUP_AUTO_INSTALL: '0', GOTOOLCHAIN: 'local', COREPACK_ENABLE_NETWORK: '0' };
   const timeout = limit('probeMs', 10_000);

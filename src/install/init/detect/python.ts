@@ -7,7 +7,7 @@ const settingsFile = /^(pyproject\.toml|setup\.cfg|tox\.ini|Pipfile|requirements
 // Unlike py_compile, this leaves no __pycache__ behind.
 const syntaxCheck = `python3 -c 'import ast, sys; [ast.parse(open(f, "rb").read(), f) for f in sys.argv[1:]]' {files}`;
 
-/** A tool counts when the project names it. One that merely is installed would impose its style. */
+/** Hooks for the Python tools that the project names. One that is merely installed would impose its style. */
 export function detectPythonHooks(project: Project): DraftHook[] {
   if (findFiles(project, /\.py$/).length === 0) return [];
   const settings = findFiles(project, settingsFile).map((file) => project.read(file));

@@ -3,7 +3,7 @@ import type { DraftSettings } from '../draft/draft.ts';
 import { escapeGlob } from './project.ts';
 
 export const formatter = { on: ['post-edit', 'pre-commit'], fix: true } satisfies DraftSettings;
-/** Not after each edit: code that is half written has unused names. */
+/** A linter does not run after each edit, because code that is half written has unused names. */
 export const linter = { on: ['stop', 'pre-commit'] } satisfies DraftSettings;
 export const projectCheck = { on: ['stop', 'pre-push'], timeout: '5m' } satisfies DraftSettings;
 

@@ -19,7 +19,7 @@ export interface DraftSettings {
 }
 
 export interface DraftHook extends DraftSettings {
-  /** A wish: a number is added where two hooks want the same name. */
+  /** The preferred name. A number is added where two hooks want the same. */
   name: string;
   comment?: string;
   /** A program that is not installed. The hook is written commented out. */

@@ -32,7 +32,7 @@ function renderHook(name: string, settings: DraftSettings): string[] {
   const document = new Document({ [name]: settingsOf(settings) }, { aliasDuplicateObjects: false });
   visit(document, {
     Scalar(_, scalar) {
-      // A block that keeps its trailing blank lines would also keep the one between two hooks.
+      // Quote a text that ends in blank lines. As a block, it would also keep the blank line between two hooks.
       if (/\n\s+$/.test(String(scalar.value))) scalar.type = 'QUOTE_DOUBLE';
     },
     Seq(_, list) {
