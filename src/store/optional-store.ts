@@ -1,3 +1,4 @@
+import { debugError } from '../system/debug.ts';
 import { describeError } from '../system/errors.ts';
 import { type Store, transact } from './store.ts';
 
@@ -16,6 +17,7 @@ export function createOptionalStore(): OptionalStore {
       try {
         return optional.problem ? undefined : transact(work);
       } catch (error) {
+        debugError('using the store', error);
         optional.problem = `${describeError(error)} Hooks still ran, unrecorded.`;
         return undefined;
       }

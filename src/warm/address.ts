@@ -1,4 +1,5 @@
 // Where a worker is: `warm/<key of the executable>/address.sh` names a directory of FIFOs beside it.
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { readTextIfPresent, writeFileAtomically } from '../system/files.ts';
 import { hashedName } from '../system/hash.ts';
@@ -6,7 +7,7 @@ import { statePath } from '../system/paths.ts';
 import type { ProcessIdentity } from '../system/process/processes.ts';
 import { quoteForShell } from '../system/text.ts';
 
-/** A launcher leaves alone a worker that speaks another version. Under bash 3.2, that of version 2 loses its arguments. */
+/** A launcher uses only a worker of its own version. Never go back to 2: that launcher loses its arguments under bash 3.2. */
 export const protocolVersion = 3;
 export const addressName = 'address.sh';
 
@@ -22,6 +23,12 @@ export interface Address {
 
 export function workerKey(executable: string): string {
   return hashedName(executable).slice(0, 16);
+}
+
+/** Identifies the executable's file, and changes when that is replaced. It leaves out ctime, which a new hard link moves. */
+export function readBuildIdentity(path = process.execPath): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats ? `${stats.dev}:${stats.ino}:${stats.size}:${stats.mtimeMs}` : 'gone';
 }
 
 export function workerHome(): string {
@@ -42,7 +49,7 @@ export function addressPath(home: string): string {
   return join(home, addressName);
 }
 
-/** The launcher sources it, since the shell's `read` takes a system call for each byte. */
+/** Writes the address as shell for the launcher to source. Its `read` would take a system call for each byte. */
 export function writeAddress(home: string, { id, worker, variables, head }: Address): void {
   const fields = variables.map((name) => `"${name}\${${name}+=$${name}}"`).join(' ');
   const script = `ah_id=${id} ah_pid=${worker.pid} ah_started='${worker.started}' ah_head=${quoteForShell(head)}

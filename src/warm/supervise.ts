@@ -7,8 +7,7 @@ import { listDirectory } from '../system/files.ts';
 import { limit } from '../system/limits.ts';
 import { makePrivateDirectory, statePath } from '../system/paths.ts';
 import { isSurelyAlive, type ProcessIdentity } from '../system/process/processes.ts';
-import { leasePath, readAddress, startMarkPath, workerHome } from './address.ts';
-import { readBuildIdentity } from './build-identity.ts';
+import { leasePath, readAddress, readBuildIdentity, startMarkPath, workerHome } from './address.ts';
 
 /**
  * Whether this call should start a worker. One that has let its lease run out is killed, which releases its callers.

@@ -1,13 +1,12 @@
-// A caller's shell cannot put a time limit on its wait. So a shell beside the worker kills it when it has been stopped
-// or has hung, upon which its callers go cold.
-import { systemFirstPath } from '../system/process/find-program.ts';
+// A shell beside the worker kills it when it has been stopped or has hung, upon which its callers go cold. They need
+// that because a shell cannot put a time limit on its own wait.
 
-// The sign of life is SIGCONT, which is harmless before the trap is set. Only the worker holds the other end of
-// descriptor 3, so the watchdog ends with it, and never kills a later owner of its pid.
-const script = `{ read -r line <&3; kill -KILL 0; } &
-trap 'alive=yes' CONT
-while alive=; sleep "$2" || exit; [ -n "$alive" ]; do :; done
-kill -KILL "$1"`;
+import { debugError } from '../system/debug.ts';
+import { systemFirstPath } from '../system/process/find-program.ts';
+import { renderScript } from '../system/shell-script.ts';
+import watchdogScript from './watchdog.sh?raw';
+
+const script = renderScript(watchdogScript);
 
 /** Gives the function that the worker must call at least once in every `patienceMs`. */
 export function startWatchdog(patienceMs: number): () => void {
@@ -18,6 +17,6 @@ export function startWatchdog(patienceMs: number): () => void {
     detached: true,
   });
   // Without it, the next call still finds the lease run out.
-  watchdog.on('error', () => {});
+  watchdog.on('error', (error) => debugError('starting the watchdog', error));
   return () => void watchdog.kill('SIGCONT');
 }

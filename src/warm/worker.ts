@@ -1,7 +1,7 @@
 import type { Handoff } from '../detach/handoff.ts';
 import { limit, lowerLimit } from '../system/limits.ts';
+import { readBuildIdentity } from './address.ts';
 import { answerWarm, callLimitMs, loadAhead, type ReadInvocation } from './answer-warm.ts';
-import { readBuildIdentity } from './build-identity.ts';
 import { endMark, replyMark } from './client-script.ts';
 import { raiseFence } from './fence.ts';
 import { createPremises, leaseMs, type Premises } from './premises.ts';

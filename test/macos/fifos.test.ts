@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { encodeHeader } from '../../src/detach/handoff.ts';
-import { readBuildIdentity } from '../../src/warm/build-identity.ts';
+import { readBuildIdentity } from '../../src/warm/address.ts';
 import { createRepository, hasProgram } from '../support/git.ts';
 import { createJobSandbox } from '../support/jobs.ts';
 import { executable } from '../support/sandbox.ts';

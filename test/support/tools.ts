@@ -14,6 +14,7 @@ export const tools = {
   pwsh: findTool('pwsh'),
   preCommit: findTool('pre-commit'),
   gitLfs: findTool('git-lfs'),
+  shellcheck: findTool('shellcheck'),
   newestGit: firstPresent([join(conda, 'newest-git', 'bin', 'git')]),
   husky: firstPresent([join(peers, 'husky', 'bin.js')]),
   lefthook: firstPresent([join(peers, `lefthook-${process.platform}-${process.arch}`, 'bin', 'lefthook')]),

@@ -1,31 +1,29 @@
 import { closeSync, renameSync } from 'node:fs';
 import { basename } from 'node:path';
+import { debugError } from '../../system/debug.ts';
 import { takePipe } from '../../system/process/output-pipe.ts';
 import { runProcess } from '../../system/process/run-process.ts';
+import { renderScript } from '../../system/shell-script.ts';
 import { writeFully } from '../../system/stdio.ts';
 import { type Backup, milestonePath } from './backup.ts';
 import { listProcessesScript, plainEnvironment } from './orphans.ts';
+import watcher from './watcher.sh?raw';
+
+const watcherScript = renderScript(watcher);
 
 export interface Watcher {
-  /** Tells the watcher the pid too, since macOS hides the environment of Apple's own programs, `sh` included. */
+  /** Runs a process, and tells the watcher its pid: on macOS, it cannot find Apple's programs by their environment. */
   runProcess: typeof runProcess;
-  /** Leaves it the spent backup to delete while git goes on with the commit. */
+  /** Says that the run ended well. The watcher then deletes the spent backup, while git goes on with the commit. */
   dismiss(): void;
 }
 
 /**
- * Leaves a shell that acts when we die, even by SIGKILL. It notes the moment, by which the next run tells what a fixer
- * wrote from what the person edited afterwards, and it stops the fixers.
+ * Starts watcher.sh, which acts if we die, even by SIGKILL: it notes the time and stops the fixers. By that time, the
+ * next run tells what a fixer wrote from what the person edited afterwards.
  */
 export function watchForCrash(backup: Backup, runId: string): Watcher {
-  // Each line lists the hooks that are running, and an empty one dismisses it. A sandbox can end the shell before it has
-  // deleted anything, so it also takes what earlier runs left.
-  const script = `running=
-while read -r line; do [ -n "$line" ] || exec rm -rf "$2"*; running=\${line#pids}; done
-true >"$1"
-list_trees() { for pid do echo "$pid"; list_trees $(pgrep -P "$pid"); done; }
-pids=$(list_trees $running; ${listProcessesScript()})
-kill $pids; sleep 1; kill -KILL $pids`;
+  const script = `list_run_processes() { ${listProcessesScript()}; }\n${watcherScript}`;
   const spent = `${backup.gitDirectory}/agenthooks/spent-`;
   const { readEnd, writeEnd } = takePipe();
   process
@@ -36,7 +34,7 @@ kill $pids; sleep 1; kill -KILL $pids`;
       env: plainEnvironment(),
     })
     // Without it, recovery takes every change for the person's, which is safe.
-    .on('error', () => {});
+    .on('error', (error) => debugError('starting the crash watcher', error));
   closeSync(readEnd);
   const running = new Map<object, number>();
   const report = (): boolean => writeFully(writeEnd, `pids ${[...running.values()].join(' ')}\n`);

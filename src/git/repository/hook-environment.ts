@@ -4,6 +4,7 @@ import { readTextIfPresent, writeFileAtomically } from '../../system/files.ts';
 import { makePrivateDirectory } from '../../system/paths.ts';
 import { findTemporaryIndex } from '../changes/restage.ts';
 import type { Worktree } from '../workspace.ts';
+import wrapper from './git-wrapper.sh?raw';
 
 // `git rev-parse --local-env-vars`, without those that carry `git -c` settings, which git itself passes to submodules.
 const repositoryVariables = [
@@ -24,29 +25,6 @@ const repositoryVariables = [
 ];
 
 const wrapperPath = join('agenthooks', 'bin', 'git');
-
-const wrapper = `#!/bin/sh
-# Written by agenthooks. Shows the index being committed to git commands on this worktree, and to no others.
-targets_this_worktree() {
-  options= position=0 is_value=
-  for word do
-    position=$((position + 1))
-    case $is_value:$word in
-      yes:*) is_value= ;;
-      :-C | :-c | :--git-dir | :--work-tree | :--namespace | :--config-env) is_value=yes ;;
-      :init | :clone | :worktree | :submodule) return 1 ;;
-      :-*) ;;
-      *) break ;;
-    esac
-    options="$options \\"\\\${$position}\\""
-  done
-  [ "$(eval "\\"\\$AGENTHOOKS_GIT\\" $options rev-parse --absolute-git-dir" 2>/dev/null)" -ef "$AGENTHOOKS_GIT_DIR" ]
-}
-if [ -z "$GIT_INDEX_FILE" ] && [ -e "$AGENTHOOKS_INDEX_FILE" ] && targets_this_worktree "$@"; then
-  export GIT_INDEX_FILE="$AGENTHOOKS_INDEX_FILE"
-fi
-exec "$AGENTHOOKS_GIT" "$@"
-`;
 
 /**
  * Our environment without git's repository variables, which would turn a hook's `git init` or `git add` in any other

@@ -8,28 +8,16 @@ import { hashedName } from '../../system/hash.ts';
 import { realHomeDirectory, statePath } from '../../system/paths.ts';
 import { quoteForShell } from '../../system/text.ts';
 
-const homesFolder = 'agenthooks/homes';
-
-/** For a shim. It exports the variables of the caller's own home, or else of another of the same user. */
-export const chooseHomeScript = `found=
-  for each in "$common/${homesFolder}"/*; do
-    [ -r "$each" ] && . "$each" || continue
-    [ "$home" = "$HOME" ] && found=$each && break
-    [ -O "$state/launcher" ] && found=$each
-  done
-  if [ -n "$found" ]; then
-    . "$found"
-    export AGENTHOOKS_HOME="$state"
-    [ -z "$config" ] || export XDG_CONFIG_HOME="$config"
-  fi`;
+/** `choose_home` in shim.sh reads the files in it. */
+export const homesFolder = 'agenthooks/homes';
 
 export function ownHomePath({ commonDirectory }: Workspace): string {
   return join(commonDirectory, homesFolder, hashedName(realHomeDirectory()));
 }
 
 /**
- * It also holds the core.hooksPath that this home sees, so that a new one shows as a change. The variables are kept from
- * `earlier`, if that is given.
+ * This home's file: its variables, and the core.hooksPath that it sees, so that a new one shows as a change. With the
+ * `earlier` text, the variables stay as they were, since the caller may lack those of the install.
  */
 export function renderOwnHome(hooksPath = '', earlier?: string): string {
   const values = { home: realHomeDirectory(), state: statePath(), config: process.env.XDG_CONFIG_HOME ?? '' };

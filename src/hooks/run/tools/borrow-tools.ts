@@ -1,9 +1,11 @@
 // What it takes, besides PATH, for a linked worktree to run the main checkout's tools on its own files.
 import { existsSync, globSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join, relative } from 'node:path';
+import { debugError } from '../../../system/debug.ts';
 import { readTextIfPresent, writeFileAtomically } from '../../../system/files.ts';
 import { isInside, makePrivateDirectory } from '../../../system/paths.ts';
 import { findProgram } from '../../../system/process/find-program.ts';
+import npxWrapper from './npx-wrapper.sh?raw';
 import { isBorrowed, lenderVariable, listBorrowed, packageBin, type ToolSite } from './project-tools.ts';
 
 // Quoted text, and all that follows a `cd` or a here-document, is matched only so that it is skipped.
@@ -13,17 +15,6 @@ const toolFolder = /((?:[\w.-]+\/)*?(?:\.?venv(?=\/bin\/)|node_modules(?=\/)))/;
 const toolPaths = new RegExp(`${skipped.source}|(?=[\\w.])${commandStart.source}${toolFolder.source}`, 'gs');
 
 const npxFolder = join('agenthooks', 'borrowing');
-
-const npxWrapper = `#!/bin/sh
-# Written by agenthooks. npx ignores PATH, and would download a tool that the main checkout already has.
-run_installed() {
-  while case $1 in --no | --no-install | -y | --yes | --) ;; *) false ;; esac; do shift; done
-  case $1 in -* | */*) return ;; esac
-  case $(command -v "$1") in */${packageBin}/*) exec "$@" ;; esac
-}
-run_installed "$@"
-exec "$AGENTHOOKS_NPX" "$@"
-`;
 
 /** Points commands such as `.venv/bin/ruff` at the main checkout, where only that has the folder. */
 export function redirectToolPaths(script: string, site: ToolSite): string {
@@ -47,7 +38,10 @@ export function createBorrowingVariables(site: ToolSite, env: NodeJS.ProcessEnv)
   };
 }
 
-/** An editable install points at the main checkout's code, which tests would then pass on. These are our copies of it. */
+/**
+ * This worktree's folders for the packages that a borrowed environment has installed as editable. Those point at the
+ * main checkout, so tests would otherwise run on its code.
+ */
 function listOwnSources(environment: string, { workspace: { root, mainRoot } }: ToolSite): string[] {
   const cwd = join(mainRoot, environment);
   return globSync('lib/*/site-packages/*.pth', { cwd })
@@ -68,8 +62,9 @@ function wrapNpx({ workspace: { root, gitDirectory } }: ToolSite, searchPath: st
       makePrivateDirectory(dirname(script));
       writeFileAtomically(script, npxWrapper, 0o700);
     }
-  } catch {
+  } catch (error) {
     // The git directory is read-only in some sandboxes, and most hooks need no npx.
+    debugError('writing the npx wrapper', error);
     return {};
   }
   return { PATH: [dirname(script), ...others].join(delimiter), AGENTHOOKS_NPX: npx };
