@@ -14,7 +14,8 @@ import { type HooksDirectory, hasBeenWired } from './slots.ts';
 const hotHooks = ['reference-transaction', 'post-index-change'];
 const receivingHooks = ['pre-receive', 'update', 'proc-receive', 'post-receive', 'post-update', 'push-to-checkout'];
 export const allHooks: readonly string[] = [...gitEvents, ...receivingHooks];
-const watcher = 'post-index-change';
+// Git runs it before a commit's hooks, so its shim notices in time when lefthook has displaced ours.
+const watchingHook = 'post-index-change';
 
 /** Whether the shims go in our directory and not in git's: when someone has sent git elsewhere, or is about to. */
 export function needsOwnDirectory(workspace: Workspace, { theirs }: HooksPathSettings): boolean {
@@ -72,9 +73,11 @@ export function* chooseShims(
     used.includes(hook) || (!isRare(hook) && (!forwards || isWatchful(hook) || hasOtherHomes(workspace)));
 
   const hooks = allHooks.filter(isWanted);
-  const watches = directory.expectsLefthook && !used.includes(watcher) && (isFree(watcher) || isNeeded(watcher));
-  for (const hook of hooks.filter((each) => !watches || each !== watcher))
+  const watches =
+    directory.expectsLefthook && !used.includes(watchingHook) && (isFree(watchingHook) || isNeeded(watchingHook));
+  for (const hook of hooks.filter((each) => !watches || each !== watchingHook))
     yield { hook, forwards, when: mayHaveWork(hook) ? 'unless-idle' : 'never' };
   const displaced = hooks.filter((hook) => !isRare(hook) && !read(join(directory.path, `${hook}.old`)));
-  if (watches && (used.length > 0 || isNeeded(watcher))) yield { hook: watcher, forwards, when: { displaced } };
+  if (watches && (used.length > 0 || isNeeded(watchingHook)))
+    yield { hook: watchingHook, forwards, when: { displaced } };
 }

@@ -142,3 +142,14 @@ test.runIf(existsSync('/dev/shm'))('a worktree on another file system than its g
   expect(await repo.commit([], { cwd })).toMatchObject({ exitCode: 0 });
   expect(snapshot(cwd)['a.txt']).toEqual({ mode: 0o600, content: lines('good', 'unstaged') });
 });
+
+test('the debug trace counts what was hidden, restaged and restored, and quotes none of it', async () => {
+  const repo = await createRepository({ fixer });
+  await repo.stage('a.txt', lines('bad', 'two'), lines('bad', 'hunter2'));
+  repo.env.AGENTHOOKS_DEBUG = '1';
+  const { stderr } = await repo.commit();
+  expect(stderr).toContain('hid the unstaged changes of 1 file');
+  expect(stderr).toContain('restaged 1 file');
+  expect(stderr).toContain('the run ended; 1 restored');
+  expect(stderr).not.toContain('hunter2');
+});

@@ -179,3 +179,11 @@ test.for(['pre-commit', 'prek', 'lefthook', 'husky', 'git-lfs'].filter((name) =>
     expect(read()).toEqual(before);
   },
 );
+
+test('the debug trace names the wiring that was mended, once', async () => {
+  const repo = await arrange();
+  rmSync(repo.path(hook));
+  repo.env.AGENTHOOKS_DEBUG = '1';
+  expect((await repo.agenthooks(['log'])).stderr).toContain(`wiring: mended ${repo.path('.git/hooks')}`);
+  expect((await repo.agenthooks(['log'])).stderr).not.toContain('wiring:');
+});
