@@ -1,10 +1,14 @@
 import { takeWorkerMark } from './detach/start-worker.ts';
+import { moduleHostMode } from './hooks/run/actions/run-module.ts';
+import { keepWiring } from './install/git/keep-wiring.ts';
 import { isProviderCall, runProviderCall } from './modes/hook-call.ts';
-import { hostModule, moduleHostMode } from './modes/module-host.ts';
+import { hostModule } from './modes/module-host.ts';
 import { rehearseGuard } from './modes/rehearse.ts';
 import { runWorker } from './modes/workers.ts';
 import { providers } from './providers/table.ts';
+import { debugError, isDebugging } from './system/debug.ts';
 import { describeError } from './system/errors.ts';
+import { traceProcesses } from './system/process/trace-processes.ts';
 import { warn } from './system/stdio.ts';
 
 // The rehearsed payload is in the first provider's dialect. The code that it compiles is shared by all.
@@ -14,8 +18,9 @@ process.getBuiltinModule('node:v8').startupSnapshot.setDeserializeMainFunction(m
 function main(): void {
   // The build turns this off for the start-up alone. While it is off, V8 rejects the code cache of every built-in module.
   process.getBuiltinModule('node:v8').setFlagsFromString('--rehash-snapshot');
-  // Node would print the whole minified line that threw.
+  // Reports an error in one line, where Node would print the whole minified line that threw.
   const fail = (error: unknown): never => {
+    debugError('the process', error);
     warn(describeError(error));
     process.exit(1);
   };
@@ -24,8 +29,9 @@ function main(): void {
 }
 
 async function runMode(args: string[]): Promise<number> {
-  if (takeWorkerMark()) return runWorker();
-  if (isProviderCall(args)) return runProviderCall(args);
   if (args[0] === moduleHostMode) return hostModule(args[1] ?? '');
+  if (isDebugging()) traceProcesses();
+  if (takeWorkerMark()) return runWorker(keepWiring);
+  if (isProviderCall(args)) return runProviderCall(args, keepWiring);
   return (await import('./cli/main.ts')).runCli(args);
 }

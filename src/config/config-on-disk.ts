@@ -1,3 +1,4 @@
+import { debug } from '../system/debug.ts';
 import { displayPath } from '../system/paths.ts';
 import type { ProviderCatalog } from './catalog.ts';
 import { type Config, type Layer, type LayerName, type Layers, layerNames } from './config.ts';
@@ -19,6 +20,7 @@ export function readConfig(location: ConfigLocation | undefined, catalog: Provid
       .map((directory) => readConfigFile(name, directory))
       .find(Boolean);
     if (!file) continue;
+    debug(`config ${name}: ${file.path}, as it stands`);
     const layer = parseLayer(file, catalog, name === 'local' ? layers.repository : undefined);
     layers[name] = layer;
     sources[name] = { ...file, layer };

@@ -1,6 +1,6 @@
 import { closeSync } from 'node:fs';
+import { openLog } from '../system/log-file.ts';
 import { openUnnamedFile } from '../system/process/scratch.ts';
-import { openAsyncLog } from './async-log.ts';
 import { encodeHeader } from './handoff.ts';
 
 export interface WorkerRequest {
@@ -31,7 +31,7 @@ export function startWorker({
 }: WorkerRequest): number {
   const bytes = typeof payload === 'string' ? Buffer.from(payload) : payload;
   const stdin = openUnnamedFile(encodeHeader({ kind, payload: bytes, context }), bytes);
-  const log = openAsyncLog();
+  const log = openLog('async');
   try {
     const child = process.getBuiltinModule('node:child_process').spawn(process.execPath, args, {
       cwd,

@@ -1,16 +1,17 @@
 // `run --provider <name>`: the per-event path. It is in the snapshot, so it reads its few flags without cac.
+
 import type { Handoff } from '../detach/handoff.ts';
 import { lookAheadFlag } from '../git/changes/look-ahead.ts';
 import { answerCall } from '../hooks/agent/answer-call.ts';
 import { runDetachedHooks } from '../hooks/agent/detached-call.ts';
 import type { Invocation, Reply } from '../hooks/agent/reply/reply.ts';
-import { runGitHook } from '../hooks/git/run-git-hook.ts';
+import { type KeepWiring, runGitHook } from '../hooks/git/run-git-hook.ts';
 import { areHooksOff } from '../hooks/match/switches.ts';
-import { keepWiring } from '../install/git/keep-wiring.ts';
 import { isGitEvent } from '../protocol/event-names.ts';
 import { findProvider, providers } from '../providers/table.ts';
+import { debug, isDebugging, sendDebugToLog } from '../system/debug.ts';
 import { warn, writeStderr, writeStdout } from '../system/stdio.ts';
-import { readCallInput } from '../warm/fallback.ts';
+import { explainColdCall, readCallInput } from '../warm/fallback.ts';
 import { needsWarmWorker, startWarmWorker } from '../warm/supervise.ts';
 
 export function isProviderCall(args: readonly string[]): boolean {
@@ -18,11 +19,12 @@ export function isProviderCall(args: readonly string[]): boolean {
 }
 
 /** Returns the exit code. For an agent it is always 0 and the reply says the rest, since to most of them 2 means "block". */
-export async function runProviderCall(args: readonly string[]): Promise<number> {
+export async function runProviderCall(args: readonly string[], keepWiring: KeepWiring): Promise<number> {
   const name = readFlag(args, '--provider');
-  if (name === 'git') return runGit(args);
-  const { input, undelivered } = readCallInput();
-  const invocation = readInvocation(args);
+  if (name === 'git') return runGit(args, keepWiring);
+  sendDebugToLog();
+  const { input, ticket, undelivered } = readCallInput();
+  const invocation = readInvocation(args, keepWiring);
   if (!invocation) {
     // A teammate's newer version may have committed the entry.
     const known = providers.map((each) => each.name).join(', ');
@@ -30,6 +32,7 @@ export async function runProviderCall(args: readonly string[]): Promise<number> 
     return 0;
   }
   const startsWorker = !invocation.workerArgs && needsWarmWorker();
+  if (isDebugging()) debug(`cold call: ${explainColdCall(invocation, ticket, startsWorker)}`);
   const reply: Reply = areHooksOff()
     ? { stdout: invocation.provider.noOpinion, stderr: '' }
     : (undelivered ?? (await answerCall(invocation, input)));
@@ -46,7 +49,7 @@ export async function runDetachedCall({ payload, context }: Handoff): Promise<vo
   await runDetachedHooks(invocation, payload, context);
 }
 
-export function readInvocation(args: readonly string[]): Invocation | undefined {
+export function readInvocation(args: readonly string[], keepWiring?: KeepWiring): Invocation | undefined {
   const provider = findProvider(readFlag(args, '--provider') ?? '');
   const workerArgs = args.filter((arg, index) => arg !== '--async' || index > countFlags(args));
   return (
@@ -60,7 +63,7 @@ export function readInvocation(args: readonly string[]): Invocation | undefined 
   );
 }
 
-function runGit(args: readonly string[]): Promise<number> | number {
+function runGit(args: readonly string[], keepWiring: KeepWiring): Promise<number> | number {
   const hook = readFlag(args, '--event');
   const [flags, hookArgs] = [args.slice(0, countFlags(args)), args.slice(countFlags(args) + 1)];
   if (hook !== undefined && isGitEvent(hook))
@@ -69,7 +72,7 @@ function runGit(args: readonly string[]): Promise<number> | number {
   return 2;
 }
 
-/** Unknown flags are ignored, so that a later version's entry still works. */
+/** Reads one flag's value. Unknown flags are ignored, so that a later version's entry still works. */
 function readFlag(args: readonly string[], flag: string): string | undefined {
   for (const [index, arg] of args.slice(0, countFlags(args)).entries()) {
     if (arg === flag) return args[index + 1];

@@ -5,8 +5,6 @@ import { describeError } from '../system/errors.ts';
 import { statePath } from '../system/paths.ts';
 import { readStdin, writeFully, writeStderr } from '../system/stdio.ts';
 
-export const moduleHostMode = '__module';
-
 /** The process that runs one `module` hook: the event comes on stdin, and the verdict leaves on descriptor 3. */
 export async function hostModule(path: string): Promise<number> {
   // Until the hook returns, running out of things to wait for is a failure too.

@@ -1,9 +1,9 @@
 import type { Layer } from '../config/config.ts';
 import { mergeLayers } from '../config/merge-layers.ts';
 import { answerNow } from '../hooks/agent/answer-call.ts';
+import { beginExchange } from '../hooks/agent/decide.ts';
 import type { Exchange } from '../hooks/agent/decode/exchange.ts';
 import { decodeInput, openExchange } from '../hooks/agent/decode/open-exchange.ts';
-import { beginExchange } from '../hooks/agent/turn/begin-exchange.ts';
 import type { Provider } from '../providers/provider.ts';
 import type { Store } from '../store/store.ts';
 import { decodeUtf8 } from '../system/files.ts';

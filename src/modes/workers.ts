@@ -1,14 +1,16 @@
 import { logAsync } from '../detach/async-log.ts';
 import { type Handoff, readHandoff } from '../detach/handoff.ts';
 import { runHookJob } from '../hooks/background/run-hook-job.ts';
+import type { KeepWiring } from '../hooks/git/run-git-hook.ts';
 import { runCommandJob } from '../jobs/command-job.ts';
+import { debug, debugError, sendDebugToLog } from '../system/debug.ts';
 import { describeError } from '../system/errors.ts';
 import { runWarmWorker } from '../warm/worker.ts';
 import { readInvocation, runDetachedCall } from './hook-call.ts';
 
-const workers: Record<string, (handoff: Handoff) => Promise<unknown>> = {
+const workers: Record<string, (handoff: Handoff, keepWiring: KeepWiring) => Promise<unknown>> = {
   event: runDetachedCall,
-  warm: (handoff) => runWarmWorker(handoff, readInvocation),
+  warm: (handoff, keepWiring) => runWarmWorker(handoff, (args) => readInvocation(args, keepWiring)),
   hook: runHookJob,
   job: runCommandJob,
   dispatch: async (handoff) => (await import('../dispatch/run/dispatch-job.ts')).runDispatchJob(handoff),
@@ -16,16 +18,20 @@ const workers: Record<string, (handoff: Handoff) => Promise<unknown>> = {
   'mcp-probe': async (handoff) => (await import('../launch-context/probe-worker.ts')).runProbeWorker(handoff),
 };
 
-export async function runWorker(): Promise<number> {
+/** Does the work that the handoff on stdin names. Returns the exit code. */
+export async function runWorker(keepWiring: KeepWiring): Promise<number> {
+  sendDebugToLog();
   let kind = 'worker';
   try {
     const handoff = readHandoff();
     const work = Object.hasOwn(workers, handoff.kind) ? workers[handoff.kind] : undefined;
     if (!work) throw new Error('bad handoff header: unknown worker kind');
     kind = handoff.kind;
-    await work(handoff);
+    debug(`worker ${kind}: started`);
+    await work(handoff, keepWiring);
     return 0;
   } catch (error) {
+    debugError(`worker ${kind}`, error);
     logAsync(kind, describeError(error));
     return 1;
   }

@@ -66,3 +66,16 @@ export const commonEventNames: readonly string[] = [...gitEvents, ...agentEvents
 export function isGitEvent(name: string): name is GitEventName {
   return (gitEvents as readonly string[]).includes(name);
 }
+
+/** The tool has not run yet, so a hook can still stop it. */
+export function isBeforeTool(name: string | undefined): boolean {
+  return name === 'pre-tool' || name === 'permission';
+}
+
+export function isAfterTool(name: string | undefined): boolean {
+  return name === 'post-tool' || name === 'tool-error';
+}
+
+export function isStop(name: string | undefined): boolean {
+  return name === 'stop' || name === 'subagent-stop';
+}

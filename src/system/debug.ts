@@ -1,12 +1,18 @@
 // `AGENTHOOKS_DEBUG=1`: a trace of what a call did, and why.
 import { errorCode } from './errors.ts';
+import { appendToLog } from './log-file.ts';
 import { listStackFrames } from './stack-trace.ts';
 import { writeStderr } from './stdio.ts';
 
 export const debugVariable = 'AGENTHOOKS_DEBUG';
 
 // Parsers and process runners quote their input in a message, so only these kinds of error keep theirs.
-const plainErrors = new Set(['Error', 'TypeError', 'RangeError', 'ReferenceError', 'UsageError']);
+const plainErrors = new Set(['Error', 'TypeError', 'RangeError', 'ReferenceError']);
+const secretVariable = /token|key|secret|passw|auth|credential/i;
+const shortestSecret = 8;
+
+let usesLog = false;
+let heldLines: (() => string)[] | undefined;
 
 export function isDebugging(): boolean {
   return process.env[debugVariable] === '1';
@@ -14,15 +20,58 @@ export function isDebugging(): boolean {
 
 /** Adds a line to the trace. It must name things, and never quote a payload, a prompt, a command or an output. */
 export function debug(text: string): void {
-  if (isDebugging()) writeStderr(`agenthooks debug: ${text}\n`);
+  trace(() => text);
 }
 
-/** Traces an error that the caller goes on without. `what` names the step that failed: "saving the idle record". */
+/** Traces an error with its stack. `what` names the step that failed: "saving the idle record". */
 export function debugError(what: string, error: unknown): void {
-  if (isDebugging()) debug([`${what} failed: ${summarize(error)}`, ...listStackFrames(error)].join('\n    at '));
+  trace(() => [`${what} failed: ${summarize(error)}`, ...listStackFrames(error)].join('\n    at '));
+}
+
+/** Sends the trace to `logs/debug.log` from now on, for a process whose stderr an agent reads, or nobody does. */
+export function sendDebugToLog(): void {
+  usesLog = true;
+}
+
+/** Keeps the trace of `work` until it has ended. The warm worker may write nothing during a call. */
+export async function holdDebug<Result>(work: () => Promise<Result>): Promise<Result> {
+  const lines: (() => string)[] = [];
+  heldLines = lines;
+  try {
+    return await work();
+  } finally {
+    heldLines = undefined;
+    for (const render of lines) write(render());
+  }
+}
+
+function trace(render: () => string): void {
+  if (!isDebugging()) return;
+  if (heldLines) heldLines.push(render);
+  else write(render());
+}
+
+function write(text: string): void {
+  // What a hook prints can end up in a reply, so any agenthooks that runs inside a hook uses the log too.
+  if (usesLog || process.env.AGENTHOOKS_RUNNING) appendToLog('debug', `${hideSecrets(text)}\n`);
+  else writeStderr(`agenthooks debug: ${hideSecrets(text)}\n`);
 }
 
 function summarize(error: unknown): string {
   if (!(error instanceof Error)) return `a thrown ${typeof error}`;
-  return plainErrors.has(error.name) ? (error.message.split('\n')[0] ?? '') : `${error.name} ${errorCode(error) ?? ''}`;
+  const code = String(errorCode(error) ?? '');
+  // Node's complaints about an argument quote that argument.
+  const isPlain = plainErrors.has(error.name) && !code.startsWith('ERR_INVALID');
+  return isPlain ? (error.message.split('\n')[0] ?? '') : `${error.name} ${code}`.trim();
+}
+
+/** Masks what an error's message may have picked up: the credentials and query of a URL, and secret variables. */
+function hideSecrets(text: string): string {
+  const secrets = Object.entries(process.env).flatMap(([name, value = '']) =>
+    secretVariable.test(name) && value.length >= shortestSecret ? value : [],
+  );
+  return secrets
+    .reduce((masked, secret) => masked.replaceAll(secret, '***'), text)
+    .replace(/(?<=:\/\/)\S*@/g, '***@')
+    .replace(/(:\/\/[^\s?]*\?)\S+/g, '$1***');
 }

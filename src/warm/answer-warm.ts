@@ -8,6 +8,7 @@ import { loadConfigInForce } from '../hooks/match/load-config.ts';
 import { areHooksOff } from '../hooks/match/switches.ts';
 import { transactAcross } from '../store/store.ts';
 import { recordWarmReply, type Ticket } from '../store/warm-replies.ts';
+import { debug, debugError, holdDebug } from '../system/debug.ts';
 import { limit } from '../system/limits.ts';
 import { statePath } from '../system/paths.ts';
 import type { Fence } from './fence.ts';
@@ -33,51 +34,61 @@ export function callLimitMs(): number {
 }
 
 /** While the caller reads its payload, loads the config of its directory, which is nearly always the one it needs. */
-export async function loadAhead(caller: Caller, fence: Fence): Promise<LoadedAhead | undefined> {
-  try {
-    return await fence(caller, async (lower) => {
-      const workspace = findInstalled(caller.cwd);
-      const loaded = workspace && { cwd: caller.cwd, workspace, config: loadConfigInForce(workspace) };
-      lower();
-      return loaded;
-    });
-  } catch {
-    // The call meets the same obstacle, if it needs that config.
-    return undefined;
-  }
+export function loadAhead(caller: Caller, fence: Fence): Promise<LoadedAhead | undefined> {
+  // After a failure the call meets the same obstacle, if it needs that config.
+  return attemptAs(caller, fence, 'loading the config ahead', async (lower) => {
+    const workspace = findInstalled(caller.cwd);
+    const loaded = workspace && { cwd: caller.cwd, workspace, config: loadConfigInForce(workspace) };
+    lower();
+    return loaded;
+  });
 }
 
 /**
- * Sends the reply's text, which counts only if this returns true. It is one transaction, so going cold leaves nothing
- * behind.
+ * Answers a call and sends the reply's text, which counts only if this returns true. It is one transaction, so going
+ * cold leaves nothing behind.
  */
 export async function answerWarm(
   { caller, invocation, payload, ticket, send }: WarmCall,
   fence: Fence,
 ): Promise<boolean> {
   const [state, allowedMs] = [statePath(), callLimitMs()];
-  try {
-    return await fence(caller, async (lower) => {
-      if (invocation.workerArgs || statePath() !== state || areHooksOff()) return false;
-      const input = { bytes: payload, overLimit: payload.length > payloadLimit() };
-      const decoded = decodeInput(invocation, input);
-      if (!isServed(commonEventOf(decoded.provider, decoded.call))) return false;
-      return transactAcross(async (store) => {
-        const deadline = Date.now() + allowedMs;
-        const { stdout, stderr, onWritten } = await answerCall(invocation, input, decoded);
-        const fits = stderr === '' && /^([^\n\0]+\n)?$/.test(stdout) && Buffer.byteLength(stdout) <= replyBytes;
-        // Only the caller knows when the reply has been written, so nothing may hang on that.
-        if (!fits || onWritten) throw new Error('the reply needs its own process');
-        // The time limits are lower here, so running out of one is no verdict.
-        if (Date.now() >= deadline - 1) throw new Error('the call took too long');
-        lower();
-        // The shell reads a byte at a time, which takes as long as the rest of this transaction.
-        send(stdout.slice(0, -1));
-        recordWarmReply(store, ticket, stdout);
-        return true;
-      });
+  const isAnswered = await attemptAs(caller, fence, 'answering warm', async (lower) => {
+    if (invocation.workerArgs || areHooksOff()) throw new Error('the call is --async, or hooks are off');
+    if (statePath() !== state) throw new Error('the caller has another state directory');
+    if (payload.length === 0) throw new Error('the payload is empty, or too large for the launcher to send');
+    const input = { bytes: payload, overLimit: payload.length > payloadLimit() };
+    const decoded = decodeInput(invocation, input);
+    if (!isServed(commonEventOf(decoded.provider, decoded.call))) throw new Error('this event is not served');
+    return transactAcross(async (store) => {
+      const deadline = Date.now() + allowedMs;
+      const { stdout, stderr, onWritten } = await answerCall(invocation, input, decoded);
+      // The time limits are lower here, so running out of one is no verdict.
+      const isLate = Date.now() >= deadline - 1;
+      lower();
+      if (isLate) throw new Error('the call took too long');
+      if (stderr !== '' || !/^([^\n\0]+\n)?$/.test(stdout) || Buffer.byteLength(stdout) > replyBytes)
+        throw new Error('the reply is more than one short line');
+      if (onWritten) throw new Error('the reply carries messages, and only the caller can know that they arrived');
+      // The shell reads a byte at a time, which takes as long as the rest of this transaction.
+      send(stdout.slice(0, -1));
+      recordWarmReply(store, ticket, stdout);
+      debug('answered warm');
+      return true;
     });
-  } catch {
-    return false;
-  }
+  });
+  return isAnswered ?? false;
+}
+
+/** Runs `work` inside the fence. Undefined when it fails, and the caller's trace then says why. */
+function attemptAs<Result>(
+  caller: Caller,
+  fence: Fence,
+  what: string,
+  work: (lower: () => void) => Promise<Result>,
+): Promise<Result | undefined> {
+  const traced = (lower: () => void): Promise<Result | undefined> =>
+    work(lower).catch((error) => void debugError(what, error));
+  // The fence itself fails only when the caller's directory is gone.
+  return holdDebug(() => fence(caller, traced)).catch(() => undefined);
 }

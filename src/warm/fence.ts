@@ -28,7 +28,9 @@ export function raiseFence(onUnknownVariable: (name: string) => void): Fence {
     for (const name of names) {
       const original: Callable = Reflect.get(owner, name);
       const apply = (target: Callable, self: unknown, args: unknown[]): unknown =>
-        isActive && !isHarmless(...args) ? refuse(name) : Reflect.apply(target, self, args);
+        isActive && !isHarmless(...args)
+          ? refuse(name === 'getBuiltinModule' ? String(args[0]) : name)
+          : Reflect.apply(target, self, args);
       Reflect.set(owner, name, new Proxy(original, { apply }));
     }
   };
@@ -45,7 +47,8 @@ export function raiseFence(onUnknownVariable: (name: string) => void): Fence {
       try {
         return Reflect.apply(target, self, args);
       } catch (error) {
-        if (errorCode(error) === 'EPERM' || errorCode(error) === 'EACCES') obstacle ??= name;
+        if (errorCode(error) === 'EPERM' || errorCode(error) === 'EACCES')
+          obstacle ??= 'a file that the worker may not read';
         throw error;
       }
     };
@@ -66,7 +69,7 @@ export function raiseFence(onUnknownVariable: (name: string) => void): Fence {
       if (typeof name === 'symbol') return undefined;
       // The work goes on, so that one call finds all the variables that the next must bring.
       if (!variables.has(name)) {
-        obstacle ??= name;
+        obstacle ??= `$${name}, which the launcher sends only from the next call on`;
         onUnknownVariable(name);
       }
       return variables.get(name);

@@ -1,6 +1,6 @@
 import { providers } from '../providers/table.ts';
 
-/** These come twice for every tool call. The others are rare, and most of them look at the calling process. */
+/** Whether the worker answers an event: only the two of every tool call. Most others look at the calling process. */
 export function isServed(event: string | undefined): boolean {
   return event === 'pre-tool' || event === 'post-tool';
 }

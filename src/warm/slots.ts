@@ -32,7 +32,7 @@ export function openSlots(directory: string, onVisit: OnVisit): Slot[] {
   return listClaims(directory).map((claim, index) => openSlot(claim, index, onVisit));
 }
 
-/** For both reading and writing, so that it neither blocks nor ends when a caller leaves. */
+/** Opens a FIFO for both reading and writing, so that it neither blocks nor ends when a caller leaves. */
 export function holdFifo(path: string): number {
   return openSync(path, constants.O_RDWR | constants.O_NONBLOCK);
 }
@@ -85,7 +85,10 @@ function openSlot(claim: string, index: number, onVisit: OnVisit): Slot {
   };
 }
 
-/** The claim names the caller's shell, whose subshell can outlive it by a moment. On a full disk it names nobody. */
+/**
+ * Whether the caller that claimed a slot is gone. A young claim never is: a subshell can outlive the shell that the
+ * claim names by a moment, and on a full disk it names nobody.
+ */
 function isAbandoned(claim: string): boolean {
   const stats = statSync(claim, { throwIfNoEntry: false });
   if (!stats || Math.abs(Date.now() - stats.mtimeMs) < limit('warmClaimMs', 10_000)) return false;

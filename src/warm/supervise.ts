@@ -1,8 +1,10 @@
 // What cold calls do for the worker. None of it may fail a call.
+
 import { closeSync, constants, existsSync, openSync, rmSync, statSync } from 'node:fs';
 import { startWorker } from '../detach/start-worker.ts';
 import { areHooksOff } from '../hooks/match/switches.ts';
 import { isConfined } from '../jobs/confinement.ts';
+import { debugError } from '../system/debug.ts';
 import { listDirectory } from '../system/files.ts';
 import { limit } from '../system/limits.ts';
 import { makePrivateDirectory, statePath } from '../system/paths.ts';
@@ -21,7 +23,8 @@ export function needsWarmWorker(): boolean {
     if (address && holdsLease(leasePath(home, address.id))) return false;
     killWorker(address?.worker);
     return true;
-  } catch {
+  } catch (error) {
+    debugError('looking for the warm worker', error);
     return false;
   }
 }
@@ -35,12 +38,13 @@ export function startWarmWorker(): void {
     // It outlives this session and serves others, so it keeps none of its variables.
     const env = { AGENTHOOKS_HOME: statePath(), AGENTHOOKS_TEST_LIMITS, PATH };
     startWorker({ kind: 'warm', payload: readBuildIdentity(), cwd: '/', env });
-  } catch {
+  } catch (error) {
     // Another call is starting one, or the state cannot be written.
+    debugError('starting the warm worker', error);
   }
 }
 
-/** Those of every executable. A clone that is still installed gets a new one with its next call. */
+/** Stops the workers of every executable. A clone that is still installed gets a new one with its next call. */
 export function stopWarmWorkers(): void {
   for (const key of listDirectory(statePath('warm'))) killWorker(readAddress(statePath('warm', key))?.worker);
   rmSync(statePath('warm'), { recursive: true, force: true, maxRetries: 3 });
@@ -64,7 +68,7 @@ function killWorker(worker: ProcessIdentity | undefined): void {
   }
 }
 
-/** Throws while an earlier mark stands. A worker that fails to start leaves its mark, which spaces out the attempts. */
+/** Marks an attempt to start a worker, or throws if one is marked. A failed start leaves its mark, which spaces out attempts. */
 function markStart(home: string): void {
   const mark = startMarkPath(makePrivateDirectory(home));
   const markedAt = statSync(mark, { throwIfNoEntry: false })?.mtimeMs;

@@ -1,4 +1,6 @@
+// The warm worker: one long-lived process that answers tool events, so that a call need not start Node.
 import type { Handoff } from '../detach/handoff.ts';
+import { debugVariable } from '../system/debug.ts';
 import { limit, lowerLimit } from '../system/limits.ts';
 import { readBuildIdentity } from './address.ts';
 import { answerWarm, callLimitMs, loadAhead, type ReadInvocation } from './answer-warm.ts';
@@ -14,7 +16,7 @@ const frugalFlags = ['--semi-space-growth-factor=1', '--optimize-for-size', '--n
 // V8 would let garbage treble the worker's own memory first.
 const callsPerCollection = 500;
 
-/** Its payload is the build that the starting call saw. Callers who are still waiting when it ends go cold. */
+/** Serves calls until it is idle or outdated; those still waiting then go cold. Its payload names the build it is for. */
 export async function runWarmWorker({ payload }: Handoff, readInvocation: ReadInvocation): Promise<void> {
   process.getBuiltinModule('node:v8').setFlagsFromString([...frugalFlags, '--expose-gc'].join(' '));
   // Each file that a call looks for and does not find is an error, whose trace nobody reads.
@@ -30,7 +32,7 @@ export async function runWarmWorker({ payload }: Handoff, readInvocation: ReadIn
 
 function serve(premises: Premises, build: string, readInvocation: ReadInvocation): Promise<void> {
   const { promise, resolve, reject } = Promise.withResolvers<void>();
-  const variables = new Set(['AGENTHOOKS_HOME', 'HOME', 'XDG_STATE_HOME']);
+  const variables = new Set(['AGENTHOOKS_HOME', 'HOME', 'XDG_STATE_HOME', debugVariable]);
   const collectGarbage: () => void = process.getBuiltinModule('node:vm').runInNewContext('gc');
   const fence = raiseFence((name) => /^[A-Z_][A-Z\d_]*$/i.test(name) && variables.add(name));
   let [calls, lastCallAt, publishedCount, collectedAt] = [0, Date.now(), 0, 0];

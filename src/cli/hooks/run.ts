@@ -5,7 +5,7 @@ import { readConfig } from '../../config/config-on-disk.ts';
 import { listFiles } from '../../git/changes/changes.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { noChanges } from '../../hooks/git/event-changes.ts';
-import { type EventRequest, fireEvent } from '../../hooks/git/fire-event.ts';
+import { type EventContent, fireEvent } from '../../hooks/git/fire-event.ts';
 import { listLikelyChanges, listNamedFiles } from '../../hooks/git/manual-changes.ts';
 import { recoverAndTell } from '../../hooks/git/staging-notices.ts';
 import { hasPassed } from '../../hooks/report/report-run.ts';
@@ -57,7 +57,8 @@ async function runEvent(name: string, rest: string[], options: RunOptions): Prom
     hooks: pickHooks(hooks, name, [options.hook ?? []].flat()),
     args,
     stdin: isGitEvent(name) ? '' : undefined,
-    listChanges: chooseChanges(workspace, name, args, paths ?? options.allFiles),
+    background: { mode: 'await' },
+    content: chooseContent(workspace, name, args, paths ?? options.allFiles),
     terminal: options.json ? undefined : openTerminal('stdout'),
   });
   const passed = results.every(hasPassed);
@@ -77,20 +78,21 @@ function pickHooks(hooks: readonly ConfiguredHook[], event: string, names: strin
   return names.length > 0 ? hooks.filter(({ name }) => names.includes(name)) : hooks;
 }
 
-function chooseChanges(
+function chooseContent(
   { root, gitDirectory }: Workspace,
   event: string,
   args: readonly string[],
   wanted: string[] | boolean | undefined,
-): EventRequest['listChanges'] {
+): EventContent {
   if (Array.isArray(wanted)) {
     const named = listNamedFiles(root, wanted);
-    return () => named;
+    return { mode: 'worktree', listChanges: () => named };
   }
   if (wanted && !gitDirectory) throw usageError('--all-files needs a git repository. Use --files.');
-  if (wanted) return () => listFiles(root, ['--cached']);
-  if (!gitDirectory) return () => noChanges;
-  return event === 'pre-commit' ? undefined : () => listLikelyChanges(root, event, args);
+  if (wanted) return { mode: 'worktree', listChanges: () => listFiles(root, ['--cached']) };
+  if (!gitDirectory) return { mode: 'worktree', listChanges: () => noChanges };
+  if (event === 'pre-commit') return { mode: 'staged' };
+  return { mode: 'worktree', listChanges: () => listLikelyChanges(root, event, args) };
 }
 
 function describeResult({ hook, status, durationMs, cause, cached, verdict, output }: HookResult) {

@@ -1,18 +1,17 @@
 import { ownTextPrefix } from '../../sessions/lifecycle.ts';
 import { takeUnseenNotices } from '../../sessions/turn/notices.ts';
+import { debug, debugError } from '../../system/debug.ts';
 import { describeError } from '../../system/errors.ts';
 import type { BoundedInput } from '../../system/stdio.ts';
-import { pruneIfDue } from '../background/prune.ts';
 import { logFiring } from '../report/firing-record.ts';
 import { joinTexts } from '../run/results/verdicts.ts';
-import { decide } from './decide.ts';
+import { beginExchange, decide } from './decide.ts';
 import type { Exchange } from './decode/exchange.ts';
 import { type DecodedPayload, decodeInput, openExchange } from './decode/open-exchange.ts';
 import { detachCall } from './detached-call.ts';
 import { type Invocation, type Reply, renderReply } from './reply/reply.ts';
 import { answerUnhandled } from './reply/unhandled.ts';
-import { beginExchange } from './turn/begin-exchange.ts';
-import { addMessages, markMessagesSent } from './turn/messages.ts';
+import { markMessagesSent } from './turn/messages.ts';
 
 /** One payload in, one reply out. It never throws: whatever goes wrong, the provider gets a reply that it accepts. */
 export async function answerCall(
@@ -23,14 +22,17 @@ export async function answerCall(
   try {
     decoded ??= decodeInput(invocation, input);
     const exchange = openExchange(decoded, invocation.loaded);
-    if (!beginExchange(exchange, invocation, input.bytes))
+    if (!beginExchange(exchange, invocation, input.bytes)) {
+      debug('no hook runs: this event has been handled already');
       return renderReply(exchange.provider, {}, exchange.call.native);
+    }
     if (invocation.keepWiring && !invocation.workerArgs)
       exchange.notices.push(...(await invocation.keepWiring(exchange.workspace)));
     return invocation.workerArgs
       ? await detachCall(exchange, invocation.workerArgs, input.bytes)
       : await answerNow(exchange);
   } catch (error) {
+    debugError('the call', error);
     return answerUnhandled(
       { ...invocation, provider: decoded?.provider ?? invocation.provider },
       describeError(error),
@@ -39,16 +41,17 @@ export async function answerCall(
   }
 }
 
+/** Runs the hooks, logs the event, and renders the verdict together with our own notices. */
 export async function answerNow(exchange: Exchange): Promise<Reply> {
   const { provider, call, event, config, startedAt, store } = exchange;
-  const { verdict: decided, results } = await decide(exchange);
-  const verdict = addMessages(exchange, decided);
-  // A notice shown where the provider drops it would never be shown again.
+  const { verdict, ...run } = await decide(exchange);
+  const results = [...run.results, ...run.started];
+  debug(`verdict: ${verdict.decision ?? 'no decision'} after ${Date.now() - startedAt} ms`);
+  // Each notice is shown once in a session, so the config's wait for an event on which the provider shows messages.
   const showsMessages = provider.events[call.native]?.honours.includes('message');
   const notices = [...(showsMessages ? config.notices : []), ...exchange.notices];
   const unseen = store.attempt((transaction) => {
     logFiring(transaction, { event, startedAt, results, decision: verdict.decision, notes: exchange.notices });
-    if (event.event === 'session-start') pruneIfDue(transaction);
     return takeUnseenNotices(transaction, exchange.session, notices);
   });
   const shown = (unseen ?? [...notices, store.problem]).map((notice) => `${ownTextPrefix} ${notice}`);

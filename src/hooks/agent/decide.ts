@@ -1,92 +1,63 @@
-import type { Verdict } from '../../protocol/verdict.ts';
+// The path of an agent's event. It branches once, by the kind of event.
+import type { AgentEventName } from '../../protocol/event-names.ts';
 import { defaultTimeoutSeconds } from '../../providers/provider.ts';
+import { recordActivity } from '../../sessions/lifecycle.ts';
 import { limit } from '../../system/limits.ts';
-import { whileInterruptible } from '../../system/process/interruption.ts';
-import { isBackgroundHook } from '../background/hook-job.ts';
-import { type FileSet, selectHooks } from '../match/select-hooks.ts';
-import type { LoggedHook } from '../report/firing-record.ts';
-import type { HookResult, RunContext } from '../run/context.ts';
-import { mergeVerdicts } from '../run/results/verdicts.ts';
-import { runHooks } from '../run/run-hooks.ts';
-import { capContinuations } from './branches/stop.ts';
-import { listToolFiles } from './decode/create-event.ts';
+import { type Branch, type Decided, plainBranch } from './branches/branch.ts';
+import { prompt } from './branches/prompt.ts';
+import { sessionEnd, sessionStart } from './branches/session.ts';
+import { stop } from './branches/stop.ts';
+import { afterTool, anyTool, beforeTool } from './branches/tool.ts';
+import { commonEventOf } from './decode/create-event.ts';
 import type { Exchange } from './decode/exchange.ts';
-import { consultMcpServers } from './decode/mcp-servers.ts';
-import { splitByWorkspace } from './decode/split-exchange.ts';
-import { coverGitHooks } from './git-cover/cover-git-hooks.ts';
-import { canAskNow } from './reply/can-ask.ts';
-import { degradeVerdict } from './reply/degrade.ts';
-import { resultToVerdict } from './reply/result-verdict.ts';
-import { startBackgroundHooks } from './turn/background-hooks.ts';
-import { awaitLateHooks, deferContext } from './turn/held-context.ts';
-import { followTurn } from './turn/session-jobs.ts';
-import { collectChanges, isStopEvent, type SessionChanges, watchForChanges } from './turn/track-changes.ts';
+import type { Invocation } from './reply/reply.ts';
+import { startDeferredJobs } from './turn/background-hooks.ts';
+import { isFirstDelivery } from './turn/first-delivery.ts';
 
-export interface Decided {
-  /** Holds only what the provider honours, apart from `message`. */
-  verdict: Verdict;
-  results: LoggedHook[];
+const branches: ReadonlyMap<string, Branch> = new Map<AgentEventName, Branch>([
+  ['pre-tool', beforeTool],
+  ['permission', beforeTool],
+  ['post-tool', afterTool],
+  ['tool-error', afterTool],
+  ['prompt', prompt],
+  ['stop', stop],
+  ['subagent-stop', stop],
+  ['session-start', sessionStart],
+  ['session-end', sessionEnd],
+]);
+
+export function chooseBranch({ event }: Exchange): Branch {
+  return branches.get(event.event) ?? (event.tool ? anyTool : plainBranch());
 }
 
-/** Event, matching hooks, one verdict. */
-export async function decide(exchange: Exchange): Promise<Decided> {
-  const { provider, call, event } = exchange;
+/**
+ * Brings the session's records up to date. That must happen in the provider's order, and so never in a worker.
+ * Returns false for an event that has been handled already. Without a store, twice is safer than never.
+ */
+export function beginExchange(exchange: Exchange, invocation: Invocation, payload: Buffer): boolean {
+  const { provider, call, workspace } = exchange;
+  const branch = chooseBranch(exchange);
+  const isNew = exchange.store.attempt((store) => {
+    if (!isFirstDelivery(store, exchange, invocation, payload)) return false;
+    if (provider.events[call.native]?.repeats && branch.isRepeat?.(store, exchange)) return false;
+    recordActivity(store, { provider, call, event: commonEventOf(provider, call), root: workspace.root });
+    branch.begin?.(store, exchange);
+    return true;
+  });
+  startDeferredJobs(exchange);
+  return isNew ?? true;
+}
+
+/** Runs the event's hooks, and gives one verdict. Apart from `message`, it holds only what the provider honours. */
+export function decide(exchange: Exchange): Promise<Decided> {
   const timing = { defaultTimeoutMs: limit('agentHookMs', 60_000), deadline: findDeadline(exchange) };
-  await awaitLateHooks(exchange, timing.deadline);
-  const { results, started, changes } = await runMatchingHooks(exchange, timing);
-  const merged = mergeVerdicts(results.map((result) => resultToVerdict(result, event.event, call.continued)));
-  const wanted = await coverGitHooks(exchange, merged, timing.deadline);
-  const degraded = degradeVerdict(wanted, provider, call.native, wanted.decision !== 'ask' || canAskNow(exchange));
-  exchange.notices.push(...degraded.notices);
-  const capped = changes ? capContinuations(degraded.verdict, exchange) : degraded.verdict;
-  const verdict = deferContext(exchange, capped, wanted, results);
-  changes?.recordResults(results, verdict.decision !== 'deny' && !call.subagent);
-  return { verdict: followTurn(verdict, exchange), results: [...results, ...started] };
+  return chooseBranch(exchange).decide(exchange, timing);
 }
 
-type Timing = Pick<RunContext, 'defaultTimeoutMs' | 'deadline'>;
-
-interface HooksRun {
-  results: HookResult[];
-  started: LoggedHook[];
-  /** There on a stop. */
-  changes?: SessionChanges;
-}
-
-export async function runMatchingHooks(exchange: Exchange, timing: Timing): Promise<HooksRun> {
-  const [own, ...others] = splitByWorkspace(exchange);
-  const all = await runInWorkspace(own, timing);
-  for (const other of others) {
-    const { results, started } = await runInWorkspace(other, timing);
-    all.results.push(...results);
-    all.started.push(...started);
-  }
-  return all;
-}
-
-async function runInWorkspace(exchange: Exchange, timing: Timing): Promise<HooksRun> {
-  const { call, event, hooks, workspace } = exchange;
-  await consultMcpServers(exchange, timing.deadline);
-  const changes = isStopEvent(event.event) ? collectChanges(exchange) : undefined;
-  if (!changes) watchForChanges(exchange);
-  let toolFiles: FileSet | undefined;
-  const selections = selectHooks(
-    hooks,
-    event,
-    changes?.listFiles ?? (() => (toolFiles ??= listToolFiles(call, event))),
-  );
-  const foreground = selections.filter(({ hook }) => !isBackgroundHook(hook));
-  const run = (signal?: AbortSignal): Promise<HookResult[]> =>
-    runHooks(foreground, { event, workspace, env: process.env, signal, ...timing });
-  // Hooks have process groups of their own, so a provider that stops us would leave them running.
-  const startsProcesses = foreground.some(({ hook }) => (hook.run ?? hook.module) !== undefined);
-  const results = await (startsProcesses ? whileInterruptible(run) : run());
-  // Last, so that they see what the fixers wrote.
-  const background = selections.filter(({ hook }) => isBackgroundHook(hook));
-  return { results, started: startBackgroundHooks(background, exchange, changes !== undefined), changes };
-}
-
-/** A provider that times us out discards the reply, denies included. The margin covers ending the hooks and a busy store. */
+/**
+ * The time by which the hooks must have ended. A provider that times us out discards the reply, denies included, so
+ * a margin is left for ending the hooks and for a busy store.
+ */
 function findDeadline({ provider, call, startedAt }: Exchange): number {
   const seconds = provider.events[call.native]?.timeoutSeconds ?? defaultTimeoutSeconds;
   const allowedMs = limit('providerTimeoutMs', seconds * 1000);

@@ -13,7 +13,7 @@ import { isInsideDispatch } from '../match/switches.ts';
 import type { ActionResult, RunContext } from '../run/context.ts';
 import { createHookJob, pinContext, skippedInDispatch } from './start-hook-job.ts';
 
-/** For `run <event>`, where a person or CI waits for the answer, and the config counts as it stands. */
+/** Runs an `agent` hook as a job, and waits for it. It serves `run <event>`, so the config counts as it stands. */
 export async function awaitDispatchHook(selection: Selection, context: RunContext): Promise<ActionResult> {
   if (isInsideDispatch()) return { status: 'passed', verdict: {}, output: skippedInDispatch };
   const config = readConfig(context.workspace, providers);

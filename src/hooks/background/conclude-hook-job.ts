@@ -19,7 +19,7 @@ export interface SettledHookJob {
   result?: HookResult;
 }
 
-/** Called once by a hook's worker, after its job has settled. A job whose worker vanished never gets here. */
+/** Sends a settled job's result to its session, and logs it. A job whose worker vanished never gets here. */
 export async function concludeHookJob(settled: SettledHookJob): Promise<void> {
   const { job, hook, event } = settled;
   await relayResult(settled);
@@ -27,9 +27,9 @@ export async function concludeHookJob(settled: SettledHookJob): Promise<void> {
   transact((store) => logFiring(store, { event, startedAt: Date.now(), results, decision: undefined }));
 }
 
-/** A job that was killed, superseded or interrupted has no result. */
 async function relayResult({ job, hook, event, commit, result }: SettledHookJob): Promise<void> {
   const hasFailed = job.status === 'failed';
+  // A job that was killed, superseded or interrupted has no result.
   if (!(hasFailed || job.status === 'done') || !isResultWanted(hook, hasFailed)) return;
   const { reason, context, message } = result?.verdict ?? {};
   await relayJobReport({

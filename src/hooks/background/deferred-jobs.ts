@@ -11,8 +11,8 @@ import { unlessMissing, writePrivateFile } from '../../system/files.ts';
 import { hashedName } from '../../system/hash.ts';
 import { isInside } from '../../system/paths.ts';
 import { loadConfigInForce } from '../match/load-config.ts';
-import { selectHooks } from '../match/select-hooks.ts';
-import { type HookJob, isBackgroundHook } from './hook-job.ts';
+import { isBackgroundHook, selectHooks } from '../match/select-hooks.ts';
+import type { HookJob } from './hook-job.ts';
 
 const noteSchema = z.object({
   hook: z.string(),
@@ -48,7 +48,7 @@ export function* takeDeferredJobs(workspace: Workspace, session: string): Genera
   }
 }
 
-/** Of two hooks that read it, only one can remove it. */
+/** Reads a note and removes it. If two hooks try at once, the removal fails for one, so only the other starts the job. */
 function claimNote(path: string): string {
   const text = readFileSync(path, 'utf8');
   unlinkSync(path);

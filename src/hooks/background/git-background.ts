@@ -5,12 +5,13 @@ import { isConfined } from '../../jobs/confinement.ts';
 import { findEnclosingSession } from '../../sessions/identity/current-session.ts';
 import { repositoryProvider, sessionKey } from '../../sessions/session.ts';
 import { isStoreError } from '../../store/store.ts';
+import { debugError } from '../../system/debug.ts';
 import { describeError } from '../../system/errors.ts';
 import { warn } from '../../system/stdio.ts';
-import type { Selection } from '../match/select-hooks.ts';
+import { isBackgroundHook, type Selection } from '../match/select-hooks.ts';
 import type { LoggedHook } from '../report/firing-record.ts';
 import { deferHookJob } from './deferred-jobs.ts';
-import { type HookJob, type HookJobOrigin, isBackgroundHook } from './hook-job.ts';
+import type { HookJob, HookJobOrigin } from './hook-job.ts';
 import { pinContext, startHookJob } from './start-hook-job.ts';
 
 // What git keeps while it replays commits: either kind of rebase, and a cherry-pick or revert of several.
@@ -23,9 +24,8 @@ export interface HeldHooks {
   start(): LoggedHook[];
 }
 
-/** With no `concurrency`, nothing is held, and background hooks run like any other. */
-export function holdBackgroundHooks(context: HookJob['context'], concurrency: number | undefined): HeldHooks {
-  if (concurrency === undefined) return { hold: (selections) => selections, start: () => [] };
+/** Sets a git event's background hooks aside until its other hooks have run. */
+export function holdBackgroundHooks(context: HookJob['context'], concurrency: number): HeldHooks {
   let held: Selection[] = [];
   return {
     hold(selections) {
@@ -50,7 +50,10 @@ function startHeld(selections: readonly Selection[], context: HookJob['context']
   });
 }
 
-/** The one `post-rewrite` at the end of a rebase is no replay: a hook on it asks for just that moment. */
+/**
+ * Whether git is replaying commits, each of which would otherwise start its own jobs. The one `post-rewrite` at the
+ * end of a rebase does not count, since a hook on it asks for just that moment.
+ */
 function isReplaying({ workspace: { gitDirectory }, event, args }: HookJob['context']): boolean {
   if (!gitDirectory || event.event === 'pre-push' || (event.event === 'post-rewrite' && args?.[0] === 'rebase'))
     return false;
@@ -61,6 +64,7 @@ function tryToStart(hookJob: HookJob, origin: HookJobOrigin): string {
   try {
     return startOrDefer(hookJob, origin);
   } catch (error) {
+    debugError(`starting ${hookJob.selection.hook.name}`, error);
     return `could not start: ${describeError(error).replace(/\.$/, '')}`;
   }
 }

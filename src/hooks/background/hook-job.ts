@@ -23,10 +23,6 @@ export interface HookJobOrigin {
   concurrency: number;
 }
 
-export function isBackgroundHook(hook: ConfiguredHook): boolean {
-  return hook.async === true || hook.agent !== undefined;
-}
-
 /** Whether a result goes to the session, by the hook's `relay` key. */
 export function isResultWanted({ relay = 'failure' }: ConfiguredHook, hasFailed: boolean): boolean {
   return relay === 'always' || (relay === 'failure' && hasFailed);

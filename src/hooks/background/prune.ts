@@ -5,7 +5,7 @@ import type { Store } from '../../store/store.ts';
 import { pruneWarmReplies } from '../../store/warm-replies.ts';
 import { pruneCachedPasses } from '../run/cache/cached-passes.ts';
 
-/** Nothing runs on a schedule, so hook calls that are in no hurry take turns at it. */
+/** Deletes old records, if it is time to. Nothing runs on a schedule, so hook calls that are in no hurry do this. */
 export function pruneIfDue(store: Store): void {
   const cutoff = claimPruning(store);
   if (cutoff === undefined) return;

@@ -10,6 +10,7 @@ import { type AgentResult, runAgent } from '../../dispatch/run/run-agent.ts';
 import type { DispatchRequest } from '../../dispatch/types.ts';
 import { readJobLogTail } from '../../jobs/job-log.ts';
 import type { RunningJob } from '../../jobs/run-job.ts';
+import { debugError } from '../../system/debug.ts';
 import { describeError } from '../../system/errors.ts';
 import { KiB } from '../../system/limits.ts';
 import { loadConfigInForce } from '../match/load-config.ts';
@@ -38,6 +39,7 @@ export async function runDispatchHook(job: RunningJob, hookJob: HookJob): Promis
       results.push({ ...result, output: heading + result.output });
       exitCode ||= answered.exitCode;
     } catch (error) {
+      debugError(`dispatching ${hook.name}`, error);
       results.push({ status: 'crashed', verdict: {}, output: '', cause: describeError(error) });
     }
   }

@@ -5,8 +5,8 @@ import { type JobResult, type RunningJob, runJob } from '../../jobs/run-job.ts';
 import { recordPass } from '../../sessions/turn/changed-files.ts';
 import { createOptionalStore } from '../../store/optional-store.ts';
 import type { ProcessRequest } from '../../system/process/run-process.ts';
-import { splitByExistence } from '../agent/decode/create-event.ts';
 import { type Selection, selectFiles } from '../match/select-hooks.ts';
+import { splitByExistence } from '../match/tool-files.ts';
 import { backgroundTimeoutMs, type HookResult, type RunContext } from '../run/context.ts';
 import { joinTexts } from '../run/results/verdicts.ts';
 import { runHooks } from '../run/run-hooks.ts';
@@ -40,7 +40,7 @@ export async function runHookJob({ payload }: Handoff): Promise<void> {
   await concludeHookJob({ job, hook: input.selection.hook, ...input.context, result });
 }
 
-/** While it was queued it may have superseded other runs, and files may have gone. Undefined if none is left. */
+/** Selects the job's files afresh: in the queue it may have superseded other runs, and files may have gone. */
 function takeOverFiles({ selection, context }: HookJob, { record }: RunningJob): Selection | undefined {
   const files = selectFiles(selection.hook, context.event, () => splitByExistence(record.cwd, record.files));
   return files && { ...selection, ...files };

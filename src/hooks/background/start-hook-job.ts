@@ -3,6 +3,7 @@ import { listPlaceholders } from '../../config/placeholders.ts';
 import { readBranch, readHeadCommit } from '../../git/repository/history.ts';
 import type { Job } from '../../jobs/job.ts';
 import { type JobRequest, startJob } from '../../jobs/start-job.ts';
+import { debug } from '../../system/debug.ts';
 import type { Selection } from '../match/select-hooks.ts';
 import { isInsideDispatch } from '../match/switches.ts';
 import { addInstallPath } from '../run/tools/install-path.ts';
@@ -12,9 +13,10 @@ export const skippedInDispatch = 'skipped inside a dispatched agent';
 
 /** Where every background hook becomes a job, from git and from agents alike. Says what became of it, or throws. */
 export function startHookJob(hookJob: HookJob, origin: HookJobOrigin): string {
-  // Or an agent that commits would set off the next.
+  // Otherwise a dispatched agent that commits would dispatch the next one.
   if (hookJob.selection.hook.agent !== undefined && isInsideDispatch()) return skippedInDispatch;
   const job = createHookJob(hookJob, origin);
+  debug(`hook ${hookJob.selection.hook.name}: goes to the background as ${job.id}`);
   return `${job.status === 'queued' ? 'queued' : 'started'} as ${job.id}`;
 }
 
@@ -40,7 +42,7 @@ export function createHookJob(hookJob: HookJob, { env, ...owner }: HookJobOrigin
   return job;
 }
 
-/** By the time a job runs, HEAD may have moved. */
+/** Fills in the commit and the branch now, since HEAD may have moved by the time a job runs. */
 export function pinContext(context: HookJob['context'], selections: readonly Selection[]): HookJob['context'] {
   const { event, workspace, args, stdin, commit, branch } = context;
   const used = selections.flatMap(({ hook }) => listPlaceholders(hook));

@@ -3,9 +3,11 @@ import type { Changes } from '../../git/changes/changes.ts';
 import { createHookEnvironment } from '../../git/repository/hook-environment.ts';
 import type { HookEvent } from '../../protocol/event.ts';
 import { createOptionalStore } from '../../store/optional-store.ts';
+import { debug } from '../../system/debug.ts';
 import { whileInterruptible } from '../../system/process/interruption.ts';
 import { holdBackgroundHooks } from '../background/git-background.ts';
 import { pruneIfDue } from '../background/prune.ts';
+import { traceMisses } from '../match/explain-hooks.ts';
 import { isSubscribed, type Selection, selectHooks } from '../match/select-hooks.ts';
 import { dropSwitchedOff } from '../match/switches.ts';
 import { logFiring } from '../report/firing-record.ts';
@@ -16,17 +18,23 @@ import { runHooks } from '../run/run-hooks.ts';
 import { noChanges } from './event-changes.ts';
 import { type RunSelected, runOnStaged } from './run-on-staged.ts';
 
+/** What the hooks of an event look at. */
+export type EventContent =
+  /** What is staged: other work is hidden meanwhile, and fixes are staged. The shim may have listed it on our stdin. */
+  | { mode: 'staged'; hasLookAhead?: boolean }
+  /** The worktree as it stands. The changes are listed only if a hook needs files. */
+  | { mode: 'worktree'; listChanges: () => Changes | Promise<Changes> };
+
+/** What becomes of `async` and `agent` hooks: jobs, of which so many run at once, or hooks like any other. */
+export type BackgroundMode = { mode: 'detach'; concurrency: number } | { mode: 'await' };
+
 export interface EventRequest
   extends Pick<RunContext, 'workspace' | 'args' | 'stdin' | 'commit' | 'branch' | 'deadline'> {
   provider: 'git' | 'manual';
   name: string;
   hooks: readonly ConfiguredHook[];
-  /** With it, `async` hooks become jobs, of which this many run at once. Without it they run like any other. */
-  concurrency?: number;
-  /** Called only if a hook needs files. Without it, hooks run on the staged content, and fixes are staged. */
-  listChanges: (() => Changes | Promise<Changes>) | undefined;
-  /** Whether the shim has put what is staged on our stdin. */
-  hasLookAhead?: boolean;
+  content: EventContent;
+  background: BackgroundMode;
   /** Where to report, if anywhere. */
   terminal: Terminal | undefined;
 }
@@ -34,7 +42,7 @@ export interface EventRequest
 /** Selects, runs, reports and logs the hooks of an event that git or a person fired. */
 export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
   const startedAt = Date.now();
-  const { provider, name, workspace, listChanges, hasLookAhead, args, stdin } = request;
+  const { provider, name, workspace, content, args, stdin } = request;
   const { root, gitDirectory } = workspace;
   const raw = { args, stdin: stdin?.toString() };
   const event: HookEvent = {
@@ -47,10 +55,21 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
     files: [],
     raw,
   };
+  debug(`event ${provider}:${name}, in ${root}`);
   const hooks = dropSwitchedOff(request.hooks, workspace).filter((hook) => isSubscribed(hook, event));
-  if (hooks.length === 0) return [];
-  const background = holdBackgroundHooks({ ...request, event }, request.concurrency);
-  const select = (changes: Changes): Selection[] => background.hold(selectHooks(hooks, event, () => changes));
+  const held =
+    request.background.mode === 'detach'
+      ? holdBackgroundHooks({ ...request, event }, request.background.concurrency)
+      : undefined;
+  const select = (changes: Changes): Selection[] => {
+    const selections = selectHooks(hooks, event, () => changes);
+    traceMisses(request.hooks, selections, { event, workspace, listFiles: () => changes });
+    return held?.hold(selections) ?? selections;
+  };
+  if (hooks.length === 0) {
+    traceMisses(request.hooks, [], { event, workspace, listFiles: () => noChanges });
+    return [];
+  }
   const store = createOptionalStore();
 
   const results = await whileInterruptible(async (signal) => {
@@ -61,20 +80,29 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
       store.attempt(pruneIfDue);
       return running;
     };
-    if (!listChanges && gitDirectory)
-      return runOnStaged({ root, gitDirectory }, { event: name, select, run, signal, hasLookAhead });
-    let needsFiles = false;
-    const withoutFiles = selectHooks(hooks, event, () => {
-      needsFiles = true;
-      return noChanges;
-    });
-    return run(needsFiles && listChanges ? select(await listChanges()) : background.hold(withoutFiles));
+    if (content.mode === 'worktree')
+      return run(select(needsChanges(hooks, event) ? await content.listChanges() : noChanges));
+    if (!gitDirectory) throw new Error(`nothing is staged in ${root}, which is not a git repository.`);
+    return runOnStaged(
+      { root, gitDirectory },
+      { event: name, select, run, signal, hasLookAhead: content.hasLookAhead },
+    );
   });
   // Only now is unstaged work back in the worktree.
-  const logged = [...results, ...background.start()];
+  const logged = [...results, ...(held?.start() ?? [])];
   const decision = results.every(hasPassed) ? undefined : 'deny';
   store.attempt((transaction) => logFiring(transaction, { event, startedAt, results: logged, decision }));
   return results;
+}
+
+/** Whether the selection of these hooks asks for the event's files, which take a call of git to list. */
+function needsChanges(hooks: readonly ConfiguredHook[], event: HookEvent): boolean {
+  let hasAsked = false;
+  selectHooks(hooks, event, () => {
+    hasAsked = true;
+    return noChanges;
+  });
+  return hasAsked;
 }
 
 function createRunner(request: EventRequest, event: HookEvent, signal: AbortSignal): RunSelected {
@@ -96,6 +124,8 @@ function createRunner(request: EventRequest, event: HookEvent, signal: AbortSign
       signal,
       sharesTerminal,
       runProcess,
+      awaitDispatch: async (...given) =>
+        (await import('../background/await-dispatch-hook.ts')).awaitDispatchHook(...given),
     };
     if (!terminal) return runHooks(selections, context, { afterFixers });
     return reportRun(terminal, event.event, selections, (observer) =>

@@ -6,6 +6,7 @@ import type { ConfigInForce } from '../../config/config-in-force.ts';
 import { makeSharedDirectory } from '../../git/repository/shared-files.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { isGitEvent } from '../../protocol/event-names.ts';
+import { debugError } from '../../system/debug.ts';
 import { readTextIfPresent, unlessMissing, writeFileAtomically } from '../../system/files.ts';
 import { homeDirectory } from '../../system/paths.ts';
 import { quoteForShell } from '../../system/text.ts';
@@ -32,8 +33,9 @@ export function loadAndRecordIdleHooks(workspace: Workspace): ConfigInForce {
   try {
     if (followsFromFiles(workspace, config)) writeRecord(directory, workspace.root, config, watched);
     else rmSync(directory, { recursive: true, force: true });
-  } catch {
+  } catch (error) {
     // The git directory is read-only in some sandboxes. Without a record, the shims just start us.
+    debugError('saving the idle record', error);
   }
   return config;
 }
@@ -48,7 +50,10 @@ function watchConfigFiles(workspace: Workspace): WatchedFile[] {
     .map((path) => ({ path, modifiedMs: unlessMissing(() => statSync(path, { throwIfNoEntry: false }))?.mtimeMs }));
 }
 
-/** A notice must be repeated on each hook, and whether a missing file counts depends on what is checked out. */
+/**
+ * Whether the config files alone decide what a hook does, so that a record can stand for it. They do not while there
+ * is a notice to repeat, or when the file is missing, since what that means depends on the commit that is checked out.
+ */
 function followsFromFiles(workspace: Workspace, { notices, layers }: ConfigInForce): boolean {
   if (notices.length > 0) return false;
   const hasOwnFile = layers.repository !== undefined && findConfigPaths('repository', workspace.root).length > 0;

@@ -43,13 +43,14 @@ export async function runGitHook(
     name: event,
     workspace,
     hooks: config.hooks,
-    concurrency: readConcurrency(config),
+    background: { mode: 'detach', concurrency: readConcurrency(config) },
     args,
     stdin,
     commit: pushed?.localId,
     branch: pushed && /^refs\/heads\/(.+)/.exec(pushed.localRef)?.[1],
-    listChanges: isCommitGate(event) ? undefined : () => listEventChanges(root, call),
-    hasLookAhead,
+    content: isCommitGate(event)
+      ? { mode: 'staged', hasLookAhead }
+      : { mode: 'worktree', listChanges: () => listEventChanges(root, call) },
     terminal: openTerminal('stderr'),
   });
   return results.every(hasPassed) ? 0 : 1;

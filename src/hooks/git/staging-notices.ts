@@ -5,7 +5,7 @@ import { displayPath } from '../../system/paths.ts';
 import { warn } from '../../system/stdio.ts';
 import { pluralize } from '../../system/text.ts';
 
-/** True when a crashed run had left work hidden. */
+/** Brings back work that a crashed run left hidden, and tells the person. True when there was some. */
 export async function recoverAndTell(worktree: Worktree): Promise<boolean> {
   const settlements = await recoverAbandonedWork(worktree);
   const back = settlements.filter(({ fate }) => fate !== 'superseded').map(({ path }) => path);

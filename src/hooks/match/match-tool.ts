@@ -9,7 +9,7 @@ export function matchesTool(selector: string, tool: Tool): boolean {
   return matchesMcpName(server, tool.mcp.server) && matchesMcpName(name, tool.mcp.tool);
 }
 
-/** Providers turn the punctuation of MCP names into `_`, and one config must fit them all. */
+/** Matches with all punctuation as `_`: providers rewrite MCP names that way, and one config must fit them all. */
 function matchesMcpName(pattern: string, name: string): boolean {
   return matchesWildcard(pattern.replace(/[^\w*?]/g, '_'), name.replace(/\W/g, '_'));
 }

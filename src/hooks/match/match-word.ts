@@ -1,4 +1,4 @@
-/** `*` stands for any text and `\*` for itself. A regular expression could backtrack for minutes on a long word. */
+/** Matches a word, where `*` is any text and `\*` is itself. By hand, since a regular expression could backtrack for minutes. */
 export function matchesWord(pattern: string, word: string): boolean {
   if (!pattern.includes('*')) return pattern === word;
 
@@ -16,7 +16,7 @@ export function matchesWord(pattern: string, word: string): boolean {
   return word.length - last.length >= position && word.endsWith(last);
 }
 
-/** As paths, `./build` and `build/` are both `build`. */
+/** Matches a word that may be a path, where `./build` and `build/` are both `build`. */
 export function matchesOperand(pattern: string, word: string): boolean {
   return matchesWord(pattern, word) || matchesWord(trimPath(pattern), trimPath(word));
 }

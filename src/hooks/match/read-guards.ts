@@ -1,10 +1,10 @@
-// What we put in a prompt passes no tool call, so the guards on reading are asked here instead.
+// Asks the `pre-read` guards about a file that we put in a prompt ourselves, where no tool call would fire them.
 import { resolve } from 'node:path';
 import type { ConfiguredHook } from '../../config/config.ts';
 import type { HookEvent } from '../../protocol/event.ts';
 import { providers } from '../../providers/table.ts';
-import { listToolFiles } from '../agent/decode/create-event.ts';
 import { isGuard, selectHooks } from './select-hooks.ts';
+import { listToolFiles } from './tool-files.ts';
 
 /** The guard that would stop some agent from reading this file. One that asks counts, since nobody is there to answer. */
 export function findReadGuard(hooks: readonly ConfiguredHook[], root: string, path: string): string | undefined {

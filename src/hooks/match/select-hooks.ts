@@ -73,10 +73,12 @@ export function isSubscribed(hook: ConfiguredHook, { provider, event, native, to
   });
 }
 
+/** Whether its command or prompt has `{files}`. */
 export function takesFiles(hook: ConfiguredHook): boolean {
   return (hook.run ?? hook.prompt) !== undefined && listPlaceholders(hook).includes('files');
 }
 
+/** Applies a hook's file filters. Undefined when it needs files and is left with none. */
 export function selectFiles(
   hook: ConfiguredHook,
   event: HookEvent,
@@ -110,7 +112,11 @@ function applyTextFilters(selections: Selection[], event: HookEvent): Selection[
   });
 }
 
-/** What is too large to check must not slip past a guard, and is no reason to run anything else. */
+/** A guard is a `deny` or `ask` hook. It also fires on input that is too large to check, where other hooks do not. */
 export function isGuard({ deny, ask }: ConfiguredHook): boolean {
   return (deny ?? ask) !== undefined;
+}
+
+export function isBackgroundHook(hook: ConfiguredHook): boolean {
+  return hook.async === true || hook.agent !== undefined;
 }

@@ -1,36 +1,42 @@
 // The variables that turn hooks off: by the person's choice, or because the hook is already running above us.
+
 import { type ConfiguredHook, hookKey } from '../../config/config.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { hashedName } from '../../system/hash.ts';
+import { isGuard } from './select-hooks.ts';
 
 export function areHooksOff(): boolean {
   return process.env.AGENTHOOKS === '0';
 }
 
 export function dropSwitchedOff(hooks: readonly ConfiguredHook[], workspace: Workspace): ConfiguredHook[] {
-  if (areHooksOff()) return [];
-  const skipped = splitList(process.env.AGENTHOOKS_SKIP);
-  const running = splitList(process.env.AGENTHOOKS_RUNNING);
-  return hooks
-    .filter(suitsDispatch)
-    .filter(
-      (hook) => !skipped.includes(hook.name) && !(running.length > 0 && running.includes(runningMark(hook, workspace))),
-    );
+  const findSwitch = readSwitches(workspace);
+  return hooks.filter((hook) => findSwitch(hook) === undefined);
 }
 
-/** For a hook's own processes: an agent or a commit that it starts does not fire it again. */
+/** Gives a function that says why a hook is off, if it is. */
+export function readSwitches(workspace: Workspace): (hook: ConfiguredHook) => string | undefined {
+  const areAllOff = areHooksOff();
+  const skipped = splitList(process.env.AGENTHOOKS_SKIP);
+  const running = splitList(process.env.AGENTHOOKS_RUNNING);
+  const isReadOnly = process.env.AGENTHOOKS_DISPATCH === 'read-only';
+  return (hook) => {
+    if (areAllOff || skipped.includes(hook.name)) return 'it is switched off by AGENTHOOKS or AGENTHOOKS_SKIP';
+    // Such an agent can act on no fixer or gate.
+    if (isReadOnly && !isGuard(hook)) return 'only guards apply to a read-only agent';
+    if (running.length > 0 && running.includes(runningMark(hook, workspace))) return 'it is already running above us';
+    return undefined;
+  };
+}
+
+/** Marks a hook's own processes, so that an agent or a commit that it starts does not fire it again. */
 export function markRunning(hook: ConfiguredHook, workspace: Workspace): NodeJS.ProcessEnv {
   return { AGENTHOOKS_RUNNING: [...splitList(process.env.AGENTHOOKS_RUNNING), runningMark(hook, workspace)].join(',') };
 }
 
-/** A job that the agent starts has an id of its own, and still inherits the second variable. */
+/** True under a dispatched agent. A job that such an agent starts has an id of its own, hence the second variable. */
 export function isInsideDispatch(): boolean {
   return Boolean(process.env.AGENTHOOKS_JOB_ID?.startsWith('agent-') || process.env.AGENTHOOKS_DISPATCH);
-}
-
-/** A read-only agent can act on no fixer or gate, so only guards apply to it. */
-function suitsDispatch({ deny, ask }: ConfiguredHook): boolean {
-  return process.env.AGENTHOOKS_DISPATCH !== 'read-only' || (deny ?? ask) !== undefined;
 }
 
 function runningMark(hook: ConfiguredHook, workspace: Workspace): string {

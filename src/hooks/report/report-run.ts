@@ -39,7 +39,7 @@ export async function reportRun(
   return results;
 }
 
-/** There is nobody to ask here, so `ask` refuses. */
+/** Whether a hook lets a git or typed event through. There is nobody to ask there, so `ask` does not. */
 export function hasPassed({ status, verdict }: HookResult): boolean {
   return status === 'passed' && verdict.decision !== 'ask';
 }

@@ -1,14 +1,12 @@
 import { closeSync, fstatSync, openSync } from 'node:fs';
 import { writeStderr, writeStdout } from '../../system/stdio.ts';
 
-const colorCodes = { red: 31, green: 32, yellow: 33, cyan: 36, dim: 2 };
-
 export interface Terminal {
   write(text: string): void;
   /** Whether a line can be drawn again. */
   isLive: boolean;
   hasColor: boolean;
-  paint(color: keyof typeof colorCodes, text: string): string;
+  paint(color: 'red' | 'green' | 'yellow' | 'cyan' | 'dim', text: string): string;
 }
 
 export function openTerminal(stream: 'stdout' | 'stderr'): Terminal {
@@ -22,7 +20,8 @@ export function openTerminal(stream: 'stdout' | 'stderr'): Terminal {
     write: stream === 'stdout' ? writeStdout : writeStderr,
     isLive,
     hasColor,
-    paint: (color, text) => (hasColor ? `\x1b[${colorCodes[color]}m${text}\x1b[0m` : text),
+    paint: (color, text) =>
+      hasColor ? process.getBuiltinModule('node:util').styleText(color, text, { validateStream: false }) : text,
   };
 }
 

@@ -4,6 +4,7 @@ import type { HookEvent } from '../../protocol/event.ts';
 import type { Verdict } from '../../protocol/verdict.ts';
 import { limit } from '../../system/limits.ts';
 import type { ProcessEnding, ProcessRequest } from '../../system/process/run-process.ts';
+import type { Selection } from '../match/select-hooks.ts';
 
 export function backgroundTimeoutMs(): number {
   return limit('backgroundHookMs', 30 * 60_000);
@@ -29,6 +30,8 @@ export interface RunContext {
   signal?: AbortSignal;
   /** Takes the place of `runProcess`, so that a job or a commit can supervise the hook's processes. */
   runProcess?: (request: ProcessRequest) => Promise<ProcessEnding>;
+  /** Runs an `agent` hook and waits for it, where it does not go to the background. */
+  awaitDispatch?: (selection: Selection, context: RunContext) => Promise<ActionResult>;
   /** Hooks without a timeout stay in our process group, so that they can use /dev/tty. */
   sharesTerminal?: boolean;
 }

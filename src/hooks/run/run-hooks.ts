@@ -1,4 +1,5 @@
 import { createOptionalStore, type OptionalStore } from '../../store/optional-store.ts';
+import { debug, debugError } from '../../system/debug.ts';
 import { describeError } from '../../system/errors.ts';
 import type { Selection } from '../match/select-hooks.ts';
 import { reserveHookPipes } from './actions/hook-process.ts';
@@ -25,8 +26,12 @@ export async function runHooks(
   const runOne = async (selection: Selection): Promise<HookResult> => {
     observer.onStart?.(selection);
     const startedAt = Date.now();
-    const acted = await runAction(selection, context, store).catch((error) => crash(describeError(error)));
+    const acted = await runAction(selection, context, store).catch((error) => {
+      debugError(`hook ${selection.hook.name}`, error);
+      return crash(describeError(error));
+    });
     const result = { ...acted, hook: selection.hook, durationMs: Date.now() - startedAt };
+    traceResult(result);
     observer.onFinish?.(result);
     return result;
   };
@@ -42,8 +47,7 @@ async function runAction(selection: Selection, context: RunContext, store: Optio
   if (hook.run !== undefined && hook.cache) return runCached(hook.run, selection, context, store);
   if (hook.run !== undefined) return runCommand(prepareCommand(hook.run, selection, context), selection, context);
   if (hook.module !== undefined) return runModule(hook.module, selection, context);
-  if (hook.agent !== undefined)
-    return (await import('../background/await-dispatch-hook.ts')).awaitDispatchHook(selection, context);
+  if (hook.agent !== undefined) return context.awaitDispatch?.(selection, context) ?? crash('it can run only as a job');
   if (hook.context !== undefined) return { status: 'passed', verdict: { context: hook.context }, output: '' };
   const reason = [hook.deny ?? hook.ask, remark].filter(Boolean).join(' ');
   if (hook.deny !== undefined) return { status: 'failed', verdict: { decision: 'deny', reason }, output: '' };
@@ -52,4 +56,10 @@ async function runAction(selection: Selection, context: RunContext, store: Optio
 
 function crash(cause: string): ActionResult {
   return { status: 'crashed', verdict: {}, output: '', cause };
+}
+
+function traceResult({ hook, status, cached, cause, durationMs }: HookResult): void {
+  // What follows a colon may quote the hook's output.
+  const detail = cached ? 'cached' : cause?.split(':')[0];
+  debug(`hook ${hook.name}: ${status}${detail ? ` (${detail})` : ''} after ${durationMs} ms`);
 }

@@ -1,6 +1,6 @@
 import type { Config } from '../../config/config.ts';
 import type { Workspace } from '../../git/workspace.ts';
-import { isBackgroundHook } from '../../hooks/background/hook-job.ts';
+import { isBackgroundHook } from '../../hooks/match/select-hooks.ts';
 import { isGitEvent } from '../../protocol/event-names.ts';
 import type { Diagnosis } from '../../providers/contracts/diagnosis.ts';
 import { defaultTimeoutSeconds } from '../../providers/provider.ts';

@@ -1,5 +1,5 @@
 import type { ConfiguredHook } from '../../config/config.ts';
-import { isBackgroundHook } from '../../hooks/background/hook-job.ts';
+import { isBackgroundHook } from '../../hooks/match/select-hooks.ts';
 import type { ToolClass } from '../../protocol/event.ts';
 import { type AgentEventName, shorthands, toolClasses, toolEvents } from '../../protocol/event-names.ts';
 import type { Subscription } from '../../providers/contracts/setup.ts';

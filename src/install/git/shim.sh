@@ -86,6 +86,7 @@ modified_between() {
 # Whether our hooks surely have nothing to do. A backup means that a killed commit has left work to bring back.
 is_idle() {
   [ "$AGENTHOOKS" != 0 ] && [ -e "$git_directory/HEAD" ] || return 0
+  [ "$AGENTHOOKS_DEBUG" != 1 ] || return 1
   # shellcheck disable=SC1091 # idle-record.ts writes it.
   [ ! -d "$git_directory/agenthooks/backup" ] && [ -r "$idle/check" ] && . "$idle/check"
 }

@@ -1,20 +1,58 @@
+// A stop: its hooks check what the session changed. A failure, or a waiting message, continues the turn.
+import { commitLeases } from '../../../jobs/leases.ts';
 import type { Verdict } from '../../../protocol/verdict.ts';
-import { recordSubagentEnd } from '../../../sessions/children/hook-source.ts';
-import { closeTurn, ownTextPrefix } from '../../../sessions/lifecycle.ts';
+import { findAgentProcess } from '../../../sessions/identity/agent-process.ts';
+import { ownTextPrefix } from '../../../sessions/lifecycle.ts';
 import { claimContinuation, continuationLimit } from '../../../sessions/turn/continuations.ts';
 import { joinTexts } from '../../run/results/verdicts.ts';
 import type { Exchange } from '../decode/exchange.ts';
-import { continueWithMessages } from '../turn/messages.ts';
+import { fitVerdict } from '../reply/fit-verdict.ts';
+import { endTurn } from '../turn/end-turn.ts';
+import { releaseAtStop } from '../turn/held-context.ts';
+import { continueWithMessages, rememberAddress } from '../turn/messages.ts';
+import { collectChanges } from '../turn/track-changes.ts';
+import { type Branch, runMatchingHooks } from './branch.ts';
 
-/** A deny on a stop continues the turn, but not for ever: some providers have no cap, and others' is easily reset. */
-export function capContinuations(verdict: Verdict, exchange: Exchange): Verdict {
+export const stop: Branch = {
+  begin: rememberAddress,
+  detach: endTurn,
+  async run(exchange, timing) {
+    const changes = collectChanges(exchange);
+    const run = await runMatchingHooks(exchange, timing, changes);
+    changes.recordResults(run.results, false);
+    return run;
+  },
+  async decide(exchange, timing) {
+    const { call, session, store } = exchange;
+    if (!call.subagent) await awaitLateHooks(exchange, timing.deadline);
+    const changes = collectChanges(exchange);
+    const run = await runMatchingHooks(exchange, timing, changes);
+    const gated = continueOrEnd(exchange, fitVerdict(exchange, run.results));
+    const verdict = call.subagent ? gated : releaseAtStop(exchange, gated);
+    const hasEnded = verdict.decision !== 'deny' && !call.subagent;
+    changes.recordResults(run.results, hasEnded);
+    if (hasEnded) store.attempt((transaction) => commitLeases(transaction, session));
+    return { ...run, verdict };
+  },
+};
+
+/** Waits for the hook calls that the provider itself did not wait for. Half of the time is kept for the stop's own hooks. */
+async function awaitLateHooks({ provider }: Exchange, deadline: number): Promise<void> {
+  const agent = provider.awaitLateHooks && findAgentProcess();
+  if (agent) await provider.awaitLateHooks?.(agent, (Date.now() + deadline) / 2);
+}
+
+/**
+ * Continues the turn for a deny or for waiting messages, and otherwise ends it. Denies are counted, and past a limit
+ * the turn ends anyway: some providers have no such limit, and others' is easily reset.
+ */
+function continueOrEnd(exchange: Exchange, verdict: Verdict): Verdict {
   const { call, session, store } = exchange;
   const wantsMore = verdict.decision === 'deny';
   const gate = store.attempt((transaction) => {
     const continues = wantsMore && claimContinuation(transaction, session, call.subagent?.id);
-    if (!continues && call.subagent) recordSubagentEnd(transaction, session, call.subagent.id, 'completed');
     const withMessages = continueWithMessages(transaction, exchange, continues ? verdict.reason : undefined);
-    if (!continues && !withMessages && !call.subagent) closeTurn(transaction, session);
+    if (!continues && !withMessages) endTurn(transaction, exchange);
     return { continues, withMessages };
   });
   if (gate?.withMessages) return { ...verdict, ...gate.withMessages };

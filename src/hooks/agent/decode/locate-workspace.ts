@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { isInstalled } from '../../../config/approvals.ts';
 import { enclosingWorkspaces, findWorktree, type Workspace, workspaceAt } from '../../../git/workspace.ts';
+import { debugError } from '../../../system/debug.ts';
 import { resolveRealPath } from '../../../system/files.ts';
 
 export interface Whereabouts {
@@ -25,8 +26,9 @@ export function locateWorkspace({ cwd, path, sessionDirectory }: Whereabouts): W
 export function findInstalled(start: string): Workspace | undefined {
   try {
     return enclosingWorkspaces(start).find(isInstalled);
-  } catch {
+  } catch (error) {
     // The model chose the path: it may be too long, unreadable or a loop of links.
+    debugError('looking for an installed workspace', error);
     return undefined;
   }
 }

@@ -2,6 +2,7 @@ import type { Provider, ProviderCall } from '../../../providers/provider.ts';
 import { findCaller } from '../../../providers/table.ts';
 import { sessionKey } from '../../../sessions/session.ts';
 import { createOptionalStore } from '../../../store/optional-store.ts';
+import { debug } from '../../../system/debug.ts';
 import { describeError } from '../../../system/errors.ts';
 import type { BoundedInput } from '../../../system/stdio.ts';
 import { loadConfigInForce } from '../../match/load-config.ts';
@@ -33,6 +34,7 @@ export function decodeInput({ provider: owner, native }: Invocation, input: Boun
   );
 }
 
+/** Finds the workspace and the config that a decoded payload belongs to. */
 export function openExchange({ provider, payload, call }: DecodedPayload, loaded?: LoadedAhead): Exchange {
   const startedAt = Date.now();
   const [cwd, path] = [call.cwd, call.paths[0]];
@@ -40,6 +42,7 @@ export function openExchange({ provider, payload, call }: DecodedPayload, loaded
     loaded?.cwd === cwd && path === undefined
       ? loaded.workspace
       : locateWorkspace({ cwd, path, sessionDirectory: provider.sessionDirectory() });
+  debug(`event ${provider.name}:${call.native}${call.tool ? ` on ${call.tool.name}` : ''}, in ${workspace.root}`);
   const config = loaded?.workspace.root === workspace.root ? loaded.config : loadConfigInForce(workspace);
   return {
     provider,

@@ -1,12 +1,13 @@
 import type { Workspace } from '../../../git/workspace.ts';
+import { isBeforeTool } from '../../../protocol/event-names.ts';
 import { isInside } from '../../../system/paths.ts';
 import { loadConfigInForce } from '../../match/load-config.ts';
 import { dropSwitchedOff } from '../../match/switches.ts';
 import type { Exchange } from './exchange.ts';
 import { locateWorkspace } from './locate-workspace.ts';
 
-/** A call as each workspace with a say in it sees it. One patch can span repositories, and each judges its own files. */
-export function splitByWorkspace(exchange: Exchange): [Exchange, ...Exchange[]] {
+/** Splits a tool call into one exchange per workspace. One patch can span repositories, and each judges its own files. */
+export function splitByWorkspace(exchange: Exchange): Exchange[] {
   const { provider, call, workspace } = exchange;
   if (call.paths.length < 2) return [exchange, ...viewFromOuter(exchange)];
   const sessionDirectory = provider.sessionDirectory();
@@ -16,14 +17,17 @@ export function splitByWorkspace(exchange: Exchange): [Exchange, ...Exchange[]] 
     if (!shares.has(owner.root)) shares.set(owner.root, { ...viewFrom(owner, exchange), call: { ...call, paths: [] } });
     shares.get(owner.root)?.call.paths.push(path);
   }
-  const [own = exchange, ...others] = shares.values();
-  return [own, ...others, ...[own, ...others].flatMap(viewFromOuter)];
+  const owners = [...shares.values()];
+  return [...owners, ...owners.flatMap(viewFromOuter)];
 }
 
-/** Installing hooks in a submodule or a nested clone must not take away the guards of the session's repository. */
+/**
+ * Adds the session's own repository when the call is about a submodule or a nested clone. Installing hooks in one of
+ * those must not take away the outer guards.
+ */
 function viewFromOuter(exchange: Exchange): Exchange[] {
   const { provider, event, workspace } = exchange;
-  if (event.event !== 'pre-tool' && event.event !== 'permission') return [];
+  if (!isBeforeTool(event.event)) return [];
   const sessionDirectory = provider.sessionDirectory();
   if (isInside(workspace.root, sessionDirectory)) return [];
   const outer = locateWorkspace({ cwd: sessionDirectory, path: undefined, sessionDirectory });

@@ -13,7 +13,7 @@ export interface CoveredEvent {
   name: GitEventName;
   workspace: Workspace;
   hooks: ConfiguredHook[];
-  concurrency: number;
+  background: EventRequest['background'];
 }
 
 const reportCharacters = 8000;
@@ -24,13 +24,14 @@ export function findCoveredEvent(exchange: Exchange, name: GitEventName, directo
   if (!workspace) return undefined;
   const config = workspace.root === exchange.workspace.root ? exchange.config : loadConfigInForce(workspace);
   const hooks = dropSwitchedOff(config.hooks, workspace).filter(({ on }) => on.includes(name));
-  return hooks.length > 0 ? { name, workspace, hooks, concurrency: readConcurrency(config) } : undefined;
+  if (hooks.length === 0) return undefined;
+  return { name, workspace, hooks, background: { mode: 'detach', concurrency: readConcurrency(config) } };
 }
 
-/** Returns what git's hook would have printed, if a hook failed. */
+/** Runs the event's hooks. If one failed, returns what git's hook would have printed. */
 export async function fireForAgent(
   covered: CoveredEvent,
-  details: Pick<EventRequest, 'args' | 'stdin' | 'commit' | 'branch' | 'listChanges' | 'deadline'>,
+  details: Pick<EventRequest, 'args' | 'stdin' | 'commit' | 'branch' | 'content' | 'deadline'>,
 ): Promise<string | undefined> {
   let report = '';
   const write = (text: string): void => {

@@ -53,7 +53,7 @@ async function guardCommit(
   }
   const { root, gitDirectory } = covered.workspace;
   if (gitDirectory) await recoverAndTell({ root, gitDirectory });
-  return fireForAgent(covered, { listChanges: undefined, deadline });
+  return fireForAgent(covered, { content: { mode: 'staged' }, deadline });
 }
 
 async function guardPush(
@@ -73,12 +73,15 @@ async function guardPush(
     stdin,
     commit: refs[0]?.localId,
     branch: /^refs\/heads\/(.+)/.exec(refs[0]?.localRef ?? '')?.[1],
-    listChanges: () => listPushedChanges(root, refs, remote === url ? undefined : remote),
+    content: {
+      mode: 'worktree',
+      listChanges: () => listPushedChanges(root, refs, remote === url ? undefined : remote),
+    },
     deadline,
   });
 }
 
-/** A new branch at HEAD changes neither the index nor the commits. */
+/** Whether one of these subcommands is among them. Making a branch at HEAD does not count: it changes no content. */
 function includesAny(commands: readonly GitCommand[], subcommands: string): boolean {
   const onlyBranches = (command: GitCommand): boolean =>
     ['checkout', 'switch'].includes(command.subcommand) &&

@@ -1,4 +1,4 @@
-// HEAD's reflog tells a commit from a checkout or a pull, whatever program made it.
+// Finds the commits that a shell command made, in HEAD's reflog, which tells a commit from a checkout or a pull.
 import { changesOfHead, keepFilesOnDisk } from '../../../git/changes/changes.ts';
 import { tryGit } from '../../../git/run-git.ts';
 import { ownTextPrefix } from '../../../sessions/lifecycle.ts';
@@ -29,7 +29,7 @@ export async function reportNewCommits(
     const { root } = covered.workspace;
     for (const commit of takeNewCommits(exchange, root)) {
       const listChanges = () => keepFilesOnDisk(root, changesOfHead(root, commit));
-      const failure = await fireForAgent(covered, { commit, listChanges, deadline });
+      const failure = await fireForAgent(covered, { commit, content: { mode: 'worktree', listChanges }, deadline });
       failures.push(failure && `${ownTextPrefix} ${failure}`);
     }
   }
@@ -41,7 +41,7 @@ function listCovered(exchange: Exchange, directories: readonly string[]): Covere
   return [...new Map(all.map((covered) => [covered.workspace.root, covered])).values()];
 }
 
-/** Oldest first. The mark moves in the same transaction, so that two commands that end together share no commit. */
+/** Lists the commits since the mark, oldest first. It moves the mark too, so two commands that end together share none. */
 function takeNewCommits({ store, session }: Exchange, root: string): string[] {
   const entries = readReflog(root, reflogEntries);
   const mark = store.attempt((transaction) => {

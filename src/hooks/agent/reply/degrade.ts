@@ -1,3 +1,4 @@
+import { isAfterTool, isBeforeTool } from '../../../protocol/event-names.ts';
 import type { Verdict } from '../../../protocol/verdict.ts';
 import type { Effect, Provider } from '../../../providers/provider.ts';
 import { ownTextPrefix } from '../../../sessions/lifecycle.ts';
@@ -27,7 +28,7 @@ export function degradeVerdict(wanted: Verdict, provider: Provider, native: stri
 
   if (verdict.decision === 'allow' && !can('allow')) {
     Object.assign(verdict, { decision: undefined, reason: undefined });
-    if (event === 'pre-tool' || event === 'permission') notice('take "allow"', 'its own permission rules apply');
+    if (isBeforeTool(event)) notice('take "allow"', 'its own permission rules apply');
   }
   if (verdict.decision === 'ask' && !(can('ask') && canAsk)) {
     deny(`This needs the person's approval, and ${provider.title} cannot ask for it here. Ask them yourself.`);
@@ -35,7 +36,7 @@ export function degradeVerdict(wanted: Verdict, provider: Provider, native: stri
   }
   if (verdict.input !== undefined && !can('input') && verdict.decision !== 'deny') {
     // The original must not run in place of its replacement.
-    const beforeTool = event === 'pre-tool' || event === 'permission';
+    const beforeTool = isBeforeTool(event);
     if (beforeTool) deny(`${ownTextPrefix} Call the tool again with this input: ${JSON.stringify(verdict.input)}`);
     notice(
       "replace a tool's input",
@@ -50,7 +51,7 @@ export function degradeVerdict(wanted: Verdict, provider: Provider, native: stri
   }
   if (verdict.decision === 'deny' && !can('deny')) {
     // After a tool, a failure is feedback to the model, and context is exactly that.
-    const isFeedback = (event === 'post-tool' || event === 'tool-error') && can('context');
+    const isFeedback = isAfterTool(event) && can('context');
     if (!isFeedback) notice('be stopped', `the reason goes to ${can('context') ? 'the model' : 'you'} instead`);
     Object.assign(verdict, {
       decision: undefined,

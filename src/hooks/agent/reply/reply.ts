@@ -26,10 +26,11 @@ export interface LoadedAhead {
 export interface Reply {
   stdout: string;
   stderr: string;
+  /** To be called once stdout has reached the provider. */
   onWritten?(): void;
 }
 
-/** A message that the provider would not show on this event goes to stderr, which it keeps in its own logs. */
+/** Encodes a verdict for the provider. A message that it would not show on this event goes to stderr, for its own logs. */
 export function renderReply(
   provider: Provider,
   verdict: Verdict,
@@ -43,7 +44,7 @@ export function renderReply(
   return { stdout: stdout && `${stdout}\n`, stderr: !showsMessage && verdict.message ? `${verdict.message}\n` : '' };
 }
 
-/** Half an emoji, as `slice` leaves, is written as an escape that strict JSON parsers refuse, deny and all. */
+/** Replaces half emojis, which `slice` can leave. Strict JSON parsers refuse a whole reply over one, deny and all. */
 function mendTexts(verdict: Verdict): Verdict {
   return JSON.parse(JSON.stringify(verdict, (_, value) => (typeof value === 'string' ? value.toWellFormed() : value)));
 }

@@ -1,9 +1,9 @@
+import { isStop } from '../../../protocol/event-names.ts';
 import type { Verdict } from '../../../protocol/verdict.ts';
 import { ownTextPrefix } from '../../../sessions/lifecycle.ts';
 import { shorten } from '../../../system/text.ts';
 import type { HookResult } from '../../run/context.ts';
 import { joinTexts } from '../../run/results/verdicts.ts';
-import { isStopEvent } from '../turn/track-changes.ts';
 
 // Providers replace a text over 10,000 characters with the path of a file.
 const reasonCharacters = 8000;
@@ -16,11 +16,10 @@ export function resultToVerdict(result: HookResult, event: string, continued = f
   const label = `${ownTextPrefix} ${hook.name}`;
   if (status === 'crashed' || status === 'cancelled') {
     const account = joinTexts([`${label} gave no answer (${cause}).`, shorten(text, crashOutputCharacters)], '\n');
-    const isStop = isStopEvent(event);
     // The model can install dependencies. At a stop only a continuation reaches it, and it gets one.
-    const continues = lacksDependencies && isStop && !continued && hook.onError !== 'allow';
+    const continues = lacksDependencies && isStop(event) && !continued && hook.onError !== 'allow';
     if (continues || hook.onError === 'block') return { decision: 'deny', reason: account, message: account };
-    return { message: account, ...(lacksDependencies && !isStop && { context: account }) };
+    return { message: account, ...(lacksDependencies && !isStop(event) && { context: account }) };
   }
   if (status === 'failed') {
     const failure = joinTexts(

@@ -1,15 +1,16 @@
 import type { Workspace } from '../../../git/workspace.ts';
-import { shorthands } from '../../../protocol/event-names.ts';
+import { isBeforeTool, shorthands } from '../../../protocol/event-names.ts';
 import type { ProviderCall } from '../../../providers/provider.ts';
 import { ownTextPrefix } from '../../../sessions/lifecycle.ts';
 import { recordFiring } from '../../../store/firings.ts';
 import { createOptionalStore } from '../../../store/optional-store.ts';
+import { debugError } from '../../../system/debug.ts';
 import { loadConfigInForce } from '../../match/load-config.ts';
 import { dropSwitchedOff } from '../../match/switches.ts';
 import { locateWorkspace } from '../decode/locate-workspace.ts';
 import { type Invocation, type Reply, renderReply } from './reply.ts';
 
-/** For a call that no hook could see. It counts as a crash of each hook on that event, so `onError` decides. */
+/** Answers a call that failed before any hook could see it. That counts as a crash of each hook on that event, so `onError` decides. */
 export function answerUnhandled(invocation: Invocation, cause: string, call: ProviderCall | undefined): Reply {
   const { provider } = invocation;
   const native = call?.native ?? invocation.native;
@@ -33,8 +34,9 @@ export function answerUnhandled(invocation: Invocation, cause: string, call: Pro
     createOptionalStore().attempt((store) =>
       recordFiring(store, { ...firing, decision: blocks ? 'deny' : undefined, notes: [problem] }),
     );
-  } catch {
+  } catch (error) {
     // What failed the call may fail this too, and the reply matters more.
+    debugError('recording a failed call', error);
   }
   const reply = renderReply(
     provider,
@@ -45,10 +47,10 @@ export function answerUnhandled(invocation: Invocation, cause: string, call: Pro
   return { stdout: reply.stdout, stderr: `${message}\n` };
 }
 
-/** Only before an action: a stop that blocked here could not be counted, and would never end. */
+/** Whether a hook with `onError: block` is on this event. A stop never blocks here: uncounted, it would never end. */
 function hasBlockingHook({ provider }: Invocation, native: string, workspace: Workspace): boolean {
   const event = provider.events[native]?.event;
-  if (event !== 'pre-tool' && event !== 'permission' && event !== 'prompt') return false;
+  if (!event || !(isBeforeTool(event) || event === 'prompt')) return false;
   const isThisEvent = (name: string): boolean =>
     name === event || name === `${provider.name}:${native}` || (shorthands.get(name)?.events.includes(event) ?? false);
   const hooks = dropSwitchedOff(loadConfigInForce(workspace).hooks, workspace);

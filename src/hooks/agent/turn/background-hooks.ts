@@ -1,7 +1,7 @@
-// Nothing here may fail an agent's call, so each problem becomes a notice for the person.
+// Starts the jobs of background hooks on an agent's event. Each problem becomes a notice, so that the call still succeeds.
 import { readConcurrency } from '../../../config/config.ts';
 import { repositoryProvider, sessionKey } from '../../../sessions/session.ts';
-import { readLatestChange } from '../../../sessions/turn/changed-files.ts';
+import { debugError } from '../../../system/debug.ts';
 import { describeError } from '../../../system/errors.ts';
 import { takeDeferredJobs } from '../../background/deferred-jobs.ts';
 import type { HookJob, HookJobOrigin } from '../../background/hook-job.ts';
@@ -13,16 +13,15 @@ import type { Exchange } from '../decode/exchange.ts';
 export function startBackgroundHooks(
   selections: readonly Selection[],
   exchange: Exchange,
-  isStop: boolean,
+  covers?: HookJob['covers'],
 ): LoggedHook[] {
-  const { event, workspace, session, store } = exchange;
+  const { event, workspace, session } = exchange;
   if (selections.length === 0) return [];
-  const sequence = isStop ? store.attempt(readLatestChange) : undefined;
-  const covers = sequence === undefined ? undefined : { session, root: workspace.root, sequence };
   try {
     const context = pinContext({ event, workspace }, selections);
     return selections.map((selection) => start({ selection, context, covers }, exchange, { session }));
   } catch (error) {
+    debugError('starting background hooks', error);
     exchange.notices.push(`no background hook could start: ${describeError(error)}`);
     return [];
   }
@@ -37,6 +36,7 @@ export function startDeferredJobs(exchange: Exchange): void {
       start(hookJob, exchange, { session, target: exchange.session });
     }
   } catch (error) {
+    debugError('starting deferred jobs', error);
     exchange.notices.push(`a git hook's background job could not start: ${describeError(error)}`);
   }
 }
@@ -48,6 +48,7 @@ function start(hookJob: HookJob, exchange: Exchange, owner: Pick<HookJobOrigin, 
     const origin = { ...owner, env: process.env, concurrency: readConcurrency(exchange.config) };
     return { hook, status: startHookJob(hookJob, origin), durationMs: 0 };
   } catch (error) {
+    debugError(`starting ${hook.name}`, error);
     exchange.notices.push(`${hook.name} could not start in the background: ${describeError(error)}`);
     return { hook, status: 'not started', durationMs: 0 };
   }

@@ -1,53 +1,54 @@
 // Messages ride on the replies of synchronous hooks: claim, write the reply, and only then mark them sent.
 
 import type { Verdict } from '../../../protocol/verdict.ts';
-import { claimForReply, confirmHandOff, listWaiting } from '../../../relay/drain.ts';
+import { claimForReply, listWaiting } from '../../../relay/drain.ts';
 import type { Message } from '../../../relay/message.ts';
 import { resolveClaim } from '../../../relay/outbox.ts';
 import { isAddressedTo } from '../../../relay/ownership.ts';
-import { countWakeUp, readTarget, recordAddress, resetWakeUps, wakeLimit } from '../../../relay/targets.ts';
-import { closeTurn, isPersonsPrompt, ownTextPrefix } from '../../../sessions/lifecycle.ts';
+import { countWakeUp, readTarget, recordAddress, wakeLimit } from '../../../relay/targets.ts';
+import { ownTextPrefix } from '../../../sessions/lifecycle.ts';
 import { readSession } from '../../../sessions/session.ts';
 import type { Store } from '../../../store/store.ts';
 import { readProcess } from '../../../system/process/processes.ts';
 import { joinTexts } from '../../run/results/verdicts.ts';
 import type { Exchange } from '../decode/exchange.ts';
-import { mayBeSubagentsStop } from './hidden-subagents.ts';
+import { mayBeSubagentsStop } from './end-turn.ts';
 
-/** Part of a session's bookkeeping: how to reach it, and what its prompt says about our messages. */
-export function trackRelay(store: Store, { provider, call, event, session }: Exchange): void {
-  if (call.subagent || !['session-start', 'prompt', 'stop'].includes(event.event)) return;
-  const address = provider.relay?.readAddress?.(event.raw);
-  if (address) recordAddress(store, session, address, event.event === 'session-start');
-  if (event.event !== 'prompt') return;
-  if (isPersonsPrompt(call)) resetWakeUps(store, session);
-  else confirmHandOff(store, session, call.prompt ?? '');
+/** Remembers where the relay can reach this session, if the payload says. */
+export function rememberAddress(store: Store, { provider, call, event, session }: Exchange, isStart = false): void {
+  const address = call.subagent ? undefined : provider.relay?.readAddress?.(event.raw);
+  if (address) recordAddress(store, session, address, isStart);
 }
 
-/** Adds waiting messages to the context of a session start, a prompt or the end of a tool call. */
-export function addMessages(exchange: Exchange, verdict: Verdict): Verdict {
-  const { provider, call, event, session, workspace } = exchange;
-  const opensTurn = event.event === 'session-start' || event.event === 'prompt';
-  if (call.subagent || !(opensTurn || event.event === 'post-tool' || event.event === 'tool-error')) return verdict;
-  if (event.event === 'prompt' && verdict.decision === 'deny') {
-    // A refused prompt takes its context with it, and no stop follows to show that the session is idle.
-    exchange.store.attempt((store) => closeTurn(store, session));
-    return verdict;
-  }
-  if (!provider.events[call.native]?.honours.includes('context')) return verdict;
+/** Adds the session's waiting messages to a verdict's context. */
+export function addOwnMessages(exchange: Exchange, verdict: Verdict): Verdict {
+  return addMessages(exchange, verdict, (store) => listWaiting(store, exchange.session));
+}
+
+/** Adds the session's messages, and those that wait for anyone in its worktree, which only the start of a turn takes. */
+export function addAllMessages(exchange: Exchange, verdict: Verdict): Verdict {
+  const { session, workspace } = exchange;
+  return addMessages(exchange, verdict, (store) => {
+    const waiting = listWaiting(store, session, workspace.root);
+    if (waiting.length === 0 || !isUnattended(store, exchange)) return waiting;
+    return waiting.filter((message) => isAddressedTo(message, session));
+  });
+}
+
+function addMessages(exchange: Exchange, verdict: Verdict, list: (store: Store) => Message[]): Verdict {
+  const { provider, call } = exchange;
+  if (call.subagent || !provider.events[call.native]?.honours.includes('context')) return verdict;
   const context = exchange.store.attempt((store) => {
-    let waiting = listWaiting(store, session, opensTurn ? workspace.root : undefined);
-    if (opensTurn && waiting.length > 0 && isUnattended(store, exchange)) {
-      waiting = waiting.filter((message) => isAddressedTo(message, session));
-    }
+    const waiting = list(store);
     return waiting.length === 0 ? undefined : appendMessages(store, exchange, waiting, verdict.context);
   });
   return context ? { ...verdict, context } : verdict;
 }
 
 /**
- * For a stop, in the transaction that would close the turn. So a sender either finds the turn open and leaves its
- * message where this sees it, or finds it closed and wakes the session. Returns the verdict to go on with, if any.
+ * Gives the verdict that continues a turn with its waiting messages, if there are any. Call it in the transaction that
+ * would end the turn: a sender then either finds the turn open and leaves its message here, or finds it ended and
+ * wakes the session.
  */
 export function continueWithMessages(
   store: Store,
@@ -84,9 +85,9 @@ function appendMessages(store: Store, exchange: Exchange, waiting: Message[], te
   return joinTexts([text, drained.text]);
 }
 
-/** A result that belongs to no session should reach a person, not a script or a dispatched agent. */
+/** True for a script or a dispatched agent. A result that belongs to no session should reach a person instead. */
 function isUnattended(store: Store, { provider, session }: Exchange): boolean {
   if (process.env.AGENTHOOKS_DEPTH) return true;
-  const exchange = readProcess(readSession(store, session)?.pid ?? 0);
-  return (exchange && provider.relay?.isHeadless?.(exchange)) ?? false;
+  const agent = readProcess(readSession(store, session)?.pid ?? 0);
+  return (agent && provider.relay?.isHeadless?.(agent)) ?? false;
 }

@@ -1,7 +1,7 @@
 // Gives stop hooks the files that the session changed, by comparing the worktree with how it was when the turn began.
 import { type ConfiguredHook, hookKey } from '../../../config/config.ts';
 import { listChangedSince, takeSnapshot, type WorktreeSnapshot } from '../../../git/changes/snapshot.ts';
-import { isPersonsPrompt } from '../../../sessions/lifecycle.ts';
+import { isStop } from '../../../protocol/event-names.ts';
 import {
   listChangesSincePass,
   readBaseline,
@@ -13,41 +13,49 @@ import {
   settleBaseline,
   writeBaseline,
 } from '../../../sessions/turn/changed-files.ts';
+import { debugError } from '../../../system/debug.ts';
 import { describeError } from '../../../system/errors.ts';
+import type { HookJob } from '../../background/hook-job.ts';
 import type { FileSet } from '../../match/select-hooks.ts';
+import { listToolFiles, splitByExistence } from '../../match/tool-files.ts';
 import type { HookResult } from '../../run/context.ts';
-import { listToolFiles, splitByExistence } from '../decode/create-event.ts';
 import type { Exchange } from '../decode/exchange.ts';
 
 export interface SessionChanges {
+  /** What a background hook has checked, if it passes. */
+  covers: HookJob['covers'];
+  /** The files that have changed since this hook last passed. */
   listFiles(hook: ConfiguredHook): FileSet;
   recordResults(results: readonly HookResult[], turnEnded: boolean): void;
 }
 
-export function isStopEvent(name: string): boolean {
-  return name === 'stop' || name === 'subagent-stop';
+interface BaselineRequest {
+  /** The person has just spoken. What they changed since the last turn ended is not the session's doing. */
+  startsTurn?: boolean;
+  /** The call has already changed the files that it names. */
+  hasEdited?: boolean;
 }
 
-/** For every event but a stop. What the person changed between two turns is not the session's doing. */
-export function watchForChanges(exchange: Exchange): void {
+/** Makes sure that a baseline exists for the next stop to compare the worktree with. */
+export function keepBaseline(exchange: Exchange, { startsTurn, hasEdited }: BaselineRequest): void {
   const { event, call, store } = exchange;
-  if (!(event.event === 'prompt' || event.tool) || !hasStopHooks(exchange)) return;
+  if (!hasStopHooks(exchange)) return;
   const place = placeOf(exchange);
   const state = store.attempt((transaction) => readBaselineState(transaction, place));
-  const startsAfresh = state === 'settled' && event.event === 'prompt' && isPersonsPrompt(call);
+  const startsAfresh = state === 'settled' && startsTurn;
   const snapshot = state === 'missing' || startsAfresh ? trySnapshot(exchange) : undefined;
   store.attempt((transaction) => {
     if (snapshot) writeBaseline(transaction, place, snapshot);
     else if (state === 'settled') settleBaseline(transaction, place, false);
     // No baseline shows an edit that came before it, and a folder without git never has one.
-    if (state === 'missing' && event.event === 'post-tool' && event.tool?.class === 'edit') {
+    if (state === 'missing' && hasEdited) {
       const { files, deleted } = listToolFiles(call, event);
       recordChanges(transaction, place, [...files, ...deleted]);
     }
   });
 }
 
-/** For a stop. Without a baseline or a store, all that is uncommitted counts as changed. */
+/** Finds what has changed since the baseline. Without a baseline or a store, that is all that is uncommitted. */
 export function collectChanges(exchange: Exchange): SessionChanges {
   const { store, workspace } = exchange;
   const place = placeOf(exchange);
@@ -62,6 +70,7 @@ export function collectChanges(exchange: Exchange): SessionChanges {
     return readLatestChange(transaction);
   });
   return {
+    covers: sequence === undefined ? undefined : { ...place, sequence },
     listFiles(hook) {
       const paths = store.attempt((transaction) => listChangesSincePass(transaction, place, hookKey(hook)));
       return splitByExistence(workspace.root, paths ?? changed);
@@ -81,8 +90,8 @@ export function collectChanges(exchange: Exchange): SessionChanges {
 }
 
 function hasStopHooks({ hooks, provider }: Exchange): boolean {
-  const isNativeStop = (name: string): boolean => isStopEvent(provider.events[name.split(':')[1] ?? '']?.event ?? '');
-  return hooks.some(({ on }) => on.some((name) => isStopEvent(name) || isNativeStop(name)));
+  const isNativeStop = (name: string): boolean => isStop(provider.events[name.split(':')[1] ?? '']?.event);
+  return hooks.some(({ on }) => on.some((name) => isStop(name) || isNativeStop(name)));
 }
 
 function placeOf({ session, workspace }: Exchange): SessionPlace {
@@ -102,6 +111,7 @@ function unlessItFails<Value>({ notices }: Exchange, read: () => Value): Value |
   try {
     return read();
   } catch (error) {
+    debugError('comparing the worktree', error);
     notices.push(`stop hooks cannot tell which files changed: ${describeError(error)}`);
     return undefined;
   }

@@ -7,7 +7,7 @@ export interface ExpandedScript {
   variables: Map<string, string>;
 }
 
-/** No value ever enters the script: `{files}` becomes the shell's arguments, and the others become variables. */
+/** Turns `{files}` into the shell's arguments, and other placeholders into variables, so no value enters the script. */
 export function expandPlaceholders(source: string): ExpandedScript {
   const variables = new Map<string, string>();
   let script = '';
@@ -21,7 +21,7 @@ export function expandPlaceholders(source: string): ExpandedScript {
   return { script: script + source.slice(copied), variables };
 }
 
-/** Tools such as npm join their arguments into one, and Linux allows one argument 128 KiB. */
+/** Splits files into lists that each fit in one argument: npm joins its arguments, and Linux allows one 128 KiB. */
 export function splitIntoBatches(files: readonly string[]): string[][] {
   const batchBytes = limit('batchBytes', 96 * KiB);
   const batches: string[][] = [];

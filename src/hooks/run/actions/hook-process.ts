@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { ConfiguredHook } from '../../../config/config.ts';
+import { debugError } from '../../../system/debug.ts';
 import { limit, MiB } from '../../../system/limits.ts';
 import { createOutputBuffer } from '../../../system/process/output-buffer.ts';
 import { reservePipes } from '../../../system/process/output-pipe.ts';
@@ -25,18 +26,19 @@ export interface HookProcess {
 
 export type StartHookProcess = (request: HookProcess) => Promise<ActionResult & { verdictText: string }>;
 
-/** Saves a process for each hook but the first. */
+/** Makes the output pipes of all these hooks at once, which takes one `mkfifo` instead of one each. */
 export function reserveHookPipes(selections: readonly Selection[], others = 0): void {
   const commands = selections.filter(({ hook }) => hook.run !== undefined && !hook.cache);
   try {
     // macOS allows a process 256 descriptors by default.
     reservePipes(Math.min(commands.flatMap(({ targets }) => targets).length, 32) + others);
-  } catch {
+  } catch (error) {
     // Each hook meets the same fault, and reports it as its own.
+    debugError('making pipes ahead', error);
   }
 }
 
-/** Starts the hook's clock. All the processes of one hook share its timeout. */
+/** Gives the function that starts one hook's processes. They share its timeout, which counts from now. */
 export function createHookRunner(hook: ConfiguredHook, context: RunContext): StartHookProcess {
   const startedAt = Date.now();
   const unlimited = Number.POSITIVE_INFINITY;

@@ -1,13 +1,15 @@
 import { resolve } from 'node:path';
 import type { ConfiguredHook } from '../../../config/config.ts';
-import { moduleHostMode } from '../../../modes/module-host.ts';
 import { userConfigDirectory } from '../../../system/paths.ts';
 import type { Selection } from '../../match/select-hooks.ts';
 import type { ActionResult, RunContext } from '../context.ts';
 import { applyVerdictText, runInTargets } from '../results/combine-results.ts';
 import { createHookRunner } from './hook-process.ts';
 
-/** A module runs in a process of its own, so that it cannot print into the reply, exit for us or outlast its timeout. */
+/** The first argument of the process that hosts a module. */
+export const moduleHostMode = '__module';
+
+/** Runs a module in a process of its own, so that it cannot print into the reply, exit for us or outlast its timeout. */
 export async function runModule(path: string, selection: Selection, context: RunContext): Promise<ActionResult> {
   const { hook, files } = selection;
   const start = createHookRunner(hook, context);

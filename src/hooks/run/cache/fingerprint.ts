@@ -1,6 +1,7 @@
 import { type BigIntStats, closeSync, lstatSync, openSync, readlinkSync, readSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { listWorktree } from '../../../git/changes/list-worktree.ts';
+import { debugError } from '../../../system/debug.ts';
 import { unlessMissing } from '../../../system/files.ts';
 import { limit, MiB } from '../../../system/limits.ts';
 import { filterFiles } from '../../match/match-files.ts';
@@ -15,13 +16,14 @@ export interface Fingerprint {
 }
 
 /**
- * Reads the files from the disk, as the hook will. Git's ids would be those of filtered content, and blind to a file
- * that git was told not to look at. Undefined where some file cannot be vouched for.
+ * Hashes the files that a hook covers, from the disk. Git's ids would be those of filtered content, and blind to a
+ * file that git was told not to look at. Undefined where some file cannot be vouched for.
  */
 export async function takeFingerprint(selection: Selection, context: RunContext): Promise<Fingerprint | undefined> {
   try {
     return hashFiles(context.workspace.root, await listCoveredFiles(selection, context));
-  } catch {
+  } catch (error) {
+    debugError(`fingerprinting the files of ${selection.hook.name}`, error);
     return undefined;
   }
 }

@@ -52,7 +52,7 @@ export async function runCached(
   return result;
 }
 
-/** A verdict that says anything has to be said again. */
+/** A pass that says nothing. One with a verdict is not cached, since that has to be said again. */
 function isPlainPass({ status, verdict }: ActionResult): boolean {
   return status === 'passed' && Object.values(verdict).every((value) => value === undefined);
 }

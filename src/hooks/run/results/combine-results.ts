@@ -43,7 +43,7 @@ export function combineResults(results: readonly ActionResult[]): ActionResult {
   };
 }
 
-/** For a process that was to write a verdict. A non-zero exit fails whatever it wrote. */
+/** Reads the verdict that a process wrote into its result. A non-zero exit fails, whatever it wrote. */
 export function applyVerdictText({ verdictText, ...result }: ActionResult & { verdictText: string }): ActionResult {
   if (result.status === 'crashed' || result.status === 'cancelled') return result;
   try {

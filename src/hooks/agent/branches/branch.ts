@@ -1,0 +1,83 @@
+import type { ConfiguredHook } from '../../../config/config.ts';
+import type { Verdict } from '../../../protocol/verdict.ts';
+import type { Store } from '../../../store/store.ts';
+import { whileInterruptible } from '../../../system/process/interruption.ts';
+import type { HookJob } from '../../background/hook-job.ts';
+import { traceMisses } from '../../match/explain-hooks.ts';
+import { type FileSet, isBackgroundHook, selectHooks } from '../../match/select-hooks.ts';
+import { listToolFiles } from '../../match/tool-files.ts';
+import type { LoggedHook } from '../../report/firing-record.ts';
+import type { HookResult, RunContext } from '../../run/context.ts';
+import { runHooks } from '../../run/run-hooks.ts';
+import type { Exchange } from '../decode/exchange.ts';
+import { fitVerdict } from '../reply/fit-verdict.ts';
+import { startBackgroundHooks } from '../turn/background-hooks.ts';
+
+/** All that is particular to one kind of event. The members are in the order of their use. */
+export interface Branch {
+  /** True when the provider has fired the event again for nothing new. Asked only where its table says `repeats`. */
+  isRepeat?(store: Store, exchange: Exchange): boolean;
+  /** Bookkeeping before any hook runs, once the session's own record is up to date. */
+  begin?(store: Store, exchange: Exchange): void;
+  /** Under `--async`, the bookkeeping that `decide` would have done and that cannot wait for the worker. */
+  detach?(store: Store, exchange: Exchange): void;
+  /** Under `--async`, whether the worker will look up the agent's MCP servers, and so must be told how it was launched. */
+  needsMcpServers?(exchange: Exchange): boolean;
+  /** Runs the hooks. A worker does only this, since nobody reads its verdict. */
+  run(exchange: Exchange, timing: Timing): Promise<HooksRun>;
+  /** Runs the hooks, and turns their results into a verdict that the provider honours. */
+  decide(exchange: Exchange, timing: Required<Timing>): Promise<Decided>;
+}
+
+export type Timing = Pick<RunContext, 'defaultTimeoutMs' | 'deadline'>;
+
+export interface HooksRun {
+  results: HookResult[];
+  /** The background hooks. */
+  started: LoggedHook[];
+}
+
+export interface Decided extends HooksRun {
+  verdict: Verdict;
+}
+
+interface EventFiles {
+  listFiles(hook: ConfiguredHook): FileSet;
+  covers?: HookJob['covers'];
+}
+
+/** The branch of an event that needs nothing but its hooks. */
+export function plainBranch(run: Branch['run'] = runMatchingHooks): Branch {
+  return {
+    run,
+    async decide(exchange, timing) {
+      const hooksRun = await run(exchange, timing);
+      return { ...hooksRun, verdict: fitVerdict(exchange, hooksRun.results) };
+    },
+  };
+}
+
+/** Runs the hooks that match, then starts those for the background. By default they get the files that the call names. */
+export async function runMatchingHooks(
+  exchange: Exchange,
+  timing: Timing,
+  { listFiles, covers }: EventFiles = namedFiles(exchange),
+): Promise<HooksRun> {
+  const { config, event, hooks, workspace } = exchange;
+  const selections = selectHooks(hooks, event, listFiles);
+  traceMisses(config.hooks, selections, { event, workspace, listFiles });
+  const foreground = selections.filter(({ hook }) => !isBackgroundHook(hook));
+  const run = (signal?: AbortSignal): Promise<HookResult[]> =>
+    runHooks(foreground, { event, workspace, env: process.env, signal, ...timing });
+  // Hooks have process groups of their own, so a provider that stops us would leave them running.
+  const startsProcesses = foreground.some(({ hook }) => (hook.run ?? hook.module) !== undefined);
+  const results = await (startsProcesses ? whileInterruptible(run) : run());
+  // Last, so that they see what the fixers wrote.
+  const background = selections.filter(({ hook }) => isBackgroundHook(hook));
+  return { results, started: startBackgroundHooks(background, exchange, covers) };
+}
+
+function namedFiles({ call, event }: Exchange): EventFiles {
+  let files: FileSet | undefined;
+  return { listFiles: () => (files ??= listToolFiles(call, event)) };
+}

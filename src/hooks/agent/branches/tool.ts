@@ -1,0 +1,44 @@
+// A tool call: guards before it, and fixers, checks and news after it.
+import type { Exchange } from '../decode/exchange.ts';
+import { attributeMcpCall, isWatchedMcpCall } from '../decode/mcp-servers.ts';
+import { splitByWorkspace } from '../decode/split-exchange.ts';
+import { coverGitGates, coverNewCommits } from '../git-cover/cover-git-hooks.ts';
+import { fitVerdict, mergeResults } from '../reply/fit-verdict.ts';
+import { releaseAsContext } from '../turn/held-context.ts';
+import { addOwnMessages } from '../turn/messages.ts';
+import { keepBaseline } from '../turn/track-changes.ts';
+import { type Branch, type HooksRun, plainBranch, runMatchingHooks, type Timing } from './branch.ts';
+
+/** As it stands, this serves a provider's own tool events, which have no common name. */
+export const anyTool: Branch = { ...plainBranch(runToolHooks), needsMcpServers: isWatchedMcpCall };
+
+export const beforeTool: Branch = {
+  ...anyTool,
+  async decide(exchange, timing) {
+    const run = await runToolHooks(exchange, timing);
+    const wanted = await coverGitGates(exchange, mergeResults(exchange, run.results), timing.deadline);
+    return { ...run, verdict: fitVerdict(exchange, run.results, wanted) };
+  },
+};
+
+export const afterTool: Branch = {
+  ...anyTool,
+  async decide(exchange, timing) {
+    const run = await runToolHooks(exchange, timing);
+    const wanted = await coverNewCommits(exchange, mergeResults(exchange, run.results), timing.deadline);
+    const verdict = releaseAsContext(exchange, fitVerdict(exchange, run.results, wanted));
+    return { ...run, verdict: addOwnMessages(exchange, verdict) };
+  },
+};
+
+async function runToolHooks(exchange: Exchange, timing: Timing): Promise<HooksRun> {
+  const { event, tool } = exchange.event;
+  const hasEdited = event === 'post-tool' && tool?.class === 'edit';
+  const runs: HooksRun[] = [];
+  for (const share of splitByWorkspace(exchange)) {
+    await attributeMcpCall(share, timing.deadline ?? Number.POSITIVE_INFINITY);
+    keepBaseline(share, { hasEdited });
+    runs.push(await runMatchingHooks(share, timing));
+  }
+  return { results: runs.flatMap(({ results }) => results), started: runs.flatMap(({ started }) => started) };
+}
