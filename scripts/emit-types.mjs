@@ -3,8 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 
 export function emitTypes() {
-  const [compiler, project] = ['../node_modules/typescript/bin/tsc', '../tsconfig.types.json'].map((path) =>
-    fileURLToPath(new URL(path, import.meta.url)),
-  );
+  const compiler = fileURLToPath(new URL('../node_modules/typescript/bin/tsc', import.meta.url));
+  const project = fileURLToPath(new URL('../tsconfig.types.json', import.meta.url));
   execFileSync(process.execPath, [compiler, '-p', project], { stdio: 'inherit' });
 }

@@ -18,6 +18,7 @@ if (process.platform === 'win32') {
   );
 } else await import('../build.mjs');
 
+/** @param {string} reason */
 function fail(reason) {
   console.error(`agenthooks cannot be built: ${reason}`);
   process.exit(1);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { withDispatch } from '../dispatch/support.ts';
+import { readFixture } from '../providers/support.ts';
 import { createAgentSandbox, drivers } from './support/agents.ts';
 import { claude } from './support/drivers/claude.ts';
 import { codex } from './support/drivers/codex.ts';
@@ -151,6 +152,8 @@ test('OpenCode is refused where it would import a plugin of the project', async 
     return stderr;
   };
   expect(await plan(ours, plugin.replaceAll('\n', '\r\n'))).toBe('');
+  for (const name of ['released', 'unformatted'])
+    expect(await plan(ours, readFixture(sandbox, 'earlier-plugins', `${name}.js`))).toBe('');
   for (const [name, content] of [
     [ours, plugin.replace('entries = [\n', '$&  {"native":run()},\n')],
     [ours, `${plugin}run();`],
@@ -160,6 +163,17 @@ test('OpenCode is refused where it would import a plugin of the project', async 
   ]) {
     expect(await plan(name, content)).toMatch(new RegExp(`cannot be made read-only.*${name}`));
   }
+});
+
+test('beside the released plugin, a read-only OpenCode runs, and our guards hold', async () => {
+  const { sandbox, model, install } = await createAgentSandbox(opencode);
+  await install({ guard: { on: 'pre-tool', match: 'secret\\.txt', deny: 'Not that.' } });
+  sandbox.write('.opencode/plugins/agenthooks.js', readFixture(sandbox, 'earlier-plugins', 'released.js'));
+  sandbox.write('secret.txt', 'classified');
+  sandbox.write('open.txt', 'readable-content');
+  model.script([read(sandbox.path('secret.txt')), read(sandbox.path('open.txt'))]);
+  await withDispatch(sandbox).dispatch(['opencode', 'Review.', '--read-only']);
+  expect(['Not that.', 'readable-content', 'classified'].map((text) => model.count(text))).toEqual([1, 1, 0]);
 });
 
 test("a read-only Codex starts no plugin's server, and has apps off", async () => {

@@ -4,6 +4,7 @@ import { parse } from 'jsonc-parser';
 import { displayPath } from '../../system/paths.ts';
 import { type AgentRun, listProjectFolders } from '../contracts/dispatch.ts';
 import { parseSettings, readRegularFile } from '../shared/mcp-files.ts';
+import { isOurPlugin } from './plugin-text.ts';
 
 // Every MCP tool has an underscore in its name.
 const deniedTools = ['edit', 'bash', 'task', 'webfetch', 'websearch', 'codesearch', 'lsp', '*_*'];
@@ -21,12 +22,11 @@ export function listReadOnlyRules({ directory }: AgentRun): Record<string, unkno
   return { ...Object.fromEntries(deniedTools.map((name) => [name, 'deny'])), read };
 }
 
-/** OpenCode imports a project's plugins whatever it is told, even with `--pure`. Ours may stay, if it is as we write it. */
-export function checkNoProjectPlugins({ directory, addGuards }: AgentRun): void {
-  const ours = dropEntries(addGuards());
+/** OpenCode imports a project's plugins whatever it is told, even with `--pure`. So it throws if there is any but ours. */
+export function checkNoProjectPlugins({ directory }: AgentRun): void {
   const files = listProjectFolders(directory)
     .flatMap((cwd) => globSync('.opencode/{plugin,plugins}/{*,.*}.{js,ts}', { cwd }).map((path) => join(cwd, path)))
-    .filter((path) => dropEntries(readRegularFile(path) ?? '') !== ours);
+    .filter((path) => !isOurPlugin(readRegularFile(path) ?? ''));
   const lists = readProjectSettings(directory).filter(
     ({ settings }) => [settings.plugin ?? [], settings.plugins ?? []].flat().length > 0,
   );
@@ -35,17 +35,6 @@ export function checkNoProjectPlugins({ directory, addGuards }: AgentRun): void 
   const remedy = path.endsWith('/agenthooks.js') ? 'Run `agenthooks install` to renew it.' : 'Use another agent.';
   throw new Error(
     `OpenCode cannot be made read-only here: it would run the plugin code that ${displayPath(path)} brings. ${remedy}`,
-  );
-}
-
-/** Our plugin's text without its rows of JSON, which vary with the config and can hold no code. */
-function dropEntries(plugin: string): string {
-  const isRow = (line: string): boolean => /^ {2}\{.*\},$/.test(line) && parseSettings(line.slice(0, -1)) !== undefined;
-  return plugin.replaceAll('\r\n', '\n').replace(/(?<=^const entries = \[\n)(?:.*\n)*?(?=\];)/m, (rows) =>
-    rows
-      .split('\n')
-      .filter((line) => !isRow(line))
-      .join(''),
   );
 }
 

@@ -2,7 +2,8 @@ import { readCommandLine } from '../../system/process/command-line.ts';
 import type { ProviderRelay } from '../contracts/relay.ts';
 import { readStrings } from '../shared/tool-names.ts';
 
-import { placeVariables } from './places.ts';
+/** The variables that say where OpenCode keeps its sessions and settings. */
+const placeVariables = ['HOME', 'XDG_CONFIG_HOME', 'XDG_DATA_HOME', 'OPENCODE_CONFIG', 'OPENCODE_CONFIG_DIR'];
 
 export const relay: ProviderRelay = {
   readAddress(payload) {
@@ -14,5 +15,5 @@ export const relay: ProviderRelay = {
     };
   },
   isHeadless: (agent) => readCommandLine(agent)?.args.includes('run') ?? false,
-  loadTransport: async () => (await import('./transport.ts')).transport,
+  loadTransport: async () => (await import('./transport.ts')).createTransport(placeVariables),
 };

@@ -3,16 +3,18 @@ import { text } from 'node:stream/consumers';
 import type { Errand, Transport } from '../contracts/relay.ts';
 import { handOffToInbox } from '../shared/relay-inbox.ts';
 import { adoptVariables, runHeadlessTurn } from '../shared/relay-process.ts';
-import { placeVariables } from './places.ts';
 
-export const transport: Transport = {
-  takesImages: false,
-  chooseRoute({ state, address }) {
-    if (state === 'ended') return { transport: 'resume' };
-    return address.inbox && existsSync(address.inbox) ? { transport: 'inbox' } : { reason: 'inbox-gone' };
-  },
-  deliver: (errand) => (errand.transport === 'inbox' ? writeToInbox(errand) : resumeHeadless(errand)),
-};
+/** A resumed session gets the `placeVariables` that it had. */
+export function createTransport(placeVariables: readonly string[]): Transport {
+  return {
+    takesImages: false,
+    chooseRoute({ state, address }) {
+      if (state === 'ended') return { transport: 'resume' };
+      return address.inbox && existsSync(address.inbox) ? { transport: 'inbox' } : { reason: 'inbox-gone' };
+    },
+    deliver: (errand) => (errand.transport === 'inbox' ? writeToInbox(errand) : resumeHeadless(errand, placeVariables)),
+  };
+}
 
 /** The inbox is our plugin's socket. It takes one line, and answers with nothing or with why it could not. */
 async function writeToInbox(errand: Errand): Promise<void> {
@@ -24,7 +26,7 @@ async function writeToInbox(errand: Errand): Promise<void> {
   });
 }
 
-async function resumeHeadless(errand: Errand): Promise<void> {
+async function resumeHeadless(errand: Errand, placeVariables: readonly string[]): Promise<void> {
   const { id, address, cwd } = errand.target;
   let hasStarted = false;
   const onFrame = ({ type, error, part }: { type?: string; error?: unknown; part?: { reason?: string } }): void => {

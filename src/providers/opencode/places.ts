@@ -1,2 +1,0 @@
-/** The variables that say where OpenCode keeps its sessions and settings. */
-export const placeVariables = ['HOME', 'XDG_CONFIG_HOME', 'XDG_DATA_HOME', 'OPENCODE_CONFIG', 'OPENCODE_CONFIG_DIR'];
