@@ -32,6 +32,8 @@ export async function addAgent(sandbox, driver: Driver, options: AgentOptions = 
     throw new Error(`${driver.program} is not installed. Run \`node scripts/install-tools.ts agents\`.`);
   }
   if (!sandbox.env.PATH.includes(agentPrograms)) sandbox.env.PATH = `${agentPrograms}:${sandbox.env.PATH}`;
+  // The agents that run on Node would otherwise compile their bundles afresh in every test.
+  sandbox.env.NODE_COMPILE_CACHE = join(projectRoot, 'dist', 'compile-cache');
   const model = await startModel(driver.protocol, driver.toToolCall);
   driver.configure(sandbox, model.url, options);
 

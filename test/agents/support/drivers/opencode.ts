@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Driver } from '../driver.ts';
 import { chatCompletions } from '../protocols/chat-completions.ts';
 
@@ -33,7 +34,11 @@ export const opencode: Driver = {
       name,
       { type: 'local', command: [command, ...args] },
     ]);
+    // An empty catalog of models. Reading the built-in one takes about half of a short run.
+    const catalog = join(sandbox.base, 'opencode-models.json');
+    sandbox.write(catalog, '{}');
     Object.assign(sandbox.env, {
+      OPENCODE_MODELS_PATH: catalog,
       OPENCODE_CONFIG_CONTENT: JSON.stringify({
         model: 'scripted/model',
         enabled_providers: ['scripted'],
