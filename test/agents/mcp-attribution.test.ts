@@ -1,6 +1,5 @@
-import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { queryState } from '../support/database.ts';
 import { isRunning, waitUntil } from '../support/waiting.ts';
 import { createAgentSandbox } from './support/agents.ts';
 import { claude } from './support/drivers/claude.ts';
@@ -20,10 +19,7 @@ async function attribute(driver, { options, flags = [], step = shout, selector =
   await install({
     record: { on: ['pre-tool', 'post-tool'], tool: `mcp:${selector}/shout-text`, run: 'cat >seen.json' },
   });
-  const listInventories = () => {
-    using database = new DatabaseSync(join(sandbox.state, 'state.db'), { timeout: 30_000 });
-    return database.prepare('SELECT * FROM inventories').all();
-  };
+  const listInventories = () => queryState(sandbox.state, 'SELECT * FROM inventories');
   const settle = () => waitUntil(() => !listInventories().some(({ workerPid }) => isRunning(workerPid)));
   onTestFinished(settle);
 

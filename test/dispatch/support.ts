@@ -1,7 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
+import { areWorkersGone, hasUnsettledJobs } from '../support/jobs.ts';
 import { createSandbox } from '../support/sandbox.ts';
+import { waitUntil } from '../support/waiting.ts';
 
 export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 100 });
 
@@ -26,9 +28,11 @@ export function withDispatch(sandbox) {
   };
   const listJobs = () => json(['job', 'list', '--all']);
   onTestFinished(async () => {
-    if (!existsSync(join(sandbox.state, 'state.db'))) return;
-    for (const { id, settled } of await listJobs()) if (!settled) await sandbox.agenthooks(['job', 'kill', id]);
-    await eventually(async () => expect((await listJobs()).filter(({ settled }) => !settled)).toEqual([]));
+    if (hasUnsettledJobs(sandbox)) {
+      for (const { id, settled } of await listJobs()) if (!settled) await sandbox.agenthooks(['job', 'kill', id]);
+      await eventually(async () => expect((await listJobs()).filter(({ settled }) => !settled)).toEqual([]));
+    }
+    await waitUntil(() => areWorkersGone(sandbox));
   });
   return {
     ...sandbox,
@@ -37,7 +41,12 @@ export function withDispatch(sandbox) {
     dispatchJson: (args, options?) => json(['dispatch', ...args], options),
     report: async (args, options?) => JSON.parse((await json(['dispatch', ...args], options)).details.answer),
     listJobs,
-    waitForJob: async (id) => (await json(['job', 'wait', id])).jobs[0],
+    /** The settled job, once its result has been relayed too. */
+    async waitForJob(id) {
+      const [job] = (await json(['job', 'wait', id])).jobs;
+      await waitUntil(() => areWorkersGone(sandbox, id));
+      return job;
+    },
     listRuns: () => (existsSync(join(sandbox.state, 'runs')) ? readdirSync(join(sandbox.state, 'runs')) : []),
   };
 }

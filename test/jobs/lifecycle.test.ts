@@ -36,7 +36,7 @@ test('thirty simultaneous starts give thirty ids', async () => {
   expect(new Set(ids).size).toBe(30);
   const { jobs } = await json('wait', ...ids);
   expect(jobs.map(({ output, status }) => `${output} ${status}`)).toEqual(ids.map((_, index) => `${index} done`));
-}, 120_000);
+});
 
 test('kill answers at once, and SIGKILL follows for a group that ignores SIGTERM', async () => {
   const { sandbox, start, job, printed, settled } = await createJobSandbox();

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
 import { expect, onTestFinished } from 'vitest';
 import { quoteForShell } from '../../src/system/text.ts';
 import { createCaller } from '../support/agent-events.ts';
+import { queryState } from '../support/database.ts';
 import { createSandbox } from '../support/sandbox.ts';
 import { isRunning, waitUntil } from '../support/waiting.ts';
 
@@ -33,16 +33,13 @@ export async function createStandIn(provider, hooks = { recorder }) {
   delete sandbox.env.AGENTHOOKS_MCP_PROBE;
   await sandbox.install({ providers: [provider], hooks });
 
-  const sql = (statement, ...values) => {
-    using database = new DatabaseSync(join(sandbox.state, 'state.db'), { timeout: 30_000 });
-    return database.prepare(statement).all(...values);
-  };
+  const sql = (statement, ...values) => queryState(sandbox.state, statement, ...values);
   const settle = () =>
     waitUntil(() => !sql('SELECT workerPid FROM inventories').some(({ workerPid }) => isRunning(workerPid)));
   const release = () => sandbox.write(inHome('released'), '');
   onTestFinished(async () => {
     release();
-    if (sandbox.exists(join(sandbox.state, 'state.db'))) await settle();
+    await settle();
   });
 
   let calls = 0;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { contextOf } from '../support/agent-events.ts';
-import { waitUntil } from '../support/waiting.ts';
+import { isRunning, waitUntil } from '../support/waiting.ts';
 import { createFakeCodex, threadId } from './support/fake-server.ts';
 
 test('the worker resumes the thread in its last sandbox, and starts a turn with text and images', async () => {
@@ -41,7 +41,7 @@ test('the worker resumes the thread in its last sandbox, and starts a turn with 
   codex.endTurn();
   expect(await reaches('completed')).toMatchObject({ delivered: true, accepted: true, pending: false });
   await workersGone();
-  expect(codex.isClosed()).toBe(true);
+  expect(isRunning(launch.pid)).toBe(false);
 });
 
 test("the server's requests are declined, and neither they nor noise nor other turns finish the message", async () => {

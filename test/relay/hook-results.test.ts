@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { contextOf, createCaller } from '../support/agent-events.ts';
-import { driveJobs, gate } from '../support/jobs.ts';
-import { isRunning, waitUntil } from '../support/waiting.ts';
+import { areWorkersGone, driveJobs, gate } from '../support/jobs.ts';
+import { waitUntil } from '../support/waiting.ts';
 import { createFakeCodex } from './support/fake-server.ts';
 import { createRelaySandbox } from './support/relay.ts';
 
@@ -17,8 +17,7 @@ async function addCommits(relay) {
   const jobs = driveJobs(sandbox);
   const commit = (subject, env = { CLAUDE_CODE_SESSION_ID: 'session-1' }, cwd = sandbox.root) =>
     sandbox.run('git', ['commit', '-q', '--allow-empty', '-m', subject], { env, cwd, reject: true });
-  const finished = () =>
-    waitUntil(async () => (await jobs.list()).every(({ settled, workerPid }) => settled && !isRunning(workerPid)));
+  const finished = () => waitUntil(() => areWorkersGone(sandbox));
   return { ...relay, ...jobs, json: relay.json, commit, finished };
 }
 
@@ -116,10 +115,11 @@ test('only a hook with resume restarts a session that has ended', async () => {
   const hooks = { ...review(), eager: { ...review().review, resume: true } };
   const { commit, finished, server, json } = await addCommits(await createFakeCodex({ hooks }));
   await commit('one', { CODEX_SESSION_ID: 'session-1' });
+  // Once the thread is resumed its session is live again, and would keep a result that came later.
+  await finished();
   const codex = await server();
   expect(JSON.stringify(await codex.serveUntil('turn/start'))).toContain('eager');
   expect((await codex.launch()).env).not.toHaveProperty('GIT_AUTHOR_DATE');
-  await finished();
   expect(await json(['outbox', 'list'])).toMatchObject([{ envelope: expect.stringContaining('"review"') }]);
 });
 

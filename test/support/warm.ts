@@ -1,8 +1,8 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
 import { isAlive } from '../../src/system/process/processes.ts';
 import { readAddress, workerKey } from '../../src/warm/address.ts';
+import { queryState } from './database.ts';
 import { executable } from './sandbox.ts';
 import { waitUntil } from './waiting.ts';
 
@@ -13,15 +13,7 @@ export function watchWarmWorker(sandbox, program = executable) {
     const address = readAddress(home);
     return address && isAlive(address.worker) ? { ...address.worker, directory: join(home, address.id) } : undefined;
   };
-  const select = (sql) => {
-    if (!existsSync(join(sandbox.state, 'state.db'))) return [];
-    const database = new DatabaseSync(join(sandbox.state, 'state.db'), { timeout: 30_000 });
-    try {
-      return database.prepare(sql).all();
-    } finally {
-      database.close();
-    }
-  };
+  const select = (sql) => queryState(sandbox.state, sql);
   return {
     home,
     find,

@@ -1,5 +1,4 @@
-import { expect, test, vi } from 'vitest';
-import { readProcess } from '../../../src/system/process/processes.ts';
+import { expect, test } from 'vitest';
 import { createRepository, fixBad, fixer, lines, pause } from '../../support/git.ts';
 import { isRunning, waitUntil } from '../../support/waiting.ts';
 
@@ -36,7 +35,7 @@ test('a fixer is stopped when its run is killed', async () => {
   await repo.stage('a.txt', 'staged\n', 'unstaged\n');
   await repo.commit();
   const pid = Number(repo.readNote('pid'));
-  await vi.waitFor(() => expect(readProcess(pid)).toBeUndefined(), { timeout: 60_000 });
+  await waitUntil(() => !isRunning(pid));
 });
 
 test('a fixer and its child are stopped even if their environment is hidden, as on macOS', async () => {
@@ -57,7 +56,7 @@ test('a fixer that outlives SIGKILL is ended before the work comes back', async 
   await repo.commit();
   await repo.waitForNote('started');
   await nextHook(repo);
-  await vi.waitFor(() => expect(readProcess(Number(repo.readNote('pid')))).toBeUndefined());
+  await waitUntil(() => !isRunning(repo.readNote('pid')));
   expect(repo.read('a.txt')).toBe('unstaged\n');
 });
 

@@ -39,8 +39,7 @@ test.each([
   const sandbox = await setUp({ review });
   await sandbox.commit({ 'a.ts': '' }, answer);
   expect(await sandbox.waitForJob('agent-1')).toMatchObject({ status: 'failed', reason, exitCode: 0 });
-  const listOutbox = async () => (await sandbox.agenthooks(['outbox', 'list', '--json'])).stdout;
-  await expect.poll(listOutbox, { timeout: 60_000, interval: 200 }).toContain(answer || reason);
+  expect((await sandbox.agenthooks(['outbox', 'list', '--json'])).stdout).toContain(answer || reason);
 });
 
 test('a huge diff is cut off and says so, and a file filter keeps the diff to its files', async () => {

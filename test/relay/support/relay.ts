@@ -1,8 +1,7 @@
-import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
 import { expect, onTestFinished } from 'vitest';
 import { isAlive } from '../../../src/system/process/processes.ts';
 import { createCaller } from '../../support/agent-events.ts';
+import { queryState } from '../../support/database.ts';
 import { createSandbox } from '../../support/sandbox.ts';
 import { isRunning, waitUntil } from '../../support/waiting.ts';
 
@@ -23,14 +22,10 @@ export function createRelay(sandbox) {
     return JSON.parse(stdout);
   };
   const status = (id = 'msg-1') => json(['relay', 'status', id]);
-  const stored = () => {
-    using database = new DatabaseSync(join(sandbox.state, 'state.db'), { timeout: 30_000 });
-    const rows = database.prepare('SELECT details FROM messages ORDER BY number').all();
-    return rows.map(({ details }) => JSON.parse(details));
-  };
+  const stored = () =>
+    queryState(sandbox.state, 'SELECT details FROM messages ORDER BY number').map(({ details }) => JSON.parse(details));
   const workers = () => stored().flatMap(({ attempt: { worker } }) => (worker && isAlive(worker) ? worker.pid : []));
   onTestFinished(async () => {
-    if (!sandbox.exists(join(sandbox.state, 'state.db'))) return;
     for (let pids = workers(); pids.length > 0; pids = workers()) {
       for (const pid of pids) if (isRunning(pid)) process.kill(pid);
       await waitUntil(() => !pids.some(isRunning));

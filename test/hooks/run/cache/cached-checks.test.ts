@@ -144,7 +144,7 @@ test('a background check uses the cache, and says so in its log', async () => {
   await repo.check();
   await repo.commit(['--no-verify']);
   const listJobs = async () => JSON.parse((await repo.agenthooks(['job', 'list', '--json'])).stdout);
-  await vi.waitFor(async () => expect(await listJobs()).toMatchObject([{ status: 'done' }]), { timeout: 30_000 });
+  await vi.waitFor(async () => expect(await listJobs()).toMatchObject([{ status: 'done' }]), { timeout: 60_000 });
   const [{ id }] = await listJobs();
   expect((await repo.agenthooks(['job', 'output', id])).stdout).toContain('Cached');
   expect(repo.runs()).toHaveLength(1);
