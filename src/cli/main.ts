@@ -33,6 +33,8 @@ const commands = new Map<string, () => Promise<RegisterCommand | CommandGroup>>(
 // These change the wiring or report on it. Every other command mends it in passing.
 const wiringCommands = ['init', 'install', 'uninstall', 'doctor'];
 
+type HelpSection = { title?: string; body: string };
+
 interface Parser {
   cli: CAC;
   /** What it is to parse: the arguments, less the name of a group. */
@@ -113,9 +115,11 @@ async function checkWiring(): Promise<void> {
   for (const notice of workspace ? await keepWiring(workspace) : []) warn(notice);
 }
 
-/** Drops the section in which cac lists every command a second time, only to add `--help` to each. */
-function shortenHelp<Section extends { title?: string }>(sections: Section[]): Section[] {
-  return sections.filter(({ title }) => !title?.startsWith('For more info'));
+/** Drops cac's second list of the commands, and its note on each `--no-` flag, which reads as if the flag were on. */
+function shortenHelp(sections: HelpSection[]): HelpSection[] {
+  return sections
+    .filter(({ title }) => !title?.startsWith('For more info'))
+    .map(({ title, body }) => ({ title, body: body.replaceAll(' (default: true)', '') }));
 }
 
 function unknownCommand(typed: string): Error {
