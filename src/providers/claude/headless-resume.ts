@@ -15,15 +15,11 @@ export async function resumeHeadless(errand: Errand): Promise<void> {
   const { id, address } = errand.target;
   // The configured default may be wider than the session's last mode. Nobody is watching, so none gets a free hand.
   const mode = !address.mode || address.mode === 'bypassPermissions' ? 'default' : address.mode;
-  let hasStarted = false;
   const onFrame = ({ type, subtype, is_error: isError, result, errors }: StreamEvent): void => {
-    if (type === 'system' && subtype === 'init' && !hasStarted) {
-      hasStarted = true;
-      errand.advance('started');
-    }
+    if (type === 'system' && subtype === 'init') errand.advance('started');
     if (type !== 'result') return;
     const error = result ?? errors?.join('\n') ?? String(subtype);
-    errand.finish(isError ? { status: hasStarted ? 'failed-after-start' : 'failed', error } : { status: 'completed' });
+    errand.finish(isError ? { status: 'failed', error } : { status: 'completed' });
   };
   await runHeadlessTurn(errand, {
     program: 'claude',

@@ -1,7 +1,8 @@
 // A client for `codex app-server`: JSON-RPC with one object to a line, and no `jsonrpc` field.
 import { existsSync } from 'node:fs';
 import type { Errand } from '../contracts/relay.ts';
-import { adoptVariables, type LineProcess, startLineProcess } from '../shared/relay-process.ts';
+import type { LineProcess } from '../shared/line-process.ts';
+import { adoptVariables } from '../shared/relay-process.ts';
 
 export interface Notification {
   method: string;
@@ -25,7 +26,7 @@ const approvals = ['item/commandExecution/requestApproval', 'item/fileChange/req
 
 export async function startAppServer(errand: Errand, onNotification: (each: Notification) => void): Promise<AppServer> {
   const waiting = new Map<unknown, (response: Frame) => void>();
-  const send = (frame: object): void => void running.child.stdin.write(`${JSON.stringify(frame)}\n`);
+  const send = (frame: object): void => void running.stdin.write(`${JSON.stringify(frame)}\n`);
   const onFrame = (frame: Frame): void => {
     const { id, method } = frame;
     // The server numbers its own requests from 0, so only `method` tells one from a response.
@@ -34,8 +35,9 @@ export async function startAppServer(errand: Errand, onNotification: (each: Noti
     else if (approvals.includes(method)) send({ id, result: { decision: 'decline' } });
     else send({ id, error: { code: -32601, message: 'Nobody is here to answer: agenthooks started this turn.' } });
   };
+  const { startLineProcess } = await import('../shared/line-process.ts');
   const running = await startLineProcess(errand, {
-    program: findProgram(),
+    program: chooseProgram(),
     args: ['app-server', '--listen', 'stdio://'],
     env: adoptVariables(errand, ['HOME', 'CODEX_HOME']),
     onFrame,
@@ -56,7 +58,7 @@ export function isRefusal(error: unknown): error is Error {
   return error instanceof Error && error.name === 'Refusal';
 }
 
-function findProgram(): string {
+function chooseProgram(): string {
   const hasDesktopApp = process.platform === 'darwin' && existsSync(desktopProgram);
   return process.env.AGENTHOOKS_CODEX_BIN || (hasDesktopApp ? desktopProgram : 'codex');
 }

@@ -46,7 +46,7 @@ export type Phase = 'starting' | 'resuming' | 'connecting' | 'started';
 
 export type SendResult =
   | { status: 'completed' }
-  /** `failed` promises that no turn began. */
+  /** `failed` is recorded as `failed-after-start` if the errand has advanced to `started`. Otherwise no turn may have begun. */
   | { status: 'failed' | 'failed-after-start'; error: string }
   | { status: 'skipped'; reason: string }
   /** The session's prompt hook will confirm it. A `durable` holder keeps it for as long as that takes. */
@@ -81,8 +81,8 @@ export interface Errand {
   signal: AbortSignal;
   /** Throws when the message is no longer the worker's. `connecting` must come before anything that could deliver it. */
   advance(phase: Phase, details?: { turnId?: string; handOffTo?: string }): void;
-  /** Only the first outcome counts. */
-  finish(outcome: SendResult): void;
+  /** Records how the delivery ended. Only the first call counts. */
+  finish(result: SendResult): void;
   /** Takes the provider's stderr, whose end is kept if the delivery fails. */
   onStderr(text: string): void;
   log(message: string): void;

@@ -21,17 +21,13 @@ export const transport: Transport = {
 
 /** Nobody is watching, so the turn is granted no tool: what needs approval is refused. */
 async function resumeHeadless(errand: Errand): Promise<void> {
-  let hasStarted = false;
   let lastError: string | undefined;
   const onFrame = ({ type, exitCode, data }: SessionEvent): void => {
-    if (type === 'user.message' && !hasStarted) {
-      hasStarted = true;
-      errand.advance('started');
-    }
+    if (type === 'user.message') errand.advance('started');
     if (type === 'session.error') lastError = data?.message;
     if (type !== 'result') return;
     const error = lastError ?? `exit ${exitCode}`;
-    errand.finish(exitCode ? { status: hasStarted ? 'failed-after-start' : 'failed', error } : { status: 'completed' });
+    errand.finish(exitCode ? { status: 'failed', error } : { status: 'completed' });
   };
   await runHeadlessTurn(errand, {
     program: 'copilot',

@@ -16,12 +16,8 @@ export const transport: Transport = {
 };
 
 async function resumeHeadless(errand: Errand): Promise<void> {
-  let hasStarted = false;
   const onFrame = ({ type, status, error }: StreamEvent): void => {
-    if (type === 'init' && !hasStarted) {
-      hasStarted = true;
-      errand.advance('started');
-    }
+    if (type === 'init') errand.advance('started');
     if (type !== 'result') return;
     errand.finish(
       status === 'success' ? { status: 'completed' } : { status: 'failed', error: error?.message ?? String(status) },
