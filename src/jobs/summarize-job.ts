@@ -1,3 +1,4 @@
+import { flattenText } from '../system/text.ts';
 import { changedPaths } from './evidence.ts';
 import type { Job } from './job.ts';
 import { jobLogPath } from './job-log.ts';
@@ -24,9 +25,4 @@ export function measureJob({ startedAt, settledAt }: Job): number | null {
 /** On one line, whatever the label holds. */
 export function nameJob({ id, label }: Job): string {
   return `${id} (${flattenText(label)})`;
-}
-
-export function flattenText(text: string, width = 120): string {
-  const line = text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
-  return line.length > width ? `${line.slice(0, width - 1).toWellFormed()}…` : line;
 }

@@ -1,6 +1,6 @@
 import type { Launch, McpProbe } from '../providers/contracts/mcp.ts';
-import { readRegularFile } from '../providers/shared/mcp-files.ts';
 import { providers } from '../providers/table.ts';
+import { readRegularFile } from '../system/files.ts';
 import { sha256 } from '../system/hash.ts';
 import { matchesWildcard } from '../system/text.ts';
 

@@ -6,7 +6,7 @@ import { renderEnvelope } from './envelope.ts';
 import { createHost } from './host.ts';
 import { isWithWorker, type Message } from './message.ts';
 import { saveMessage, selectById } from './message-store.ts';
-import { cutShortStatus, type Ending, endAttempt } from './ownership.ts';
+import { type AttemptEnding, cutShortStatus, endAttempt } from './ownership.ts';
 import { mayResume, type Sending } from './route.ts';
 import { type KnownTarget, readTarget } from './targets.ts';
 
@@ -30,7 +30,7 @@ export function createErrand(message: Message, sending: Sending, signal: AbortSi
       if (isOwned) work(store, current);
       return isOwned;
     });
-  const end = (describe: (current: Message) => Ending): void => {
+  const end = (describe: (current: Message) => AttemptEnding): void => {
     whileOwned((store, current) => {
       const ending = describe(current);
       const isFailure = !['completed', 'skipped', 'handed-off'].includes(ending.status);

@@ -21,7 +21,7 @@ export function createHost(message: Message, target: TargetSession, sending: Sen
   const generation = createGeneration({ ...message.target, root: target.root, cwd: target.cwd });
   const session = sessionKey(message.target);
   /** A turn may be open that is not ours, since this server also runs what a later worker queues for the session. */
-  const takeLeave = (): boolean =>
+  const mayClose = (): boolean =>
     transact((store) => {
       const turn = readOpenGeneration(store, session, generation.token)?.roster.turn;
       return isRosterEmpty(generation) && turn?.status !== 'open' && holdSession(store, message.id);
@@ -35,10 +35,10 @@ export function createHost(message: Message, target: TargetSession, sending: Sen
     // A child that is refused admission becomes a request to close.
     observe: (notification) => void feedNotification(generation, notification),
     async outlastChildren(server: ChildProcess) {
-      if (takeLeave()) return;
+      if (mayClose()) return;
       releaseSession(message.id, sending);
       const isOver = (): boolean => signal.aborted || server.exitCode !== null || server.signalCode !== null;
-      while (!isOver() && !takeLeave()) await setTimeout(200);
+      while (!isOver() && !mayClose()) await setTimeout(200);
     },
     close: async (server) => void (await closeServer(generation, server)),
   };

@@ -5,7 +5,7 @@ import type { ProcessIdentity } from '../system/process/processes.ts';
 /** While a message has one of these, a worker owns it. In order. */
 const workerStatuses = ['queued', 'starting', 'resuming', 'connecting', 'started'] as const;
 
-export type Status =
+export type AttemptStatus =
   | (typeof workerStatuses)[number]
   | 'skipped'
   | 'handed-off'
@@ -41,7 +41,7 @@ export interface Draft {
 
 /** How the latest attempt at direct delivery stands. */
 export interface Attempt {
-  status: Status;
+  status: AttemptStatus;
   reason?: string;
   transport?: string;
   phase?: Phase | 'queued';

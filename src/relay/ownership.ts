@@ -4,14 +4,14 @@ import { repositoryProvider, sessionKey } from '../sessions/session.ts';
 import { query, type Store, transact } from '../store/store.ts';
 import { limit } from '../system/limits.ts';
 import { isAlive } from '../system/process/processes.ts';
-import { type Attempt, isWithWorker, type Message, type Status } from './message.ts';
+import { type Attempt, type AttemptStatus, isWithWorker, type Message } from './message.ts';
 import { saveMessage, selectById, selectMessages } from './message-store.ts';
 import { countWakeUp, readTarget } from './targets.ts';
 
-export type Ending = Pick<Attempt, 'status' | 'reason' | 'error' | 'durable'>;
+export type AttemptEnding = Pick<Attempt, 'status' | 'reason' | 'error' | 'durable'>;
 
 /** Ends the attempt at direct delivery. The outbox takes the message only when it is certain that no turn began. */
-export function endAttempt(store: Store, message: Message, ending: Ending): void {
+export function endAttempt(store: Store, message: Message, ending: AttemptEnding): void {
   const { status, reason } = ending;
   const neverStarted = status === 'skipped' || status === 'failed' || status.endsWith('-before-start');
   if (neverStarted && message.attempt.phase) countWakeUp(store, sessionKey(message.target), -1);
@@ -23,7 +23,7 @@ export function endAttempt(store: Store, message: Message, ending: Ending): void
 }
 
 /** What it means that the provider's process or the worker went away, or that time ran out, at this point. */
-export function cutShortStatus({ attempt: { status } }: Message, cause: 'timeout' | 'closed'): Status {
+export function cutShortStatus({ attempt: { status } }: Message, cause: 'timeout' | 'closed'): AttemptStatus {
   if (status === 'connecting' || status === 'handed-off') return 'unconfirmed';
   return status === 'started' ? `${cause}-after-start` : `${cause}-before-start`;
 }

@@ -35,7 +35,7 @@ export async function sendMessage(draft: Draft, { direct, onStored }: SendOption
     onStored?.(store, stored, !existing);
     return { message: stored, isNew: !existing };
   });
-  return isNew ? launch(message, sending) : message;
+  return isNew ? startRelayWorker(message, sending) : message;
 }
 
 /** Tries again, also where the last attempt may have got through: that is the caller's judgement. */
@@ -51,10 +51,10 @@ export async function retryMessage(id: string): Promise<Message> {
     if (worker) throw new Error(`the last worker for ${message.id} is still closing. Try again in a few seconds.`);
     return beginAttempt(store, message, sending);
   });
-  return launch(retried, sending);
+  return startRelayWorker(retried, sending);
 }
 
-/** Gives the message to a worker that `launch` then starts, or to the outbox. */
+/** Gives the message to a worker that `startRelayWorker` then starts, or to the outbox. */
 export function beginAttempt(store: Store, message: Message, sending: Sending): Message {
   const route = chooseRoute(store, message, sending);
   if ('reason' in route) {
@@ -70,7 +70,7 @@ export function beginAttempt(store: Store, message: Message, sending: Sending): 
   return message;
 }
 
-export function launch(queued: Message, { depth }: Sending): Message {
+export function startRelayWorker(queued: Message, { depth }: Sending): Message {
   if (queued.attempt.status !== 'queued') return queued;
   const order: WorkerOrder = { id: queued.id, sender: process.pid, depth };
   let pid: number | undefined;

@@ -6,7 +6,7 @@ import { listWaiting } from './drain.ts';
 import { saveMessage, selectById } from './message-store.ts';
 import { listOpenMessages } from './ownership.ts';
 import type { Sending } from './route.ts';
-import { beginAttempt, launch } from './send.ts';
+import { beginAttempt, startRelayWorker } from './send.ts';
 
 /** False while another worker holds it. */
 export function holdSession(store: Store, id: string): boolean {
@@ -32,5 +32,5 @@ export function releaseSession(id: string, sending: Sending): void {
     saveMessage(store, message);
     return waiting && beginAttempt(store, waiting, sending);
   });
-  if (next) launch(next, sending);
+  if (next) startRelayWorker(next, sending);
 }

@@ -1,7 +1,7 @@
 // What the relay knows of a session: whether it is there, how to reach it, and how often it has been woken.
 
 import { isConfined } from '../jobs/confinement.ts';
-import type { Address, TargetSession } from '../providers/contracts/relay.ts';
+import type { SessionAddress, TargetSession } from '../providers/contracts/relay.ts';
 import { readGeneration } from '../sessions/children/generation.ts';
 import { readSession, type Session, sessionKey, sessionProcess } from '../sessions/session.ts';
 import type { Store } from '../store/store.ts';
@@ -37,7 +37,7 @@ export function wakeLimit(): number {
 }
 
 /** A field that this payload lacks keeps its value, unless the address is that of a new process. */
-export function recordAddress(store: Store, session: string, address: Address, isNew: boolean): void {
+export function recordAddress(store: Store, session: string, address: SessionAddress, isNew: boolean): void {
   const sql = `INSERT INTO relay_targets (session, address) VALUES (?1, ?2)
     ON CONFLICT DO UPDATE SET address = json_patch(iif(?3, '{}', address), ?2)`;
   store.run(sql, session, JSON.stringify(address), Number(isNew));

@@ -11,6 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { debugError } from './debug.ts';
 import { errorCode } from './errors.ts';
 import { parseJson } from './json.ts';
 import { displayPath, makePrivateDirectory } from './paths.ts';
@@ -22,6 +23,18 @@ export function readFileIfPresent(path: string): Buffer | undefined {
 
 export function readTextIfPresent(path: string): string | undefined {
   return unlessMissing(() => statSync(path, { throwIfNoEntry: false }) && readFileSync(path, 'utf8'));
+}
+
+/** Reads a regular file, and gives undefined for anything else or on any error. Reading a pipe could block for ever. */
+export function readRegularFile(path: string): string | undefined {
+  try {
+    return unlessMissing(() =>
+      statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'utf8') : undefined,
+    );
+  } catch (error) {
+    debugError('reading a file', error);
+    return undefined;
+  }
 }
 
 /** The names in a directory; none if it is missing. */

@@ -19,6 +19,12 @@ export function shorten(text: string, limitCharacters: number): string {
   return `${text.slice(0, half)}${marker}${text.slice(-half)}`.toWellFormed();
 }
 
+/** Puts a text on one line of at most `width` characters, with no control character that a terminal would act on. */
+export function flattenText(text: string, width = 120): string {
+  const line = text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  return line.length > width ? `${line.slice(0, width - 1).replace(/[\uD800-\uDBFF]$/, '')}…` : line;
+}
+
 export function formatDuration(milliseconds: number): string {
   if (milliseconds < 1000) return `${Math.round(milliseconds)}ms`;
   if (milliseconds < 59_950) return `${Number((milliseconds / 1000).toFixed(1))}s`;

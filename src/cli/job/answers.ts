@@ -7,7 +7,7 @@ import { unlessReadOnly } from '../../jobs/read-only-state.ts';
 import { type OutputRequest, readOutput, readSizeBytes } from '../../jobs/read-output.ts';
 import { trimNewlines } from '../../jobs/select-output.ts';
 import { settleAbandonedJobs } from '../../jobs/settle-job.ts';
-import { flattenText, nameJob, summarizeJob } from '../../jobs/summarize-job.ts';
+import { nameJob, summarizeJob } from '../../jobs/summarize-job.ts';
 import {
   describeUnknownJob,
   findVisibleJob,
@@ -18,7 +18,7 @@ import {
 import { checkTimeout, type WaitOptions, waitUntilSettled } from '../../jobs/wait-for-jobs.ts';
 import { readSession } from '../../sessions/session.ts';
 import { query, transact } from '../../store/store.ts';
-import { pluralize } from '../../system/text.ts';
+import { flattenText, pluralize } from '../../system/text.ts';
 
 export interface JobAnswer {
   lines: string[];

@@ -1,9 +1,9 @@
 import type { Job } from '../../jobs/job.ts';
 import { settleAbandonedJobs } from '../../jobs/settle-job.ts';
-import { flattenText, measureJob, summarizeJob } from '../../jobs/summarize-job.ts';
+import { measureJob, summarizeJob } from '../../jobs/summarize-job.ts';
 import { listJobs, type Viewer } from '../../jobs/visibility.ts';
 import { query } from '../../store/store.ts';
-import { formatDuration } from '../../system/text.ts';
+import { flattenText, formatDuration } from '../../system/text.ts';
 import { type JsonOption, printResult } from '../shared/command.ts';
 
 /** With no viewer, every session's. */

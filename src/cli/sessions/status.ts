@@ -1,12 +1,13 @@
 import { loadConfigInForce } from '../../hooks/match/load-config.ts';
 import { settleAbandonedJobs } from '../../jobs/settle-job.ts';
-import { flattenText, summarizeJob } from '../../jobs/summarize-job.ts';
+import { summarizeJob } from '../../jobs/summarize-job.ts';
 import { listUnsettledJobsIn } from '../../jobs/visibility.ts';
 import { isPending } from '../../relay/message.ts';
 import { listOpenMessages } from '../../relay/ownership.ts';
 import { describeMessage, reportMessage } from '../../relay/report.ts';
 import { listStatuses } from '../../sessions/children/status.ts';
 import { query, transact } from '../../store/store.ts';
+import { flattenText } from '../../system/text.ts';
 import { renderJobRows } from '../job/list.ts';
 import { type JsonOption, printResult, type RegisterCommand, withJsonOption } from '../shared/command.ts';
 import { findCurrentWorkspace } from '../shared/current-workspace.ts';

@@ -2,8 +2,7 @@
 import { existsSync, globSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { listProjectFolders } from '../../providers/contracts/dispatch.ts';
-import { readRegularFile } from '../../providers/shared/mcp-files.ts';
-import { resolveRealPath } from '../../system/files.ts';
+import { readRegularFile, resolveRealPath } from '../../system/files.ts';
 import { displayPath } from '../../system/paths.ts';
 import type { AgentDefinition } from '../plan/find-agent.ts';
 import type { DispatchRequest } from '../types.ts';

@@ -3,7 +3,7 @@ import type { Handoff } from '../../detach/handoff.ts';
 import type { Job } from '../../jobs/job.ts';
 import { runJob } from '../../jobs/run-job.ts';
 import { startJob } from '../../jobs/start-job.ts';
-import { flattenText } from '../../jobs/summarize-job.ts';
+import { flattenText } from '../../system/text.ts';
 import type { LaunchPlan } from '../types.ts';
 import { describePlan } from './agent-details.ts';
 import { runAgent } from './run-agent.ts';

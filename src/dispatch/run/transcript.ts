@@ -1,9 +1,9 @@
 import { createLineRenderer } from '../../jobs/render-lines.ts';
-import { flattenText } from '../../jobs/summarize-job.ts';
 import type { AgentReport, ProviderDispatch } from '../../providers/contracts/dispatch.ts';
 import { debug } from '../../system/debug.ts';
 import { MiB } from '../../system/limits.ts';
 import { createOutputBuffer } from '../../system/process/output-buffer.ts';
+import { flattenText } from '../../system/text.ts';
 
 type Log = (content: string | Buffer) => void;
 

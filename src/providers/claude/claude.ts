@@ -2,7 +2,7 @@ import type { Verdict } from '../../protocol/verdict.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
 import { decodeCommonFields, parseHookPayload } from '../shared/hook-payload.ts';
 import { encodeHookReply } from '../shared/hook-reply.ts';
-import { readStrings } from '../shared/tool-names.ts';
+import { namesFiles, readStrings } from '../shared/tool-names.ts';
 import { events } from './events.ts';
 import { relay } from './relay.ts';
 import { toolPrefix } from './tool-prefix.ts';
@@ -49,12 +49,11 @@ function decode(raw: unknown, subscribed: string | undefined): ProviderCall {
     const prefix = toolPrefix(server);
     tool.mcp = { server, tool: tool.name.startsWith(prefix) ? tool.name.slice(prefix.length) : tool.mcp.tool };
   }
-  const namesFiles = tool && ['read', 'edit', 'search'].includes(tool.class);
   return {
     ...call,
     mcpServer: server ? { name: server } : undefined,
     turnId: readStrings(payload, 'prompt_id')[0],
-    paths: namesFiles ? readStrings(tool.input, 'file_path', 'notebook_path', 'path') : [],
+    paths: tool && namesFiles(tool) ? readStrings(tool.input, 'file_path', 'notebook_path', 'path') : [],
     injected: call.prompt?.startsWith('<task-notification>'),
     // Compaction reports itself as a subagent with no type.
     nativeOnly: native === 'SubagentStop' && payload.agent_type === '',

@@ -1,8 +1,9 @@
 import { join, resolve } from 'node:path';
 import { enclosingWorkspaces, findWorktree } from '../../git/workspace.ts';
+import { readRegularFile } from '../../system/files.ts';
 import { homeDirectory } from '../../system/paths.ts';
 import type { McpServer } from '../contracts/mcp.ts';
-import { parseSettings, readRegularFile, readServers } from '../shared/mcp-files.ts';
+import { parseSettings, readServers } from '../shared/mcp-files.ts';
 
 /** Weakest first: the user's servers, each `.mcp.json` from the top down, then the person's own for this project. */
 export function readConfiguredServers(directory: string): McpServer[] {

@@ -1,10 +1,11 @@
 import { basename, join, resolve } from 'node:path';
+import { readRegularFile } from '../../system/files.ts';
 import { readCommandLine } from '../../system/process/command-line.ts';
 import { readProcess } from '../../system/process/processes.ts';
 import type { Launch, LaunchContext, McpDiscovery, McpServer, McpSources } from '../contracts/mcp.ts';
 import type { Provider } from '../provider.ts';
 import { type FlagTable, listFlagValues, readLaunchFlags, renderFlags } from '../shared/launch-flags.ts';
-import { parseSettings, readRegularFile, readServers } from '../shared/mcp-files.ts';
+import { parseSettings, readServers } from '../shared/mcp-files.ts';
 import { readStrings } from '../shared/tool-names.ts';
 import { readConfiguredServers } from './mcp-config.ts';
 import { parseListing } from './mcp-listing.ts';

@@ -1,11 +1,10 @@
 // What Claude's own files say about a session.
 import { join } from 'node:path';
-import { listDirectory } from '../../system/files.ts';
+import { listDirectory, readRegularFile } from '../../system/files.ts';
 import { parseJsonObject } from '../../system/json.ts';
 import { homeDirectory } from '../../system/paths.ts';
 import { isAlive } from '../../system/process/processes.ts';
 import type { TargetSession } from '../contracts/relay.ts';
-import { readRegularFile } from '../shared/mcp-files.ts';
 import { listManagedSettings } from './managed.ts';
 
 /** Claude would keep a message from a detached process back for approval, or drop it. */

@@ -1,7 +1,8 @@
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import type { Transport } from '../contracts/relay.ts';
+import type { Errand, Transport } from '../contracts/relay.ts';
+import { handOffToInbox } from '../shared/relay-inbox.ts';
 import { resumeHeadless } from './headless-resume.ts';
-import { writeToInbox } from './inbox.ts';
 import { holdsInboundMessages, isOpenAnywhere } from './session-files.ts';
 
 export const transport: Transport = {
@@ -14,3 +15,14 @@ export const transport: Transport = {
   },
   deliver: (errand) => (errand.transport === 'inbox' ? writeToInbox(errand) : resumeHeadless(errand)),
 };
+
+/** The inbox acknowledges nothing. It needs no token outside Windows, so we never handle one. */
+async function writeToInbox(errand: Errand): Promise<void> {
+  const { target, envelope } = errand;
+  await handOffToInbox(errand, async (socket) => {
+    // Claude drops a frame whose id is not that of its current conversation.
+    const frame = { type: 'user', session_id: target.id, message: { role: 'user', content: envelope } };
+    await once(socket.end(`${JSON.stringify(frame)}\n`), 'finish');
+    errand.finish({ status: 'handed-off', durable: false });
+  });
+}

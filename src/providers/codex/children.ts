@@ -27,11 +27,11 @@ function decodeItem(item: unknown, thread: string, isCompleted: boolean): ChildS
   if (has(item, 'type', 'subAgentActivity')) {
     const [path] = readStrings(item, 'agentPath');
     const name = path?.split('/').findLast(Boolean);
-    return path === '/root' ? [] : readStrings(item, 'agentThreadId').map((child) => nameAgent(child, name));
+    return path === '/root' ? [] : readStrings(item, 'agentThreadId').map((child) => nameSubagent(child, name));
   }
   if (has(item, 'type', 'collabAgentToolCall') && has(item, 'tool', 'spawnAgent')) {
     const receivers = [(item as { receiverThreadIds?: unknown }).receiverThreadIds].flat();
-    return receivers.flatMap((child) => (typeof child === 'string' && child ? nameAgent(child) : []));
+    return receivers.flatMap((child) => (typeof child === 'string' && child ? nameSubagent(child) : []));
   }
   const [id] = readStrings(item, 'id');
   if (!id || !has(item, 'type', 'commandExecution')) return [];
@@ -41,8 +41,8 @@ function decodeItem(item: unknown, thread: string, isCompleted: boolean): ChildS
   return [{ type: 'command-started', thread, item: id, command: readStrings(item, 'command')[0] ?? '' }];
 }
 
-function nameAgent(thread: string, name?: string): ChildSignal {
-  return { type: 'agent-named', thread, name };
+function nameSubagent(thread: string, name?: string): ChildSignal {
+  return { type: 'subagent-named', thread, name };
 }
 
 function has(value: unknown, key: string, expected: string): boolean {

@@ -2,9 +2,10 @@ import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { enclosingWorkspaces, findWorktree } from '../../git/workspace.ts';
 import { readTable, type TomlTable } from '../../system/edit/toml-edit.ts';
+import { readRegularFile } from '../../system/files.ts';
 import { isInside } from '../../system/paths.ts';
 import type { McpServer } from '../contracts/mcp.ts';
-import { parseSettings, readRegularFile, readServer } from '../shared/mcp-files.ts';
+import { parseSettings, readServer } from '../shared/mcp-files.ts';
 import { projectConfigPath, userConfigPath } from './home.ts';
 
 /** Codex merges a server's keys across its layers: the user's, then a trusted project's from its root down. */

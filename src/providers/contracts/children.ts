@@ -2,7 +2,7 @@ export type ChildOutcome = 'completed' | 'failed' | 'stopped' | 'unknown';
 
 /** What a provider says about child work, in common terms. A thread is the conversation itself or one subagent. */
 export type ChildSignal =
-  | { type: 'agent-named'; thread: string; name?: string }
+  | { type: 'subagent-named'; thread: string; name?: string }
   | { type: 'turn-started'; thread: string; turn: string }
   | { type: 'turn-ended'; thread: string; turn: string; outcome: ChildOutcome }
   | { type: 'thread-closed'; thread: string }

@@ -4,7 +4,7 @@ import type { ProcessInfo } from '../../system/process/processes.ts';
 import type { ServerNotification } from './children.ts';
 
 /** What a session's own hooks saw of how to reach it. It is stored, so it holds no secret. */
-export type Address = Readonly<Record<string, string | undefined>>;
+export type SessionAddress = Readonly<Record<string, string | undefined>>;
 
 export interface Letter {
   id: string;
@@ -17,7 +17,7 @@ export interface Letter {
 export interface ProviderRelay {
   wrap?(letter: Letter): string;
   /** In a hook call at session start, a prompt or a stop. */
-  readAddress?(payload: unknown): Address;
+  readAddress?(payload: unknown): SessionAddress;
   /** In a hook call: nobody is watching this session. `agent` is its process. */
   isHeadless?(agent: ProcessInfo): boolean;
   /** Messages go beside a stop's reason, as context, and not in it. */
@@ -29,7 +29,7 @@ export interface TargetSession {
   id: string;
   root: string;
   cwd: string;
-  address: Address;
+  address: SessionAddress;
   /** `unknown` when none of the session's hooks has shown us its process. */
   state: 'live' | 'ended' | 'unknown';
 }

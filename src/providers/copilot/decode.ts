@@ -1,7 +1,7 @@
 import type { Tool } from '../../protocol/event.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
 import { listPatchPaths } from '../shared/patch-paths.ts';
-import { classifyTool, readStrings } from '../shared/tool-names.ts';
+import { classifyTool, namesFiles, readStrings } from '../shared/tool-names.ts';
 import { toOwnEventName, toOwnFields, toOwnToolName, toSharedToolName } from './dialects.ts';
 import { isVsCodePayload, listVsCodePaths, vsCodeTools } from './vscode.ts';
 
@@ -73,11 +73,12 @@ function decodeTool(fields: Record<string, unknown>, isVsCode: boolean): Tool | 
   };
 }
 
-function listPaths({ class: toolClass, name, input }: Tool): string[] {
+function listPaths(tool: Tool): string[] {
+  const { name, input } = tool;
   if (name === 'apply_patch') {
     return (typeof input === 'string' ? [input] : readStrings(input, 'input', 'patch')).flatMap(listPatchPaths);
   }
-  if (toolClass !== 'read' && toolClass !== 'edit' && toolClass !== 'search') return [];
+  if (!namesFiles(tool)) return [];
   const searched = [Object(input).paths].flat().filter((path) => typeof path === 'string');
   return [...readStrings(input, 'path', 'file_path'), ...searched, ...listVsCodePaths(input)];
 }

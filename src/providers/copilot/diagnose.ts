@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Workspace } from '../../git/workspace.ts';
+import { readRegularFile } from '../../system/files.ts';
 import { displayPath, isInside } from '../../system/paths.ts';
 import type { Checkup, Diagnosis } from '../contracts/diagnosis.ts';
 import { checkManagedFiles, findHookRestriction, listProfiles, readManagedFiles } from '../shared/managed-settings.ts';
-import { parseSettings, readRegularFile } from '../shared/mcp-files.ts';
+import { parseSettings } from '../shared/mcp-files.ts';
 import { readSettings } from '../shared/read-settings.ts';
 import { copilotHome } from './home.ts';
 

@@ -1,6 +1,7 @@
 import { basename, join, resolve } from 'node:path';
 import { findWorktree } from '../../git/workspace.ts';
 import type { PlannedFiles } from '../../system/edit/planned-files.ts';
+import { readRegularFile } from '../../system/files.ts';
 import { homeDirectory } from '../../system/paths.ts';
 import { readCommandLine } from '../../system/process/command-line.ts';
 import { ancestors } from '../../system/process/processes.ts';
@@ -9,7 +10,7 @@ import type { SetupRequest } from '../contracts/setup.ts';
 import type { Provider } from '../provider.ts';
 import { listFlagValues, readLaunchFlags } from '../shared/launch-flags.ts';
 import { mayHoldMcpEntry, setJsonMcpEntry } from '../shared/mcp-entry.ts';
-import { parseSettings, readRegularFile, readServers } from '../shared/mcp-files.ts';
+import { parseSettings, readServers } from '../shared/mcp-files.ts';
 import { copilotHome } from './home.ts';
 
 const configFlag = '--additional-mcp-config';

@@ -2,7 +2,7 @@ import type { Tool } from '../../protocol/event.ts';
 import { readFileIfPresent } from '../../system/files.ts';
 import { parseJson } from '../../system/json.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
-import { classifyTool, readStrings } from '../shared/tool-names.ts';
+import { classifyTool, namesFiles, readStrings } from '../shared/tool-names.ts';
 import { hooksPath } from './paths.ts';
 
 const mcpPrefix = 'MCP:';
@@ -34,7 +34,6 @@ export function decode(raw: unknown, subscribed: string | undefined): ProviderCa
   if (!native) throw new Error('it has no hook_event_name');
   const [root] = readStrings(payload.workspace_roots, '0');
   const tool = decodeTool(payload, native);
-  const namesFiles = tool && ['read', 'edit', 'search'].includes(tool.class);
   // A subagent's stop has no id, so its type has to pair it with its start.
   const type = native.startsWith('subagent') ? (read('subagent_type') ?? 'subagent') : undefined;
   const wasCutShort = type === undefined && (payload.status === 'aborted' || payload.status === 'error');
@@ -44,7 +43,7 @@ export function decode(raw: unknown, subscribed: string | undefined): ProviderCa
     turnId: read('generation_id'),
     subagent: type ? { id: type, type } : undefined,
     cwd: read('cwd') ?? root ?? process.cwd(),
-    paths: namesFiles ? readStrings(tool.input, 'file_path', 'path') : [],
+    paths: tool && namesFiles(tool) ? readStrings(tool.input, 'file_path', 'path') : [],
     tool,
     mcpServer: tool?.mcp && { name: tool.mcp.server, url: read('url'), command: read('command') },
     prompt: read('prompt'),

@@ -10,7 +10,7 @@ import {
   readManagedFiles,
   type SettingsFile,
 } from '../shared/managed-settings.ts';
-import { dig, parseSettingsText, readSettings } from '../shared/read-settings.ts';
+import { dig, parseSettingsOrThrow, readSettings } from '../shared/read-settings.ts';
 
 export function diagnose(checkup: Checkup, configDirectory: string): Diagnosis[] {
   const { root } = checkup.workspace;
@@ -47,14 +47,16 @@ function readSystemSettings(): Record<'overrides' | 'defaults', SettingsFile[]> 
     : ['/etc/gemini-cli/settings.json', '/Library/Application Support/GeminiCli/settings.json'];
   const defaults = chosenDefaults ? [chosenDefaults] : paths.map((path) => join(dirname(path), 'system-defaults.json'));
   const read = (each: string[]): SettingsFile[] =>
-    readManagedFiles(each.filter(isRootsAlone), (text, path) => parseSettingsText(text, path, true));
+    readManagedFiles(each.filter(isWritableOnlyByRoot), (text, path) => parseSettingsOrThrow(text, path, true));
   return { overrides: read(paths), defaults: read(defaults) };
 }
 
 /** It ignores a system file that anyone but root could replace. */
-function isRootsAlone(path: string): boolean {
+function isWritableOnlyByRoot(path: string): boolean {
   const stats = statSync(path, { throwIfNoEntry: false });
-  return stats?.uid === 0 && (stats.mode & 0o022) === 0 && (dirname(path) === path || isRootsAlone(dirname(path)));
+  return (
+    stats?.uid === 0 && (stats.mode & 0o022) === 0 && (dirname(path) === path || isWritableOnlyByRoot(dirname(path)))
+  );
 }
 
 /** The longest rule that covers the folder decides. */

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import { listDirectory } from '../../system/files.ts';
+import { listDirectory, readRegularFile } from '../../system/files.ts';
 import { type AgentCommand, type AgentRun, type IsolatedPlace, listProjectFolders } from '../contracts/dispatch.ts';
-import { readRegularFile } from '../shared/mcp-files.ts';
 import { readSettings } from '../shared/read-settings.ts';
 
 const deniedTools = [

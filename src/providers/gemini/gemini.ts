@@ -3,7 +3,7 @@ import type { Verdict } from '../../protocol/verdict.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
 import { decodeCommonFields, parseHookPayload } from '../shared/hook-payload.ts';
 import { readServer } from '../shared/mcp-files.ts';
-import { readStrings } from '../shared/tool-names.ts';
+import { namesFiles, readStrings } from '../shared/tool-names.ts';
 import { events } from './events.ts';
 import { relay } from './relay.ts';
 
@@ -53,7 +53,7 @@ function decode(raw: unknown, subscribed: string | undefined): ProviderCall {
     ...call,
     mcpServer: tool?.mcp && readServer(tool.mcp.server, payload.mcp_context),
     event: Object(payload.tool_response).error ? 'tool-error' : undefined,
-    paths: tool && ['read', 'edit', 'search'].includes(tool.class) ? listPaths(tool.input) : [],
+    paths: tool && namesFiles(tool) ? listPaths(tool.input) : [],
     commandDirectory: readStrings(tool?.input, 'dir_path').map((path) => resolve(cwd, path))[0],
     // Headless, it puts the context from the session's start, with `<` escaped, in front of the prompt.
     prompt: call.prompt?.replace(/^<hook_context>[^<]*<\/hook_context>\n\n/, ''),

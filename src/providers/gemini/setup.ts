@@ -1,11 +1,11 @@
 import { join, resolve } from 'node:path';
 import { homeDirectory } from '../../system/paths.ts';
-import { wildcardSource } from '../../system/text.ts';
 import type { ProviderSetup, SetupRequest } from '../contracts/setup.ts';
 import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
 import { renderEntryCommand } from '../shared/entry-command.ts';
 import { setHookGroups } from '../shared/hook-groups.ts';
 import { mcpEntry, setJsonMcpEntry } from '../shared/mcp-entry.ts';
+import { renderToolPattern } from '../shared/tool-names.ts';
 import { diagnose } from './diagnose.ts';
 import { entryName, setDisabledOnWindows } from './windows.ts';
 
@@ -34,7 +34,7 @@ export function createSetup(provider: Provider): ProviderSetup {
     configure(request, files) {
       const groups = request.subscriptions.map(({ native, tools }) => ({
         native,
-        matcher: tools && `^(${tools.map(wildcardSource).join('|')})$`,
+        matcher: tools && renderToolPattern(tools),
         handler: {
           name: entryName,
           type: 'command',

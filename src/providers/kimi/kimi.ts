@@ -1,7 +1,7 @@
 import type { Verdict } from '../../protocol/verdict.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
 import { decodeCommonFields, parseHookPayload } from '../shared/hook-payload.ts';
-import { readStrings } from '../shared/tool-names.ts';
+import { namesFiles, readStrings } from '../shared/tool-names.ts';
 import { events } from './events.ts';
 import { awaitLateHooks } from './late-hooks.ts';
 
@@ -52,14 +52,13 @@ function decode(raw: unknown, subscribed: string | undefined): ProviderCall {
     id: readStrings(payload, 'tool_call_id')[0] ?? '',
     output: payload.tool_output ?? error,
   };
-  const namesFiles = tool && ['read', 'edit', 'search'].includes(tool.class);
   // Only its type pairs a subagent's stop with its start.
   const [type] = readStrings(payload, 'agent_name');
   return {
     ...call,
     subagent: type ? { id: type, type } : undefined,
     tool,
-    paths: namesFiles ? readStrings(tool.input, 'path') : [],
+    paths: tool && namesFiles(tool) ? readStrings(tool.input, 'path') : [],
     prompt: call.prompt ?? joinParts(Object(raw).prompt),
     // A call that we denied is reported as failed, though it never ran.
     nativeOnly: error?.startsWith('[agenthooks]'),

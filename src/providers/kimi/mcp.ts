@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { findWorktree } from '../../git/workspace.ts';
 import type { PlannedFiles } from '../../system/edit/planned-files.ts';
+import { readRegularFile } from '../../system/files.ts';
 import type { McpDiscovery, McpServer } from '../contracts/mcp.ts';
 import type { SetupRequest } from '../contracts/setup.ts';
 import { setJsonMcpEntry } from '../shared/mcp-entry.ts';
-import { parseSettings, readRegularFile, readServers } from '../shared/mcp-files.ts';
+import { parseSettings, readServers } from '../shared/mcp-files.ts';
 import { kimiHome } from './home.ts';
 
 const projectFile = '.kimi-code/mcp.json';

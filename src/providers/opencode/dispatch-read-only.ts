@@ -1,9 +1,10 @@
 import { globSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
+import { readRegularFile } from '../../system/files.ts';
 import { displayPath } from '../../system/paths.ts';
 import { type AgentRun, listProjectFolders } from '../contracts/dispatch.ts';
-import { parseSettings, readRegularFile } from '../shared/mcp-files.ts';
+import { parseSettings } from '../shared/mcp-files.ts';
 import { isOurPlugin } from './plugin-text.ts';
 
 // Every MCP tool has an underscore in its name.

@@ -7,7 +7,7 @@ import { decodeUtf8, readFileIfPresent } from '../../system/files.ts';
 import { displayPath } from '../../system/paths.ts';
 import type { Diagnosis } from '../contracts/diagnosis.ts';
 import { isEntryCommand } from './entry-command.ts';
-import { dig, parseSettingsText } from './read-settings.ts';
+import { dig, parseSettingsOrThrow } from './read-settings.ts';
 
 type Settings = Record<string, unknown>;
 
@@ -36,7 +36,7 @@ export function listProfiles(domain: string): string[] {
 /** Those of the paths that exist. A property list reaches `parse` as JSON. */
 export function readManagedFiles(
   paths: readonly string[],
-  parse: (text: string, path: string) => Settings = parseSettingsText,
+  parse: (text: string, path: string) => Settings = parseSettingsOrThrow,
 ): SettingsFile[] {
   return paths
     .filter((path) => existsSync(path))

@@ -1,16 +1,7 @@
 // Reading the files in which providers define MCP servers.
-import { readFileSync, statSync } from 'node:fs';
+import { debugError } from '../../system/debug.ts';
 import type { McpServer } from '../contracts/mcp.ts';
 import { readStrings } from './tool-names.ts';
-
-/** Undefined for all but a readable regular file. A flag may name a pipe, which would hold the hook for ever. */
-export function readRegularFile(path: string): string | undefined {
-  try {
-    return statSync(path).isFile() ? readFileSync(path, 'utf8') : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 /** Undefined for text that does not parse. The parser's message is dropped, since it quotes the text. */
 export function parseSettings(

@@ -4,10 +4,10 @@ import { readTextIfPresent } from '../../system/files.ts';
 
 /** An agent's JSON settings, to look at. A missing or blank file is empty; one that does not parse throws, naming the line. */
 export function readSettings(path: string, comments = false): Record<string, unknown> {
-  return parseSettingsText(readTextIfPresent(path) ?? '', path, comments);
+  return parseSettingsOrThrow(readTextIfPresent(path) ?? '', path, comments);
 }
 
-export function parseSettingsText(saved: string, path: string, comments = false): Record<string, unknown> {
+export function parseSettingsOrThrow(saved: string, path: string, comments = false): Record<string, unknown> {
   const text = saved.replace(/^\uFEFF/, '');
   return text.trim() ? getNodeValue(parseDocument({ path, text, undo: {}, comments })) : {};
 }

@@ -1,10 +1,12 @@
 import type { Store } from '../../store/store.ts';
+import { limit, MiB } from '../../system/limits.ts';
 import type { SessionName } from '../session.ts';
-import { isAdmissible } from './admission.ts';
 import { type Generation, writeGeneration } from './generation.ts';
-import { appendEvents, type Change } from './history.ts';
-import { agentId, listTasks, type Roster } from './roster.ts';
+import { appendEvents, type RosterChange } from './history.ts';
+import { isLive, listTasks, type Roster, subagentTaskId } from './roster.ts';
 import { forgetOldest, interruptConversation } from './update-roster.ts';
+
+const commandOverheadBytes = 256;
 
 /** Stores the edited roster together with its events. False when it is over budget, and then none of the edit is kept. */
 export function changeRoster(store: Store, generation: Generation, edit: (roster: Roster) => void): boolean {
@@ -20,6 +22,21 @@ export function changeRoster(store: Store, generation: Generation, edit: (roster
   return true;
 }
 
+/** Only growth can be refused, so an ending or a repeat always passes. */
+function isAdmissible(before: Roster, after: Roster): boolean {
+  const fits = (measure: (roster: Roster) => number, most: number): boolean =>
+    measure(after) <= most || measure(after) <= measure(before);
+  return fits(countLiveSubagents, limit('liveSubagents', 128)) && fits(sumCommandBytes, limit('liveCommandBytes', MiB));
+}
+
+function countLiveSubagents({ threads }: Roster): number {
+  return threads.filter(isLive).length;
+}
+
+function sumCommandBytes({ commands }: Roster): number {
+  return commands.reduce((sum, command) => sum + Buffer.byteLength(JSON.stringify(command)) + commandOverheadBytes, 0);
+}
+
 /** A server of ours must not run work that we cannot follow. Anyone else's process is not ours to stop. */
 function refuse(store: Store, generation: Generation): void {
   if (generation.worker) {
@@ -30,14 +47,14 @@ function refuse(store: Store, generation: Generation): void {
   }
 }
 
-function listChanges(before: Roster, after: Roster, session: SessionName): Change[] {
+function listChanges(before: Roster, after: Roster, session: SessionName): RosterChange[] {
   const [was, now] = [listTasks(before, session), listTasks(after, session)];
   const [wasIds, nowIds] = [new Set(was.map(({ id }) => id)), new Set(now.map(({ id }) => id))];
   const gone = was
     .filter(({ id }) => !nowIds.has(id))
-    .map((task): Change => {
-      const outcome = after.threads.find(({ id }) => agentId(session, id) === task.id)?.outcome;
+    .map((task): RosterChange => {
+      const outcome = after.threads.find(({ id }) => subagentTaskId(session, id) === task.id)?.outcome;
       return outcome ? { type: 'ended', task, outcome } : { type: 'removed', task };
     });
-  return [...gone, ...now.filter(({ id }) => !wasIds.has(id)).map((task): Change => ({ type: 'live', task }))];
+  return [...gone, ...now.filter(({ id }) => !wasIds.has(id)).map((task): RosterChange => ({ type: 'live', task }))];
 }

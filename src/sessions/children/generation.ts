@@ -1,7 +1,7 @@
 import type { Store } from '../../store/store.ts';
 import { isAlive, type ProcessIdentity } from '../../system/process/processes.ts';
 import { type SessionName, sessionKey } from '../session.ts';
-import { appendEvents, type Change, type Ending } from './history.ts';
+import { appendEvents, type GenerationEnding, type RosterChange } from './history.ts';
 import { createRoster, listTasks, type Roster } from './roster.ts';
 import { interruptConversation } from './update-roster.ts';
 
@@ -17,8 +17,8 @@ export interface Generation {
   /** The relay worker whose server `agent` is. Without one the process is not ours. */
   worker?: ProcessIdentity;
   /** The server is to be closed. It is stored first, so that whoever sees the exit gives the same cause. */
-  closing?: Ending;
-  ended?: Ending;
+  closing?: GenerationEnding;
+  ended?: GenerationEnding;
   /** A child was not admitted. */
   overflow?: boolean;
   roster: Roster;
@@ -74,6 +74,6 @@ export function endGeneration(store: Store, generation: Generation): Generation 
   return next;
 }
 
-function abandonChildren({ roster, name }: Generation): Change[] {
+function abandonChildren({ roster, name }: Generation): RosterChange[] {
   return listTasks(roster, name).map((task) => ({ type: 'ended', task, outcome: 'unknown' }));
 }

@@ -2,22 +2,22 @@ import type { ChildOutcome } from '../../providers/contracts/children.ts';
 import type { Store } from '../../store/store.ts';
 import type { Task } from './roster.ts';
 
-export interface Ending {
+export interface GenerationEnding {
   cause: 'requested-close' | 'unexpected-exit';
   reason?: 'admission-failed';
 }
 
-export type Change =
+export type RosterChange =
   | { type: 'live' | 'removed'; task: Task }
   | { type: 'ended'; task: Task; outcome: ChildOutcome }
-  | ({ type: 'session-ended' } & Ending);
+  | ({ type: 'session-ended' } & GenerationEnding);
 
-export type SessionEvent = Change & { at: number; generation: string; fence: number };
+export type SessionEvent = RosterChange & { at: number; generation: string; fence: number };
 
 export function appendEvents(
   store: Store,
   { session, token, fence }: { session: string; token: string; fence: number },
-  changes: readonly Change[],
+  changes: readonly RosterChange[],
 ): void {
   for (const change of changes) {
     const details = JSON.stringify({ ...omitCommandLine(change), generation: token, fence });
@@ -34,7 +34,7 @@ export function listEvents(store: Store, session: string): SessionEvent[] {
 }
 
 /** A command line may carry a secret, so it is kept only while the command runs. */
-function omitCommandLine(change: Change): Change {
+function omitCommandLine(change: RosterChange): RosterChange {
   if (!('task' in change) || change.task.kind !== 'command') return change;
   return { ...change, task: { id: change.task.id, kind: 'command' } };
 }

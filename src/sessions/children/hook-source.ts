@@ -36,9 +36,9 @@ export function recordSubagentStart(store: Store, provider: Provider, call: Prov
 }
 
 /** For a stop, call it only once no hook has sent the subagent back to work. */
-export function recordSubagentEnd(store: Store, session: string, agent: string, outcome: ChildOutcome): void {
+export function recordSubagentEnd(store: Store, session: string, subagent: string, outcome: ChildOutcome): void {
   const generation = findCallersGeneration(store, session);
-  if (generation) changeRoster(store, generation, (roster) => applyHookStop(roster, agent, outcome));
+  if (generation) changeRoster(store, generation, (roster) => applyHookStop(roster, subagent, outcome));
 }
 
 /** Undefined when the caller's generation has ended or been replaced. */

@@ -1,4 +1,5 @@
 import type { ChildOutcome } from '../../providers/contracts/children.ts';
+import { flattenText } from '../../system/text.ts';
 import type { SessionName } from '../session.ts';
 
 /** All that one generation knows of its child work. */
@@ -49,20 +50,20 @@ export function isLive({ named, turn }: Thread): boolean {
 
 /** A live subagent stands for its own commands. */
 export function listTasks({ threads, commands }: Roster, session: SessionName): Task[] {
-  const agents = threads
+  const subagents = threads
     .filter(isLive)
-    .map(({ id, name }): Task => ({ id: agentId(session, id), kind: 'agent', description: name }));
+    .map(({ id, name }): Task => ({ id: subagentTaskId(session, id), kind: 'agent', description: name }));
   const owners = new Map(threads.map((thread) => [thread.id, thread]));
   const shown = commands.flatMap(({ id, thread, description }): Task[] => {
     const owner = owners.get(thread);
     if (owner && isLive(owner)) return [];
-    const prefix = owner?.name ? `${toDescription(owner.name, 96)}: ` : '';
+    const prefix = owner?.name ? `${flattenText(owner.name, 96)}: ` : '';
     return [{ id, kind: 'command', description: toDescription(prefix + description) || undefined }];
   });
-  return [...agents, ...shown];
+  return [...subagents, ...shown];
 }
 
-export function agentId({ provider }: SessionName, thread: string): string {
+export function subagentTaskId({ provider }: SessionName, thread: string): string {
   return `${provider}-agent:${thread}`;
 }
 
@@ -71,9 +72,6 @@ export function commandId(session: SessionName, thread: string, item: string): s
   return `${session.provider}-command:${parts.map((part) => encodeURIComponent(part.toWellFormed())).join(':')}`;
 }
 
-/** One line, with no control character that a terminal would act on. */
-export function toDescription(text: string, limitCharacters = 512): string {
-  const line = text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
-  if (line.length <= limitCharacters) return line;
-  return `${line.slice(0, limitCharacters - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
+export function toDescription(text: string): string {
+  return flattenText(text, 512);
 }

@@ -18,7 +18,7 @@ export interface SessionStatus extends Pick<Session, 'provider' | 'id' | 'root' 
 /** The roster and the history are one view, so whoever sees `session-ended` sees no task. */
 export function readStatus(name: SessionName): SessionStatus & { events: SessionEvent[] } {
   const key = sessionKey(name);
-  noticeDeaths([key]);
+  endDeadGenerations([key]);
   return query((store) => {
     const session = readSession(store, key);
     if (!session) throw new Error(`unknown session "${name.id}".`);
@@ -30,11 +30,11 @@ export function readStatus(name: SessionName): SessionStatus & { events: Session
 export function listStatuses(root: string | undefined): SessionStatus[] {
   const sql = 'SELECT * FROM sessions WHERE provider != ?1 AND (?2 IS NULL OR root = ?2) ORDER BY updatedAt DESC';
   const list = (store: Store): Session[] => store.all<Session>(sql, repositoryProvider, root ?? null);
-  noticeDeaths(query(list).map(({ key }) => key));
+  endDeadGenerations(query(list).map(({ key }) => key));
   return query((store) => list(store).map((session) => describeSession(store, session)));
 }
 
-function noticeDeaths(sessions: readonly string[]): void {
+function endDeadGenerations(sessions: readonly string[]): void {
   const dead = query((store) => sessions.flatMap((key) => readGeneration(store, key) ?? [])).filter(hasDied);
   try {
     for (const { session } of dead) transact((store) => settleGeneration(store, session));
@@ -51,7 +51,7 @@ function describeSession(store: Store, session: Session): SessionStatus {
   return {
     provider,
     id,
-    status: tasks.length > 0 ? 'monitoring' : describeRest(session, generation),
+    status: tasks.length > 0 ? 'monitoring' : statusWithoutTasks(session, generation),
     tasks,
     supportsStopAll: false,
     overflow: generation?.overflow ?? false,
@@ -69,7 +69,7 @@ function describeSession(store: Store, session: Session): SessionStatus {
   };
 }
 
-function describeRest({ endedAt }: Session, generation: Generation | undefined): SessionStatus['status'] {
+function statusWithoutTasks({ endedAt }: Session, generation: Generation | undefined): SessionStatus['status'] {
   if (!generation) return endedAt === null ? 'idle' : 'ended';
   if (!generation.ended) return 'idle';
   return generation.worker && generation.ended.cause === 'requested-close' ? 'closed' : 'ended';

@@ -53,13 +53,13 @@ function applyToConversation(roster: Roster, signal: ChildSignal): void {
     roster.turn = { id: signal.turn, status: 'open' };
     return;
   }
-  remember(roster.finishedTurns, turnKey(signal.thread, signal.turn));
+  addOnce(roster.finishedTurns, turnKey(signal.thread, signal.turn));
   if (roster.turn?.status === 'open' && roster.turn.id !== signal.turn) return;
   roster.turn = { id: signal.turn, status: signal.outcome === 'stopped' ? 'interrupted' : signal.outcome };
 }
 
 function applyToSubagent(roster: Roster, thread: Thread, signal: ChildSignal): void {
-  if (signal.type === 'agent-named') {
+  if (signal.type === 'subagent-named') {
     thread.named = true;
     thread.name = toDescription(signal.name ?? '') || thread.name;
   } else if (signal.type === 'turn-started') {
@@ -67,7 +67,7 @@ function applyToSubagent(roster: Roster, thread: Thread, signal: ChildSignal): v
     if (thread.turn === signal.turn) thread.watched = true;
   } else if (signal.type === 'turn-ended') {
     if (thread.turn === signal.turn) endOpenTurn(roster, thread, signal.outcome);
-    else remember(roster.finishedTurns, turnKey(thread.id, signal.turn));
+    else addOnce(roster.finishedTurns, turnKey(thread.id, signal.turn));
   } else {
     endOpenTurn(roster, thread, 'unknown');
     thread.closed = true;
@@ -83,7 +83,7 @@ function startTurn(roster: Roster, thread: Thread, turn: string): void {
 
 function endOpenTurn(roster: Roster, thread: Thread, outcome: ChildOutcome): void {
   if (thread.turn === undefined) return;
-  if (thread.turn !== '') remember(roster.finishedTurns, turnKey(thread.id, thread.turn));
+  if (thread.turn !== '') addOnce(roster.finishedTurns, turnKey(thread.id, thread.turn));
   Object.assign(thread, { turn: undefined, watched: false, outcome });
 }
 
@@ -95,7 +95,7 @@ function startCommand(roster: Roster, id: string, { thread, command }: { thread:
 
 function endCommand(roster: Roster, id: string): void {
   roster.commands = roster.commands.filter((command) => command.id !== id);
-  remember(roster.finishedCommands, id);
+  addOnce(roster.finishedCommands, id);
 }
 
 function ensureThread(roster: Roster, id: string): Thread {
@@ -109,6 +109,6 @@ function turnKey(thread: string, turn: string): string {
   return `${thread} ${turn}`;
 }
 
-function remember(list: string[], key: string): void {
+function addOnce(list: string[], key: string): void {
   if (!list.includes(key)) list.push(key);
 }

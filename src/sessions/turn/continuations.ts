@@ -6,9 +6,9 @@ export function continuationLimit(): number {
 }
 
 /** False once the turn has been continued as often as one prompt from the person allows. Subagents count apart. */
-export function claimContinuation(store: Store, session: string, agent = ''): boolean {
+export function claimContinuation(store: Store, session: string, subagent = ''): boolean {
   const sql = 'INSERT INTO continuations VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1 WHERE count < ?';
-  return store.run(sql, session, agent, continuationLimit()) > 0;
+  return store.run(sql, session, subagent, continuationLimit()) > 0;
 }
 
 export function resetContinuations(store: Store, session: string): void {

@@ -17,7 +17,7 @@ export interface ProcessInfo extends ProcessIdentity {
 }
 
 /** A zombie is gone. `hidden` is a pid that is in use and cannot be looked at, as from inside a macOS sandbox. */
-type Sighting = ProcessInfo | 'gone' | 'hidden';
+type Lookup = ProcessInfo | 'gone' | 'hidden';
 
 const unknownStart = '?';
 
@@ -28,21 +28,21 @@ export function hasProcFiles(): boolean {
 
 /** Undefined for a process that is gone or hidden, so it does not tell whether one is alive. */
 export function readProcess(pid: number): ProcessInfo | undefined {
-  const sighting = lookUp(pid);
-  return typeof sighting === 'string' ? undefined : sighting;
+  const found = lookUp(pid);
+  return typeof found === 'string' ? undefined : found;
 }
 
 /** A process that has already gone gets an identity that matches none, and a hidden one any that has its pid. */
 export function identify(pid: number): ProcessIdentity {
-  const sighting = lookUp(pid);
-  return { pid, started: sighting === 'gone' ? '' : sighting === 'hidden' ? unknownStart : sighting.started };
+  const found = lookUp(pid);
+  return { pid, started: found === 'gone' ? '' : found === 'hidden' ? unknownStart : found.started };
 }
 
 /** True unless it is known to be gone. Without a start time, any process with that pid counts. */
 export function isAlive({ pid, started = unknownStart }: { pid: number; started?: string }): boolean {
-  const sighting = started === '' ? 'gone' : lookUp(pid);
-  if (typeof sighting === 'string') return sighting === 'hidden';
-  return started === unknownStart || started === sighting.started;
+  const found = started === '' ? 'gone' : lookUp(pid);
+  if (typeof found === 'string') return found === 'hidden';
+  return started === unknownStart || started === found.started;
 }
 
 /** Ask this before sending a signal, which must never reach a stranger that has taken over the pid. */
@@ -64,7 +64,7 @@ export function isPidInUse(pid: number): boolean {
   }
 }
 
-function lookUp(pid: number): Sighting {
+function lookUp(pid: number): Lookup {
   if (!(pid > 0)) return 'gone';
   const usesProcFiles = hasProcFiles();
   try {
@@ -77,7 +77,7 @@ function lookUp(pid: number): Sighting {
 
 let bootId: string | undefined;
 
-function readFromProc(pid: number): Sighting {
+function readFromProc(pid: number): Lookup {
   const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
   // The name is in parentheses, and may itself hold spaces and parentheses.
   const nameEnd = stat.lastIndexOf(')');
@@ -89,7 +89,7 @@ function readFromProc(pid: number): Sighting {
   return { pid, started: `${bootId}:${fields[19]}`, parent: Number(fields[1]), name };
 }
 
-function readFromPs(pid: number): Sighting {
+function readFromPs(pid: number): Lookup {
   const line = askPs(pid, ['state', 'ppid', 'lstart', 'comm']);
   const [, parent, started, program] = /^\S+\s+(\d+)\s+(.{24})\s+(.*)/.exec(line) ?? [];
   if (line.startsWith('Z')) return 'gone';
