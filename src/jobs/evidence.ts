@@ -2,6 +2,7 @@
 
 import { listChangedSince, takeSnapshot } from '../git/changes/snapshot.ts';
 import { findWorktree } from '../git/workspace.ts';
+import { debugError } from '../system/debug.ts';
 import type { Job } from './job.ts';
 
 const evidenceVersion = 1;
@@ -39,7 +40,8 @@ export function describeEvidence(job: Job): string {
 function unlessGitFails<Value>(read: () => Value): Value | undefined {
   try {
     return read();
-  } catch {
+  } catch (error) {
+    debugError("listing a job's changes", error);
     return undefined;
   }
 }

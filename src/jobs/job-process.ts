@@ -1,4 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
+import { debugError } from '../system/debug.ts';
 import { limit } from '../system/limits.ts';
 import { identify, type ProcessIdentity } from '../system/process/processes.ts';
 import { type ProcessEnding, type ProcessRequest, runProcess } from '../system/process/run-process.ts';
@@ -41,5 +42,5 @@ function startWatchdog(leader: number): ChildProcess {
     detached: true,
   });
   // Without it, the group is still stopped by whoever finds the worker gone.
-  return watchdog.on('error', () => {});
+  return watchdog.on('error', (error) => debugError("starting a job's watchdog", error));
 }

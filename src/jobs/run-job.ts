@@ -1,9 +1,11 @@
 import { createOptionalStore } from '../store/optional-store.ts';
 import { isStoreError, query, type Store, transact } from '../store/store.ts';
+import { debug, debugError, isDebugging } from '../system/debug.ts';
 import { describeError } from '../system/errors.ts';
 import { whileInterruptible } from '../system/process/interruption.ts';
 import { identify } from '../system/process/processes.ts';
 import type { ProcessEnding } from '../system/process/run-process.ts';
+import { listStackFrames } from '../system/stack-trace.ts';
 import { sleep } from '../system/wait.ts';
 import { watchWorktree } from './evidence.ts';
 import { isActive, type Job, type JobKey, reloadJob, updateJob } from './job.ts';
@@ -90,6 +92,9 @@ async function perform(
   interrupt: AbortSignal,
   work: (job: RunningJob) => Promise<JobResult>,
 ): Promise<JobEnding> {
+  debug(
+    `job ${record.id} starts, ${(record.startedAt ?? record.createdAt) - record.createdAt} ms after it was created`,
+  );
   const killed = new AbortController();
   const watcher = setInterval(() => isStillWanted(record) || killed.abort(), pollMs);
   const listChanged = watchWorktree(record.cwd);
@@ -99,6 +104,8 @@ async function perform(
     log = openJobLog(record);
     result = await work(createRunningJob(record, log, AbortSignal.any([interrupt, killed.signal])));
   } catch (error) {
+    // The message, which becomes the job's reason, may quote a program's output.
+    if (isDebugging()) debug([`job ${record.id} threw`, ...listStackFrames(error)].join('\n    at '));
     result = { failure: describeError(error) };
   }
   clearInterval(watcher);
@@ -112,6 +119,7 @@ function isStillWanted(key: JobKey): boolean {
   try {
     return isActive(query((store) => reloadJob(store, key)));
   } catch (error) {
+    debugError('checking whether the job was killed', error);
     // A busy database is no reason to stop. A job whose record is gone could never be read or killed.
     return isStoreError(error);
   }

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { query, transact } from '../store/store.ts';
+import { debug } from '../system/debug.ts';
 import { describeError } from '../system/errors.ts';
 import { limit } from '../system/limits.ts';
 import { identify, isAlive, isSurelyAlive } from '../system/process/processes.ts';
@@ -26,6 +27,9 @@ export function settleJob(job: Job, { status, reason, exitCode, paths, quiet }: 
     const current = reloadJob(store, job);
     if (current.settledAt !== null) return current;
     const final = isActive(current) ? { status, reason } : current;
+    debug(
+      `job ${job.id} settles as ${final.status}, ${exitCode === undefined ? 'with no exit code' : `exit ${exitCode}`}`,
+    );
     updateJob(store, job, {
       status: final.status,
       reason: [final.reason, ...leftovers].filter(Boolean).join('; ') || null,
@@ -56,6 +60,7 @@ function settleIfAbandoned(suspect: JobKey & Pick<Job, 'keeper'>): void {
     return current;
   });
   if (!job) return;
+  debug(`job ${job.id} was abandoned: process ${job.keeper.pid} is gone`);
   for (const leader of job.leaders) if (isSurelyAlive(leader)) signalGroup(leader.pid, 'SIGKILL');
   settleJob(job, { status: 'interrupted', reason: 'its worker vanished', paths: job.startedAt ? undefined : [] });
 }

@@ -1,5 +1,6 @@
 import { startWorker } from '../detach/start-worker.ts';
 import { type Store, transact } from '../store/store.ts';
+import { debug } from '../system/debug.ts';
 import { describeError } from '../system/errors.ts';
 import { identify } from '../system/process/processes.ts';
 import { insertJob, type Job, type JobCleanup, type JobKey, type JobKind, reloadJob, updateJob } from './job.ts';
@@ -66,6 +67,9 @@ function createJob(store: Store, { details, cleanup = {}, files = [], ...request
     keeper: identify(process.pid),
   });
   supersedeSeries(store, job);
-  if (hasFreeSlot(store, job)) updateJob(store, job, { status: 'running' });
+  const mayRun = hasFreeSlot(store, job);
+  if (mayRun) updateJob(store, job, { status: 'running' });
+  const origin = job.hook === null ? job.session : `hook "${job.hook}" in ${job.session}`;
+  debug(`job ${job.id} is created for ${origin}${mayRun ? '' : `, and waits for one of ${job.concurrency} slots`}`);
   return job;
 }

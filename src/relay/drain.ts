@@ -1,6 +1,8 @@
 // The hooks' side of delivery. It is on the per-event path: with nothing waiting, each function makes one query.
+
 import { repositoryProvider, type SessionName, sessionKey } from '../sessions/session.ts';
 import type { Store } from '../store/store.ts';
+import { debug } from '../system/debug.ts';
 import { identify } from '../system/process/processes.ts';
 import { hookTextBytes, renderEnvelope } from './envelope.ts';
 import { awaitsPrompt, type Message } from './message.ts';
@@ -38,6 +40,8 @@ export function claimForReply(store: Store, waiting: readonly Message[], provide
     envelopes.push(envelope);
     claims.push(claimMessage(store, message, claimer));
   }
+  for (const [index, { id }] of waiting.entries())
+    debug(index < claims.length ? `${id} goes in this hook's reply` : `${id} waits: this hook's reply has no room`);
   return { text: envelopes.join('\n\n'), claims };
 }
 

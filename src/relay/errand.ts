@@ -2,6 +2,7 @@ import { logAsync } from '../detach/async-log.ts';
 import type { Errand } from '../providers/contracts/relay.ts';
 import { listUnboundVariables } from '../sessions/identity/unbound-environment.ts';
 import { type Store, transact } from '../store/store.ts';
+import { debug } from '../system/debug.ts';
 import { renderEnvelope } from './envelope.ts';
 import { createHost } from './host.ts';
 import { isWithWorker, type Message } from './message.ts';
@@ -50,6 +51,7 @@ export function createErrand(message: Message, sending: Sending, signal: AbortSi
     signal,
     advance(phase, { turnId, handOffTo } = {}) {
       const isOwned = whileOwned((store, current) => {
+        debug(`${id} is ${phase}${handOffTo ? `, to be handed to the session's ${handOffTo}` : ''}`);
         Object.assign(current.attempt, { status: phase, phase, turnId });
         if (handOffTo) Object.assign(current.attempt, { transport: handOffTo, awaitsPrompt: true });
         saveMessage(store, current);

@@ -1,7 +1,9 @@
 // A message has one owner at a time: a worker, the provider that it was handed to, or the outbox.
+
 import { isConfined } from '../jobs/confinement.ts';
 import { repositoryProvider, sessionKey } from '../sessions/session.ts';
 import { query, type Store, transact } from '../store/store.ts';
+import { debug } from '../system/debug.ts';
 import { limit } from '../system/limits.ts';
 import { isAlive } from '../system/process/processes.ts';
 import { type Attempt, type AttemptStatus, isWithWorker, type Message } from './message.ts';
@@ -18,6 +20,8 @@ export function endAttempt(store: Store, message: Message, ending: AttemptEnding
   Object.assign(message.attempt, ending);
   if (neverStarted && message.fallback && reason !== 'depth-limit')
     message.outbox = { status: 'pending', at: Date.now() };
+  const fallback = message.outbox ? ', so it waits in the outbox' : '';
+  debug(`direct delivery of ${message.id} ends as ${status}${reason ? ` (${reason})` : ''}${fallback}`);
   passOnOrphanedResult(store, message);
   saveMessage(store, message);
 }
@@ -84,6 +88,7 @@ function passOnOrphanedResult(store: Store, message: Message): boolean {
   // One that may restart its session is only waiting for the worker ahead of it.
   if (result.resume && attempt.reason === 'session-busy' && hasLiveWorker(store, message)) return false;
   if (attempt.reason !== 'session-ended' && readTarget(store, message).state !== 'ended') return false;
+  debug(`${message.id} passes to the repository session, since ${sessionKey(target)} has ended`);
   message.target = { provider: repositoryProvider, id: root };
   return true;
 }

@@ -1,6 +1,7 @@
 import { startWorker } from '../detach/start-worker.ts';
 import { ensureSession, readSession, sessionKey } from '../sessions/session.ts';
 import { type Store, transact } from '../store/store.ts';
+import { debug } from '../system/debug.ts';
 import { describeError } from '../system/errors.ts';
 import { identify } from '../system/process/processes.ts';
 import { type Draft, isDelivered, isWithWorker, type Message } from './message.ts';
@@ -29,6 +30,7 @@ export async function sendMessage(draft: Draft, { direct, onStored }: SendOption
     const { target, root } = draft;
     if (!readSession(store, sessionKey(target))) ensureSession(store, target, { root, cwd: root });
     const existing = findByKey(store, draft);
+    if (existing) debug(`no message is stored: ${existing.id} has the same key`);
     const stored = existing
       ? readMessage(store, existing.id)
       : beginAttempt(store, insertMessage(store, draft), sending);
@@ -62,6 +64,7 @@ export function beginAttempt(store: Store, message: Message, sending: Sending): 
     endAttempt(store, message, { status: 'skipped', ...route });
     return message;
   }
+  debug(`${message.id} goes to ${sessionKey(message.target)} by ${route.transport}`);
   const attachesImages = sending.transport?.takesImages;
   message.attempt = { status: 'queued', phase: 'queued', ...route, attachesImages, worker: identify(process.pid) };
   message.outbox = undefined;

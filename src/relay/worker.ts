@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Store, transact } from '../store/store.ts';
+import { debugError } from '../system/debug.ts';
 import { describeError } from '../system/errors.ts';
 import { limit } from '../system/limits.ts';
 import { whileInterruptible } from '../system/process/interruption.ts';
@@ -48,6 +49,7 @@ async function deliver(message: Message, sending: Sending, interruption: AbortSi
     await sending.transport?.deliver(errand);
     errand.cutShort('closed');
   } catch (error) {
+    debugError(`delivering ${message.id}`, error);
     errand.cutShort('closed', describeError(error));
   }
   while (!transact((store) => resolveHandOff(store, errand))) await sleep(100);

@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
+import { debugError } from '../../system/debug.ts';
 
 interface SandboxPolicy {
   type: string;
@@ -14,7 +15,8 @@ interface SandboxPolicy {
  * Left alone, Codex resumes a `workspace-write` thread in the configured mode, which may be wider.
  */
 export async function readSandboxParameters(rollout: string | null | undefined): Promise<object | undefined> {
-  const policy = rollout ? await readLastPolicy(rollout).catch(() => undefined) : undefined;
+  if (!rollout) return undefined;
+  const policy = await readLastPolicy(rollout).catch((error) => debugError("reading a thread's last sandbox", error));
   if (policy?.type === 'read-only' || policy?.type === 'danger-full-access') return { sandbox: policy.type };
   if (policy?.type !== 'workspace-write') return undefined;
   const { writable_roots = [], network_access = false } = policy;

@@ -10,7 +10,8 @@ export function parseSettings(
 ): Record<string, unknown> | undefined {
   try {
     return text === undefined ? undefined : Object(parse(text.replace(/^\uFEFF/, '')));
-  } catch {
+  } catch (error) {
+    debugError("parsing an agent's settings", error);
     return undefined;
   }
 }

@@ -1,4 +1,5 @@
 import type { Store } from '../../store/store.ts';
+import { debug } from '../../system/debug.ts';
 import { limit, MiB } from '../../system/limits.ts';
 import type { SessionName } from '../session.ts';
 import { type Generation, writeGeneration } from './generation.ts';
@@ -13,6 +14,7 @@ export function changeRoster(store: Store, generation: Generation, edit: (roster
   const roster = structuredClone(generation.roster);
   edit(roster);
   if (!isAdmissible(generation.roster, roster)) {
+    debug(`${generation.session} has more child work than can be tracked`);
     refuse(store, generation);
     return false;
   }

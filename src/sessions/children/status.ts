@@ -1,4 +1,5 @@
 import { isStoreError, query, type Store, transact } from '../../store/store.ts';
+import { debugError } from '../../system/debug.ts';
 import { readSession, repositoryProvider, type Session, type SessionName, sessionKey } from '../session.ts';
 import { type Generation, hasDied, readGeneration, settleGeneration } from './generation.ts';
 import { listEvents, type SessionEvent } from './history.ts';
@@ -41,6 +42,7 @@ function endDeadGenerations(sessions: readonly string[]): void {
   } catch (error) {
     // An agent's sandbox makes the state read-only and hides other processes, so there the record is the better guide.
     if (!isStoreError(error)) throw error;
+    debugError('recording that a session has died', error);
   }
 }
 

@@ -1,14 +1,17 @@
 import { findWorktree } from '../../git/workspace.ts';
 import { providers } from '../../providers/table.ts';
 import { isStoreError, query, type Store } from '../../store/store.ts';
+import { debug, debugError } from '../../system/debug.ts';
 import { usageError } from '../../system/errors.ts';
 import { ancestors } from '../../system/process/processes.ts';
-import { findSessionById, repositoryProvider, type SessionName } from '../session.ts';
+import { findSessionById, repositoryProvider, type SessionName, sessionKey } from '../session.ts';
 
 /** The session that a command acts for. `id` is from `--session` or a call's metadata, and must be one we have seen. */
 export function resolveSession(id?: string): SessionName {
   if (id !== undefined) return findNamedSession(id.trim());
-  return findEnclosingSession() ?? { provider: repositoryProvider, id: findWorktree('.')?.root ?? process.cwd() };
+  const enclosing = findEnclosingSession();
+  debug(`acting for ${enclosing ? sessionKey(enclosing) : "the repository session, since this is no agent's shell"}`);
+  return enclosing ?? { provider: repositoryProvider, id: findWorktree('.')?.root ?? process.cwd() };
 }
 
 /** The conversation whose shell this process runs in. When one agent runs inside another, the nearest. */
@@ -53,7 +56,8 @@ function unlessStoreFails<Result>(work: (store: Store) => Result): Result | unde
   try {
     return query(work);
   } catch (error) {
-    if (isStoreError(error)) return undefined;
-    throw error;
+    if (!isStoreError(error)) throw error;
+    debugError('looking up the current session', error);
+    return undefined;
   }
 }

@@ -1,5 +1,6 @@
 import { closeSync, openSync, unlinkSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
+import { debugError } from '../debug.ts';
 import { makePrivateDirectory, statePath } from '../paths.ts';
 
 /**
@@ -12,7 +13,8 @@ export function makeScratch<Made>(make: (freshPath: () => string) => Made): Made
     make(() => join(directory, `agenthooks-${process.pid}-${process.hrtime.bigint()}`));
   try {
     return makeIn(makePrivateDirectory(statePath('scratch')));
-  } catch {
+  } catch (error) {
+    debugError('making a scratch file in the state directory', error);
     return makeIn(process.getBuiltinModule('node:os').tmpdir());
   }
 }
