@@ -23,7 +23,7 @@ export function encodeHeader({ kind, payload, context }: Handoff): string {
   return `${Buffer.byteLength(header) <= headerLimit() ? header : render('unreplayable')}\n`;
 }
 
-/** Its errors quote nothing from the input, since they are logged. */
+/** Reads a worker's stdin. Its errors quote nothing from the input, since they are logged. */
 export function readHandoff(): Handoff {
   const { bytes, overLimit } = readStdin(headerLimit() + 1 + payloadLimit());
   const lineEnd = bytes.subarray(0, headerLimit() + 1).indexOf('\n');

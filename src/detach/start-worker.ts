@@ -18,8 +18,8 @@ export interface WorkerRequest {
 const workerVariable = 'AGENTHOOKS_WORKER';
 
 /**
- * Starts a copy of this executable in a session of its own and returns its pid, without waiting. Its stdin is a file
- * that is complete before it starts, so it has its input as soon as it exists. Throws when it cannot start.
+ * Starts a detached copy of this executable and returns its pid, without waiting. Throws when it cannot start. The
+ * worker's stdin is a file that is written first, so the caller may exit at once.
  */
 export function startWorker({
   kind,
@@ -39,7 +39,7 @@ export function startWorker({
       detached: true,
       stdio: [stdin, log ?? 'ignore', log ?? 'ignore'],
     });
-    // A missing pid already tells us; without a listener the event would end this process.
+    // A failed start shows as a missing pid. The listener only keeps the error event from ending this process.
     child.on('error', () => {}).unref();
     if (child.pid === undefined) throw new Error(`could not start ${process.execPath}${cwd ? ` in ${cwd}` : ''}`);
     return child.pid;
@@ -49,7 +49,10 @@ export function startWorker({
   }
 }
 
-/** Clears the mark too, or every agenthooks that a worker starts would take itself for one. */
+/**
+ * Whether this process was started as a worker. It clears the variable that says so, or every agenthooks that a worker
+ * starts would take itself for one.
+ */
 export function takeWorkerMark(): boolean {
   const isWorker = process.env[workerVariable] === '1';
   delete process.env[workerVariable];

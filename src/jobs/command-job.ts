@@ -46,7 +46,10 @@ export async function runCommandJob({ payload }: Handoff): Promise<void> {
   });
 }
 
-/** Only the leading plain words, such as `npm run build`: a label is stored, and arguments may hold secrets. */
+/**
+ * Makes a label of a command's leading plain words, such as `npm run build`. Labels are stored, and the other arguments
+ * may hold secrets.
+ */
 function nameCommand(command: readonly string[]): string {
   return /^[\w./-]+(?: [a-z][\w:.-]{0,19}(?= |$)){0,2}(?= |$)/.exec(command.join(' ').trim())?.[0] ?? 'command';
 }

@@ -3,7 +3,10 @@ import { findJob, type Job } from './job.ts';
 
 export const depthLimit = 2;
 
-/** How deep an agent started from this environment would be. The record counts too, since an agent can unset a variable. */
+/**
+ * How deeply nested an agent started from this environment would be: 0 outside any dispatch. The parent job's record
+ * counts beside AGENTHOOKS_DEPTH, since an agent can unset a variable.
+ */
 export function readDepth<Details extends { depth?: number }>(
   env: NodeJS.ProcessEnv,
 ): { depth: number; parent?: Job<Details> } {

@@ -8,9 +8,12 @@ import type { Job } from './job.ts';
 const evidenceVersion = 1;
 const pathsShown = 20;
 
-/** Call it before the work. The function that it returns gives the changed paths, or undefined if it cannot tell. */
+/**
+ * Takes a snapshot of the worktree, and returns a function that lists the paths changed since. That gives undefined if
+ * it cannot tell.
+ */
 export function watchWorktree(cwd: string): () => string[] | undefined {
-  // A git hook's variables would point at that command's repository and its short-lived index.
+  // A git hook's variables are left out: they point at that git command's repository and its short-lived index.
   const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, GIT_COMMON_DIR, ...env } = process.env;
   const root = findWorktree(cwd)?.root;
   const before = root === undefined ? undefined : unlessGitFails(() => takeSnapshot(root, env));
@@ -18,7 +21,7 @@ export function watchWorktree(cwd: string): () => string[] | undefined {
     root && before ? unlessGitFails(() => listChangedSince(root, before, takeSnapshot(root, env), env)) : undefined;
 }
 
-/** Unknown changes count as changes. */
+/** The fields of a job's record for these changed paths. If they are unknown, it counts as having changed something. */
 export function recordEvidence(paths: string[] | undefined): Pick<Job, 'evidence' | 'changed'> {
   return { evidence: { version: evidenceVersion, paths }, changed: paths?.length === 0 ? 0 : 1 };
 }

@@ -9,7 +9,7 @@ import type { Job } from './job.ts';
 
 export interface JobLog {
   append(content: string | Buffer): void;
-  /** Returns why the log is incomplete, if a write failed. */
+  /** Closes the log. Returns why it is incomplete, if a write failed. */
   close(): string | undefined;
 }
 
@@ -17,7 +17,10 @@ export function jobLogPath({ id, createdAt }: Pick<Job, 'id' | 'createdAt'>): st
   return statePath('jobs', `${id}.${createdAt}.log`);
 }
 
-/** Past the cap only the last bytes are kept, in memory, and `close` writes them. */
+/**
+ * Opens a job's log for appending. Past its size limit, only the last bytes are kept, in memory, and `close` writes
+ * them.
+ */
 export function openJobLog(job: Job): JobLog {
   makePrivateDirectory(dirname(jobLogPath(job)));
   const descriptor = openSync(jobLogPath(job), 'a', 0o600);
@@ -29,7 +32,7 @@ export function openJobLog(job: Job): JobLog {
     try {
       writeFully(descriptor, content);
     } catch (error) {
-      // A full disk costs the output, not the work.
+      // The job goes on without its output, as when the disk is full.
       problem ??= `its log is incomplete: ${describeError(error)}`;
     }
   };
@@ -52,7 +55,7 @@ export function openJobLog(job: Job): JobLog {
   };
 }
 
-/** A negative `start` counts from the end. `size` is that of the whole log. */
+/** Reads part of a job's log. A negative `start` counts from the end. `size` is that of the whole log. */
 export function readJobLog(job: Job, start: number, length: number): { bytes: Buffer; size: number } {
   const descriptor = unlessMissing(() => openSync(jobLogPath(job), 'r'));
   if (descriptor === undefined) return { bytes: Buffer.alloc(0), size: 0 };
@@ -72,6 +75,7 @@ export function readJobLogTail(job: Job, length: number): string {
   return bytes.toString('utf8', Math.max(0, bytes.findIndex(startsCharacter)));
 }
 
+/** Whether this byte is the first of a UTF-8 character. */
 export function startsCharacter(byte: number): boolean {
   return (byte & 0xc0) !== 0x80;
 }

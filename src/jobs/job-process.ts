@@ -5,7 +5,8 @@ import { identify, type ProcessIdentity } from '../system/process/processes.ts';
 import { type ProcessEnding, type ProcessRequest, runProcess } from '../system/process/run-process.ts';
 import { terminateGroup } from '../system/process/terminate.ts';
 
-// It waits on a pipe that only the worker holds, and so learns of even a SIGKILL at once.
+// Terminates a job's process group when the worker dies, which is why it is a shell and not `terminate`. It waits on a
+// pipe that only the worker holds, and so learns of even a SIGKILL at once.
 const watchdogScript = `read -r line
 kill -TERM "-$1" || exit
 for second in 1 2 3 4 5; do sleep 1; kill -0 "-$1" || exit; done
@@ -13,7 +14,10 @@ kill -KILL "-$1"`;
 
 export type RunJobProcess = (request: ProcessRequest) => Promise<ProcessEnding>;
 
-/** Runs processes so that none of their groups outlives the job. `record` is told the leaders whenever one is added. */
+/**
+ * Returns a `runProcess` under which no process group outlives the job. Whenever one starts, `record` gets the leaders
+ * of all that run.
+ */
 export function superviseProcesses(signal: AbortSignal, record: (leaders: ProcessIdentity[]) => void): RunJobProcess {
   const graceMs = limit('jobGraceMs', 5000);
   const groups = new Set<ProcessIdentity>();
@@ -41,6 +45,6 @@ function startWatchdog(leader: number): ChildProcess {
     stdio: ['pipe', 'ignore', 'ignore'],
     detached: true,
   });
-  // Without it, the group is still stopped by whoever finds the worker gone.
+  // If it cannot start, the group is still stopped by whoever finds the worker gone.
   return watchdog.on('error', (error) => debugError("starting a job's watchdog", error));
 }

@@ -5,7 +5,7 @@ import type { ProcessIdentity } from '../system/process/processes.ts';
 export type JobKind = 'bash' | 'agent';
 export type JobStatus = 'queued' | 'running' | 'done' | 'failed' | 'killed' | 'interrupted' | 'superseded';
 
-/** It is data and not a function, so that whoever finds the worker gone can still carry it out. */
+/** What to undo when a job ends. It is data and not a function, so that whoever finds the worker gone can do it. */
 export interface JobCleanup {
   /** Each is a program and its arguments, run first, and only if the job was killed or interrupted. */
   stopCommands?: string[][];
@@ -25,33 +25,44 @@ export interface Job<Details = unknown> {
   target: string | null;
   hook: string | null;
   cwd: string;
-  /** The facts of whoever started it. */
+  /** JSON from the code that started it, such as a dispatch's agent and model. */
   details: Details;
   cleanup: JobCleanup;
   /** How many hook-started jobs may run at once, this one included. Null for a job that never queues. */
   concurrency: number | null;
+  /** A newer job of the same series supersedes it while it is queued. */
   series: string | null;
-  /** Its own files, and those of the jobs that it superseded. */
+  /** The files that its hook runs on, with those of the jobs that it superseded. */
   files: string[];
   status: JobStatus;
   reason: string | null;
   exitCode: number | null;
   createdAt: number;
   startedAt: number | null;
-  /** When its processes were gone, and its log and evidence written. A killed job has its status before that. */
+  /**
+   * When it settled: its processes were gone, and its log and evidence written. A killed job has its status before
+   * that.
+   */
   settledAt: number | null;
-  /** The process that answers for it: its creator for a moment, then its worker. */
+  /** The process that must settle it: its creator for a moment, then its worker. */
   keeper: ProcessIdentity;
   /** The leaders of the process groups that it has running. */
   leaders: ProcessIdentity[];
+  /** How many bytes of its log `job output` has read. */
   cursor: number;
+  /** Its session is still to be told that it finished. */
   unread: 0 | 1;
   evidence: { version?: number; paths?: string[] };
+  /** Files changed while it ran, or may have. */
   changed: 0 | 1;
+  /** Its session has taken note of its evidence, which is not shown again. */
   committed: 0 | 1;
 }
 
-/** Numbers start again when a corrupt database is replaced, so a number alone could name another job. */
+/**
+ * Identifies a job. The number alone could name another one, since numbers start again when a corrupt database is
+ * replaced.
+ */
 export type JobKey = Pick<Job, 'number' | 'createdAt'>;
 
 const jsonColumns = ['details', 'cleanup', 'files', 'keeper', 'leaders', 'evidence'];
@@ -60,7 +71,7 @@ export function isActive({ status }: Job): boolean {
   return status === 'queued' || status === 'running';
 }
 
-/** Whoever owns it. What a session may see is decided by `findVisibleJob`. */
+/** Finds any session's job by its id. `findVisibleJob` finds only those that a session may see. */
 export function findJob<Details = unknown>(store: Store, id: string): Job<Details> | undefined {
   const [job] = selectJobs(store, 'number = ?', Number(/\d+$/.exec(id)?.[0] ?? 0));
   return job?.id === id ? (job as Job<Details>) : undefined;
@@ -72,7 +83,7 @@ export function reloadJob(store: Store, { number, createdAt }: JobKey): Job {
   return job;
 }
 
-/** `clause` is what follows WHERE. */
+/** Selects jobs by `clause`, the SQL that follows WHERE. */
 export function selectJobs(store: Store, clause: string, ...values: SQLInputValue[]): Job[] {
   return store.all<Record<string, string>>(`SELECT * FROM jobs WHERE ${clause}`, ...values).map(parseRow);
 }

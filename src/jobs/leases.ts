@@ -1,10 +1,14 @@
-// Evidence is leased to the turn that saw it, and committed only if that turn ends well. Otherwise it is shown again.
+// A job's evidence is shown to a session until a turn that saw it ends well. Showing it "leases" it to that turn, and
+// the turn's stop "commits" it. After an interrupted turn it is shown again.
 import { readSession, type Session } from '../sessions/session.ts';
 import type { Store } from '../store/store.ts';
 import { describeEvidence } from './evidence.ts';
 import { type Job, updateJob } from './job.ts';
 
-/** For a read of a job. Returns its evidence, if this reader is to see it now. */
+/**
+ * Marks a settled job as read. Returns its evidence, unless that is committed, this turn has seen it, or the session is
+ * in plan mode.
+ */
 export function takeEvidence(store: Store, session: string, job: Job): string | undefined {
   if (job.settledAt === null) return undefined;
   if (job.unread) updateJob(store, job, { unread: 0 });
@@ -13,7 +17,7 @@ export function takeEvidence(store: Store, session: string, job: Job): string | 
   return !reader?.turnOpen || lease(store, reader, job) ? describeEvidence(job) : undefined;
 }
 
-/** For a stop that lets the turn end. */
+/** Commits the evidence that this turn has seen. Call it at a stop that lets the turn end. */
 export function commitLeases(store: Store, session: string): void {
   const sql = `UPDATE jobs SET committed = 1 WHERE number IN (
     SELECT job FROM job_leases JOIN sessions ON key = job_leases.session
@@ -22,7 +26,7 @@ export function commitLeases(store: Store, session: string): void {
   store.run('DELETE FROM job_leases WHERE session = ?', session);
 }
 
-/** False if this turn already holds the lease. */
+/** Leases a job's evidence to the session's turn. False if that turn holds the lease already. */
 function lease(store: Store, { key, turn }: Session, job: Job): boolean {
   const sql = 'INSERT INTO job_leases VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET turn = ?3 WHERE turn <> ?3';
   return store.run(sql, key, job.number, turn) > 0;

@@ -2,7 +2,9 @@
 import type { Store } from '../store/store.ts';
 import { type Job, selectJobs, updateJob } from './job.ts';
 
-/** First come, first served. A killed job keeps its slot until its processes are gone. */
+/**
+ * Whether a queued job may start. Jobs start in order, and a killed one keeps its slot until its processes are gone.
+ */
 export function hasFreeSlot(store: Store, { number, concurrency }: Job): boolean {
   if (concurrency === null) return true;
   const sql = `SELECT count(*) AS ahead FROM jobs WHERE settledAt IS NULL AND concurrency IS NOT NULL
@@ -10,6 +12,7 @@ export function hasFreeSlot(store: Store, { number, concurrency }: Job): boolean
   return (store.get<{ ahead: number }>(sql, number)?.ahead ?? 0) < concurrency;
 }
 
+/** Ends the session's earlier queued jobs of this series, and gives their files to this one. */
 export function supersedeSeries(store: Store, job: Job): void {
   if (job.series === null) return;
   const clause = `settledAt IS NULL AND status = 'queued' AND session = ? AND series = ? AND number < ?`;

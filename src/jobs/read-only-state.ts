@@ -1,7 +1,10 @@
 import { isStoreUnwritable } from '../store/store.ts';
 import { debugError } from '../system/debug.ts';
 
-/** Undefined where the state can be read but not written, as in an agent's sandbox or on a full disk. Jobs can still be looked at there. */
+/**
+ * Tries a write to the store, and gives undefined where it cannot be written, as in an agent's sandbox or on a full
+ * disk. Reading jobs must still work there.
+ */
 export function unlessReadOnly<Result>(write: () => Result): Result | undefined {
   try {
     return write();

@@ -36,7 +36,7 @@ export function readSizeBytes(): number {
   return limit('jobReadBytes', 64 * KiB);
 }
 
-/** Whatever throws here has left the cursor where it was. */
+/** Reads the next part of a job's log, and moves the job's cursor past it. If it throws, the cursor has not moved. */
 export async function readOutput(viewer: Viewer, request: OutputRequest): Promise<JobOutput> {
   const { id, wait, offset, signal } = request;
   const timeoutMs = checkTimeout(request.timeoutMs ?? 30_000);
@@ -48,10 +48,11 @@ export async function readOutput(viewer: Viewer, request: OutputRequest): Promis
   else settleAbandonedJobs();
   for (;;) {
     signal?.throwIfAborted();
-    // The record comes first: if it says settled, the log is complete.
+    // The record is read before the log, so that if it says settled, the log is complete.
     const job = query((store) => reloadJob(store, key));
     const read = readRange(job, offset ?? job.cursor, filter);
-    // A filter may be slow, so it runs outside the lock, and a reader that was overtaken starts again.
+    // The read ran outside the store's lock, since a filter may be slow. If another reader has moved the cursor
+    // meanwhile, this one starts again.
     const advance = (store: Store): JobOutput | 'overtaken' => {
       if (offset === undefined && reloadJob(store, job).cursor !== job.cursor) return 'overtaken';
       if (offset === undefined && read.nextOffset > job.cursor) updateJob(store, job, { cursor: read.nextOffset });

@@ -36,16 +36,16 @@ export interface JobResult {
 }
 
 export interface RunningJob {
-  /** As it was when it left the queue. */
+  /** The job's record, as it was when the job left the queue. */
   record: Job;
   /** Aborts when the job is killed. */
   signal: AbortSignal;
   log: JobLog['append'];
-  /** Resolves once the process and all of its group are gone. */
+  /** Runs a process with its output going to the log. Resolves once all of its process group is gone. */
   run(request: JobProcess): Promise<JobResult>;
-  /** The same supervision, for a caller that handles the output and the ending itself. */
+  /** As `run`, for a caller that handles the output and the ending itself. */
   runProcess: RunJobProcess;
-  /** Replaces these fields. Record a clean-up before making what it cleans up. */
+  /** Replaces these fields of the record. Record a clean-up before making what it cleans up. */
   update(fields: Partial<Pick<Job, 'details' | 'cleanup'>>): void;
 }
 
@@ -81,7 +81,7 @@ async function waitForSlot(key: JobKey, interrupt: AbortSignal): Promise<Job> {
     await sleep(pollMs);
     settleAbandonedJobs();
     job = query((store) => reloadJob(store, key));
-    // Waiting takes no lock, so that a long queue slows no hook.
+    // It asks without the write lock first, so that a long queue slows no hook.
     if (query((store) => mayStart(store, job))) job = transact(claim);
   }
   return job;
@@ -114,13 +114,16 @@ async function perform(
   return { status: failure === undefined ? 'done' : 'failed', reason, exitCode, quiet, paths: listChanged() };
 }
 
-/** A kill is a change to the record, so that it needs no signal and works from any process that can write the state. */
+/**
+ * False once the job has been killed. A kill is a change to the record, so that it needs no signal and works from any
+ * process that can write the state.
+ */
 function isStillWanted(key: JobKey): boolean {
   try {
     return isActive(query((store) => reloadJob(store, key)));
   } catch (error) {
     debugError('checking whether the job was killed', error);
-    // A busy database is no reason to stop. A job whose record is gone could never be read or killed.
+    // The job goes on if the database is busy. It stops if its record is gone, since nobody could read or kill it.
     return isStoreError(error);
   }
 }

@@ -6,9 +6,9 @@ import { startsCharacter } from './job-log.ts';
 
 export interface ReadWindow {
   bytes: Buffer;
-  /** It holds as much as one read may. */
+  /** The bytes are as many as one read may take. */
   isFull: boolean;
-  /** Nothing will ever follow it. */
+  /** The bytes end the log of a settled job. */
   isLast: boolean;
 }
 
@@ -32,13 +32,15 @@ export function trimNewlines(text: string): string {
   return text.slice(0, end);
 }
 
+/** How many of the bytes to consume: whole characters, and whole lines where a filter needs them. */
 function countConsumed({ bytes, isFull, isLast }: ReadWindow, wholeLines: boolean): number {
   if (isLast) return bytes.length;
   const linesEnd = bytes.lastIndexOf('\n') + 1;
   if (wholeLines && (linesEnd > 0 || !isFull)) return linesEnd;
   const lastStart = bytes.findLastIndex(startsCharacter);
   const leadingOnes = Math.clz32(~((bytes[lastStart] ?? 0) << 24));
-  // The ones that lead a character's first byte count its bytes.
+  // A UTF-8 character cut off at the end is left for the next read. Its first byte has one leading 1 bit for each of
+  // its bytes.
   return leadingOnes <= 4 && lastStart + leadingOnes > bytes.length ? lastStart : bytes.length;
 }
 

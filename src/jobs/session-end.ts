@@ -2,13 +2,16 @@ import type { Store } from '../store/store.ts';
 import { selectJobs } from './job.ts';
 import { killJob } from './kill-job.ts';
 
-/** Only what the session started with `job start` ends with it. */
+/** Kills the jobs that the session started with `job start`. Dispatches and hooks' jobs outlive it. */
 export function endSessionJobs(store: Store, session: string): void {
   const clause = `settledAt IS NULL AND session = ? AND kind = 'bash' AND hook IS NULL`;
   for (const job of selectJobs(store, clause, session)) killJob(store, job, 'its session ended');
 }
 
-/** A cleared conversation goes on under a new id, and only their common process ties the two together. Returns the old key. */
+/**
+ * Gives a session the jobs of the one that was cleared to begin it, and returns that one's key. Clearing changes the
+ * session's id, so only their common process ties the two together.
+ */
 export function inheritClearedJobs(store: Store, session: string): string | undefined {
   const sql = `SELECT old.key FROM sessions AS new JOIN sessions AS old USING (provider, pid, processStarted)
     WHERE new.key = ?1 AND old.key <> ?1 ORDER BY old.updatedAt DESC`;

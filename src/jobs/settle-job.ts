@@ -20,7 +20,9 @@ export interface JobEnding {
   quiet?: boolean;
 }
 
-/** For a job whose processes are gone and whose log is complete. */
+/**
+ * Cleans up after a job, and records its final status and evidence. Its processes must be gone and its log complete.
+ */
 export function settleJob(job: Job, { status, reason, exitCode, paths, quiet }: JobEnding): Job {
   const leftovers = cleanUp(job, isActive(job) ? status : job.status);
   return transact((store) => {
@@ -43,7 +45,10 @@ export function settleJob(job: Job, { status, reason, exitCode, paths, quiet }: 
   });
 }
 
-/** Whoever looks at jobs calls this first, outside any transaction. */
+/**
+ * Settles each job whose worker has died. No daemon does that, so call it before looking at jobs, outside any
+ * transaction.
+ */
 export function settleAbandonedJobs(): void {
   const suspects = query((store) => selectJobs(store, 'settledAt IS NULL')).filter(({ keeper }) => !isAlive(keeper));
   // From inside a sandbox on Linux every worker looks gone.
@@ -52,7 +57,8 @@ export function settleAbandonedJobs(): void {
 }
 
 function settleIfAbandoned(suspect: JobKey & Pick<Job, 'keeper'>): void {
-  // Only one process takes it over, and none does if its keeper settled it or passed it on just before leaving.
+  // We become the job's keeper first, so that only one process settles it. The old keeper may have settled it, or
+  // passed it on, just before exiting.
   const job = transact((store) => {
     const current = reloadJob(store, suspect);
     if (current.settledAt !== null || current.keeper.pid !== suspect.keeper.pid) return undefined;
@@ -65,11 +71,11 @@ function settleIfAbandoned(suspect: JobKey & Pick<Job, 'keeper'>): void {
   settleJob(job, { status: 'interrupted', reason: 'its worker vanished', paths: job.startedAt ? undefined : [] });
 }
 
-/** Returns what could not be done. */
+/** Runs a job's stop commands and removes its temporary paths. Returns what could not be removed. */
 function cleanUp({ cleanup, startedAt }: Job, status: JobStatus): string[] {
   const wasCutShort = startedAt !== null && (status === 'killed' || status === 'interrupted');
   for (const [program = '', ...args] of (wasCutShort && cleanup.stopCommands) || []) {
-    // A command that finds nothing left to stop fails, and that is no news.
+    // The exit code is ignored, since the command fails when nothing is left to stop.
     process.getBuiltinModule('node:child_process').spawnSync(program, args, {
       stdio: 'ignore',
       timeout: limit('jobCleanupMs', 20_000),

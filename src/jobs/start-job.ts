@@ -22,7 +22,7 @@ export interface JobRequest {
   cleanup?: JobCleanup;
   /** Given for a hook's job, which waits in the queue while this many are running. */
   concurrency?: number;
-  /** It takes over the `files` of its session's queued jobs in this series, which end as superseded. */
+  /** A new job supersedes its session's queued jobs of the same series, and takes over their `files`. */
   series?: string;
   files?: readonly string[];
 }
@@ -40,7 +40,7 @@ export interface JobPayload<Input> {
   input: Input;
 }
 
-/** Records a job and releases its worker. If the worker cannot start, the job that comes back has failed. */
+/** Records a job and starts its worker. If the worker cannot start, the job that comes back has failed. */
 export function startJob(request: JobRequest, { kind, input, env }: JobWorker): Job {
   const job = transact((store) => createJob(store, request));
   const payload: JobPayload<unknown> = { key: { number: job.number, createdAt: job.createdAt }, input };

@@ -22,7 +22,7 @@ export function measureJob({ startedAt, settledAt }: Job): number | null {
   return startedAt === null ? null : (settledAt ?? Date.now()) - startedAt;
 }
 
-/** On one line, whatever the label holds. */
+/** A job's id and label, on one line. */
 export function nameJob({ id, label }: Job): string {
   return `${id} (${flattenText(label)})`;
 }

@@ -7,13 +7,16 @@ import { type Job, selectJobs } from './job.ts';
 import { takeEvidence } from './leases.ts';
 import { nameJob } from './summarize-job.ts';
 
-/** For a new turn, a line for each job that finished unread or has uncommitted changes, which are leased to it. */
+/**
+ * The notes for a new turn: a line for each job that finished unread or has uncommitted evidence, which is leased to
+ * that turn.
+ */
 export function takeTurnNotes(store: Store, session: string): string[] {
   const clause = `(session = ?1 OR target = ?1) AND settledAt IS NOT NULL
     AND (unread OR (changed AND NOT committed AND NOT ?2)) ORDER BY unread DESC, number`;
   const jobs = selectJobs(store, clause, session, readSession(store, session)?.planMode ?? 0);
   const lines: string[] = [];
-  // Providers cut a long context short, and what was never shown must not count as seen.
+  // Jobs past the limit wait for the next turn. Providers cut a long context short, and they would count as seen.
   let room = limit('turnNoteCharacters', 5000);
   for (const job of jobs) {
     if (room <= 0)

@@ -4,7 +4,7 @@ import { query, type Store } from '../store/store.ts';
 import { usageError } from '../system/errors.ts';
 import { findJob, type Job, selectJobs } from './job.ts';
 
-/** Who is asking. */
+/** The session that asks about jobs, which decides the jobs that it may see. */
 export interface Viewer {
   /** The session's key. */
   session: string;
@@ -12,7 +12,7 @@ export interface Viewer {
   repository: string;
 }
 
-/** `directory` is where it acts; by default, where the session last did. */
+/** The viewer for a session that acts in `directory`, by default the worktree where it last did. */
 export function viewAs(name: SessionName, directory?: string): Viewer {
   const session = sessionKey(name);
   if (name.provider === repositoryProvider) return { session, repository: session };
@@ -20,7 +20,10 @@ export function viewAs(name: SessionName, directory?: string): Viewer {
   return { session, repository: sessionKey({ provider: repositoryProvider, id: findWorktree(place)?.root ?? place }) };
 }
 
-/** For a job that a command starts. When a hook runs that command, the job is the hook's, named after its event. */
+/**
+ * Chooses who owns a job that a typed command starts. When a hook runs that command, the job counts as a hook's, named
+ * after the event.
+ */
 export function chooseOwner({ session, repository }: Viewer): { session: string; target?: string; hook?: string } {
   const { AGENTHOOKS_EVENT: hook, AGENTHOOKS_PROVIDER: provider, AGENTHOOKS_DEPTH: depth } = process.env;
   // An agent that a hook dispatched inherits the hook's variables, but its jobs are its own.
@@ -36,7 +39,7 @@ export function findVisibleJob(store: Store, { session, repository }: Viewer, id
   return job && (job.session === session || job.target === session || job.session === repository) ? job : undefined;
 }
 
-/** Another session's job is as unknown as one that never was. */
+/** As `findVisibleJob`, but it throws. Another session's job gives the same error as one that does not exist. */
 export function requireVisibleJob(store: Store, viewer: Viewer, id: string): Job {
   const job = findVisibleJob(store, viewer, id);
   if (!job) throw new Error(describeUnknownJob(id));

@@ -11,6 +11,7 @@ export interface WaitOptions {
   signal?: AbortSignal;
 }
 
+/** Throws for a timeout under 1 ms, and cuts a long one to the limit. */
 export function checkTimeout(timeoutMs: number): number {
   if (!(timeoutMs >= 1)) throw usageError(`the timeout must be at least 1 ms, and is ${timeoutMs} ms.`);
   return Math.min(timeoutMs, limit('jobWaitMs', 600_000));

@@ -20,7 +20,7 @@ export interface NativeEvent {
   honours: readonly Effect[];
   /** It honours `ask` only in a session that is not headless. */
   asksOnlyWhenAttended?: boolean;
-  /** It also fires for nothing new: a session that has already ended, or a stop hook's reason sent as a prompt. */
+  /** It can fire again with nothing new: for a session that has ended, or with a stop hook's reason as the prompt. */
   repeats?: boolean;
   /** It takes no context here, so context and feedback wait for a tool's end, the stop or the next prompt. */
   defersContext?: boolean;
@@ -63,11 +63,11 @@ export interface ProviderCall {
   cleared?: boolean;
   /** As in the capability table, for an event that only sometimes ends a turn without a stop. */
   endsTurn?: boolean;
-  /** What the deliveries of one event have in common, where that is less than their bytes. */
+  /** Identifies the event, for a provider whose payloads for one event differ from entry to entry. */
   fingerprint?: string;
   /** Another event can have the same fingerprint, as the calls of one batch do when they have no ids. */
   sharesFingerprint?: boolean;
-  /** The event's name in a dialect of the provider that takes replies of its own. */
+  /** The event name to reply under, when the payload came in a dialect with its own reply format. */
   replyAs?: string;
 }
 
@@ -88,11 +88,11 @@ export interface Provider {
   skipsGitHooks?: boolean;
   /** Other agents run the entries in its settings too. */
   lendsEntries?: boolean;
-  /** For a provider that runs such entries: this payload, which came through one, is its own. */
+  /** Whether a payload that came through another provider's entry is this provider's. */
   isCallerOf?(payload: unknown): boolean;
   /** A subagent's stop arrives as a stop of the conversation itself. */
   hidesSubagentStops?: boolean;
-  /** For a provider that does not wait for some hook calls. Returns when those of this process have ended. */
+  /** Waits for the hook calls that this agent started and did not wait for. */
   awaitLateHooks?(agent: ProcessIdentity, deadline: number): Promise<void>;
   /** The variable that gives its shell commands the session id. */
   sessionVariable?: string;
@@ -106,9 +106,9 @@ export interface Provider {
   confinesThisProcess?(): boolean;
   /** In a hook call, the directory that the session started in, wherever the agent has gone since. */
   sessionDirectory(): string;
-  /** Throws on a payload that is not this provider's. `native` is what the entry says it subscribed to. */
+  /** Decodes a payload, and throws if it is not this provider's. `native` is what the entry says it subscribed to. */
   decode(payload: unknown, native: string | undefined): ProviderCall;
-  /** The verdict holds only what the event honours. */
+  /** Renders the reply. The verdict holds only what the event honours. */
   encode(verdict: Verdict, native: string, call?: ProviderCall): string;
   decodeNotification?: DecodeNotification;
   loadSetup(): Promise<ProviderSetup>;

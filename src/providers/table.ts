@@ -13,7 +13,10 @@ export function findProvider(name: string): Provider | undefined {
   return providers.find((provider) => provider.name === name);
 }
 
-/** The agent that sent a payload through one of `owner`'s entries. Only the payload can tell: variables are inherited. */
+/**
+ * The provider that sent a payload through one of `owner`'s entries. Only the payload can tell, since variables are
+ * inherited.
+ */
 export function findCaller(owner: Provider, payload: unknown): Provider {
   return (owner.lendsEntries && providers.find((provider) => provider.isCallerOf?.(payload))) || owner;
 }

@@ -1,4 +1,5 @@
-// The hooks' side of delivery. It is on the per-event path: with nothing waiting, each function makes one query.
+// Delivers the outbox's messages in a hook's reply. It is on the per-event path: with nothing waiting, each function
+// makes one query.
 
 import { repositoryProvider, type SessionName, sessionKey } from '../sessions/session.ts';
 import type { Store } from '../store/store.ts';
@@ -17,7 +18,9 @@ export interface Drained {
 
 const leadBytes = 200;
 
-/** With `root`, the repository session's too. */
+/**
+ * Lists the unclaimed messages in a session's outbox. With `root`, also those of that worktree's repository session.
+ */
 export function listWaiting(store: Store, session: string, root?: string): Message[] {
   const repository = sessionKey({ provider: repositoryProvider, id: root ?? '' });
   return listOpenMessages(store, session, root).filter(
@@ -25,7 +28,10 @@ export function listWaiting(store: Store, session: string, root?: string): Messa
   );
 }
 
-/** Claims the oldest messages that fit in a reply beside `usedBytes` of other text, or one that would never fit. */
+/**
+ * Claims the oldest messages that fit in a reply beside `usedBytes` of other text. A first message that is too long
+ * goes anyway, unless the stop will have more room for it.
+ */
 export function claimForReply(store: Store, waiting: readonly Message[], provider: string, usedBytes: number): Drained {
   const claimer = identify(process.pid);
   const envelopes: string[] = [];
@@ -34,7 +40,7 @@ export function claimForReply(store: Store, waiting: readonly Message[], provide
   for (const message of waiting) {
     const envelope = renderEnvelope(message, provider);
     bytes += Buffer.byteLength(envelope) + 2;
-    // The session's own message can wait for its stop, where only a short lead goes before it.
+    // A session's own message can wait for its stop, where at most `leadBytes` of text go before it.
     const canWait = usedBytes > leadBytes && message.target.provider !== repositoryProvider;
     if (bytes > hookTextBytes && (claims.length > 0 || canWait)) break;
     envelopes.push(envelope);
@@ -45,9 +51,9 @@ export function claimForReply(store: Store, waiting: readonly Message[], provide
   return { text: envelopes.join('\n\n'), claims };
 }
 
-/** A prompt that holds a message which was handed to the provider is the proof that it arrived. */
+/** Marks a handed-off message as delivered when it shows up in this prompt. */
 export function confirmHandOff(store: Store, session: string, prompt: string): void {
-  // A transport may have added some, to keep a mention from being expanded.
+  // Backslashes are ignored, since a transport may have added some to keep a mention from being expanded.
   const dropBackslashes = (text: string): string => text.replaceAll('\\', '');
   const arrived = selectMessages(store, 'session = ? AND open = 1', session)
     .filter(awaitsPrompt)
@@ -61,7 +67,7 @@ export function confirmHandOff(store: Store, session: string, prompt: string): v
   saveMessage(store, arrived);
 }
 
-/** For a conversation that goes on under a new id. */
+/** Readdresses a session's undelivered messages, for a conversation that goes on under a new id. */
 export function passMessagesOn(store: Store, from: string, to: SessionName): void {
   for (const message of selectMessages(store, 'session = ? AND deliveredAt IS NULL', from)) {
     saveMessage(store, { ...message, target: to });

@@ -2,7 +2,10 @@ import { wrapLetter } from '../providers/shared/relay-envelope.ts';
 import { findProvider } from '../providers/table.ts';
 import type { Message } from './message.ts';
 
-/** Providers cut a hook's text at 10,000 characters or bytes, or swap it for the path of a file. */
+/**
+ * The most text that one reply of a hook may carry. At 10,000 characters or bytes, providers cut it or swap it for the
+ * path of a file.
+ */
 export const hookTextBytes = 9500;
 
 /** The message as a model of that provider gets it. Images that do not travel as attachments are named in it. */

@@ -13,13 +13,19 @@ import { type KnownTarget, readTarget } from './targets.ts';
 
 export interface WorkerErrand extends Errand {
   target: KnownTarget;
-  /** Ends the attempt, if nothing else has, by how far it had got. `failure` is our own error, if there was one. */
+  /**
+   * Ends the attempt unless it has ended, with a status that says how far it got. `failure` is our own error, if there
+   * was one.
+   */
   cutShort(cause: 'timeout' | 'closed', failure?: string): void;
 }
 
 const stderrCharacters = 6000;
 
-/** Each step is recorded under the store's lock, and only while the message is still this worker's. */
+/**
+ * Creates the errand through which a transport delivers one message. Each step is recorded in a transaction, and only
+ * while the message is still this worker's.
+ */
 export function createErrand(message: Message, sending: Sending, signal: AbortSignal): WorkerErrand {
   const { id, images, attempt } = message;
   const target = transact((store) => readTarget(store, message));
@@ -56,7 +62,7 @@ export function createErrand(message: Message, sending: Sending, signal: AbortSi
         if (handOffTo) Object.assign(current.attempt, { transport: handOffTo, awaitsPrompt: true });
         saveMessage(store, current);
       });
-      // Once a turn has started there is nothing left to hold back.
+      // Throwing stops the transport from sending. Once the turn has started, it is too late for that.
       if (!isOwned && phase !== 'started') throw new Error('the message is no longer with this worker');
     },
     finish: (result) =>
@@ -77,12 +83,16 @@ export function createErrand(message: Message, sending: Sending, signal: AbortSi
   };
 }
 
-/** A worker may descend from a git hook in another agent's shell, and the session that it starts is part of neither. */
+/**
+ * The environment for the agent that the worker starts: ours, without what ties it to the sender. The worker may
+ * descend from a git hook in another agent's shell, and the new agent is part of neither.
+ */
 function buildEnvironment(depth: number): NodeJS.ProcessEnv {
   const { env } = process;
-  // A dispatched agent's temporary directory goes when its job settles.
+  // These name a dispatch's temporary directory, which goes when its job settles.
   const ofDispatch = env.AGENTHOOKS_DISPATCH ? ['TMPDIR', 'GIT_CEILING_DIRECTORIES'] : [];
-  // Nor may a hook that the sender switched off for one command stay off for a session that nobody watches.
+  // These include the switches with which the sender turned hooks off for one command. Hooks must not stay off in a
+  // session that nobody watches.
   const isOfJob = (name: string): boolean =>
     /^AGENTHOOKS(_(JOB_ID|DISPATCH|GROUP|AGENT_LOG|REAL_HOME|COMMIT|SKIP|RUNNING))?$/.test(name) ||
     ofDispatch.includes(name);

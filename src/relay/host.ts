@@ -20,7 +20,10 @@ import { holdSession, releaseSession } from './session-hold.ts';
 export function createHost(message: Message, target: TargetSession, sending: Sending, signal: AbortSignal): Host {
   const generation = createGeneration({ ...message.target, root: target.root, cwd: target.cwd });
   const session = sessionKey(message.target);
-  /** A turn may be open that is not ours, since this server also runs what a later worker queues for the session. */
+  /**
+   * Whether the server is idle, and this worker holds the session so that it can close it. A turn that is not ours may
+   * be open, since the server also runs what a later worker queues.
+   */
   const mayClose = (): boolean =>
     transact((store) => {
       const turn = readOpenGeneration(store, session, generation.token)?.roster.turn;
@@ -32,7 +35,7 @@ export function createHost(message: Message, target: TargetSession, sending: Sen
       attachGeneration(generation, server);
       void serveCloseRequests(generation, server);
     },
-    // A child that is refused admission becomes a request to close.
+    // The result is ignored: a child over the limits records a request to close, which `serveCloseRequests` acts on.
     observe: (notification) => void feedNotification(generation, notification),
     async outlastChildren(server: ChildProcess) {
       if (mayClose()) return;

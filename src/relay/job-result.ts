@@ -16,7 +16,7 @@ export interface JobReport {
   resume: boolean;
 }
 
-// For the words that go before a message on a stop.
+// Room for the words that go before a message on a stop.
 const spareBytes = 200;
 
 /** Sends a hook's result to the session that caused it. */
@@ -27,11 +27,11 @@ export async function relayJobReport(report: JobReport): Promise<void> {
   const fits = (text: string): boolean =>
     Buffer.byteLength(renderEnvelope({ ...draft, id: '', text }, target.provider)) <= hookTextBytes - spareBytes;
   let characters = hookTextBytes;
-  // Escaping and UTF-8 make a text up to five times as long.
+  // The output is shortened until the envelope fits, since escaping and UTF-8 make a text up to five times as long.
   while (characters > 100 && !fits(describeReport(report, characters))) characters = Math.floor(characters * 0.9);
   await sendMessage(
     { ...draft, text: describeReport(report, characters) },
-    // Where the message will not come, the next prompt still mentions the job.
+    // The job counts as read only if its message is on its way. Otherwise the next prompt still mentions it.
     { onStored: (store, message, isNew) => (!isNew || isPending(message)) && updateJob(store, job, { unread: 0 }) },
   );
 }

@@ -7,7 +7,7 @@ interface Row {
   details: string;
 }
 
-/** Its attempt is a placeholder: route it in the same transaction. */
+/** Stores a new message. Its attempt is a placeholder, so call `beginAttempt` in the same transaction. */
 export function insertMessage(store: Store, draft: Draft): Message {
   const details = JSON.stringify({ ...draft, createdAt: Date.now(), attempt: { status: 'skipped' } });
   const sql =
@@ -39,7 +39,7 @@ export function selectById(store: Store, id: string): Message {
   return message;
 }
 
-/** Oldest first. `condition` is SQL of our own. */
+/** Selects messages, oldest first. `condition` is the SQL that follows WHERE. */
 export function selectMessages(store: Store, condition: string, ...values: (string | number | null)[]): Message[] {
   const rows = store.all<Row>(`SELECT number, details FROM messages WHERE ${condition}`, ...values);
   return rows.sort((a, b) => a.number - b.number).map(parseRow);
@@ -49,7 +49,10 @@ export function pruneMessages(store: Store, cutoff: number): void {
   store.run('DELETE FROM messages WHERE deliveredAt < ? AND open = 0', cutoff);
 }
 
-/** A result may change sessions, but it stays the result of that hook in that worktree. */
+/**
+ * Where a message's key must be unique: in its session, or for a hook's result in its worktree, since a result may pass
+ * to another session.
+ */
 function keyScope({ result, root, target }: Draft): string {
   return result ? root : sessionKey(target);
 }

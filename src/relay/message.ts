@@ -2,7 +2,7 @@ import type { Phase } from '../providers/contracts/relay.ts';
 import type { SessionName } from '../sessions/session.ts';
 import type { ProcessIdentity } from '../system/process/processes.ts';
 
-/** While a message has one of these, a worker owns it. In order. */
+/** The statuses under which a worker owns a message, in order. */
 const workerStatuses = ['queued', 'starting', 'resuming', 'connecting', 'started'] as const;
 
 export type AttemptStatus =
@@ -25,7 +25,7 @@ export interface OutboxItem {
   reason?: string;
 }
 
-/** What a sender gives. */
+/** A message as its sender gives it, before it is stored. */
 export interface Draft {
   target: SessionName;
   root: string;
@@ -51,9 +51,9 @@ export interface Attempt {
   attachesImages?: boolean;
   /** The transport only passes it on, and the session's prompt hook confirms it. */
   awaitsPrompt?: boolean;
-  /** Its holder keeps it until the session takes it. */
+  /** The queue that it was handed to keeps it until the session takes it, even if the agent exits. */
   durable?: boolean;
-  /** For as long as this is set, the session is that worker's, and no second one starts. */
+  /** The worker that holds the session. While this is set, no second one starts for it. */
   worker?: ProcessIdentity;
 }
 
@@ -77,15 +77,17 @@ export function isDelivered({ attempt, outbox }: Message): boolean {
   return attempt.status === 'completed' || outbox?.status === 'sent';
 }
 
+/** Whether a turn began with the message, however that turn ended. */
 export function isAccepted({ attempt: { status } }: Message): boolean {
   return status === 'started' || status === 'completed' || status.endsWith('-after-start');
 }
 
+/** Whether the message is still on its way: with a worker, handed off, or in the outbox. */
 export function isPending(message: Message): boolean {
   return isWithWorker(message) || message.attempt.status === 'handed-off' || isInOutbox(message);
 }
 
-/** It may yet show up as a prompt, even after we have given up on it. */
+/** Whether a handed-off message may yet show up as a prompt, which it can even after we have given up on it. */
 export function awaitsPrompt({ attempt: { awaitsPrompt, status } }: Message): boolean {
   return awaitsPrompt === true && ['connecting', 'handed-off', 'unconfirmed'].includes(status);
 }

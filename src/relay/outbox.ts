@@ -13,7 +13,7 @@ export function isClaimable({ outbox }: Message): boolean {
   return outbox?.status === 'pending';
 }
 
-/** `message` must be claimable. A claim with a `claimer` lapses as soon as that process is gone. */
+/** Claims a message, which must be claimable. A claim with a `claimer` lapses as soon as that process is gone. */
 export function claimMessage(store: Store, message: Message, claimer?: ProcessIdentity): Claim {
   const { token } = store.get('SELECT lower(hex(randomblob(16))) AS token') as { token: string };
   message.outbox = { status: 'claimed', at: Date.now(), token, claimer };
@@ -21,7 +21,7 @@ export function claimMessage(store: Store, message: Message, claimer?: ProcessId
   return { id: message.id, token };
 }
 
-/** Repeating the same call changes nothing. */
+/** Records that a claimed message was sent or has failed. Repeating the same call changes nothing. */
 export function resolveClaim(store: Store, { id, token }: Claim, status: 'sent' | 'failed', reason?: string): Message {
   const message = readMessage(store, id);
   const { outbox } = message;

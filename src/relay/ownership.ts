@@ -26,13 +26,16 @@ export function endAttempt(store: Store, message: Message, ending: AttemptEnding
   saveMessage(store, message);
 }
 
-/** What it means that the provider's process or the worker went away, or that time ran out, at this point. */
+/** The status for an attempt that ends here because time ran out, or because the agent or the worker went away. */
 export function cutShortStatus({ attempt: { status } }: Message, cause: 'timeout' | 'closed'): AttemptStatus {
   if (status === 'connecting' || status === 'handed-off') return 'unconfirmed';
   return status === 'started' ? `${cause}-after-start` : `${cause}-before-start`;
 }
 
-/** For reading messages, which brings their records up to date, except in a sandbox, where the state is read-only. */
+/**
+ * Runs work that reads messages. That takes a transaction, since reading brings their records up to date, except in a
+ * sandbox, where the state is read-only.
+ */
 export function inspectMessages<Result>(work: (store: Store) => Result): Result {
   return isConfined() ? query(work) : transact(work);
 }
@@ -58,7 +61,10 @@ export function isAddressedTo(message: Message, session: string): boolean {
   return sessionKey(message.target) === session;
 }
 
-/** Nothing watches over workers and claims, so whoever reads a message records what has become of them. */
+/**
+ * Brings a message's record up to date with a worker that has died or a claim that has lapsed. No daemon watches those,
+ * so every reader does this.
+ */
 function reconcile(store: Store, message: Message): Message {
   // From inside a sandbox every process looks gone.
   if (isConfined()) return message;
@@ -81,11 +87,14 @@ function reconcile(store: Store, message: Message): Message {
   return message;
 }
 
-/** A hook's result for a session that has ended is for whoever works in that worktree next. */
+/**
+ * Readdresses a hook's result to the repository session if its own has ended, so that whoever works in that worktree
+ * next gets it. True if it did.
+ */
 function passOnOrphanedResult(store: Store, message: Message): boolean {
   const { result, outbox, target, root, attempt } = message;
   if (!result || outbox?.status !== 'pending' || target.provider === repositoryProvider) return false;
-  // One that may restart its session is only waiting for the worker ahead of it.
+  // A result that may resume its session stays: it is only waiting for the worker ahead of it.
   if (result.resume && attempt.reason === 'session-busy' && hasLiveWorker(store, message)) return false;
   if (attempt.reason !== 'session-ended' && readTarget(store, message).state !== 'ended') return false;
   debug(`${message.id} passes to the repository session, since ${sessionKey(target)} has ended`);

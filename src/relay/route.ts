@@ -9,10 +9,10 @@ import { readTarget } from './targets.ts';
 
 export type Route = { transport: string } | { reason: string };
 
-/** What the sender's side says about direct delivery. */
+/** What direct delivery depends on besides the message and its session. */
 export interface Sending {
   transport: Transport | undefined;
-  /** Of the session that the message would start. */
+  /** How deeply nested the session that the message wakes would be. */
   depth: number;
   direct: boolean;
 }
@@ -22,7 +22,7 @@ export async function prepareSending({ provider }: SessionName, direct = true): 
   return { transport: await findProvider(provider)?.relay?.loadTransport?.(), depth, direct };
 }
 
-/** The way in, or the first reason that there is none. */
+/** Chooses the transport for direct delivery, or gives the first reason why there is none. */
 export function chooseRoute(store: Store, draft: Draft, { transport, depth, direct }: Sending): Route {
   if (depth > depthLimit) return { reason: 'depth-limit' };
   if (!direct) return { reason: 'disabled-by-request' };

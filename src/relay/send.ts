@@ -19,7 +19,7 @@ export interface WorkerOrder {
 
 interface SendOptions {
   direct?: boolean;
-  /** Joins the transaction that stores it. */
+  /** Runs in the transaction that stores the message. */
   onStored?(store: Store, message: Message, isNew: boolean): void;
 }
 
@@ -40,7 +40,7 @@ export async function sendMessage(draft: Draft, { direct, onStored }: SendOption
   return isNew ? startRelayWorker(message, sending) : message;
 }
 
-/** Tries again, also where the last attempt may have got through: that is the caller's judgement. */
+/** Tries to deliver a message again. The last attempt may have got through, and the caller takes that risk. */
 export async function retryMessage(id: string): Promise<Message> {
   const sending = await prepareSending(transact((store) => readMessage(store, id)).target);
   const retried = transact((store) => {
@@ -56,7 +56,7 @@ export async function retryMessage(id: string): Promise<Message> {
   return startRelayWorker(retried, sending);
 }
 
-/** Gives the message to a worker that `startRelayWorker` then starts, or to the outbox. */
+/** Routes a message: to a worker, which `startRelayWorker` must then start, or to the outbox. */
 export function beginAttempt(store: Store, message: Message, sending: Sending): Message {
   const route = chooseRoute(store, message, sending);
   if ('reason' in route) {
@@ -73,6 +73,7 @@ export function beginAttempt(store: Store, message: Message, sending: Sending): 
   return message;
 }
 
+/** Starts the worker for a queued message, and passes the message to it. Any other message is returned as it is. */
 export function startRelayWorker(queued: Message, { depth }: Sending): Message {
   if (queued.attempt.status !== 'queued') return queued;
   const order: WorkerOrder = { id: queued.id, sender: process.pid, depth };

@@ -1,4 +1,5 @@
-// One worker at a time holds a session. Messages that come meanwhile wait in the outbox, and must not be left there.
+// One worker at a time holds a session. Messages that come meanwhile wait in the outbox, and the worker starts the next
+// one when it is done.
 import { sessionKey } from '../sessions/session.ts';
 import { type Store, transact } from '../store/store.ts';
 import { identify, isAlive } from '../system/process/processes.ts';
@@ -8,7 +9,7 @@ import { listOpenMessages } from './ownership.ts';
 import type { Sending } from './route.ts';
 import { beginAttempt, startRelayWorker } from './send.ts';
 
-/** False while another worker holds it. */
+/** Makes this worker the holder of the message's session. False while another worker holds it. */
 export function holdSession(store: Store, id: string): boolean {
   const message = selectById(store, id);
   const holders = listOpenMessages(store, sessionKey(message.target)).flatMap(({ attempt }) => attempt.worker ?? []);
@@ -19,12 +20,13 @@ export function holdSession(store: Store, id: string): boolean {
   return true;
 }
 
-/** Starts a worker for the oldest message that had to wait for this one. */
+/** Lets go of the session, and starts a worker for the oldest message that had to wait for this one. */
 export function releaseSession(id: string, sending: Sending): void {
   const next = transact((store) => {
     const message = selectById(store, id);
     if (message.attempt.worker?.pid !== process.pid) return undefined;
-    // Listed while the session is still held, so that a result which may restart it has not been passed on.
+    // They are listed before the session is let go. Afterwards, a result that may resume it would pass to the
+    // repository session.
     const waiting = listWaiting(store, sessionKey(message.target)).find(
       ({ attempt }) => attempt.reason === 'session-busy',
     );

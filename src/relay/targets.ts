@@ -36,14 +36,17 @@ export function wakeLimit(): number {
   return limit('wakeUps', 3);
 }
 
-/** A field that this payload lacks keeps its value, unless the address is that of a new process. */
+/**
+ * Stores how to reach a session. A field that `address` lacks keeps its value, unless `isNew` says that the process is
+ * a new one.
+ */
 export function recordAddress(store: Store, session: string, address: SessionAddress, isNew: boolean): void {
   const sql = `INSERT INTO relay_targets (session, address) VALUES (?1, ?2)
     ON CONFLICT DO UPDATE SET address = json_patch(iif(?3, '{}', address), ?2)`;
   store.run(sql, session, JSON.stringify(address), Number(isNew));
 }
 
-/** A wake-up that came to nothing is given back with -1. */
+/** Counts a wake-up toward the session's limit. One that started no turn is given back with -1. */
 export function countWakeUp(store: Store, session: string, change: 1 | -1): void {
   const sql = `INSERT INTO relay_targets (session, wakeUps) SELECT key, max(?2, 0) FROM sessions WHERE key = ?1
     ON CONFLICT DO UPDATE SET wakeUps = max(wakeUps + ?2, 0)`;
@@ -54,10 +57,12 @@ export function resetWakeUps(store: Store, session: string): void {
   store.run('UPDATE relay_targets SET wakeUps = 0 WHERE session = ? AND wakeUps > 0', session);
 }
 
-/** A session that is not on record has been pruned. One whose process is gone has ended, whether or not it said so. */
+/**
+ * Whether a session is open. It has ended if its record was pruned or its process is gone, even if it never said so.
+ */
 function stateOf(store: Store, session: Session | undefined): TargetSession['state'] {
   if (!session) return 'ended';
-  // A relay worker's server keeps a session open without showing in its record.
+  // A relay worker's server keeps a session open, though the session's own record does not show that.
   const generation = readGeneration(store, session.key);
   if (generation?.worker && !generation.ended && generation.agent && isAlive(generation.agent)) return 'live';
   if (session.endedAt !== null) return 'ended';

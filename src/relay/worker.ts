@@ -24,6 +24,7 @@ export async function runRelayWorker(payload: Buffer): Promise<void> {
   releaseSession(message.id, sending);
 }
 
+/** Takes the message over from its sender. Undefined if another process has it by now. */
 function takeOver(store: Store, { id, sender }: WorkerOrder): Message | undefined {
   const message = selectById(store, id);
   const holder = message.attempt.worker?.pid;
@@ -56,7 +57,10 @@ async function deliver(message: Message, sending: Sending, interruption: AbortSi
   for (const timer of timers) clearTimeout(timer);
 }
 
-/** False while the session may still be about to take it. Meanwhile no second worker wakes that session. */
+/**
+ * Decides what became of a handed-off message. False while the session may still take it, during which no second worker
+ * wakes that session.
+ */
 function resolveHandOff(store: Store, { messageId, target, signal }: WorkerErrand): boolean {
   const message = selectById(store, messageId);
   if (message.attempt.status !== 'handed-off') return true;

@@ -37,7 +37,7 @@ export function recordActivity(store: Store, activity: SessionActivity): Session
     if (endsTurn) recordSubagentEnd(store, before.key, call.subagent.id, 'unknown');
     return before;
   }
-  // A relay worker's server borrows the session: it has turns, but neither begins nor ends it.
+  // A relay worker's server runs turns in the session, but its start and end are not the session's.
   const isRelayed = isRelayedHook(before.key);
   if (isRelayed && (opens || endsTurn) && !findCallersGeneration(store, before.key)) return before;
   if (!isRelayed && event === 'session-end' && isHeldByAnother(before)) return before;
@@ -70,7 +70,7 @@ export function recordActivity(store: Store, activity: SessionActivity): Session
   return before;
 }
 
-/** For a stop that lets the turn end. */
+/** Marks the session's turn as over. Call it at a stop that lets the turn end. */
 export function closeTurn(store: Store, session: string): void {
   store.run('UPDATE sessions SET turnOpen = 0 WHERE key = ?', session);
 }
@@ -79,7 +79,10 @@ export function isPersonsPrompt({ injected, prompt, subagent }: ProviderCall): b
   return !injected && !subagent && ![ownTextPrefix, envelopeStart].some((start) => prompt?.startsWith(start));
 }
 
-/** A session can be resumed while it is still open, and then outlives the process that it was taken from. */
+/**
+ * Whether another live process has the session now. A session can be resumed while it is open, and the first process's
+ * exit then does not end it.
+ */
 function isHeldByAnother(session: Session): boolean {
   const holder = sessionProcess(session);
   return holder !== undefined && !isSameProcess(holder, findAgentProcess()) && isAlive(holder);

@@ -5,14 +5,17 @@ import { type Session, sessionProcess } from './session.ts';
 
 const dayMs = 86_400_000;
 
-/** At most once a day, the time before which finished things are to be removed. */
+/**
+ * Claims the day's pruning, and returns the time before which finished things are to go. Undefined if it has been
+ * claimed already.
+ */
 export function claimPruning(store: Store): number | undefined {
   const now = Date.now();
   const sql = `INSERT INTO chores VALUES ('prune', ?1) ON CONFLICT DO UPDATE SET at = ?1 WHERE abs(?1 - at) >= ?2`;
   return store.run(sql, now, limit('pruneIntervalMs', dayMs)) ? now - limit('retentionMs', 7 * dayMs) : undefined;
 }
 
-/** A session whose process is gone has ended, whether or not it said so. */
+/** Deletes the firings and sessions from before the cutoff, except a session whose agent is still running it. */
 export function pruneSessions(store: Store, cutoff: number): void {
   store.run('DELETE FROM firings WHERE at < ?', cutoff);
   for (const session of store.all<Session>('SELECT * FROM sessions WHERE updatedAt < ?', cutoff)) {

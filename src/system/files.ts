@@ -62,11 +62,11 @@ export function pathExists(path: string): boolean {
   return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false })) !== undefined;
 }
 
-/** Readers see the old content or the new, never a part. */
+/** Writes a file so that readers see the old content or the new, never a part. */
 export function writeFileAtomically(path: string, content: string | Uint8Array, mode: number): void {
   const temporary = join(dirname(path), `.${basename(path)}.${process.pid}.tmp`);
   try {
-    // The name is predictable, so whatever has it, a link included, is not written through.
+    // Whatever has the temporary name goes first. The name is predictable, and a link must not be written through.
     rmSync(temporary, { force: true });
     writeFileSync(temporary, content, { mode, flush: true, flag: 'wx' });
     chmodSync(temporary, mode);
@@ -100,7 +100,10 @@ export function unlessMissing<Value>(read: () => Value): Value | undefined {
   }
 }
 
-/** Keeps a BOM, so that the text encodes back to the same bytes. */
+/**
+ * Decodes a file's bytes, and throws if they are not UTF-8. It keeps a BOM, so that the text encodes back to the same
+ * bytes.
+ */
 export function decodeUtf8(bytes: Uint8Array, path: string): string {
   try {
     return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);

@@ -3,7 +3,10 @@ import { remember } from './remember.ts';
 
 const hashText = remember(64, (text): string => sha256(Buffer.from(text)));
 
-/** In JavaScript, because starting node:crypto adds a quarter to a guard call. For bulk data, use node:crypto. */
+/**
+ * SHA-256 in hex, computed in JavaScript because starting node:crypto adds a quarter to a guard call. For bulk data,
+ * use node:crypto.
+ */
 export function sha256(data: string | Uint8Array): string {
   return typeof data === 'string' ? hashText(data) : Buffer.from(digest(data)).toString('hex');
 }

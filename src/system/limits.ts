@@ -9,7 +9,7 @@ export function limit(name: string, value: number): number {
   return Math.min(value, lowered.get(name) ?? value, override ? Number(override.slice(name.length + 1)) : value);
 }
 
-/** For the rest of this process. */
+/** Lowers a named limit for the rest of this process. */
 export function lowerLimit(name: string, value: number): void {
   lowered.set(name, value);
 }

@@ -26,7 +26,7 @@ export function makePrivateDirectory(path: string): string {
   return path;
 }
 
-/** True for the directory itself too. */
+/** Whether a path is in a directory, or is that directory. */
 export function isInside(directory: string, path: string): boolean {
   const route = relative(directory, path);
   return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);

@@ -8,7 +8,7 @@ export interface BoundedInput {
   overLimit: boolean;
 }
 
-/** Reads to the end even past the limit, so that the writer never meets a broken pipe. */
+/** Reads stdin, keeping at most `limitBytes`. It reads on to the end, so that the writer never meets a broken pipe. */
 export function readStdin(limitBytes: number, descriptor = 0): BoundedInput {
   const chunks: Buffer[] = [];
   const chunk = Buffer.allocUnsafe(64 * KiB);
@@ -21,7 +21,7 @@ export function readStdin(limitBytes: number, descriptor = 0): BoundedInput {
   }
 }
 
-/** `process.stdout` takes longer to set up than a guard takes to decide. */
+/** Writes straight to the descriptor, since `process.stdout` takes longer to set up than a guard takes to decide. */
 export function writeStdout(content: string | Uint8Array): boolean {
   return writeFully(1, content);
 }
@@ -38,7 +38,7 @@ export function sleepSync(milliseconds: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 }
 
-/** False when the reader has left. */
+/** Writes all of the content. False when the reader has left. */
 export function writeFully(descriptor: number, content: string | Uint8Array): boolean {
   const bytes = typeof content === 'string' ? Buffer.from(content) : content;
   try {
@@ -51,7 +51,7 @@ export function writeFully(descriptor: number, content: string | Uint8Array): bo
   }
 }
 
-/** Providers hand over non-blocking descriptors. */
+/** Repeats a read or a write until the descriptor is ready. Agents give their hooks non-blocking ones. */
 function retryWhileBusy(transfer: () => number): number {
   for (;;) {
     try {

@@ -32,7 +32,7 @@ export function formatDuration(milliseconds: number): string {
   return `${Math.floor(seconds / 60)}m${seconds % 60 ? ` ${seconds % 60}s` : ''}`;
 }
 
-/** The Swedish locale writes local time in ISO order. */
+/** Local time as `2026-01-31 14:05:09`, which is how the Swedish locale writes it. */
 export function formatTime(at: number): string {
   return new Date(at).toLocaleString('sv');
 }
@@ -41,7 +41,7 @@ export function pluralize(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-/** `*` is any run of characters and `?` any one; all else is literal. */
+/** Matches a pattern in which `*` is any run of characters and `?` any one. All else is literal. */
 export function matchesWildcard(pattern: string, text: string): boolean {
   return /[*?]/.test(pattern) ? new RegExp(`^${wildcardSource(pattern)}$`, 's').test(text) : pattern === text;
 }

@@ -9,8 +9,9 @@ import { providers } from '../../providers/table.ts';
 import { describeError } from '../../system/errors.ts';
 
 /**
- * The agents for a typed dispatch. A repository cannot change what a familiar name runs without approval, so a clone
- * cannot turn `dispatch codex` into its own program. A name that only the file defines can mean nothing else.
+ * Loads the config's `agents` table for a typed dispatch. For a name that is built in or approved, it uses the approved
+ * definition, so that a clone cannot turn `dispatch codex` into its own program. Any other name is read from the file
+ * as it stands.
  */
 export async function loadAgents(
   name: string,

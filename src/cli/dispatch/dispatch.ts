@@ -69,7 +69,7 @@ export const registerDispatch: RegisterCommand = (cli) => {
 };
 
 async function dispatch(agent: string, words: string[], flags: DispatchFlags): Promise<number> {
-  // A hook's command is held to the same rule as its `agent` action.
+  // Inside a dispatch, a hook may not dispatch again: not by its `agent` action, and not by this command.
   if (process.env.AGENTHOOKS_EVENT && isInsideDispatch()) {
     warn(`a hook's dispatch of ${agent} was ${skippedInDispatch}.`);
     printResult(flags, { skipped: true }, []);
@@ -124,7 +124,10 @@ async function planFromFlags(agent: string, words: readonly string[], flags: Dis
   return { ...plan, warnings: [...warnings, ...plan.warnings] };
 }
 
-/** As for an agent's own read, the guards are those of the repository that holds the file, or else of this one. */
+/**
+ * Finds the guard that forbids reading this file, if any. It asks the repository that holds the file, or else this one,
+ * as for an agent's own read.
+ */
 function findGuardAround(path: string): string | undefined {
   const owner = locateWorkspace({ cwd: process.cwd(), path, sessionDirectory: process.cwd() });
   return findReadGuard(loadConfigInForce(owner).hooks, owner.root, path);

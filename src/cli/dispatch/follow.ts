@@ -8,7 +8,10 @@ import { transact } from '../../store/store.ts';
 import { MiB } from '../../system/limits.ts';
 import { whileInterruptible } from '../../system/process/interruption.ts';
 
-/** Passes on a job's output until it settles. Ctrl-C kills the job. The cursor stays, so `job output` still has it all. */
+/**
+ * Starts a job and prints its output until it settles. Ctrl-C kills the job. The job's cursor does not move, so `job
+ * output` still has it all.
+ */
 export function followJob(
   start: () => Job,
   print: (bytes: Buffer) => void,

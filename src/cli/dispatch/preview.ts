@@ -4,7 +4,7 @@ import type { LaunchPlan } from '../../dispatch/types.ts';
 import { quoteForShell } from '../../system/text.ts';
 import { type JsonOption, printResult } from '../shared/command.ts';
 
-/** Variables are named without their values, which may be secrets. */
+/** Prints what a dispatch would run. Variables are named without their values, which may be secrets. */
 export function printPreview(plan: LaunchPlan, options: JsonOption): void {
   const { program, args, env } = resolveLaunchCommand(plan, '<job id>');
   const { directory, roots, warnings, resolvedPrompt } = plan;

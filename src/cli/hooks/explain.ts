@@ -95,7 +95,7 @@ function imagineTool(
   };
 }
 
-/** Named paths need not exist: the question may be about a file that an agent would create. */
+/** Lists the files of the imagined event. Named paths need not exist: an agent may be about to create them. */
 async function listFiles(
   { root, gitDirectory }: Workspace,
   event: string,

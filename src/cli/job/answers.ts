@@ -1,4 +1,4 @@
-// What the `job` commands and the MCP tools share.
+// Carries out a request about jobs, for the `job` commands and the MCP tools alike.
 import { type Job, updateJob } from '../../jobs/job.ts';
 import { readJobLogTail } from '../../jobs/job-log.ts';
 import { killJob } from '../../jobs/kill-job.ts';
@@ -53,7 +53,7 @@ export function answerKill(viewer: Viewer, id: string, reason?: string): JobAnsw
   return { lines: [`[status: ${job.status}]`], fields: summarizeJob(job) };
 }
 
-/** With no ids, it waits for the unsettled jobs that the session owns or caused. */
+/** Waits for these jobs. With no ids, it waits for the unsettled ones that the session owns or caused. */
 export async function answerWait(viewer: Viewer, ids: readonly string[], options: WaitOptions): Promise<JobAnswer> {
   const timeoutMs = checkTimeout(options.timeoutMs ?? Number.POSITIVE_INFINITY);
   const named = [...new Set(ids.map((id) => id.trim()))];

@@ -6,7 +6,7 @@ import { query } from '../../store/store.ts';
 import { flattenText, formatDuration } from '../../system/text.ts';
 import { type JsonOption, printResult } from '../shared/command.ts';
 
-/** With no viewer, every session's. */
+/** Prints the jobs that the viewer may see, or with no viewer those of every session. */
 export function printJobList(viewer: Viewer | undefined, count: number, options: JsonOption): void {
   settleAbandonedJobs();
   const jobs = query((store) => listJobs(store, viewer, count));

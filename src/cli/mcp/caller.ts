@@ -9,11 +9,14 @@ export interface McpCaller {
   viewer: Viewer;
   /** Where the session is working. */
   cwd: string;
-  /** Ours, with the variable that the session's own commands would have. */
+  /** Our environment, plus the session variable that the agent's own shell commands have. */
   env: NodeJS.ProcessEnv;
 }
 
-/** Asked on each call, because one server can outlast a conversation or serve several. */
+/**
+ * Finds the session that a tool call comes from. Ask on each call: one server can outlast a conversation, or serve
+ * several.
+ */
 export function identifyCaller(metadata: Record<string, unknown> | undefined): McpCaller {
   const id = [metadata?.sessionId, metadata?.threadId].find((each) => typeof each === 'string' && each.trim() !== '');
   const name = typeof id === 'string' ? nameSession(id) : findCurrentConversation();
@@ -25,7 +28,10 @@ export function identifyCaller(metadata: Record<string, unknown> | undefined): M
   };
 }
 
-/** A session whose hooks are not installed has no record, and is then taken to be that of the agent that started us. */
+/**
+ * Finds the provider of a session id. With no record, as when no hooks are installed, it is that of the agent that
+ * started us.
+ */
 function nameSession(id: string): SessionName {
   const isRecorded = query((store) => findSessionById(store, id));
   for (const { name } of isRecorded ? [] : ancestors()) {

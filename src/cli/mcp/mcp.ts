@@ -3,6 +3,6 @@ import type { RegisterCommand } from '../shared/command.ts';
 export const registerMcp: RegisterCommand = (cli) => {
   cli
     .command('mcp', 'Serve the job tools to an agent, as an MCP server on stdio')
-    // Setting up the SDK takes longer than most other commands do in all.
+    // Loaded late, because setting up the MCP SDK takes longer than most other commands do in all.
     .action(async () => (await import('./server.ts')).serveMcp());
 };

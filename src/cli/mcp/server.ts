@@ -14,6 +14,7 @@ import { getVersion } from '../../system/version.ts';
 import { identifyCaller } from './caller.ts';
 import { type JobTool, listedTools, unlistedTools } from './tools.ts';
 
+/** The fields of an answer that go into a tool's structured content. */
 const sharedFields = [
   'jobs',
   'unknown',
@@ -26,7 +27,10 @@ const sharedFields = [
   'remainingBytes',
 ];
 
-/** Returns when the client closes stdin. The low-level server is the one that can answer to names it does not list. */
+/**
+ * Serves the job tools until the client closes stdin. It uses the SDK's low-level server, which alone can answer to
+ * names that it does not list.
+ */
 export async function serveMcp(): Promise<void> {
   const server = new Server({ name: 'agenthooks', version: getVersion() }, { capabilities: { tools: {} } });
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listedTools.map(describeTool) }));
@@ -58,7 +62,7 @@ async function callTool(
   try {
     const { lines, fields } = await tool.call(args, identifyCaller(metadata), signal);
     const text = lines.join('\n');
-    // Given structured content, agents show the model nothing else, so it holds the text too.
+    // The text goes in the structured content too, because agents that get such content show the model nothing else.
     const structuredContent = { text, ...JSON.parse(JSON.stringify(fields, sharedFields)) };
     return { content: [{ type: 'text', text }], structuredContent };
   } catch (error) {

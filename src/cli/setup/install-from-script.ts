@@ -15,7 +15,10 @@ import type { JsonOption } from '../shared/command.ts';
 import { findCurrentWorkspace } from '../shared/current-workspace.ts';
 import { printPlan } from './plan-report.ts';
 
-/** Never fails the package's installation, never writes a config, and never replaces an approved one. */
+/**
+ * `install`, as a package's install script runs it. It never fails the package's installation, writes a config or
+ * replaces an approved one.
+ */
 export async function installFromScript(options: JsonOption, install: () => Promise<number>): Promise<void> {
   try {
     const workspace = findCurrentWorkspace();
@@ -34,7 +37,10 @@ export async function installFromScript(options: JsonOption, install: () => Prom
   }
 }
 
-/** The package manager may just have moved the executable, or let another tool write over the shims. */
+/**
+ * Wires the approved hooks again. The package manager may just have moved the executable, or let another tool write
+ * over the shims.
+ */
 function rewireApprovedHooks(workspace: Workspace): void {
   claimIdentity(workspace);
   registerExecutable(workspace);

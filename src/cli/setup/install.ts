@@ -67,7 +67,7 @@ async function install(options: InstallOptions, init?: InitReport): Promise<numb
   const hooks = approval.differences;
 
   if (options.check) {
-    // CI has a fresh clone, with no shims, trust or approvals. Only what is committed can drift there.
+    // Only committed files are compared, since CI has a fresh clone with no shims, trust or approvals.
     const shared = workspace && (await planCommitted(workspace, config));
     const isCommitted = (path: string): boolean =>
       !workspace ||
@@ -93,7 +93,7 @@ async function install(options: InstallOptions, init?: InitReport): Promise<numb
     loadAndRecordIdleHooks(workspace);
     recordWiring(workspace);
   }
-  // Your own hooks may be on git events that a clone has no shim for yet.
+  // The user's hooks apply in every clone, and may now be on a git event that some clone has no shim for.
   if (approval.changesUserHooks) mendEveryClone();
   const closing = `${isCurrent ? 'Already installed' : 'Installed'}: ${pluralize(config.hooks.length, 'hook')}.`;
   printPlan(options, { plan: applied, applied: true, hooks, closing, init });

@@ -1,6 +1,6 @@
 import { findEnclosingSession } from '../../sessions/identity/current-session.ts';
 
-/** Throws in an agent's shell, unless the person has had it add `--yes`. */
+/** Throws when an agent runs the command without `--yes`, which it is to add only if the person says so. */
 export function requirePerson(options: { yes?: boolean }, deed: string, command: string): void {
   if (options.yes || !findEnclosingSession()) return;
   throw new Error(

@@ -22,7 +22,7 @@ export interface PlanReport {
   init?: InitReport;
 }
 
-/** A file that cannot be written becomes a problem, and the others are still done. */
+/** Applies a plan's changes. A file that cannot be written becomes a problem, and the others are still done. */
 export function applyPlan(plan: Plan): Plan {
   const problems = [...plan.problems];
   const changes = plan.changes.filter(({ action, path, apply }) => {
@@ -55,7 +55,7 @@ export function describeChange({ action, path }: Omit<FileChange, 'apply'>, appl
   return `${applied ? pastTense[action] : `Would ${action}`} ${displayPath(path)}`;
 }
 
-/** What is being approved must not be able to hide part of itself from the terminal. */
+/** Spells out control characters, so that a config cannot hide part of itself from the person who approves it. */
 export function showControls(text: string): string {
   return text
     .replace(/[^\P{C}\n\t]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`)

@@ -26,7 +26,7 @@ async function uninstall(options: UninstallOptions): Promise<number> {
   if (existsSync(approvalDirectory(workspace)))
     requirePerson(options, 'removing the approved hooks', `uninstall${options.user ? ' --user' : ''}`);
   if (workspace) detachFromOriginal(workspace);
-  // Found first, because the plan takes away the clone's id.
+  // The directory is looked up first, because applying the plan removes the clone's id, which names it.
   const approvals = approvalDirectory(workspace);
   const plan = await planInstall(workspace, undefined, false);
   const applied = applyPlan(plan);

@@ -4,10 +4,14 @@ import { isatty } from 'node:tty';
 import { usageError } from '../../system/errors.ts';
 import { ticketVariable } from '../../warm/client-script.ts';
 
-// An agent has written its payload by the time that we have started. A script's stdin may stay open and silent.
+// How long to wait for stdin. An agent has written its payload by the time that we have started, and a script's stdin
+// may stay open and silent.
 const patienceMs = 100;
 
-/** For a call without arguments. If it is a hook's, help and exit code 0 would let the tool through, unguarded. */
+/**
+ * Throws if a call without arguments has a hook's payload. Printing help and exiting 0 would let the agent's tool run
+ * unguarded.
+ */
 export async function refuseStrayPayload(): Promise<void> {
   if (process.env[ticketVariable] === undefined && !(await peekAtStdin()).trimStart().startsWith('{')) return;
   throw usageError(
@@ -17,7 +21,7 @@ export async function refuseStrayPayload(): Promise<void> {
 
 async function peekAtStdin(): Promise<string> {
   if (isatty(0)) return '';
-  // On a busy machine the timer can come before the first look at stdin, hence one more turn.
+  // On a busy machine the timer can fire before stdin is first polled, so the event loop gets one more turn.
   await Promise.race([once(process.stdin, 'readable'), setTimeout(patienceMs).then(() => setImmediate())]);
   return String(process.stdin.read() ?? '');
 }

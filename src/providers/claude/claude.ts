@@ -65,7 +65,7 @@ function encode(verdict: Verdict, native: string, call?: ProviderCall): string {
   return encodeHookReply(verdict, native, { updatedToolOutput: shapeOutput(verdict.output, call) });
 }
 
-/** Claude ignores a replacement that lacks the tool's own shape, so text is put where that tool keeps its text. */
+/** Puts a replacement text where the tool's own output keeps its text. Claude ignores one of any other shape. */
 function shapeOutput(output: unknown, call: ProviderCall | undefined): unknown {
   if (typeof output !== 'string' || !call?.tool) return output;
   const original = call.tool.output as { file?: object } | undefined;

@@ -32,7 +32,10 @@ export function diagnose(checkup: Checkup, userFile: string): Diagnosis[] {
   return [...found, ...checkTrust(checkup)];
 }
 
-/** The copy of what the organization's server last sent. A warning, since it counts only under that login. */
+/**
+ * Checks Claude's copy of the settings that the organization's server last sent. It only warns, since they count only
+ * under that login.
+ */
 function checkFetchedSettings(configDirectory: string): Diagnosis[] {
   const fetched = readManagedFiles([join(configDirectory, 'remote-settings.json')]);
   const switched = findSetting(fetched, 'disableAllHooks');
@@ -42,7 +45,9 @@ function checkFetchedSettings(configDirectory: string): Diagnosis[] {
   return [{ isBroken: false, problem, fix: 'Ask your administrator' }];
 }
 
-/** Claude drops a whole file over one value of the wrong type. These are the keys that people edit by hand. */
+/**
+ * Checks the types of the keys that people edit by hand. Claude drops a whole file over one value of the wrong type.
+ */
 function checkShape(path: string, settings: Record<string, unknown>): Diagnosis[] {
   const isListOf = (value: unknown, fits: (item: unknown) => boolean): boolean =>
     value === undefined || (Array.isArray(value) && value.every(fits));
@@ -75,7 +80,7 @@ function checkTrust({ workspace }: Checkup): Diagnosis[] {
   const projects = readSettings(stateFilePath()).projects;
   const folders = [workspace.mainRoot, ...enclosingWorkspaces(workspace.root).map(({ root }) => root)];
   if (folders.some((folder) => dig(projects, folder, 'hasTrustDialogAccepted') === true)) return [];
-  // No failure, since it asks before it starts and `-p` runs hooks regardless.
+  // Only a warning, since Claude asks for trust when it starts, and `-p` runs hooks without it.
   const problem = 'You have not trusted this folder yet. An interactive session runs no hook until you do.';
   return [{ isBroken: false, isTrust: true, problem, fix: 'Start `claude` here, and accept' }];
 }

@@ -30,7 +30,8 @@ export function renderJobSettings(place: IsolatedPlace, standsForProject: boolea
       listRules(readAsClaude(join(folder, '.claude', name)), kind),
     );
   const folders = listProjectFolders(directory);
-  // A rule's `~/` is HOME and its `/` is the settings' own directory. A job moves both, so each gets an absolute twin.
+  // Each rule with a relative path also gets a twin with an absolute one. A rule's `~/` is HOME and its `/` is the
+  // settings' own directory, and a job moves both.
   const keepRules = (kind: 'deny' | 'ask'): string[] | undefined => {
     const personal = listRules(user, kind);
     const project = folders.flatMap((folder) => readRules(folder, kind));
@@ -68,12 +69,18 @@ function anchorRules(rules: readonly string[], prefix: string, base: string): st
   });
 }
 
-/** Claude reads the `.claude` of every directory above its own, and the real home is usually one of them. */
+/**
+ * Lists the instruction files in the real home, for the job to exclude. Claude reads the `.claude` of every directory
+ * above its own, and the real home is usually one of them.
+ */
 function listHomeInstructions(home: string, directory: string): string[] | undefined {
   return isInside(home, directory) ? ['CLAUDE.md', 'rules/**'].map((name) => join(home, '.claude', name)) : undefined;
 }
 
-/** A helper often lives in a folder that the job's home leaves out, such as `~/.claude/hooks`. */
+/**
+ * Makes a helper command run with the real HOME. It often lives in a folder that the job's home leaves out, such as
+ * `~/.claude/hooks`.
+ */
 function withRealHome(command: unknown, realHome: string): unknown {
   if (typeof command !== 'string' || !/~|\$\{?HOME\b/.test(command)) return command;
   return `export HOME=${quoteForShell(realHome)}; ${command}`;

@@ -32,7 +32,8 @@ export const dispatch: ProviderDispatch = {
       ...isolation,
       renderFiles: (place) => ({ 'settings.json': place.addGuards(renderJobSettings(place, true)) }),
     },
-    // The keychain item is named by a hash of the directory as it is spelled, or of this variable where that is set.
+    // This keeps the macOS keychain's login in reach. Its item is named by a hash of the config directory as it is
+    // spelled, or of this variable where that is set.
     keepLogin: (value, env) => ({
       CLAUDE_SECURESTORAGE_CONFIG_DIR:
         env.CLAUDE_SECURESTORAGE_CONFIG_DIR ?? (isAbsolute(value) ? value : resolve(value)),

@@ -13,7 +13,8 @@ interface StreamEvent {
 /** Runs one more turn of a session that has ended, with `claude -p --resume`. */
 export async function resumeHeadless(errand: Errand): Promise<void> {
   const { id, address } = errand.target;
-  // The configured default may be wider than the session's last mode. Nobody is watching, so none gets a free hand.
+  // It resumes in the session's last mode, since the configured default may be wider. It never bypasses permissions,
+  // since nobody is watching.
   const mode = !address.mode || address.mode === 'bypassPermissions' ? 'default' : address.mode;
   const onFrame = ({ type, subtype, is_error: isError, result, errors }: StreamEvent): void => {
     if (type === 'system' && subtype === 'init') errand.advance('started');

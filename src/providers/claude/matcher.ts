@@ -5,10 +5,10 @@ import type { Provider } from '../provider.ts';
 import { renderToolPattern } from '../shared/tool-names.ts';
 
 /**
- * An entry's matcher. Claude runs a committed entry and its local copy once, but Copilot runs both, and its tool calls
- * have no id to tell a repeat by. So the tools that are `committed` get a pattern that consumes no text: Claude
- * searches the name for a match, while Copilot needs all of the name matched. A key that only Copilot reads would not
- * last, since Claude drops unknown keys whenever it saves a permission.
+ * Renders an entry's matcher. A local copy of a `committed` entry gets one that Claude matches and Copilot does not: a
+ * pattern that consumes no text, since Claude searches a tool's name and Copilot must match all of it. Claude runs an
+ * entry and its copy once, but Copilot would run both, and its tool calls have no id to tell a repeat by. A key that
+ * only Copilot reads would not last, since Claude drops unknown keys whenever it saves a permission.
  */
 export function renderMatcher(
   { events }: Provider,

@@ -5,7 +5,10 @@ import { homeDirectory } from '../../system/paths.ts';
 import type { McpServer } from '../contracts/mcp.ts';
 import { parseSettings, readServers } from '../shared/mcp-files.ts';
 
-/** Weakest first: the user's servers, each `.mcp.json` from the top down, then the person's own for this project. */
+/**
+ * Reads the servers in Claude's files, weakest first: the user's, each `.mcp.json` from the top down, then the person's
+ * own for this project.
+ */
 export function readConfiguredServers(directory: string): McpServer[] {
   const state = parseSettings(readRegularFile(stateFilePath()));
   const projects = Object(state?.projects);

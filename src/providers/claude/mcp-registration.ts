@@ -4,7 +4,7 @@ import type { SetupRequest } from '../contracts/setup.ts';
 import { setJsonMcpEntry } from '../shared/mcp-entry.ts';
 import { stateFilePath } from './mcp-config.ts';
 
-/** Approving the server, and each of its tools, is left to the person. */
+/** Plans adding or removing our MCP server. Approving it, and each of its tools, is left to the person. */
 export function registerMcpServer({ scope, workspace, mcp }: SetupRequest, files: PlannedFiles): string[] {
   if (workspace && scope === 'project') {
     const path = join(workspace.root, '.mcp.json');

@@ -1,2 +1,2 @@
-/** Without this, Claude attaches the file behind each `@path` in a prompt, and no hook is asked. */
+/** Stops Claude from attaching the file behind each `@path` in a prompt, which it does without asking any hook. */
 export const withoutMentions = { CLAUDE_CODE_DISABLE_ATTACHMENTS: '1' };

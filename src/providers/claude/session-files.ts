@@ -7,7 +7,7 @@ import { isAlive } from '../../system/process/processes.ts';
 import type { TargetSession } from '../contracts/relay.ts';
 import { listManagedSettings } from './managed.ts';
 
-/** Claude would keep a message from a detached process back for approval, or drop it. */
+/** Whether Claude would hold a message from a detached process for approval, or drop it. */
 export function holdsInboundMessages(target: TargetSession): boolean {
   const { project = target.root, mode } = target.address;
   const byPrecedence = [
@@ -20,7 +20,10 @@ export function holdsInboundMessages(target: TargetSession): boolean {
   return policies.length > 0 ? policies.some((policy) => policy !== 'accept') : mode === 'bypassPermissions';
 }
 
-/** A second process on one id ends it in our records while the first lives on, and resuming it then would fork it. */
+/**
+ * Whether Claude's own records show a live process for the session. Ours can be wrong: a second process on the same id
+ * ends it there while the first lives on, and resuming it then would fork it.
+ */
 export function isOpenAnywhere(target: TargetSession): boolean {
   const directory = join(configDirectory(target), 'sessions');
   const names = listDirectory(directory);
@@ -34,7 +37,7 @@ function configDirectory({ address }: TargetSession): string {
   return address.CLAUDE_CONFIG_DIR || join(address.HOME || homeDirectory(), '.claude');
 }
 
-/** Claude, too, ignores a file that does not parse. */
+/** Reads one of Claude's JSON files. Like Claude, it ignores one that does not parse. */
 function readObject(path: string): Record<string, unknown> | undefined {
   return parseJsonObject(readRegularFile(path) ?? '');
 }

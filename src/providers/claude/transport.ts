@@ -16,7 +16,10 @@ export const transport: Transport = {
   deliver: (errand) => (errand.transport === 'inbox' ? writeToInbox(errand) : resumeHeadless(errand)),
 };
 
-/** The inbox acknowledges nothing. It needs no token outside Windows, so we never handle one. */
+/**
+ * Writes the message to the session's inbox socket, which acknowledges nothing. It needs no token outside Windows, so
+ * we never handle one.
+ */
 async function writeToInbox(errand: Errand): Promise<void> {
   const { target, envelope } = errand;
   await handOffToInbox(errand, async (socket) => {

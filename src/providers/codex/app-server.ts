@@ -10,7 +10,10 @@ export interface Notification {
 }
 
 export interface AppServer extends LineProcess {
-  /** Rejects with a refusal on an error response. Stays unsettled if the server goes: race it with `over`. */
+  /**
+   * Sends a request. It rejects with a refusal on an error response, and never settles if the server exits: race it
+   * with `over`.
+   */
   request<Result>(method: string, params: object): Promise<Result>;
   notify(method: string): void;
 }

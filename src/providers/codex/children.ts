@@ -7,7 +7,7 @@ const outcomes: readonly (readonly [status: string, ChildOutcome])[] = [
   ['interrupted', 'stopped'],
 ];
 
-/** Most notifications say nothing about child work, and neither does one that lacks its ids. */
+/** Decodes what a notification says about child work. Most say nothing, as does one that lacks its ids. */
 export function decodeNotification({ method, params }: ServerNotification): ChildSignal[] {
   const [thread] = readStrings(params, 'threadId');
   if (!thread) return [];

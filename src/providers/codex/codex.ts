@@ -34,7 +34,8 @@ export const codex: Provider = {
   sessionVariable: 'CODEX_SESSION_ID',
   sessionVariables: ['CODEX_SESSION_ID', 'CODEX_THREAD_ID', 'CODEX_TOOL_CALL_ID'],
   isOwnProcess: (name) => /^codex(-|$)/.test(name),
-  // Its other variables stay set on a command that was let out. On Linux the sandbox is a PID namespace that it leads.
+  // On Linux the sandbox is a PID namespace that Codex's helper leads. Its other variables are no sign, since they stay
+  // set on a command that was let out.
   confinesThisProcess: () =>
     process.env.CODEX_SANDBOX === 'seatbelt' ||
     readFileIfPresent('/proc/1/cmdline')?.includes('codex-linux-sandbox') === true,

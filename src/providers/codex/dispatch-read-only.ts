@@ -5,7 +5,7 @@ import type { Settings } from './dispatch-settings.ts';
 import { readUserServerNames } from './mcp-config.ts';
 import { trustHash, trustKey } from './trust-hash.ts';
 
-// Each brings tools or servers that run outside the sandbox.
+// The features to turn off. Each brings tools or servers that run outside the sandbox.
 const features = ['apps', 'plugins', 'browser_use', 'computer_use', 'image_generation', 'skill_mcp_dependency_install'];
 
 /** The settings of a read-only run besides its sandbox: nothing from the project, no web and no MCP server. */

@@ -3,8 +3,9 @@ import { parseToml, readTable } from '../../system/edit/toml-edit.ts';
 import { readTextIfPresent, resolveRealPath } from '../../system/files.ts';
 
 /**
- * Codex keys a hook's trust by its file's path, in which it resolves symlinks only when CODEX_HOME is set. A dispatch
- * sets it, so behind a symlinked `~/.codex` the user's hooks would be skipped. This gives their trust under the new keys.
+ * Gives the trust of the user's hooks under the keys that a dispatched Codex will look for. Codex keys trust by the
+ * hooks file's path, and resolves symlinks in it only when CODEX_HOME is set. A dispatch sets it, so behind a symlinked
+ * `~/.codex` those hooks would be skipped.
  */
 export function rekeyTrust(home: string): [key: string, hash: string][] {
   const real = resolveRealPath(home);

@@ -1,7 +1,7 @@
 import type { NativeEvent } from '../provider.ts';
 
 const stopTimeoutSeconds = 3600;
-// Codex allows these two events no more.
+// The longest timeout that Codex allows on Interrupt and SessionEnd.
 const exitTimeoutSeconds = 3;
 
 /** The order and the timeouts are part of the rendered entries, which Codex hashes: they must not change. */

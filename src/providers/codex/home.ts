@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import { resolveRealPath } from '../../system/files.ts';
 import { homeDirectory } from '../../system/paths.ts';
 
-/** Spelled as Codex spells it in trust keys: it resolves symlinks in CODEX_HOME, but not in HOME. */
+/** Codex's directory, spelled as in its trust keys: it resolves symlinks in CODEX_HOME, but not in HOME. */
 export function codexHome(): string {
   const { CODEX_HOME } = process.env;
   return CODEX_HOME ? resolveRealPath(resolve(CODEX_HOME)) : join(homeDirectory(), '.codex');

@@ -32,6 +32,7 @@ async function readLastPolicy(rollout: string): Promise<SandboxPolicy | undefine
     if (/^\{[^{]*"type":"turn_context"/.test(line)) last = line;
   }
   const { sandbox_policy: policy, active_permission_profile: profile } = JSON.parse(last).payload ?? {};
-  // Of a named profile Codex records an approximation, which can be wider. Its built-in ones start with a colon.
+  // A named profile gives no policy, since Codex records only an approximation of it, which can be wider. Built-in
+  // profiles start with a colon.
   return profile?.id && !profile.id.startsWith(':') ? undefined : policy;
 }

@@ -1,7 +1,7 @@
 import { parseToml, type TomlTable } from '../../system/edit/toml-edit.ts';
 import { listProfiles, readManagedFiles, type SettingsFile } from '../shared/managed-settings.ts';
 
-/** Each has the strongest file first. */
+/** An administrator's config for Codex. Each list has the strongest file first. */
 export interface ManagedConfig {
   /** What nobody can override. Only these can allow managed hooks alone. */
   requirements: SettingsFile[];
@@ -11,7 +11,7 @@ export interface ManagedConfig {
   defaults: SettingsFile[];
 }
 
-/** The paths are the same on Linux and macOS. */
+/** Reads the managed config, whose paths are the same on Linux and macOS. */
 export function readManagedConfig(): ManagedConfig {
   const read = (profileKey: string, path: string): SettingsFile[] => [
     ...readManagedFiles(listProfiles('com.openai.codex'), (json, profile) => parseProfile(json, profileKey, profile)),

@@ -8,7 +8,10 @@ import type { McpServer } from '../contracts/mcp.ts';
 import { parseSettings, readServer } from '../shared/mcp-files.ts';
 import { projectConfigPath, userConfigPath } from './home.ts';
 
-/** Codex merges a server's keys across its layers: the user's, then a trusted project's from its root down. */
+/**
+ * Reads the enabled servers. Codex merges a server's keys across its layers: the user's, then a trusted project's from
+ * its root down.
+ */
 export function readConfiguredServers(directory: string): McpServer[] {
   const user = readLayer(userConfigPath());
   const servers = new Map<string, TomlTable>();

@@ -19,7 +19,10 @@ const forwardedVariables = ['AGENTHOOKS', 'AGENTHOOKS_HOME', 'XDG_STATE_HOME', '
 // `job_output` may wait for ten minutes.
 const toolTimeoutSeconds = 660;
 
-/** It sets no approval mode, so Codex asks before any tool that is not read-only. */
+/**
+ * Plans adding or removing our MCP server. It sets no approval mode, so Codex asks before any tool that is not
+ * read-only.
+ */
 export function registerMcpServer({ workspace, mcp }: SetupRequest, files: PlannedFiles): string[] {
   const path = workspace ? projectConfigPath(workspace.root) : userConfigPath();
   if (!mcp && !mayHoldMcpEntry(files, path)) return [];
@@ -37,7 +40,10 @@ export function registerMcpServer({ workspace, mcp }: SetupRequest, files: Plann
   return mcp && notes.length === 0 ? listMergeNotes(files) : notes;
 }
 
-/** Codex keeps a person's approvals in tables under the server's, and rejects a config that has only those. */
+/**
+ * Removes a table and those under it. Codex keeps a person's approvals under the server's table, and rejects a config
+ * that has only those.
+ */
 function removeWithSubtables(document: TomlDocument, path: readonly string[]): void {
   for (const [key, value] of Object.entries(readTable(document.data, path) ?? {})) {
     if (typeof value === 'object' && !Array.isArray(value)) removeWithSubtables(document, [...path, key]);

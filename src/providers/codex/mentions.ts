@@ -7,8 +7,9 @@ const note =
   'A backslash has been put after some dollar signs above. It is no part of the text, so read and quote without it.';
 
 /**
- * Codex takes `$name` and `[$any](path)` as a request for a skill, and has neither a switch nor an escape for that. Only
- * what could name one is broken up, so that shell and PHP stay as they are. A plugin's skill has a colon in its name.
+ * Puts a backslash in each `$name` and `[$any](path)` that Codex would take as a request for a skill. It has neither a
+ * switch nor an escape for that. Only what could name a skill is changed, so that shell and PHP stay as they are. A
+ * plugin's skill has a colon in its name.
  */
 export function escapeMentions(prompt: string, directory: string, homes: { user: string; codex: string }): string {
   const skills = listSkillNames([
@@ -21,7 +22,7 @@ export function escapeMentions(prompt: string, directory: string, homes: { user:
   return escaped === prompt ? prompt : `${escaped}\n\n${note}`;
 }
 
-/** A skill goes by the name in its front matter, or else by its folder's. */
+/** Lists the names of the skills in these folders: the one in each skill's front matter, and its folder's. */
 function listSkillNames(folders: readonly string[]): Set<string> {
   // `**` follows no links, and a skill's folder is often one.
   const patterns = ['{*,*/*,.system/*}/SKILL.md', '**/SKILL.md'];

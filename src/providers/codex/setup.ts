@@ -58,7 +58,10 @@ function configure(
   ].filter((note) => typeof note === 'string');
 }
 
-/** Codex hashes all of this but the Windows command, so a change here would silently untrust every installed entry. */
+/**
+ * Renders an entry. Codex hashes all of it but the Windows command, so a change here would silently untrust every
+ * installed entry.
+ */
 function renderGroup(provider: Provider, native: string, scope: Scope): HookGroup {
   const { timeoutSeconds = defaultTimeoutSeconds, honours = [] } = provider.events[native] ?? {};
   const handler = {

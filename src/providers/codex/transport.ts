@@ -45,7 +45,7 @@ async function converse(errand: Errand, server: AppServer, turns: TurnWatch): Pr
     await server.request('thread/queue/add', { threadId, input, clientUserMessageId: errand.messageId });
     return errand.finish({ status: 'handed-off', durable: true });
   }
-  // Nobody had it open, whatever our records say.
+  // The resume worked, so the thread was closed, whatever our records say.
   if (!errand.mayResume) return errand.finish({ status: 'skipped', reason: 'session-ended' });
 
   errand.advance('connecting');
@@ -58,7 +58,10 @@ async function converse(errand: Errand, server: AppServer, turns: TurnWatch): Pr
   await errand.host.outlastChildren(server.child);
 }
 
-/** False when another process has the thread. Codex gives all its errors one code, so the text has to tell. */
+/**
+ * Resumes the thread. False when another process has it, which only the error's text tells, since Codex gives all its
+ * errors one code.
+ */
 async function tryResuming(server: AppServer, params: object): Promise<boolean> {
   try {
     await server.request('thread/resume', params);

@@ -1,7 +1,7 @@
 import { sha256 } from '../../system/hash.ts';
 import type { HookGroup, PlacedHandler } from '../shared/hook-groups.ts';
 
-/** Trust is keyed by position, so an entry that moves needs its key changed. */
+/** The key under which Codex keeps an entry's trust. It holds the entry's position, so it changes when that moves. */
 export function trustKey(path: string, { native, groupIndex, handlerIndex }: PlacedHandler): string {
   return `${path}:${toSnakeCase(native)}:${groupIndex}:${handlerIndex}`;
 }

@@ -57,7 +57,9 @@ export function isFolderTrusted(config: TomlTable, { root, mainRoot }: Workspace
   return [root, mainRoot].some((folder) => readTable(config, ['projects', folder])?.trust_level === 'trusted');
 }
 
-/** Any other top-level key, even `$schema`, makes Codex ignore a whole hooks file. */
+/**
+ * Finds a top-level key that Codex does not know. Any such key, even `$schema`, makes it ignore the whole hooks file.
+ */
 export function findStrayKey(text: string): string | undefined {
   return Object.keys(JSON.parse(text.trim())).find((key) => key !== 'hooks' && key !== 'description');
 }

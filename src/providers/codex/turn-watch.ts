@@ -9,7 +9,10 @@ export interface TurnWatch {
   follow(response: Promise<{ turn: Turn }>): Promise<Turn>;
 }
 
-/** Subagents share the connection, and a message left in Codex's queue starts a turn of its own on resume. */
+/**
+ * Picks our turn out of the server's notifications. Subagents share the connection, and a message left in Codex's queue
+ * starts a turn of its own on resume.
+ */
 export function watchTurns(errand: Errand): TurnWatch {
   const completed = new Map<string, Turn>();
   let onStart: ((turn: Turn) => void) | undefined;

@@ -15,5 +15,8 @@ export interface ServerNotification {
   params?: unknown;
 }
 
-/** For a provider with a server. Its hooks must give a subagent's turn the same id as its notifications do. */
+/**
+ * Decodes a notification from a provider's server. That provider's hooks must give a subagent's turn the same id as its
+ * notifications do.
+ */
 export type DecodeNotification = (notification: ServerNotification) => ChildSignal[];

@@ -18,7 +18,7 @@ export interface AgentRun {
   readOnly: boolean;
   /** The agent's configuration asks to skip its permission checks. Never true for a read-only run. */
   bypassPermissions: boolean;
-  /** A container is the boundary. */
+  /** It runs in a container, which confines it in place of its own sandbox. */
   contained: boolean;
   /** Where it may write besides `directory`, or instead of it when read-only. */
   roots: readonly string[];
@@ -28,7 +28,7 @@ export interface AgentRun {
   inherited: Environment;
   /** Where its final answer is wanted, if it has a flag for that. */
   answerFile?: string;
-  /** The host's side of `configDirectory`. */
+  /** The provider's config directory, as a path on the host. */
   configDirectory?: string;
   addGuards: AddGuards;
 }
@@ -67,7 +67,7 @@ export interface ConfigDirectory {
   variableNamesHome?: boolean;
   /** Without this, a job's home links to the real directory, whole. */
   isolation?: Isolation;
-  /** In place of that for the agent's own read-only run, in a container too. */
+  /** Replaces `isolation` for a read-only run, in a container too. */
   readOnlyIsolation?: Isolation;
   /** Variables that keep the login in reach when `variable`, with this value, is pointed at a job's directory. */
   keepLogin?(value: string, env: Environment): Environment;
@@ -97,7 +97,7 @@ export interface IsolatedPlace {
 export interface ProviderDispatch {
   program: string;
   configDirectory?: ConfigDirectory;
-  /** They go into a container without being forwarded. */
+  /** The variables that hold its API key. They go into a container without `--env-forward`. */
   apiKeyVariables: readonly string[];
   /** It writes `answerFile` itself. Otherwise we do. */
   writesAnswerFile: boolean;

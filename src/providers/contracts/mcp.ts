@@ -35,16 +35,19 @@ export interface McpProbe {
 
 /** Where the servers of one launch can be learnt, best first. */
 export interface McpSources {
-  /** Spelled out by the launch itself. Of two with one name, the later counts. */
+  /** Servers that the launch's own flags define. Of two with one name, the later counts. */
   given?: McpServer[];
   probe?: McpProbe;
-  /** For when no probe has answered. Absent where the launch overrides what the files say. */
+  /**
+   * Reads the servers from the provider's files, for when no probe has answered. Absent where the launch overrides
+   * those files.
+   */
   readConfigured?(): McpServer[];
 }
 
-/** For a provider whose payloads do not say where an MCP call goes. */
+/** How to learn an agent's MCP servers, for a provider whose payloads do not say where a call goes. */
 export interface McpDiscovery {
-  /** Works only in the process that the agent started, not in a worker. */
+  /** Reads how the agent was started. It works only in a process that the agent started, not in a worker. */
   readLaunch(): LaunchContext;
   findSources(launch: Launch): McpSources;
   /** What the native names of this server's tools begin with. */

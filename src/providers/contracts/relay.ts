@@ -6,6 +6,7 @@ import type { ServerNotification } from './children.ts';
 /** What a session's own hooks saw of how to reach it. It is stored, so it holds no secret. */
 export type SessionAddress = Readonly<Record<string, string | undefined>>;
 
+/** What goes into a message's envelope. */
 export interface Letter {
   id: string;
   /** The sender's session id, or `agenthooks`. */
@@ -16,9 +17,9 @@ export interface Letter {
 /** Every member is optional: a provider with none gets its messages from hooks, in the common envelope. */
 export interface ProviderRelay {
   wrap?(letter: Letter): string;
-  /** In a hook call at session start, a prompt or a stop. */
+  /** Reads how to reach the session. It runs in a hook call at session start, a prompt or a stop. */
   readAddress?(payload: unknown): SessionAddress;
-  /** In a hook call: nobody is watching this session. `agent` is its process. */
+  /** Whether nobody is watching this session. It runs in a hook call, and `agent` is the session's process. */
   isHeadless?(agent: ProcessInfo): boolean;
   /** Messages go beside a stop's reason, as context, and not in it. */
   takesContextOnStop?: boolean;
@@ -38,7 +39,10 @@ export interface Transport {
   takesImages: boolean;
   /** The transport's name, or why there is no way in now. It runs under the store's lock, so it must not wait. */
   chooseRoute(target: TargetSession): { transport: string } | { reason: string };
-  /** Returns once whatever it started has gone. To return or throw without `finish` means that the provider closed. */
+  /**
+   * Delivers a message, and returns once whatever it started has gone. To return or throw without `finish` means that
+   * the agent closed.
+   */
   deliver(errand: Errand): Promise<void>;
 }
 
@@ -46,26 +50,28 @@ export type Phase = 'starting' | 'resuming' | 'connecting' | 'started';
 
 export type SendResult =
   | { status: 'completed' }
-  /** `failed` is recorded as `failed-after-start` if the errand has advanced to `started`. Otherwise no turn may have begun. */
+  /**
+   * After the `started` phase, `failed` is recorded as `failed-after-start`. Before it, it promises that no turn began.
+   */
   | { status: 'failed' | 'failed-after-start'; error: string }
   | { status: 'skipped'; reason: string }
-  /** The session's prompt hook will confirm it. A `durable` holder keeps it for as long as that takes. */
+  /** The session's prompt hook will confirm it. If `durable`, it was put in a queue that outlives the agent. */
   | { status: 'handed-off'; durable: boolean };
 
-/** For a process that the transport starts to run the session's turn. */
+/** Tracks and closes the process that a transport starts to run the session's turn. */
 export interface Host {
-  /** Makes the hooks that it fires known as the relay's. */
+  /** Variables for that process, which mark the hooks that it fires as relayed. */
   env: Record<string, string>;
-  /** Once it has the session. */
+  /** Records the process as the session's. Call it once the process has resumed the session. */
   attach(server: ChildProcess): void;
   observe(notification: ServerNotification): void;
   /** Settles when no subagent or background command is left in it. */
   outlastChildren(server: ChildProcess): Promise<void>;
-  /** End of stdin, then SIGTERM, then SIGKILL. */
+  /** Ends its stdin, and terminates it if it stays. */
   close(server: ChildProcess): Promise<void>;
 }
 
-/** One message in a worker's hands. */
+/** One message that a relay worker is delivering, and the means for a transport to report on it. */
 export interface Errand {
   messageId: string;
   envelope: string;
@@ -74,12 +80,15 @@ export interface Errand {
   transport: string;
   /** False for a result that may wake an open session, but not restart a closed one. */
   mayResume: boolean;
-  /** For the provider's process: ours, without what ties it to the sender's session, job or commit. */
+  /** The environment for the agent: ours, without what ties it to the sender's session, job or commit. */
   env: NodeJS.ProcessEnv;
   host: Host;
   /** Aborts when time runs out, or the worker is told to stop. */
   signal: AbortSignal;
-  /** Throws when the message is no longer the worker's. `connecting` must come before anything that could deliver it. */
+  /**
+   * Records the next phase. Throws when the message is no longer the worker's. `connecting` must come before anything
+   * that could deliver it.
+   */
   advance(phase: Phase, details?: { turnId?: string; handOffTo?: string }): void;
   /** Records how the delivery ended. Only the first call counts. */
   finish(result: SendResult): void;

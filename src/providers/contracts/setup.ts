@@ -40,8 +40,8 @@ export interface ProviderSetup {
   /** The committed file, relative to the worktree root. Without one, all that a repository needs goes in the user's. */
   projectFile?: string;
   /**
-   * One person's file, likewise. The provider reads the main checkout's from any directory of any worktree. Without
-   * one, what only this person needs goes in the user's file.
+   * One person's file, relative to the worktree root. The provider reads the main checkout's from any directory of any
+   * worktree. Without one, what only this person needs goes in the user's file.
    */
   localFile?: string;
   /** It reads the committed file only when it starts in the worktree root. */

@@ -39,7 +39,10 @@ export const copilot: Provider = {
   loadDispatch: async () => (await import('./dispatch.ts')).dispatch,
 };
 
-/** Top-level keys work in both dialects. Copilot puts a progress line in its timeline, and reads the rest as the reply. */
+/**
+ * Encodes a reply with top-level keys, which work in both dialects. A message goes before it as a progress line, which
+ * Copilot shows in its timeline.
+ */
 function encode(verdict: Verdict, native: string, call?: ProviderCall): string {
   if (call?.replyAs) return encodeForVsCode(verdict, call.replyAs);
   const { context, input, output, message } = verdict;

@@ -19,7 +19,7 @@ export const tools: Provider['tools'] = {
 export function decode(raw: unknown, subscribed: string | undefined): ProviderCall {
   const fields = toOwnFields(raw);
   const read = (...keys: string[]): string | undefined => readStrings(fields, ...keys)[0];
-  // A subagent has a session id of its own.
+  // A subagent has a session id of its own, so its parent's is preferred.
   const sessionId = read('parentAgentId', 'sessionId');
   if (!sessionId) throw new Error('expected a JSON object with a sessionId');
   const named = read('hookEventName', 'hookName') ?? subscribed;

@@ -1,5 +1,5 @@
-// An entry under a camelCase key gets Copilot's own payload. One under a PascalCase key gets a snake_case likeness of
-// another agent's, in which events and built-in tools go by that agent's names.
+// Copilot has two dialects. An entry under a camelCase key gets its own payload. One under a PascalCase key gets a
+// snake_case imitation of Claude's, with Claude's names for events and built-in tools.
 import { readStrings } from '../shared/tool-names.ts';
 
 const renamedEvents: Record<string, string> = { UserPromptSubmit: 'userPromptSubmitted', Stop: 'agentStop' };
@@ -19,7 +19,9 @@ const aliases: Record<string, string[]> = {
   TodoWrite: ['update_todo'],
 };
 
-/** Both dialects have a timestamp, and keep the transcript, where they name one, in the same place. */
+/**
+ * Recognises a payload of either dialect: it has a timestamp, and any transcript that it names is an `events.jsonl`.
+ */
 export function isCopilotPayload(payload: unknown): boolean {
   const [transcript] = readStrings(payload, 'transcript_path');
   return Object(payload).timestamp !== undefined && (transcript?.endsWith('/events.jsonl') ?? true);
@@ -45,7 +47,7 @@ export function toOwnToolName(name: string, input: unknown): string {
   return (Object.hasOwn(aliases, name) && aliases[name]?.[0]) || name;
 }
 
-/** As much of a tool's name as both dialects tell. */
+/** A name for a tool that is the same in both dialects: its PascalCase alias, if it has one. */
 export function toSharedToolName(ownName: string): string {
   return Object.keys(aliases).find((alias) => aliases[alias]?.includes(ownName)) ?? ownName;
 }

@@ -11,7 +11,7 @@ import {
 import { readSettings } from '../shared/read-settings.ts';
 import { readStrings } from '../shared/tool-names.ts';
 
-// Each loads that part of a project's settings without trust.
+// The variables that make Copilot load a part of a project's settings without trust.
 const projectOptIns = ['REPO_HOOKS', 'WORKSPACE_MCP', 'EXTENSIONS'].map((part) => `GITHUB_COPILOT_PROMPT_MODE_${part}`);
 
 export const dispatch: ProviderDispatch = {
@@ -33,7 +33,10 @@ export const dispatch: ProviderDispatch = {
   readEvent: (event) => readEvent(event as SessionEvent),
 };
 
-/** It loads a project's hooks, servers and plugins only in a trusted folder, and no flag takes trust away. */
+/**
+ * Copies the user's config without its trusted folders. Copilot loads a project's hooks, servers and plugins in those,
+ * and no flag takes trust away.
+ */
 function renderUntrustingFiles({ configDirectory, addGuards }: IsolatedPlace): Record<string, string> {
   const render = (name: string): string =>
     JSON.stringify({ ...readSettings(join(configDirectory, name), true), trustedFolders: undefined });
@@ -51,7 +54,7 @@ function buildCommand(run: AgentRun): AgentCommand {
       ...run.roots.flatMap((root) => ['--add-dir', root]),
     ],
     input: run.prompt,
-    // Inherited from the caller's shell, it would approve every tool.
+    // COPILOT_ALLOW_ALL is turned off, since it would approve every tool if inherited from the caller's shell.
     env: {
       COPILOT_ALLOW_ALL: 'false',
       ...(run.readOnly && Object.fromEntries(projectOptIns.map((name) => [name, 'false']))),

@@ -19,7 +19,9 @@ export const transport: Transport = {
   deliver: resumeHeadless,
 };
 
-/** Nobody is watching, so the turn is granted no tool: what needs approval is refused. */
+/**
+ * Runs one more turn of a closed session. Nobody is watching, so it is granted no tool: what needs approval is refused.
+ */
 async function resumeHeadless(errand: Errand): Promise<void> {
   let lastError: string | undefined;
   const onFrame = ({ type, exitCode, data }: SessionEvent): void => {

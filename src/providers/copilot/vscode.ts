@@ -22,7 +22,10 @@ export const vsCodeTools: Provider['tools'] = {
   mcp: ['mcp_*'],
 };
 
-/** Only VS Code gives a tool call an id, or keeps its transcripts in the chat extension's storage. */
+/**
+ * Recognises VS Code's payload: only it gives a tool call an id, or keeps its transcripts in the chat extension's
+ * storage.
+ */
 export function isVsCodePayload(payload: unknown): boolean {
   const { timestamp, tool_use_id, transcript_path } = Object(payload);
   return timestamp !== undefined && (tool_use_id !== undefined || /\.copilot-chat\//i.test(transcript_path));
@@ -32,7 +35,10 @@ export function listVsCodePaths(input: unknown): string[] {
   return [input, Object(input).replacements].flat().flatMap((each) => readStrings(each, 'filePath', 'includePattern'));
 }
 
-/** It reads a stop's decision only inside `hookSpecificOutput`, and cannot replace a tool's result. */
+/**
+ * Encodes a reply for VS Code, which reads a stop's decision only inside `hookSpecificOutput`, and cannot replace a
+ * tool's result.
+ */
 export function encodeForVsCode(verdict: Verdict, eventName: string): string {
   const { decision, reason, context, output, message } = verdict;
   if (decision === 'deny' && eventName.endsWith('Stop')) {

@@ -30,7 +30,7 @@ export const cursor: Provider = {
   loadSetup: async () => (await import('./setup.ts')).createSetup(cursor),
 };
 
-/** Before a tool, a reply of the wrong shape blocks it. */
+/** Encodes a reply. Before a tool, one of the wrong shape would block the tool. */
 function encode({ decision, reason, context, input, message }: Verdict, native: string): string {
   if (native === 'stop' || native === 'subagentStop') return JSON.stringify({ followup_message: reason });
   if (native === 'beforeSubmitPrompt' && decision) return JSON.stringify({ continue: false, user_message: reason });

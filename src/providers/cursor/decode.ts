@@ -72,13 +72,16 @@ function decodeTool(payload: Record<string, unknown>, native: string): Tool | un
   };
 }
 
-/** Some inputs and outputs come as JSON inside a string, and others as plain text. */
+/** Parses a value that is JSON inside a string, as some inputs and outputs are. Any other is returned as it is. */
 function parseEmbedded(value: unknown): unknown {
   const parsed = typeof value === 'string' ? parseJson(value) : undefined;
   return parsed === undefined ? value : parsed;
 }
 
-/** An MCP call fires both events. Where we have no entry for the better one, `preToolUse` has to serve. */
+/**
+ * Whether we have an entry for `beforeMCPExecution`. An MCP call fires both that and `preToolUse`, which serves only
+ * where there is none.
+ */
 function hasMcpEntry(root: string | undefined): boolean {
   return [hooksPath(root), hooksPath()].some((path) =>
     readFileIfPresent(path)?.includes('--provider cursor --event beforeMCPExecution'),

@@ -3,7 +3,10 @@ import type { Checkup, Diagnosis } from '../contracts/diagnosis.ts';
 import { dig, readSettings } from '../shared/read-settings.ts';
 import { hooksPath } from './paths.ts';
 
-/** A warning, since it rests on reports of some releases. */
+/**
+ * Warns of a hooks file with a URL in a command. It is only a warning, since it rests on reports that some releases
+ * ignore such a file.
+ */
 export function diagnose({ workspace }: Checkup): Diagnosis[] {
   const hasUrl = (path: string): boolean =>
     Object.values(readSettings(path, true).hooks ?? {})

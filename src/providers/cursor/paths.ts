@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { homeDirectory } from '../../system/paths.ts';
 
-/** A project's, or without one the user's. */
+/** A project's `.cursor` directory, or without a root the user's. */
 export function cursorDirectory(root = homeDirectory()): string {
   return join(root, '.cursor');
 }

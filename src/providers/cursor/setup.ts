@@ -36,7 +36,10 @@ export function createSetup(provider: Provider): ProviderSetup {
   };
 }
 
-/** The MCP event is wanted only for MCP tools, and then for all of them, since it spells their names its own way. */
+/**
+ * Keeps a subscription to `beforeMCPExecution` only if it may concern an MCP tool. It then covers all of them, since
+ * that event spells their names its own way.
+ */
 function narrowToMcp(provider: Provider, { native, tools }: Subscription): Subscription[] {
   if (native !== 'beforeMCPExecution') return [{ native, tools }];
   const mayBeMcp = (name: string): boolean => classifyTool(provider.tools, name) === 'mcp' || /[*?]/.test(name);

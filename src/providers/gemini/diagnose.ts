@@ -51,7 +51,7 @@ function readSystemSettings(): Record<'overrides' | 'defaults', SettingsFile[]> 
   return { overrides: read(paths), defaults: read(defaults) };
 }
 
-/** It ignores a system file that anyone but root could replace. */
+/** Whether only root can change a file and the folders above it. Gemini ignores any other system file. */
 function isWritableOnlyByRoot(path: string): boolean {
   const stats = statSync(path, { throwIfNoEntry: false });
   return (
@@ -59,7 +59,7 @@ function isWritableOnlyByRoot(path: string): boolean {
   );
 }
 
-/** The longest rule that covers the folder decides. */
+/** Whether Gemini trusts a folder. The longest rule that covers it decides. */
 function isTrusted(root: string, configDirectory: string): boolean {
   const { GEMINI_CLI_TRUST_WORKSPACE, GEMINI_CLI_TRUSTED_FOLDERS_PATH } = process.env;
   if (GEMINI_CLI_TRUST_WORKSPACE === 'true') return true;

@@ -51,8 +51,9 @@ function checkNoSystemPolicies(): void {
 }
 
 /**
- * Once trusted, Gemini loads the project's `.env`, where `BASH_ENV` would run a script and `AGENTHOOKS` would stop the
- * guards. It leaves alone what is already set. A name in mixed case is a line of an encoded value.
+ * Gives an empty value to each variable in the project's `.env`, since Gemini leaves alone what is set. Once trusted,
+ * it loads that file, where `BASH_ENV` would run a script and `AGENTHOOKS` would stop the guards. A name in mixed case
+ * is skipped, as a line of an encoded value.
  */
 function blankProjectVariables({ directory, inherited, contained }: AgentRun): Record<string, string> {
   const names = listProjectFolders(directory)

@@ -66,8 +66,9 @@ function settingsPath({ workspace }: SetupRequest): string {
 }
 
 /**
- * Gemini pastes the values of `$NAME` and `${NAME:-default}` into the command's text when it loads the settings, where
- * a quote in a path would become shell syntax. It leaves `${NAME-}` and `${NAME:=default}` to the shell.
+ * Rewrites a command's variables into the forms that Gemini leaves to the shell: `${NAME-}` and `${NAME:=default}`. It
+ * pastes the values of `$NAME` and `${NAME:-default}` into the text when it loads the settings, where a quote in a path
+ * would become shell syntax.
  */
 function deferExpansion(command: string): string {
   return command.replaceAll(':-', ':=').replace(/\$(\w+)/g, '${$1-}');

@@ -1,5 +1,6 @@
-// Gemini has no key for a Windows command, and shows PowerShell's error on each event. But it expands variables in
-// an entry's name and skips entries by name, and Windows alone sets `OS` to `Windows_NT`.
+// Turns our entries off on Windows, where Gemini would show PowerShell's error on each event. It has no key for a
+// Windows command. But it expands variables in an entry's name and skips entries by name, and Windows alone sets `OS`
+// to `Windows_NT`.
 import { editJsonFile, findNode, type JsonDocument } from '../../system/edit/json-document.ts';
 import { appendItem, removeItem } from '../../system/edit/json-edit.ts';
 import type { PlannedFiles } from '../../system/edit/planned-files.ts';

@@ -13,7 +13,7 @@ const accepted: Record<string, (value: unknown) => boolean> = {
   timeout: (seconds) => Number.isInteger(seconds) && Number(seconds) >= 1 && Number(seconds) <= 600,
 };
 
-/** One fault in anyone's hook disables them all. */
+/** Checks every hook in Kimi's config, since one fault in anyone's disables them all. */
 export function diagnose(): Diagnosis[] {
   const path = configPath();
   const data = parseToml(readTextIfPresent(path) ?? '', path);

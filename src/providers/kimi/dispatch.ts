@@ -15,8 +15,9 @@ import { readStrings } from '../shared/tool-names.ts';
 // Kimi reads no prompt from stdin, and Linux refuses an argument of 128 KiB.
 const promptLimit = 127 * KiB;
 
-// Its built-in `plan` agent would not do, since a repository can redefine that. A file on the command line outranks all.
-// Its usual system prompt would bring in the project's AGENTS.md.
+// The agent definition for a read-only run. Kimi's built-in `plan` agent would not do, since a repository can redefine
+// that, while a file on the command line outranks all. It has its own system prompt, since the usual one brings in the
+// project's AGENTS.md.
 const readOnlyAgent = `---
 name: agenthooks-read-only
 description: Reads and searches files.

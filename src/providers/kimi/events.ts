@@ -26,7 +26,7 @@ export const events: Record<string, NativeEvent> = {
   SessionHeartbeat: observed,
 };
 
-/** Kimi goes on without waiting for any other. */
+/** The events whose hooks Kimi waits for. On any other it goes on at once. */
 export const awaitedEvents: readonly string[] = [
   'SessionStart',
   'UserPromptSubmit',

@@ -69,7 +69,10 @@ function joinParts(parts: unknown): string | undefined {
   return Array.isArray(parts) ? parts.flatMap((part) => readStrings(part, 'text')).join('\n') : undefined;
 }
 
-/** A prompt's `message` goes to the model and the person alike, and beside a refusal it would hide the reason. */
+/**
+ * Encodes a reply. A prompt's `message` goes to the model and the person alike. Beside a refusal it would hide the
+ * reason, so there it joins the reason.
+ */
 function encode({ decision, reason, context, message }: Verdict): string {
   const join = (...texts: (string | undefined)[]): string => texts.filter(Boolean).join('\n\n');
   if (decision !== 'deny') return join(context, message) && JSON.stringify({ message: join(context, message) });

@@ -20,7 +20,10 @@ export function unshieldCommand(command: string): string {
     : command;
 }
 
-/** It goes by processes and not by our records, because a call that has only just started has recorded nothing. */
+/**
+ * Waits for the hook calls that Kimi did not wait for. It looks for their processes, because a call that has only just
+ * started has recorded nothing.
+ */
 export async function awaitLateHooks(agent: ProcessIdentity, deadline: number): Promise<void> {
   const running = findProcesses(`--caller ${agent.pid}`);
   await waitFor(() => !running.some(isAlive), deadline - Date.now());

@@ -21,7 +21,7 @@ export function registerMcpServer({ workspace, mcp }: SetupRequest, files: Plann
   return setJsonMcpEntry(files, workspace ? join(workspace.root, projectFile) : userFile(), ['mcpServers'], mcp);
 }
 
-/** Weakest first. */
+/** Reads the servers in Kimi's files, weakest first. */
 function readConfiguredServers(directory: string): McpServer[] {
   const paths = [
     userFile(),

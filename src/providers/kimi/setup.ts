@@ -38,7 +38,10 @@ function renderHook(provider: Provider, { native, tools }: Subscription): TomlTa
   };
 }
 
-/** Kimi rewrites the file itself, so our entries are known by what they say and not by how they are laid out. */
+/**
+ * Leaves exactly these entries of ours in the file. They are compared by their values, since Kimi rewrites the file's
+ * layout.
+ */
 function setHooks(document: TomlDocument, wanted: readonly TomlTable[]): void {
   const isSame = (one: TomlTable, other: TomlTable): boolean =>
     Object.keys({ ...one, ...other }).every((key) => one[key] === other[key]);

@@ -33,7 +33,7 @@ export function setHookGroups(files: PlannedFiles, path: string, wanted: readonl
       if (!kept[index]) appendItem(document, ['hooks', group.native], renderGroup(group));
     }
   };
-  // With nothing of ours in it and nothing to add, a file is none of our business, even a broken one.
+  // With nothing of ours in the file and nothing to add, it is not parsed, so a broken one is no error.
   if (wanted.length > 0 || files.read(path)?.includes('agenthooks run')) editJsonFile(files, path, change, comments);
 }
 

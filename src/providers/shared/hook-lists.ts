@@ -44,7 +44,7 @@ function addVersion(document: JsonDocument, hasOtherHooks: boolean): void {
   if (!isPresent) addProperty(document, ['version'], 1);
 }
 
-/** Where we know nothing of the file before us, the version stays for as long as other hooks need it. */
+/** Removes the `version` key if we added it. Without undo notes, it stays for as long as other hooks need it. */
 function removeVersion(document: JsonDocument, hasOtherHooks: boolean): void {
   const before = document.undo.version ?? (hasOtherHooks ? 'present' : 'absent');
   if (before === 'absent') removeItem(document, ['version']);

@@ -1,10 +1,10 @@
-// The payload shape that began with one provider and that several others copy.
+// Decodes the payload shape that Claude Code began, and that several other providers copy.
 import * as z from 'zod/mini';
 import type { Tool } from '../../protocol/event.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
 import { classifyTool, readStrings, splitMcpName } from './tool-names.ts';
 
-// A field of an unexpected type must not cost the guards their say.
+// A field of an unexpected type counts as absent, so that the guards still run.
 const optionalText = z.catch(z.optional(z.string()), undefined);
 
 const payloadSchema = z.looseObject({

@@ -5,8 +5,8 @@ import type { LaunchFlag } from '../contracts/mcp.ts';
 export type FlagTable = Readonly<Record<string, 'none' | 'one' | 'many'>>;
 
 /**
- * The flags of the table, in order, in their separate, `=` and attached forms, up to `--`. Undefined when there are
- * some and the arguments are not exact, since a guess could replay part of a prompt.
+ * Picks the table's flags from a command line, in order, in their separate, `=` and attached forms, up to `--`.
+ * Undefined when there are some and the arguments are not exact, since a guess could replay part of a prompt.
  */
 export function readLaunchFlags({ args, isExact }: CommandLine, table: FlagTable): LaunchFlag[] | undefined {
   const flags: LaunchFlag[] = [];

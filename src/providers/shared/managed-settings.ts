@@ -33,7 +33,7 @@ export function listProfiles(domain: string): string[] {
   return folders.map((folder) => join('/Library/Managed Preferences', folder, `${domain}.plist`));
 }
 
-/** Those of the paths that exist. A property list reaches `parse` as JSON. */
+/** Reads those of the paths that exist. A property list reaches `parse` as JSON. */
 export function readManagedFiles(
   paths: readonly string[],
   parse: (text: string, path: string) => Settings = parseSettingsOrThrow,
@@ -49,7 +49,10 @@ export function readManagedFiles(
     });
 }
 
-/** `files` has the strongest first. A key may be a dotted path, and several are spellings of one. */
+/**
+ * Finds a setting in `files`, which has the strongest first. A key may be a dotted path, and several keys are spellings
+ * of one.
+ */
 export function findSetting(files: readonly SettingsFile[], ...keys: string[]): Setting | undefined {
   return files
     .flatMap((file) => keys.map((key) => ({ file, key, value: dig(file.settings, ...key.split('.')) })))
@@ -61,7 +64,10 @@ export function describeRemoval({ path, isManaged }: SettingsFile, what: string)
   return `${isManaged ? 'Ask your administrator to remove' : 'Remove'} ${what} ${displayPath(path)}`;
 }
 
-/** `restriction` is the setting that allows only managed hooks, if one does. Ours still run if they are among those. */
+/**
+ * Reports managed files that cannot be read, and a `restriction` that allows only managed hooks. Ours still run if they
+ * are among those.
+ */
 export function checkManagedFiles(files: readonly SettingsFile[], restriction?: Setting): Diagnosis[] {
   const found: Diagnosis[] = files.flatMap(({ unreadable }) => {
     const problem = `Its managed settings may forbid our hooks, and cannot be read: ${unreadable}`;
@@ -73,7 +79,7 @@ export function checkManagedFiles(files: readonly SettingsFile[], restriction?: 
   return [...found, { isBroken: true, problem, fix }];
 }
 
-/** For the agents that share Claude's keys. */
+/** Finds a setting that allows only managed hooks, for the providers that share Claude's keys. */
 export function findHookRestriction(files: readonly SettingsFile[]): Setting | undefined {
   return ['allowManagedHooksOnly', 'strictPluginOnlyCustomization']
     .map((key) => findSetting(files, key))

@@ -16,16 +16,16 @@ const script = [
   '[ ! -r "$ah" ] || . "$ah"',
 ].join('; ');
 
-/** It is committed, so it holds no machine path. Without a launcher it exits 0 in silence. */
+/** Our server's definition. It is committed, so it holds no machine path. Without a launcher it exits 0 in silence. */
 export const mcpEntry = { command: '/bin/sh', args: ['-c', script, 'agenthooks', 'mcp'] };
 
-/** Whatever keys the person has added to it. */
+/** Whether a server's definition is ours, whatever keys the person has added to it. */
 export function isMcpEntry(definition: unknown): boolean {
   const { command, args = [] } = Object(definition);
   return /^\/bin\/sh -c ah=.* agenthooks mcp$/.test([command, args].flat().join(' '));
 }
 
-/** With nothing of ours in it and nothing to add, a file is none of our business, even a broken one. */
+/** Whether a file may hold our server. It does not parse, so that a broken file with nothing of ours is no error. */
 export function mayHoldMcpEntry(files: PlannedFiles, path: string): boolean {
   return files.read(path)?.includes('agenthooks/launcher') ?? false;
 }

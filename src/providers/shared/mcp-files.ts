@@ -3,7 +3,10 @@ import { debugError } from '../../system/debug.ts';
 import type { McpServer } from '../contracts/mcp.ts';
 import { readStrings } from './tool-names.ts';
 
-/** Undefined for text that does not parse. The parser's message is dropped, since it quotes the text. */
+/**
+ * Parses an agent's settings, and gives undefined if they do not parse. The parser's message is dropped, since it
+ * quotes the text.
+ */
 export function parseSettings(
   text: string | undefined,
   parse: (text: string) => unknown = JSON.parse,
@@ -16,7 +19,7 @@ export function parseSettings(
   }
 }
 
-/** From the shape that most providers share: `{url}` or `{command, args}`. */
+/** Reads a server from the shape that most providers share: `{url}` or `{command, args}`. */
 export function readServer(name: string, definition: unknown): McpServer {
   const [url] = readStrings(definition, 'url');
   const [program] = readStrings(definition, 'command');

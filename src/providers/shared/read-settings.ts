@@ -2,7 +2,9 @@ import { getNodeValue } from 'jsonc-parser';
 import { parseDocument } from '../../system/edit/json-document.ts';
 import { readTextIfPresent } from '../../system/files.ts';
 
-/** An agent's JSON settings, to look at. A missing or blank file is empty; one that does not parse throws, naming the line. */
+/**
+ * Reads an agent's JSON settings. A missing or blank file is empty; one that does not parse throws, naming the line.
+ */
 export function readSettings(path: string, comments = false): Record<string, unknown> {
   return parseSettingsOrThrow(readTextIfPresent(path) ?? '', path, comments);
 }

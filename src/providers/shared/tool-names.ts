@@ -17,7 +17,7 @@ export function renderToolPattern(names: readonly string[]): string {
   return `^(${names.map(wildcardSource).join('|')})$`;
 }
 
-/** `mcp__<server>__<tool>`. Providers replace some characters of both names, so this is a first guess. */
+/** Splits `mcp__<server>__<tool>`. Providers replace some characters of both names, so this is a first guess. */
 export function splitMcpName(name: string): { server: string; tool: string } {
   const [, server = '', ...rest] = name.split('__');
   return { server, tool: rest.join('__') };

@@ -24,7 +24,9 @@ export function changeRoster(store: Store, generation: Generation, edit: (roster
   return true;
 }
 
-/** Only growth can be refused, so an ending or a repeat always passes. */
+/**
+ * Whether the edited roster is within the limits. Only growth can be refused, so an ending or a repeat always passes.
+ */
 function isAdmissible(before: Roster, after: Roster): boolean {
   const fits = (measure: (roster: Roster) => number, most: number): boolean =>
     measure(after) <= most || measure(after) <= measure(before);
@@ -39,7 +41,10 @@ function sumCommandBytes({ commands }: Roster): number {
   return commands.reduce((sum, command) => sum + Buffer.byteLength(JSON.stringify(command)) + commandOverheadBytes, 0);
 }
 
-/** A server of ours must not run work that we cannot follow. Anyone else's process is not ours to stop. */
+/**
+ * Records that a child was refused. A relay worker's server is then closed, since it must not run work that we cannot
+ * follow. Any other process is not ours to stop, and is only marked.
+ */
 function refuse(store: Store, generation: Generation): void {
   if (generation.worker) {
     interruptConversation(generation.roster, generation.name);

@@ -8,7 +8,10 @@ import { requestClose } from './owned-server.ts';
 import { readStatus } from './status.ts';
 import { closeWaits, stopServerProcess } from './stop-process.ts';
 
-/** Returns once the session has no process. A refusal throws, and leaves the session as it was. */
+/**
+ * Closes the server that a relay worker started for a session, and waits for its exit. A refusal throws, and leaves the
+ * session as it was.
+ */
 export async function closeSession(name: SessionName): Promise<void> {
   const session = sessionKey(name);
   const { status } = readStatus(name);
@@ -33,7 +36,10 @@ export async function closeSession(name: SessionName): Promise<void> {
   if (!isGone) throw refusal(name, `its server (pid ${agent.pid}) has not exited. Try again.`);
 }
 
-/** Only the worker can end the server's stdin. Its death does that too, and leaves the signals to us. */
+/**
+ * Waits for the worker to close the server, and stops the server if the worker dies. Only the worker can end the
+ * server's stdin, which its death does too.
+ */
 async function awaitExit(server: ProcessIdentity, worker: ProcessIdentity): Promise<boolean> {
   const { stdinMs, termMs, killMs } = closeWaits();
   const patienceMs = limit('closeWaitMs', stdinMs + termMs + killMs + 2000);

@@ -2,7 +2,10 @@ import { hashedName } from '../../system/hash.ts';
 
 export const generationVariable = 'AGENTHOOKS_GENERATION';
 
-/** It starts with its session, because an agent that the server runs inherits the variable, and is not relayed. */
+/**
+ * Makes a generation's token. It begins with a hash of the session's key, because another agent that the server runs
+ * inherits the variable, and must not count as relayed.
+ */
 export function createToken(session: string): string {
   return tokenPrefix(session) + hashedName(`${process.pid} ${Date.now()} ${process.hrtime.bigint()}`).slice(0, 16);
 }

@@ -5,7 +5,10 @@ import { appendEvents, type GenerationEnding, type RosterChange } from './histor
 import { createRoster, listTasks, type Roster } from './roster.ts';
 import { interruptConversation } from './update-roster.ts';
 
-/** One provider process's time with a session. Only the latest is stored, so an older one has nothing to change. */
+/**
+ * The stretch of a session that one agent process runs. Resuming the session in another process begins a new one. Only
+ * the latest is stored, so late news from an older one changes nothing.
+ */
 export interface Generation {
   /** The session's key. */
   session: string;
@@ -14,12 +17,12 @@ export interface Generation {
   /** One higher than that of the generation before. */
   fence: number;
   agent?: ProcessIdentity;
-  /** The relay worker whose server `agent` is. Without one the process is not ours. */
+  /** The relay worker that started `agent`. Without one, the process is not ours. */
   worker?: ProcessIdentity;
-  /** The server is to be closed. It is stored first, so that whoever sees the exit gives the same cause. */
+  /** Why the server is being closed. It is stored first, so that whoever sees the exit gives the same cause. */
   closing?: GenerationEnding;
   ended?: GenerationEnding;
-  /** A child was not admitted. */
+  /** There was more child work than can be tracked. */
   overflow?: boolean;
   roster: Roster;
 }
@@ -30,7 +33,7 @@ export function readGeneration(store: Store, session: string): Generation | unde
   return row && { session, token: row.token, fence: row.fence, ...JSON.parse(row.state) };
 }
 
-/** Undefined once that generation has ended or been replaced. */
+/** The generation with this token. Undefined once it has ended or been replaced. */
 export function readOpenGeneration(store: Store, session: string, token: string | undefined): Generation | undefined {
   const generation = readGeneration(store, session);
   return generation?.token === token && !generation?.ended ? generation : undefined;

@@ -25,7 +25,7 @@ export function appendEvents(
   }
 }
 
-/** Oldest first. */
+/** A session's history, oldest first. */
 export function listEvents(store: Store, session: string): SessionEvent[] {
   const sql = 'SELECT at, details FROM session_events WHERE session = ? ORDER BY sequence';
   return store
@@ -33,7 +33,7 @@ export function listEvents(store: Store, session: string): SessionEvent[] {
     .map(({ at, details }) => ({ at, ...JSON.parse(details) }));
 }
 
-/** A command line may carry a secret, so it is kept only while the command runs. */
+/** Leaves a command's text out of the history. It may carry a secret, so it is kept only while the command runs. */
 function omitCommandLine(change: RosterChange): RosterChange {
   if (!('task' in change) || change.task.kind !== 'command') return change;
   return { ...change, task: { id: change.task.id, kind: 'command' } };

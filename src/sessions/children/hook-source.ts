@@ -10,13 +10,19 @@ import { beginGeneration, endGeneration, type Generation, readGeneration, readOp
 import { createToken, generationVariable, isRelayedHook } from './generation-token.ts';
 import { applyHookStart, applyHookStop } from './update-roster.ts';
 
-/** For a session start or a prompt that is not relayed. */
+/**
+ * Begins a generation, unless the calling agent has the current one. Call it on a session start or a prompt that is not
+ * relayed.
+ */
 export function attachCaller(store: Store, session: Session, agent: ProcessIdentity | undefined): void {
   const current = readGeneration(store, session.key);
   if (!current || current.ended || !isSameProcess(current.agent, agent)) beginFor(store, session, agent);
 }
 
-/** For a session end that is not relayed. A relay worker's generation ends only when its server has exited. */
+/**
+ * Ends the calling agent's generation. Call it on a session end that is not relayed. A relay worker's generation ends
+ * only when its server has exited.
+ */
 export function detachCaller(store: Store, session: string): void {
   const generation = findCallersGeneration(store, session);
   if (generation && !generation.worker) endGeneration(store, { ...generation, closing: { cause: 'requested-close' } });
@@ -30,18 +36,18 @@ export function recordSubagentStart(store: Store, provider: Provider, call: Prov
   // Hooks that were installed in the middle of a turn have seen no start or prompt.
   const isFirst = !isRelayedHook(session) && !readGeneration(store, session);
   const generation = isFirst ? beginFor(store, name, findAgentProcess()) : findCallersGeneration(store, session);
-  // Elsewhere the turn id is the parent's, which says nothing of the subagent.
+  // Only a provider with a server gives a subagent's turn its own id. The others give the parent's.
   const turn = (provider.decodeNotification && turnId) || '';
   if (generation) changeRoster(store, generation, (roster) => applyHookStart(roster, subagent, turn));
 }
 
-/** For a stop, call it only once no hook has sent the subagent back to work. */
+/** Records that a subagent has ended. On a stop, call it only once no hook has sent the subagent back to work. */
 export function recordSubagentEnd(store: Store, session: string, subagent: string, outcome: ChildOutcome): void {
   const generation = findCallersGeneration(store, session);
   if (generation) changeRoster(store, generation, (roster) => applyHookStop(roster, subagent, outcome));
 }
 
-/** Undefined when the caller's generation has ended or been replaced. */
+/** The generation of the agent that fired this hook. Undefined when it has ended or been replaced. */
 export function findCallersGeneration(store: Store, session: string): Generation | undefined {
   if (isRelayedHook(session)) return readOpenGeneration(store, session, process.env[generationVariable]);
   const current = readGeneration(store, session);

@@ -32,7 +32,10 @@ export interface OwnedGeneration {
 
 type Server = Pick<ChildProcess, 'pid' | 'stdin' | 'exitCode' | 'signalCode'>;
 
-/** Stores nothing: the server needs the token before it is known whether the thread is open elsewhere. */
+/**
+ * Makes the token for a server that is about to start. It stores nothing, since the thread may turn out to be open
+ * elsewhere.
+ */
 export function createGeneration(session: OwnedGeneration['session']): OwnedGeneration {
   const token = createToken(sessionKey(session));
   return { session, token, env: { [generationVariable]: token } };
@@ -48,7 +51,10 @@ export function attachGeneration({ session, token }: OwnedGeneration, server: Se
   });
 }
 
-/** False when it names a child that cannot be admitted. The server must then be closed, and that cause is on record. */
+/**
+ * Applies a server's notification to the roster. False when it names a child over the limits: the server must then be
+ * closed, and that cause is on record.
+ */
 export function feedNotification(owned: OwnedGeneration, notification: ServerNotification): boolean {
   const signals = findProvider(owned.session.provider)?.decodeNotification?.(notification) ?? [];
   if (signals.length === 0) return true;
@@ -79,7 +85,10 @@ export async function serveCloseRequests(owned: OwnedGeneration, server: Server)
   }
 }
 
-/** End of stdin, SIGTERM, SIGKILL. True once the exit is confirmed and recorded; otherwise the roster is unchanged. */
+/**
+ * Ends the server's stdin, and terminates it if it stays. True once its exit is recorded; otherwise the roster is
+ * unchanged.
+ */
 export async function closeServer(owned: OwnedGeneration, server: Server): Promise<boolean> {
   const running = identifyServer(server);
   let isGone = true;
@@ -87,7 +96,7 @@ export async function closeServer(owned: OwnedGeneration, server: Server): Promi
     try {
       transact((store) => requestClose(store, readOwn(store, owned)));
     } finally {
-      // A server that outlived a failing store would keep the thread locked.
+      // The server is stopped even if the store fails, or it would keep the thread locked.
       server.stdin?.end();
       isGone = await stopServerProcess(running);
     }
@@ -96,7 +105,10 @@ export async function closeServer(owned: OwnedGeneration, server: Server): Promi
   return isGone;
 }
 
-/** For a server known to have exited. The cause is `unexpected-exit` unless a close was asked for. It may be repeated. */
+/**
+ * Ends the generation of a server that has exited. The cause is `unexpected-exit` unless a close was asked for. It may
+ * be repeated.
+ */
 export function recordExit(owned: OwnedGeneration): void {
   transact((store) => {
     const generation = readOwn(store, owned);
@@ -113,7 +125,7 @@ function readOwn(store: Store, { session, token }: OwnedGeneration): Generation 
   return readOpenGeneration(store, sessionKey(session), token);
 }
 
-/** A child's pid cannot be reused until its exit has been collected. */
+/** The identity of a server that is still running. Its pid cannot be reused until we have collected its exit. */
 function identifyServer(server: Server): ProcessIdentity | undefined {
   return server.pid === undefined || hasExited(server) ? undefined : identify(server.pid);
 }

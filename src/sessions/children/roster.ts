@@ -7,7 +7,7 @@ export interface Roster {
   /** Every thread but the conversation's own. */
   threads: Thread[];
   commands: Command[];
-  /** The latest to finish, by which late frames are known. */
+  /** The latest turns and commands to finish, so that a late frame does not start one again. */
   finishedTurns: string[];
   finishedCommands: string[];
   /** The conversation's latest turn on a relay worker's server. */
@@ -16,7 +16,7 @@ export interface Roster {
 
 export interface Thread {
   id: string;
-  /** Something has said that it is a subagent. */
+  /** A hook or a notification has said that it is a subagent. */
   named?: boolean;
   name?: string;
   /** Its open turn, which is empty where the provider gives such turns no id. */
@@ -48,7 +48,7 @@ export function isLive({ named, turn }: Thread): boolean {
   return named === true && turn !== undefined;
 }
 
-/** A live subagent stands for its own commands. */
+/** Lists the live child work. A live subagent's commands are left out, since the subagent stands for them. */
 export function listTasks({ threads, commands }: Roster, session: SessionName): Task[] {
   const subagents = threads
     .filter(isLive)

@@ -6,17 +6,17 @@ import { listEvents, type SessionEvent } from './history.ts';
 import { listTasks, type Roster, type Task } from './roster.ts';
 
 export interface SessionStatus extends Pick<Session, 'provider' | 'id' | 'root' | 'startedAt' | 'updatedAt'> {
-  /** Of child work: a session in the middle of a turn, with no child, is `idle`. */
+  /** The state of its child work: a session in the middle of a turn, with no child, is `idle`. */
   status: 'monitoring' | 'idle' | 'ended' | 'closed';
   tasks: Task[];
-  /** Children are observed only. */
+  /** Always false: child work can be watched, and not stopped. */
   supportsStopAll: false;
   overflow: boolean;
   turnOpen: boolean;
   generation?: { token: string; fence: number; pid?: number; owned: boolean; turn?: Roster['turn'] };
 }
 
-/** The roster and the history are one view, so whoever sees `session-ended` sees no task. */
+/** Reads a session's status and history. Both come from one view, so whoever sees `session-ended` sees no task. */
 export function readStatus(name: SessionName): SessionStatus & { events: SessionEvent[] } {
   const key = sessionKey(name);
   endDeadGenerations([key]);
@@ -27,7 +27,7 @@ export function readStatus(name: SessionName): SessionStatus & { events: Session
   });
 }
 
-/** Conversations in one worktree, or in all. The latest to be active comes first. */
+/** Lists the conversations in one worktree, or in all. The latest to be active comes first. */
 export function listStatuses(root: string | undefined): SessionStatus[] {
   const sql = 'SELECT * FROM sessions WHERE provider != ?1 AND (?2 IS NULL OR root = ?2) ORDER BY updatedAt DESC';
   const list = (store: Store): Session[] => store.all<Session>(sql, repositoryProvider, root ?? null);
@@ -40,7 +40,7 @@ function endDeadGenerations(sessions: readonly string[]): void {
   try {
     for (const { session } of dead) transact((store) => settleGeneration(store, session));
   } catch (error) {
-    // An agent's sandbox makes the state read-only and hides other processes, so there the record is the better guide.
+    // The record is left as it is. An agent's sandbox makes the state read-only, and makes live processes look dead.
     if (!isStoreError(error)) throw error;
     debugError('recording that a session has died', error);
   }

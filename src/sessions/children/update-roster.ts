@@ -19,7 +19,10 @@ export function applySignal(roster: Roster, session: SessionName, signal: ChildS
   else applyToSubagent(roster, ensureThread(roster, signal.thread), signal);
 }
 
-/** A hook knows only the subagent's type, which gives way to the name in a notification. */
+/**
+ * Records a subagent's start from a hook. The hook knows only its type, which serves as its name until a notification
+ * gives one.
+ */
 export function applyHookStart(roster: Roster, { id, type }: { id: string; type: string }, turn: string): void {
   const thread = ensureThread(roster, id);
   thread.named = true;
@@ -27,7 +30,10 @@ export function applyHookStart(roster: Roster, { id, type }: { id: string; type:
   startTurn(roster, thread, turn);
 }
 
-/** A stop hook runs before the turn is over, so where the server will report that end, it is left to. */
+/**
+ * Records a subagent's stop from a hook, unless the server will report that end. A stop hook runs before the turn is
+ * really over.
+ */
 export function applyHookStop(roster: Roster, id: string, outcome: ChildOutcome): void {
   const thread = roster.threads.find((each) => each.id === id);
   if (thread && !thread.watched) endOpenTurn(roster, thread, outcome);
@@ -38,6 +44,7 @@ export function interruptConversation(roster: Roster, session: SessionName): voi
   applyToConversation(roster, { type: 'turn-ended', thread: session.id, turn: roster.turn.id, outcome: 'stopped' });
 }
 
+/** Trims what the roster remembers of finished work. */
 export function forgetOldest(roster: Roster): void {
   const owners = new Set(roster.commands.map(({ thread }) => thread));
   const spare = roster.threads.filter((thread) => !isLive(thread) && !owners.has(thread.id));

@@ -1,6 +1,9 @@
 import { ancestors, type ProcessIdentity } from '../../system/process/processes.ts';
 
-/** A hook's caller is the nearest ancestor that is not a shell. Its name depends on how it was installed. */
+/**
+ * Finds the agent that fired this hook: the nearest ancestor that is not a shell. The agent's name is no guide, since
+ * that depends on how it was installed.
+ */
 export function findAgentProcess(): ProcessIdentity | undefined {
   const agent = ancestors().find(({ name }) => !/^-?((ba|da|z|k|fi|t?c|a)?sh|busybox|nu)$/.test(name));
   return agent && { pid: agent.pid, started: agent.started };

@@ -25,7 +25,7 @@ export function findEnclosingSession(): SessionName | undefined {
     const sql =
       'SELECT provider, id FROM sessions WHERE pid = ? AND processStarted = ? AND endedAt IS NULL ORDER BY updatedAt DESC';
     const recorded = unlessStoreFails((store) => store.get<SessionName>(sql, pid, started));
-    // One process can hold many conversations, so its variable says more than our record.
+    // The agent's variable wins over our record, since one process can hold many conversations.
     const match = announced.find(({ provider }) => provider.name === recorded?.provider || provider.isOwnProcess(name));
     if (match) return { provider: match.provider.name, id: match.id };
     if (recorded) return { ...recorded };
@@ -34,7 +34,10 @@ export function findEnclosingSession(): SessionName | undefined {
   return first && { provider: first.provider.name, id: first.id };
 }
 
-/** An id that no hook has seen is a subagent's. It works for its process's conversation, even one that has reported its end. */
+/**
+ * The conversation behind an id from a shell's variable. An id that no hook has seen is a subagent's, and stands for
+ * the conversation of its process, even one that has reported its end.
+ */
 function findConversation(provider: string, id: string): string {
   const sql = `SELECT id FROM sessions WHERE provider = ?1 AND (id = ?2 OR (pid = ?3 AND processStarted = ?4))
     ORDER BY id = ?2 DESC, updatedAt DESC`;

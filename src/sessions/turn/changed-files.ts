@@ -20,7 +20,10 @@ export function writeBaseline(store: Store, { session, root }: SessionPlace, sna
   store.run('INSERT OR REPLACE INTO baselines VALUES (?, ?, ?, 0)', session, root, JSON.stringify(snapshot));
 }
 
-/** A settled baseline is one whose turn ended with a stop, so that all the session's changes have been recorded. */
+/**
+ * The state of a session's baseline. It is `settled` when its turn ended with a stop, so that all the session's changes
+ * have been recorded.
+ */
 export function readBaselineState(store: Store, { session, root }: SessionPlace): 'missing' | 'open' | 'settled' {
   const row = store.get<{ settled: number }>(
     'SELECT settled FROM baselines WHERE session = ? AND root = ?',

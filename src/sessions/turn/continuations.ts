@@ -5,7 +5,10 @@ export function continuationLimit(): number {
   return limit('stopContinuations', 3);
 }
 
-/** False once the turn has been continued as often as one prompt from the person allows. Subagents count apart. */
+/**
+ * Counts one more continuation of a turn by a stop hook. False once there have been as many as one prompt from the
+ * person allows. Each subagent has its own count.
+ */
 export function claimContinuation(store: Store, session: string, subagent = ''): boolean {
   const sql = 'INSERT INTO continuations VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1 WHERE count < ?';
   return store.run(sql, session, subagent, continuationLimit()) > 0;

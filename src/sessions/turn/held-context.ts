@@ -19,7 +19,7 @@ export function hasHeldFailure(store: Store, session: string): boolean {
   return store.get('SELECT 1 FROM held_context WHERE session = ? AND isFailure', session) !== undefined;
 }
 
-/** The oldest first, and each text once. */
+/** Removes and returns the held texts, oldest first and each once. */
 export function takeHeldContext(store: Store, session: string): string[] {
   const rows = store.all<HeldContext>('DELETE FROM held_context WHERE session = ? RETURNING text, at', session);
   return [...new Set(rows.sort((a, b) => a.at - b.at).map(({ text }) => text))].filter(Boolean);

@@ -12,10 +12,13 @@ export interface JsonDocument {
 }
 
 const emptyDocument = '{}\n';
-// The undo notes name each container that was there, empty, before us, by its path.
+// The undo notes have a key for each container that was empty before our edit: its path, as JSON. This is the root's.
 const rootKey = JSON.stringify([]);
 
-/** A missing or blank file reads as `{}`, and goes back to what it was when nothing else is left in it. */
+/**
+ * Plans an edit of a JSON file. A missing or blank file reads as `{}`, and goes back to what it was when nothing is
+ * left in it.
+ */
 export function editJsonFile(
   files: PlannedFiles,
   path: string,
@@ -50,7 +53,7 @@ export function parseDocument({ path, text, comments }: JsonDocument): Node {
   );
 }
 
-/** Of two equal keys the last counts, as it does for the programs that read the file. */
+/** Finds the node at a path. Of two equal keys the last counts, as it does for the programs that read the file. */
 export function findNode(document: JsonDocument, path: JSONPath): Node | undefined {
   let node: Node | undefined = parseDocument(document);
   for (const step of path) {

@@ -1,4 +1,4 @@
-// Adding an item and removing it are exact inverses, down to the white space.
+// Edits someone else's JSON as text. Adding an item and removing it are exact inverses, down to the white space.
 import { createScanner, type JSONPath, type Node } from 'jsonc-parser';
 import { displayPath } from '../paths.ts';
 import { findNode, type JsonDocument } from './json-document.ts';
@@ -10,7 +10,7 @@ export function appendItem(document: JsonDocument, path: JSONPath, value: unknow
   else insertLast(document, path, expectType(document, path, list, 'array'), value);
 }
 
-/** `path` must not exist yet. */
+/** Adds a property that does not exist yet, creating what is missing on the way. */
 export function addProperty(document: JsonDocument, path: JSONPath, value: unknown): void {
   const parentPath = path.slice(0, -1);
   const key = String(path.at(-1));
@@ -30,7 +30,7 @@ export function replaceValue(document: JsonDocument, path: JSONPath, value: unkn
     );
 }
 
-/** Also removes each container that this leaves empty, unless it was there before us. */
+/** Removes an item or a property, and each container that this leaves empty, unless that was there before us. */
 export function removeItem(document: JsonDocument, path: JSONPath): void {
   const found = findNode(document, path);
   const item = found?.parent?.type === 'property' ? found.parent : found;
@@ -86,7 +86,7 @@ function render({ text }: JsonDocument, value: unknown, indent: string): string 
   return JSON.stringify(value, null, unit).replaceAll('\n', eol + indent);
 }
 
-/** A file written on one line stays on one line, and has no unit of indentation. */
+/** Finds a file's indentation and line ending. A file on one line has no indentation, and so stays on one line. */
 function detectLayout(text: string): { unit: string; eol: string } {
   const isOneLine = text.includes('"') && !text.trim().includes('\n');
   return {

@@ -3,7 +3,7 @@ import { decodeUtf8, readFileIfPresent, resolveRealPath } from '../files.ts';
 /** What an edit must remember to be undone to the byte. It holds layout only, never a file's values. */
 export type UndoNotes = Record<string, string>;
 
-/** Undefined stands for no file, coming in and going out. */
+/** Turns a file's text into its new text. Undefined stands for no file, coming in and going out. */
 export type TextEdit = (text: string | undefined, undo: UndoNotes) => string | undefined;
 
 export interface PlannedFile {
@@ -14,13 +14,13 @@ export interface PlannedFile {
   before: string | undefined;
   after: string | undefined;
   undo: UndoNotes;
-  /** For a file that has to be created. */
+  /** The permissions, if the file has to be created. */
   mode?: number;
 }
 
 /** Edits to other programs' files, held in memory until all of them have been planned. */
 export interface PlannedFiles {
-  /** With the edits planned so far. */
+  /** A file's text, with the edits planned so far. */
   read(path: string): string | undefined;
   edit(path: string, change: TextEdit, mode?: number): void;
   list(): PlannedFile[];

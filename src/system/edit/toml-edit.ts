@@ -45,7 +45,7 @@ export function readTable(data: TomlTable, path: readonly string[]): TomlTable |
   return path.reduce<TomlTable | undefined>((table, key) => table?.[key] as TomlTable | undefined, data);
 }
 
-/** A new table goes at the end, in a way that `removeTable` undoes to the byte. */
+/** Sets a key in a table. A new table goes at the end, in a way that `removeTable` undoes to the byte. */
 export function setTableValue(document: TomlDocument, path: readonly string[], key: string, value: unknown): void {
   // The last line's ending, which is the one that `removeTable` leaves behind.
   const eol = findLineEnd(document.text);
@@ -79,7 +79,10 @@ export function renameTable(document: TomlDocument, from: readonly string[], to:
   Object.assign(ensureTable(document.data, to), table);
 }
 
-/** Each from its header to the end of its last assignment. Comments after that belong to what follows. */
+/**
+ * Finds each table's text, from its header to the end of its last assignment. Comments after that belong to what
+ * follows.
+ */
 export function listTableSpans({ text }: TomlDocument): TableSpan[] {
   return [...text.matchAll(/^[ \t]*\[[^\r\n]*\](?=[ \t]*(#.*)?$)/gm)].map(({ 0: header, index: start }, index, all) => {
     const section = text.slice(start, all[index + 1]?.index);
@@ -139,7 +142,10 @@ function meansTheSame({ text, path, data }: TomlDocument): boolean {
   }
 }
 
-/** Flat and sorted, and blind to empty tables, which come and go with their headers. */
+/**
+ * Lists a document's values as sorted `path=value` lines. Empty tables are left out, since they come and go with their
+ * headers.
+ */
 function listValues(value: unknown, prefix = ''): string[] {
   if (typeof value !== 'object' || value === null || value instanceof Date) return [`${prefix}=${String(value)}`];
   return Object.entries(value)

@@ -15,7 +15,7 @@ export function listTables({ data }: Pick<TomlDocument, 'data'>, name: string): 
   return Array.isArray(list) ? list.map((item) => Object(item)) : [];
 }
 
-/** It goes at the end, in a way that `removeListedTable` undoes to the byte. */
+/** Adds a table at the end of the file, in a way that `removeListedTable` undoes to the byte. */
 export function appendListedTable(document: TomlDocument, name: string, table: TomlTable): void {
   if (name in document.data && findSpans(document, name).length === 0) throw writtenInline(document, name);
   const lines = stringify({ [name]: [table] }).trim();

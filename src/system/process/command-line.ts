@@ -10,7 +10,7 @@ export interface CommandLine {
   isExact: boolean;
 }
 
-/** Undefined for a process that is gone, or that is not ours to look at. */
+/** Reads how a process was started. Undefined for one that is gone, or that is not ours to look at. */
 export function readCommandLine(info: ProcessInfo): CommandLine | undefined {
   try {
     return hasProcFiles() ? readFromProc(info) : readFromPs(info);
@@ -22,11 +22,11 @@ export function readCommandLine(info: ProcessInfo): CommandLine | undefined {
 function readFromProc({ pid, name }: ProcessInfo): CommandLine {
   const [first = '', ...args] = readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0').slice(0, -1);
   const isNamesake = (path: string): boolean => basename(path).slice(0, 15) === name;
-  // A script's process has the script's name, and its interpreter's executable.
+  // A script counts as the executable. Its process has the script's name, but the interpreter comes first.
   if (args[0] !== undefined && isNamesake(args[0]) && !isNamesake(first)) {
     return { executable: resolve(readlinkSync(`/proc/${pid}/cwd`), args[0]), args: args.slice(1), isExact: true };
   }
-  // An upgrade replaces the file under a running program.
+  // Linux adds " (deleted)" when an upgrade has replaced the file under a running program.
   return { executable: readlinkSync(`/proc/${pid}/exe`).replace(/ \(deleted\)$/, ''), args, isExact: true };
 }
 

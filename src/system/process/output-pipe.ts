@@ -18,7 +18,7 @@ interface PipeEnds {
 const sparePipes: PipeEnds[] = [];
 
 /**
- * Real pipes, one for each listener. Node's own are socket pairs, which cannot be opened as /dev/stderr, fail in
+ * Opens a FIFO for each listener. Node's own pipes are socket pairs, which cannot be opened as /dev/stderr, fail in
  * agents' sandboxes, and cannot be drained at a known moment.
  */
 export function openOutputPipes(listeners: readonly ((chunk: Buffer) => void)[]): OutputPipe[] {
@@ -31,7 +31,7 @@ export function takePipe(): PipeEnds {
   return sparePipes.pop() as PipeEnds;
 }
 
-/** Making pipes takes a process, however many it makes. */
+/** Makes sure that this many pipes are ready. Reserving them together saves time: one `mkfifo` makes them all. */
 export function reservePipes(count: number): void {
   if (sparePipes.length >= count) return;
   const paths = makeScratch((freshPath) => {

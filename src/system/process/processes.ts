@@ -16,7 +16,10 @@ export interface ProcessInfo extends ProcessIdentity {
   name: string;
 }
 
-/** A zombie is gone. `hidden` is a pid that is in use and cannot be looked at, as from inside a macOS sandbox. */
+/**
+ * What looking at a pid found. A zombie is `gone`. `hidden` is a pid in use that cannot be looked at, as from inside a
+ * macOS sandbox.
+ */
 type Lookup = ProcessInfo | 'gone' | 'hidden';
 
 const unknownStart = '?';
@@ -26,13 +29,16 @@ export function hasProcFiles(): boolean {
   return existsSync('/proc/self/stat');
 }
 
-/** Undefined for a process that is gone or hidden, so it does not tell whether one is alive. */
+/** Looks at a process. Undefined if it is gone or hidden, so use `isAlive` to tell whether it lives. */
 export function readProcess(pid: number): ProcessInfo | undefined {
   const found = lookUp(pid);
   return typeof found === 'string' ? undefined : found;
 }
 
-/** A process that has already gone gets an identity that matches none, and a hidden one any that has its pid. */
+/**
+ * The identity of the process that has this pid now. If it is gone, the identity matches no process. If it is hidden,
+ * it matches any with that pid.
+ */
 export function identify(pid: number): ProcessIdentity {
   const found = lookUp(pid);
   return { pid, started: found === 'gone' ? '' : found === 'hidden' ? unknownStart : found.started };
@@ -45,17 +51,22 @@ export function isAlive({ pid, started = unknownStart }: { pid: number; started?
   return started === unknownStart || started === found.started;
 }
 
-/** Ask this before sending a signal, which must never reach a stranger that has taken over the pid. */
+/**
+ * True only if this very process can be seen. Ask before sending a signal, which must never reach another that has
+ * taken over the pid.
+ */
 export function isSurelyAlive({ pid, started }: ProcessIdentity): boolean {
   return readProcess(pid)?.started === started;
 }
 
-/** Our parent first. */
+/** This process's ancestors, its parent first. */
 export function* ancestors(): Generator<ProcessInfo> {
   for (let current = readProcess(process.ppid); current; current = readProcess(current.parent)) yield current;
 }
 
-/** True for a zombie too. It needs no other program and no file, so it also answers in a sandbox. */
+/**
+ * Whether any process has this pid, even a zombie. It needs no program and no file, so it also answers in a sandbox.
+ */
 export function isPidInUse(pid: number): boolean {
   try {
     return pid > 0 && process.kill(pid, 0);
@@ -83,7 +94,7 @@ function readFromProc(pid: number): Lookup {
   const nameEnd = stat.lastIndexOf(')');
   const fields = stat.slice(nameEnd + 2).split(' ');
   if (fields[0] === 'Z' || fields[0] === 'X') return 'gone';
-  // The start time counts from boot.
+  // The start time counts from boot, so the boot's id goes with it.
   bootId ??= readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').slice(0, 8);
   const name = stat.slice(stat.indexOf('(') + 1, nameEnd);
   return { pid, started: `${bootId}:${fields[19]}`, parent: Number(fields[1]), name };

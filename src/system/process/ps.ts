@@ -3,13 +3,14 @@ import { errorCode } from '../errors.ts';
 
 /** The columns of one process, as one line. Throws when `ps` fails, for whatever reason. */
 export function askPs(pid: number, columns: readonly string[]): string {
-  // To some BSDs, all that follows an `=` is that column's title.
+  // Each column gets its own -o, since to some BSDs all that follows an `=` is that column's title.
   const args = ['-ww', ...columns.flatMap((column) => ['-o', `${column}=`]), '-p', String(pid)];
   return process
     .getBuiltinModule('node:child_process')
     .execFileSync('/bin/ps', args, {
       encoding: 'utf8',
-      // A start time must read the same for everyone, and without UTF-8 each other byte of a path is escaped.
+      // A fixed time zone makes a start time read the same for everyone. Without UTF-8, `ps` escapes what is not ASCII
+      // in a path.
       env: { LC_CTYPE: 'UTF-8', TZ: 'UTC' },
       stdio: ['ignore', 'pipe', 'ignore'],
     })

@@ -1,5 +1,5 @@
-// Reads non-blocking FIFOs. macOS tells of a write to one only when that write returns, and a write of over 8 KiB does
-// not return until it is read. So the event loop's word makes reading prompt, and polling makes it certain.
+// Reads non-blocking FIFOs, both on the event loop's notice and by polling. The notice alone can deadlock on macOS,
+// which gives it only when a write returns, while a write of over 8 KiB does not return until it is read.
 import { readSync } from 'node:fs';
 import { errorCode } from '../errors.ts';
 import { KiB } from '../limits.ts';
@@ -7,20 +7,23 @@ import { KiB } from '../limits.ts';
 export interface FifoReader {
   /** Delivers what has been written so far. */
   poll(): void;
-  /** Does that for the last time, and closes the descriptor. */
+  /** Delivers what is left, and closes the descriptor. */
   close(): void;
 }
 
 type Listener = (chunk: Buffer) => void;
 
 const [shortestPauseMs, longestPauseMs] = [1, 50];
-// A background child that never stops writing must not keep a drain going. No pipe holds more than this.
+// The most that one drain reads, so that a child that never stops writing cannot keep it going. No pipe holds more.
 const largestPipeBytes = 1024 * KiB;
 
-// Shared, where Node would allocate this much for every read.
+// One buffer serves all reads. Node would allocate a new one for each.
 let sharedBuffer: Buffer | undefined;
 
-/** It polls by itself only while `isWriteDue`, which is asked at the start and after each read. */
+/**
+ * Passes what is written to a FIFO to the listener. It polls only while `isWriteDue`, which is asked at the start and
+ * after each read.
+ */
 export function readFifo(descriptor: number, listener: Listener, isWriteDue = (): boolean => true): FifoReader {
   let pauseMs = shortestPauseMs;
   let timer: NodeJS.Timeout | undefined;

@@ -18,7 +18,7 @@ export interface ProcessRequest {
   onResult?: (chunk: Buffer) => void;
   timeoutMs?: number;
   signal?: AbortSignal;
-  /** Between SIGTERM and SIGKILL. */
+  /** The wait between SIGTERM and SIGKILL. */
   graceMs?: number;
   onSpawn?: (pid: number) => void;
   /** Stay in our process group, where /dev/tty works. Only the child itself can then be stopped. */
@@ -32,7 +32,9 @@ export type ProcessEnding =
   | { kind: 'cancelled' }
   | { kind: 'not-started'; cause: string };
 
-/** Settles when the child exits, whatever it left running. A timeout or an abort ends its whole process group first. */
+/**
+ * Runs a process until it exits, whatever it leaves running. A timeout or an abort ends its whole process group first.
+ */
 export async function runProcess(request: ProcessRequest): Promise<ProcessEnding> {
   if (request.signal?.aborted) return { kind: 'cancelled' };
   let pipes: OutputPipe[] = [];
