@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -8,6 +8,7 @@ import { sealExecutable } from './seal-executable.ts';
 import { bundleSharedTable, bundleSnapshot } from './snapshot.ts';
 import { checkSnapshot } from './snapshot-rules.ts';
 import { renderBundleMap } from './source-map.ts';
+import { trimCodeCaches } from './trim-code-caches.ts';
 
 const assets = ['cold.cjs', 'cold.cache', 'libraries.cjs', 'libraries.cache', 'hot.map', 'cold.map', 'libraries.map'];
 // Rehashing the snapshot costs a seventh of a call. The payload limit stands in for its protection from hash flooding.
@@ -26,7 +27,12 @@ export async function buildExecutable(project: Project): Promise<void> {
   }
   writeFileSync(join(work, 'shared.cjs'), (await bundleSharedTable(project, snapshot.shared)).code);
   await writeCodeCaches(work);
-  const output = await pack(work);
+  const packed = await pack(work);
+  await trimCodeCaches(packed, join(work, 'hot.cjs'));
+  const output = join(work, 'agenthooks');
+  // The packer writes its file in one piece, which Linux caches in blocks of up to 2 MB. A process then counts each block
+  // that it touches as resident: some 16 MB more for a guard. A copy is cached as an installed executable is.
+  copyFileSync(packed, output);
   await sealExecutable(output);
   // A running executable cannot be overwritten, but it can be replaced.
   renameSync(output, join(project.root, 'dist', 'agenthooks'));
@@ -57,7 +63,7 @@ async function writeCodeCaches(work: string): Promise<void> {
 async function pack(work: string): Promise<string> {
   // pkg's public API forwards no snapshot options and downloads a Node of its own, hence the internal module and the pin.
   const { default: sea } = createRequire(import.meta.url)('@yao-pkg/pkg/lib-es5/sea.js');
-  const output = join(work, 'agenthooks');
+  const output = join(work, 'packed');
   const platform = process.platform === 'darwin' ? 'macos' : process.platform;
   await sea(join(work, 'hot.cjs'), {
     useLocalNode: true,
