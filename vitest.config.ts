@@ -8,6 +8,9 @@ const gibibytes = Math.min(totalmem(), process.constrainedMemory() || Number.POS
 const countWorkers = (perCore: number, gibibytesEach: number) =>
   Math.max(1, Math.floor(Math.min(cores * perCore, gibibytes / gibibytesEach)));
 
+// Tests of the executable often wait for a process or a time limit, and another file can use the core meanwhile.
+const productWorkers = countWorkers(2, 1);
+
 const common = {
   // Only a failing test waits this long, so the limits allow for a slow, busy machine.
   testTimeout: 300_000,
@@ -31,8 +34,13 @@ export default defineConfig({
         name: 'product',
         include: ['test/**/*.test.ts'],
         exclude: ['test/{agents,unit}/**'],
-        // These tests often wait for a process or a time limit, and another file can use the core meanwhile.
-        maxWorkers: countWorkers(2, 1),
+        maxWorkers: productWorkers,
+      },
+      {
+        name: 'sweeps',
+        include: ['test/**/*.sweep.test.ts'],
+        provide: { isWholeSweep: true },
+        maxWorkers: productWorkers,
       },
       { name: 'agents', include: ['test/agents/**/*.test.ts'], maxWorkers: countWorkers(1.5, 2) },
     ].map((project, groupOrder) => ({ test: { ...common, ...project, sequence: { groupOrder } } })),

@@ -39,6 +39,7 @@ jobs:
         if: runner.os == 'macOS'
         run: /bin/sh -c 'echo "$BASH_VERSION"' | grep '^3\.2\.'
       - run: npm test
+      - run: npm run test:sweeps
       - run: npm run lint && npm run typecheck && npm run check:imports && npm run check:docs
       - run: npm run check:package
       - name: Pack, with checksums

@@ -1,30 +1,8 @@
 import { expect, test } from 'vitest';
-import { contextOf } from '../support/agent-events.ts';
-import { isRunning, waitUntil } from '../support/waiting.ts';
+import { waitUntil } from '../support/waiting.ts';
 import { createFakeCodex } from './support/fake-server.ts';
+import { expectOutbox, reachStage } from './support/faults.ts';
 import { limits } from './support/relay.ts';
-
-/** The outbox has the message exactly when the server cannot have had it. */
-async function expectOutbox({ agent, workersGone }, hasIt) {
-  await workersGone();
-  const contexts = [contextOf(await agent.prompt()), contextOf(await agent.postEdit('a'))];
-  expect(contexts).toEqual([hasIt ? expect.stringContaining('the news') : undefined, undefined]);
-}
-
-const stages = [
-  ['initialize', 'starting', 'before-start'],
-  ['thread/resume', 'resuming', 'before-start'],
-  ['turn/start', 'connecting', undefined],
-  [undefined, 'started', 'after-start'],
-];
-
-async function reachStage(relay, method, phase, options?) {
-  await relay.send('the news', [], options);
-  const codex = await relay.server();
-  await codex.serveUntil(method);
-  await relay.reaches(phase);
-  return codex;
-}
 
 test('the server is missing', async () => {
   const relay = await createFakeCodex();
@@ -32,43 +10,6 @@ test('the server is missing', async () => {
   expect(sent).toMatchObject({ status: 'failed', phase: 'starting', error: expect.stringContaining('no-such-codex') });
   await expectOutbox(relay, true);
 });
-
-test.for(stages.slice(0, 3))('the server refuses %s', async ([method, phase]) => {
-  const relay = await createFakeCodex();
-  await (await reachStage(relay, method, phase)).refuse(method, 'is archived');
-  expect(await relay.reaches('failed')).toMatchObject({ phase, error: expect.stringContaining('is archived') });
-  await expectOutbox(relay, true);
-});
-
-for (const [method, phase, when] of stages) {
-  test(`the server dies while ${phase}`, async () => {
-    const relay = await createFakeCodex();
-    (await reachStage(relay, method, phase)).die();
-    const ended = await relay.reaches(when ? `closed-${when}` : 'unconfirmed');
-    expect(ended).toMatchObject({ phase, delivered: false, accepted: phase === 'started' });
-    expect(ended.error).toBe(`${'x'.repeat(5990)}last words`);
-    await expectOutbox(relay, when === 'before-start');
-  });
-
-  test(`the server stalls while ${phase}`, async () => {
-    const relay = await createFakeCodex();
-    const options =
-      phase === 'started' ? { env: { AGENTHOOKS_RELAY_TIMEOUT_MS: '8000' } } : limits('relayStartMs=8000');
-    const codex = await reachStage(relay, method, phase, options);
-    await relay.reaches(when ? `timeout-${when}` : 'unconfirmed');
-    await expectOutbox(relay, when === 'before-start');
-    expect(isRunning((await codex.launch()).pid)).toBe(false);
-  });
-
-  test(`the worker is killed while ${phase}`, async () => {
-    const relay = await createFakeCodex();
-    const codex = await reachStage(relay, method, phase);
-    process.kill(relay.workers()[0], 'SIGKILL');
-    await waitUntil(codex.isClosed);
-    await expectOutbox(relay, when === 'before-start');
-    expect(await relay.status()).toMatchObject({ status: when ? `closed-${when}` : 'unconfirmed' });
-  });
-}
 
 test("the worker is killed once Codex's queue has the message", async () => {
   const relay = await createFakeCodex({ ended: false });

@@ -7,6 +7,12 @@ import { waitUntil } from '../support/waiting.ts';
 import { watchWarmWorker } from '../support/warm.ts';
 
 export const guard = { on: 'pre-shell', command: 'git push --force|-f', deny: 'No.' };
+/** A hook that runs a command, and so needs a cold call. */
+export const record = {
+  on: 'pre-shell',
+  command: 'record',
+  run: 'cat >> ../events; echo "$AGENTHOOKS_WARM_TICKET" >> ../events',
+};
 export const forbidden = 'git push -f';
 
 /** An installed sandbox, whose calls go through the rendered entry. */

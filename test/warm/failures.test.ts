@@ -15,9 +15,7 @@ async function injectFault(pid, fault) {
   await waitUntil(() => !readFileSync(`/proc/${pid}/status`, 'utf8').includes('TracerPid:\t0'));
 }
 
-test('50 callers at once each get their own answer, logged once, while workers are killed and restarted', {
-  timeout: 300_000,
-}, async () => {
+test('50 callers at once each get their own answer, logged once, while workers are killed and restarted', async () => {
   const callers = Array.from({ length: 50 }, (_, index) => index);
   const hooks = Object.fromEntries(callers.map((index) => [`rule-${index}`, { ...guard, command: `tool${index}` }]));
   const { worker, shellCall, fire, warmUp } = await arrange(hooks, { provider: 'codex', limits: 'warmRetryMs=1000' });

@@ -2,6 +2,7 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { createRepository, fixBad, fixer, hasProgram, lines, snapshot } from '../../support/git.ts';
 import { executable } from '../../support/sandbox.ts';
+import { sweep } from '../../support/sweep.ts';
 
 // Kills agenthooks and its child at the step that $KILL_AT numbers. The hooks have steps, and so has each git call: before and after.
 const step = `echo >> "$OUT/steps"; [ $(wc -l < "$OUT/steps") -lt $KILL_AT ] || { rm "$OUT/armed" && kill -9 $PPID $$; } || true`;
@@ -48,7 +49,7 @@ test('SIGKILL around each git call and inside each hook loses nothing', async ()
   // Git puts its exec path first on the PATH of hooks.
   repo.write(repo.note('bin/git'), steppingGit, 0o755);
   let killAt = 1;
-  for (; ; killAt++) {
+  for (; ; killAt += sweep({ whole: 1, quick: 4 })) {
     const before = await reset();
     for (const name of ['steps', 'armed']) repo.write(repo.note(name), '');
     const { failed } = await repo.commit([], { env: { GIT_EXEC_PATH: repo.note('bin'), KILL_AT: String(killAt) } });
@@ -59,7 +60,7 @@ test('SIGKILL around each git call and inside each hook loses nothing', async ()
   expect(await repo.show('HEAD:merges.txt')).toBe(lines('good', 'two'));
 });
 
-test.runIf(hasProgram('strace')).each(['link', 'rename', 'unlink'])(
+test.runIf(hasProgram('strace')).each(sweep({ whole: ['link', 'rename', 'unlink'], quick: ['link'] }))(
   'SIGKILL at each %s of hiding and restoring loses nothing',
   async (call) => {
     const { repo, reset, expectRecovery } = await arrange({ fixer });

@@ -7,6 +7,7 @@ import { createCaller, decisionOf, reasonOf } from '../support/agent-events.ts';
 import { createJobSandbox } from '../support/jobs.ts';
 import { canMount, createMounts } from '../support/mounts.ts';
 import { createSandbox, executable } from '../support/sandbox.ts';
+import { sweep } from '../support/sweep.ts';
 import { waitUntil } from '../support/waiting.ts';
 
 const hooks = {
@@ -47,7 +48,11 @@ async function arrange() {
   return { sandbox, agent, onDisk: (script) => run('sh', ['-c', script, sandbox.state]) };
 }
 
-describe.runIf(canMount).each(Object.entries(obstacles))("when the state directory's disk %s", (_, obstruct) => {
+const names = sweep({ whole: Object.keys(obstacles), quick: ['has no block left'] });
+
+describe.runIf(canMount).each(names)("when the state directory's disk %s", (name) => {
+  const obstruct = obstacles[name];
+
   test('guards deny, and a stop gate continues the turn once', async () => {
     const { sandbox, agent, onDisk } = await arrange();
     await onDisk(obstruct);

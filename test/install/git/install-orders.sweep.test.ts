@@ -1,7 +1,9 @@
 // The real tools define the right answer: each order is also run without us.
+
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { snapshot } from '../../support/git.ts';
+import { sweep } from '../../support/sweep.ts';
 import { areInstalled, createSharedRepository, otherTools } from './other-tools.ts';
 
 const names = Object.keys(otherTools);
@@ -27,6 +29,12 @@ const orders = process.env.AGENTHOOKS_TEST_EVERY_ORDER
       ...(await sample(withTwoTools, 8)).map((order) => [...order, ...order]),
       ...(await sample(withAll, 4)),
     ];
+const quickOrders = [
+  ['us', 'lefthook'],
+  ['husky', 'us'],
+  ['prek', 'us', 'git-lfs'],
+];
+const chosen = sweep({ whole: orders, quick: quickOrders });
 
 async function play(order, configured) {
   const repo = await createSharedRepository(configured);
@@ -41,7 +49,7 @@ async function play(order, configured) {
   return { repo, failed, said: said.join('\n'), commit, push };
 }
 
-test.for(orders.filter(areInstalled).map((order) => ({ order, title: order.join(', ') })))(
+test.for(chosen.filter(areInstalled).map((order) => ({ order, title: order.join(', ') })))(
   'no hook is lost or doubled: $title',
   async ({ order }) => {
     const alone = await play(

@@ -2,6 +2,7 @@ import { chmodSync, lstatSync, mkdirSync, renameSync, rmSync, symlinkSync } from
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createRepository, lines, snapshot } from '../../support/git.ts';
+import { sweep } from '../../support/sweep.ts';
 
 const words = fc.constantFrom('bad', 'bad too', 'fine', 'other');
 const text = fc.tuple(words, words).map(([first, last]) => lines(first, last));
@@ -76,5 +77,5 @@ test('random staged and unstaged edits lose no byte, and only staged content is 
     if (passes) expect(await repo.git('diff', '--cached', '--name-only')).toBe('');
     expect(repo.readKept()).toEqual([]);
   });
-  await fc.assert(property, { seed: 3, numRuns: 15, endOnFailure: true });
+  await fc.assert(property, { seed: 3, numRuns: sweep({ whole: 15, quick: 2 }), endOnFailure: true });
 });
