@@ -4,13 +4,10 @@ import { limit } from '../system/limits.ts';
 import { identify, type ProcessIdentity } from '../system/process/processes.ts';
 import { type ProcessEnding, type ProcessRequest, runProcess } from '../system/process/run-process.ts';
 import { terminateGroup } from '../system/process/terminate.ts';
+import { renderScript } from '../system/shell-script.ts';
+import watchdogSource from './watchdog.sh?raw';
 
-// Terminates a job's process group when the worker dies, which is why it is a shell and not `terminate`. It waits on a
-// pipe that only the worker holds, and so learns of even a SIGKILL at once.
-const watchdogScript = `read -r line
-kill -TERM "-$1" || exit
-for second in 1 2 3 4 5; do sleep 1; kill -0 "-$1" || exit; done
-kill -KILL "-$1"`;
+const watchdogScript = renderScript(watchdogSource);
 
 export type RunJobProcess = (request: ProcessRequest) => Promise<ProcessEnding>;
 
