@@ -38,7 +38,7 @@ export function findCloneId(location: ConfigLocation): string | undefined {
   return readIdFileOnce(location)[0];
 }
 
-/** Has the id read again, after it may have changed. Each bundle remembers for itself, so call it in each. */
+/** Has the id read again, after it may have changed. */
 export function forgetCloneId(location: ConfigLocation): void {
   idFiles.delete(location);
 }

@@ -1,7 +1,8 @@
 import { ownTextPrefix } from '../../sessions/lifecycle.ts';
-import { takeUnseenNotices } from '../../sessions/turn/notices.ts';
+import type { Store } from '../../store/store.ts';
 import { debug, debugError } from '../../system/debug.ts';
 import { describeError } from '../../system/errors.ts';
+import { hashedName } from '../../system/hash.ts';
 import type { BoundedInput } from '../../system/stdio.ts';
 import { logFiring } from '../report/firing-record.ts';
 import { joinTexts } from '../run/results/verdicts.ts';
@@ -60,4 +61,11 @@ export async function answerNow(exchange: Exchange): Promise<Reply> {
     ...renderReply(provider, { ...verdict, message }, call.native, call),
     onWritten: exchange.claims.length > 0 ? () => markMessagesSent(exchange) : undefined,
   };
+}
+
+/** The notices that this session's person has not been shown yet, which now count as shown. */
+function takeUnseenNotices(store: Store, session: string, notices: readonly string[]): string[] {
+  return notices.filter((notice) =>
+    store.run('INSERT OR IGNORE INTO notices VALUES (?, ?)', session, hashedName(notice)),
+  );
 }

@@ -1,5 +1,4 @@
 import { isInstalled } from '../../config/approvals.ts';
-import { forgetCloneId } from '../../config/clone-identity.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { debug, debugError } from '../../system/debug.ts';
 import { findRecordPath, readRecordIfCurrent } from './wiring-record.ts';
@@ -17,8 +16,6 @@ export async function keepWiring(workspace: Workspace, isInShim = false): Promis
     if (!path || !isInstalled(workspace)) return [];
     debug("wiring: git's hooks or settings differ from the record, or there is none");
     const { mendWiring } = await import('./mend-wiring.ts');
-    // Mending gives a copied clone a new id.
-    forgetCloneId(workspace);
     return mendWiring(workspace, isInShim);
   } catch (error) {
     // Nothing here may cost an event its hooks. `doctor` names the cause.
