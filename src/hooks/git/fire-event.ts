@@ -29,7 +29,7 @@ export type EventContent =
 export type BackgroundMode = { mode: 'detach'; concurrency: number } | { mode: 'await' };
 
 export interface EventRequest
-  extends Pick<RunContext, 'workspace' | 'args' | 'stdin' | 'commit' | 'branch' | 'deadline'> {
+  extends Pick<RunContext, 'workspace' | 'args' | 'stdin' | 'commit' | 'branch' | 'deadline' | 'failsOnFix'> {
   provider: 'git' | 'manual';
   name: string;
   hooks: readonly ConfiguredHook[];
@@ -72,7 +72,9 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
   }
   const store = createOptionalStore();
 
+  let interruption: AbortSignal | undefined;
   const results = await whileInterruptible(async (signal) => {
+    interruption = signal;
     const runSelected = createRunner(request, event, signal);
     const run: RunSelected = (...given) => {
       const running = runSelected(...given);
@@ -89,7 +91,7 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
     );
   });
   // Only now is unstaged work back in the worktree.
-  const logged = [...results, ...(held?.start() ?? [])];
+  const logged = [...results, ...(held && !interruption?.aborted ? held.start() : [])];
   const decision = results.every(hasPassed) ? undefined : 'deny';
   store.attempt((transaction) => logFiring(transaction, { event, startedAt, results: logged, decision }));
   return results;
@@ -106,7 +108,7 @@ function needsChanges(hooks: readonly ConfiguredHook[], event: HookEvent): boole
 }
 
 function createRunner(request: EventRequest, event: HookEvent, signal: AbortSignal): RunSelected {
-  const { workspace, args, stdin, commit, branch, deadline, terminal } = request;
+  const { workspace, args, stdin, commit, branch, deadline, failsOnFix, terminal } = request;
   const { root, gitDirectory } = workspace;
   return async (selections, afterFixers, runProcess) => {
     if (selections.length === 0) return [];
@@ -121,6 +123,7 @@ function createRunner(request: EventRequest, event: HookEvent, signal: AbortSign
       commit,
       branch,
       deadline,
+      failsOnFix,
       signal,
       sharesTerminal,
       runProcess,

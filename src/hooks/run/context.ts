@@ -28,6 +28,8 @@ export interface RunContext {
   /** A time, as `Date.now()` gives it, by which every hook must have ended. */
   deadline?: number;
   signal?: AbortSignal;
+  /** A fixer that changes a file fails, as `run --check` asks. */
+  failsOnFix?: boolean;
   /** Takes the place of `runProcess`, so that a job or a commit can supervise the hook's processes. */
   runProcess?: (request: ProcessRequest) => Promise<ProcessEnding>;
   /** Runs an `agent` hook and waits for it, where it does not go to the background. */
