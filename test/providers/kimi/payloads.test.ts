@@ -67,3 +67,23 @@ test("a stop that may be a subagent's gets neither feedback nor messages", async
   await send('SubagentStop', { agent_name: 'coder' });
   expect(await send('Stop')).toMatch(/a:BROKEN.*For the parent\./);
 });
+
+test("a subagent's stop that names no subagent takes no feedback", async () => {
+  const { send, edit, prompt } = await arrange({ lint });
+  await prompt();
+  await edit('a', 'BROKEN');
+  expect(await send('SubagentStop')).toBe('');
+  expect(await send('Stop')).toContain('a:BROKEN');
+});
+
+test.for([[[]], [['--async']]])("nor does it end its parent's turn: %j", async ([flags]) => {
+  const { sandbox, prompt } = await arrange({ lint });
+  const { payload } = createCaller(sandbox, 'kimi');
+  const isOpenAfter = async (native) => {
+    await sandbox.agenthooks(['run', '--provider', 'kimi', '--event', native, ...flags], { input: payload(native) });
+    const { stdout } = await sandbox.agenthooks(['session', 'status', '--session', 'session-1', '--json']);
+    return JSON.parse(stdout).turnOpen;
+  };
+  await prompt();
+  expect([await isOpenAfter('SubagentStop'), await isOpenAfter('Stop')]).toEqual([true, false]);
+});

@@ -7,14 +7,16 @@ import { claimContinuation, continuationLimit } from '../../../sessions/turn/con
 import { joinTexts } from '../../run/results/verdicts.ts';
 import type { Exchange } from '../decode/exchange.ts';
 import { fitVerdict } from '../reply/fit-verdict.ts';
-import { endTurn } from '../turn/end-turn.ts';
+import { endTurn, isConversationsStop } from '../turn/end-turn.ts';
 import { releaseAtStop } from '../turn/held-context.ts';
 import { continueWithMessages, rememberAddress } from '../turn/messages.ts';
 import { collectChanges } from '../turn/track-changes.ts';
 import { type Branch, runMatchingHooks } from './branch.ts';
 
 export const stop: Branch = {
-  begin: rememberAddress,
+  begin(store, exchange) {
+    if (isConversationsStop(exchange)) rememberAddress(store, exchange);
+  },
   detach: endTurn,
   async run(exchange, timing) {
     const changes = collectChanges(exchange);
@@ -23,13 +25,14 @@ export const stop: Branch = {
     return run;
   },
   async decide(exchange, timing) {
-    const { call, session, store } = exchange;
-    if (!call.subagent) await awaitLateHooks(exchange, timing.deadline);
+    const { session, store } = exchange;
+    const isOwn = isConversationsStop(exchange);
+    if (isOwn) await awaitLateHooks(exchange, timing.deadline);
     const changes = collectChanges(exchange);
     const run = await runMatchingHooks(exchange, timing, changes);
     const gated = continueOrEnd(exchange, fitVerdict(exchange, run.results));
-    const verdict = call.subagent ? gated : releaseAtStop(exchange, gated);
-    const hasEnded = verdict.decision !== 'deny' && !call.subagent;
+    const verdict = isOwn ? releaseAtStop(exchange, gated) : gated;
+    const hasEnded = isOwn && verdict.decision !== 'deny';
     changes.recordResults(run.results, hasEnded);
     if (hasEnded) store.attempt((transaction) => commitLeases(transaction, session));
     return { ...run, verdict };
@@ -51,7 +54,10 @@ function continueOrEnd(exchange: Exchange, verdict: Verdict): Verdict {
   const wantsMore = verdict.decision === 'deny';
   const gate = store.attempt((transaction) => {
     const continues = wantsMore && claimContinuation(transaction, session, call.subagent?.id);
-    const withMessages = continueWithMessages(transaction, exchange, continues ? verdict.reason : undefined);
+    const reason = continues ? verdict.reason : undefined;
+    const withMessages = isConversationsStop(exchange)
+      ? continueWithMessages(transaction, exchange, reason)
+      : undefined;
     if (!continues && !withMessages) endTurn(transaction, exchange);
     return { continues, withMessages };
   });

@@ -4,10 +4,15 @@ import { closeTurn } from '../../../sessions/lifecycle.ts';
 import type { Store } from '../../../store/store.ts';
 import type { Exchange } from '../decode/exchange.ts';
 
+/** Whether this is the stop of the conversation itself. A subagent's stop need not say which subagent it is. */
+export function isConversationsStop({ call, event }: Exchange): boolean {
+  return event.event === 'stop' && !call.subagent;
+}
+
 /** Records that the caller's turn is over: the subagent has finished, or the session is idle. */
-export function endTurn(store: Store, { call, session }: Exchange): void {
+export function endTurn(store: Store, { call, event, session }: Exchange): void {
   if (call.subagent) recordSubagentEnd(store, session, call.subagent.id, 'completed');
-  else closeTurn(store, session);
+  else if (event.event !== 'subagent-stop') closeTurn(store, session);
 }
 
 /**

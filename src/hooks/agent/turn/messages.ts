@@ -56,7 +56,7 @@ export function continueWithMessages(
   reason: string | undefined,
 ): Verdict | undefined {
   const { provider, call, session, workspace } = exchange;
-  if (call.subagent || !provider.events[call.native]?.honours.includes('deny')) return undefined;
+  if (!provider.events[call.native]?.honours.includes('deny')) return undefined;
   const waiting = listWaiting(store, session);
   if (waiting.length === 0 || mayBeSubagentsStop(store, exchange)) return undefined;
   if (reason === undefined) {
