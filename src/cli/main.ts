@@ -33,6 +33,8 @@ const commands = new Map<string, () => Promise<RegisterCommand | CommandGroup>>(
 // These change the wiring or report on it. Every other command mends it in passing.
 const wiringCommands = ['init', 'install', 'uninstall', 'doctor'];
 
+const summary = 'Write a hook once; it runs in git and in every coding agent';
+
 type HelpSection = { title?: string; body: string };
 
 interface Parser {
@@ -65,17 +67,23 @@ async function createParser(args: readonly string[]): Promise<Parser> {
   const name = (args[0]?.startsWith('-') ? args.find((arg) => commands.has(arg)) : args[0]) ?? '';
   const named = await commands.get(name)?.();
   if (typeof named === 'object') {
-    const cli = cac(`agenthooks ${name}`).help(shortenHelp);
+    const cli = createCac(`agenthooks ${name}`, named.description);
     named.register(cli);
     cli.example(`  ${cli.name} <command> --help`);
     return { cli, words: args.toSpliced(args.indexOf(name), 1), group: name };
   }
-  const cli = cac('agenthooks').help(shortenHelp).option('-v, --version', 'Print the version');
+  const cli = createCac('agenthooks', summary).option('-v, --version', 'Print the version');
   for (const example of ['install', 'doctor', 'run pre-commit --all-files', '<command> --help'])
     cli.example(`  agenthooks ${example}`);
   if (named && name === args[0]) named(cli);
   else if (args.length !== 1 || !['-v', '--version'].includes(args[0] ?? '')) await registerAll(cli);
   return { cli, words: args };
+}
+
+/** `description` heads its help, unless that is the help of one command. */
+function createCac(name: string, description: string): CAC {
+  const cli = cac(name);
+  return cli.help((sections) => reviseHelp(sections, cli.matchedCommand?.description ?? description));
 }
 
 async function registerAll(cli: CAC): Promise<void> {
@@ -115,9 +123,12 @@ async function checkWiring(): Promise<void> {
   for (const notice of workspace ? await keepWiring(workspace) : []) warn(notice);
 }
 
-/** Drops cac's second list of the commands, and its note on each `--no-` flag, which reads as if the flag were on. */
-function shortenHelp(sections: HelpSection[]): HelpSection[] {
-  return sections
+/**
+ * Puts the description first, in place of the program's bare name. Drops cac's second list of the commands, and its note
+ * on each `--no-` flag, which reads as if the flag were on.
+ */
+function reviseHelp([, ...sections]: HelpSection[], description: string): HelpSection[] {
+  return [{ body: description }, ...sections]
     .filter(({ title }) => !title?.startsWith('For more info'))
     .map(({ title, body }) => ({ title, body: body.replaceAll(' (default: true)', '') }));
 }

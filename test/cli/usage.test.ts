@@ -85,6 +85,19 @@ test.each([[[]], [['install']], [['session']]])('%j --help gives examples', asyn
   expect([exitCode, stdout]).toEqual([0, expect.stringMatching(/Examples:\n {2}agenthooks /)]);
 });
 
+test.each([[[]], [['session']]])('the help of each command in %j starts with what it does', async (group) => {
+  const sandbox = await createSandbox();
+  const help = async (...words) => (await sandbox.agenthooks([...group, ...words, '--help'])).stdout;
+  const overview = await help();
+  expect(overview).toMatch(/^[A-Z].+\n\nUsage:/);
+  const lines = /Commands:\n(.*?)\n\n/s.exec(overview)?.[1]?.split('\n') ?? [];
+  expect(lines.length).toBeGreaterThan(2);
+  for (const line of lines) {
+    const [usage = '', description] = line.trim().split(/ {2,}/);
+    expect((await help(usage.split(' ')[0])).split('\n')[0]).toBe(description);
+  }
+});
+
 /** Each subcommand with its arguments, and the options that it has besides --json, --session and --help. */
 const subcommands: Record<string, Record<string, string[]>> = {
   job: {
