@@ -34,7 +34,8 @@ export function startCommandJob(viewer: Viewer, { command, label, cwd, env }: Co
     if (job.status === 'failed' && job.startedAt === null) throw new Error(`${job.id} ${job.reason}`);
     return job;
   } catch (error) {
-    throw isStoreError(error) ? new Error(`${describeError(error)} Is this a sandbox? ${sandboxAdvice}`) : error;
+    if (!isStoreError(error)) throw error;
+    throw new Error(`${describeError(error)} Is this a sandbox? ${sandboxAdvice}`, { cause: error });
   }
 }
 
@@ -42,7 +43,9 @@ export async function runCommandJob({ payload }: Handoff): Promise<void> {
   await runJob<string[]>(payload, ({ run, record: { cwd } }, command) => {
     const shell = existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh';
     const [program = '', ...args] = command.length === 1 ? [shell, '-c', ...command] : command;
-    return run({ program, args, cwd, env: { ...process.env, PWD: cwd, GIT_OPTIONAL_LOCKS: '0' } });
+    // AGENTHOOKS_IN_JOB keeps the trace out of the job's output.
+    const env = { ...process.env, PWD: cwd, GIT_OPTIONAL_LOCKS: '0', AGENTHOOKS_IN_JOB: '1' };
+    return run({ program, args, cwd, env });
   });
 }
 

@@ -6,13 +6,17 @@ import { writeStderr } from './stdio.ts';
 
 export const debugVariable = 'AGENTHOOKS_DEBUG';
 
+/** Lines that are not written yet. Each is rendered only then, because a stack needs the source maps. */
+export type HeldTrace = (() => string)[];
+
 // Parsers and process runners quote their input in a message, so only these kinds of error keep theirs.
-const plainErrors = new Set(['Error', 'TypeError', 'RangeError', 'ReferenceError']);
+const plainErrors = new Set(['Error', 'TypeError', 'RangeError', 'ReferenceError', 'StoreError']);
+const mostCauses = 3;
 const secretVariable = /token|key|secret|passw|auth|credential/i;
 const shortestSecret = 8;
 
 let usesLog = false;
-let heldLines: (() => string)[] | undefined;
+let heldLines: HeldTrace | undefined;
 
 export function isDebugging(): boolean {
   return process.env[debugVariable] === '1';
@@ -23,9 +27,9 @@ export function debug(text: string): void {
   trace(() => text);
 }
 
-/** Traces an error with its stack. `what` names the step that failed: "saving the idle record". */
+/** Traces an error with its stack and its causes. `what` names the step that failed: "saving the idle record". */
 export function debugError(what: string, error: unknown): void {
-  trace(() => [`${what} failed: ${summarize(error)}`, ...listStackFrames(error)].join('\n    at '));
+  trace(() => `${what} failed: ${renderError(error, mostCauses)}`);
 }
 
 /** Sends the trace to `logs/debug.log` from now on, for a process whose stderr an agent reads, or nobody does. */
@@ -33,16 +37,18 @@ export function sendDebugToLog(): void {
   usesLog = true;
 }
 
-/** Keeps the trace of `work` until it has ended. The warm worker may write nothing during a call. */
-export async function holdDebug<Result>(work: () => Promise<Result>): Promise<Result> {
-  const lines: (() => string)[] = [];
+/** Adds the trace of `work` to `lines`, and writes none of it. The warm worker may write nothing during a call. */
+export async function holdDebug<Result>(lines: HeldTrace, work: () => Promise<Result>): Promise<Result> {
   heldLines = lines;
   try {
     return await work();
   } finally {
     heldLines = undefined;
-    for (const render of lines) write(render());
   }
+}
+
+export function releaseDebug(lines: HeldTrace): void {
+  for (const render of lines) write(render());
 }
 
 function trace(render: () => string): void {
@@ -52,9 +58,20 @@ function trace(render: () => string): void {
 }
 
 function write(text: string): void {
-  // What a hook prints can end up in a reply, so any agenthooks that runs inside a hook uses the log too.
-  if (usesLog || process.env.AGENTHOOKS_RUNNING) appendToLog('debug', `${hideSecrets(text)}\n`);
+  if (usesLog || isInsideHookOrJob()) appendToLog('debug', `${hideSecrets(text)}\n`);
   else writeStderr(`agenthooks debug: ${hideSecrets(text)}\n`);
+}
+
+/** Agents read what hooks and jobs print, so any agenthooks that runs inside one uses the log too. */
+function isInsideHookOrJob(): boolean {
+  const { AGENTHOOKS_RUNNING, AGENTHOOKS_IN_JOB, AGENTHOOKS_DISPATCH } = process.env;
+  return Boolean(AGENTHOOKS_RUNNING || AGENTHOOKS_IN_JOB || AGENTHOOKS_DISPATCH);
+}
+
+function renderError(error: unknown, causesLeft: number): string {
+  const own = [summarize(error), ...listStackFrames(error)].join('\n    at ');
+  const cause = error instanceof Error && causesLeft > 0 ? error.cause : undefined;
+  return cause === undefined ? own : `${own}\n  caused by: ${renderError(cause, causesLeft - 1)}`;
 }
 
 function summarize(error: unknown): string {

@@ -1,6 +1,6 @@
 // The warm worker: one long-lived process that answers tool events, so that a call need not start Node.
 import type { Handoff } from '../detach/handoff.ts';
-import { debugVariable } from '../system/debug.ts';
+import { debugVariable, type HeldTrace } from '../system/debug.ts';
 import { limit, lowerLimit } from '../system/limits.ts';
 import { readBuildIdentity } from './address.ts';
 import { answerWarm, callLimitMs, loadAhead, type ReadInvocation } from './answer-warm.ts';
@@ -19,7 +19,8 @@ const callsPerCollection = 500;
 /** Serves calls until it is idle or outdated; those still waiting then go cold. Its payload names the build it is for. */
 export async function runWarmWorker({ payload }: Handoff, readInvocation: ReadInvocation): Promise<void> {
   process.getBuiltinModule('node:v8').setFlagsFromString([...frugalFlags, '--expose-gc'].join(' '));
-  // Each file that a call looks for and does not find is an error, whose trace nobody reads.
+  // Each file that a call looks for and does not find is an error, whose stack nobody reads. A caller that is
+  // debugging gets stacks for its own call.
   Error.stackTraceLimit = 0;
   for (const name of ['matchMs', 'storeBusyMs']) lowerLimit(name, callLimitMs());
   const premises = createPremises();
@@ -46,7 +47,7 @@ function serve(premises: Premises, build: string, readInvocation: ReadInvocation
     queue = queue.then(task);
     queue.catch(reject);
   };
-  // It never settles, so that what is queued behind it is left to go cold.
+  // Its promise never resolves, so that what is queued behind it is left to go cold.
   const leave = (): Promise<never> => {
     resolve();
     return new Promise(() => {});
@@ -56,14 +57,15 @@ function serve(premises: Premises, build: string, readInvocation: ReadInvocation
     const caller = parseHeading(heading);
     const ticket = { slot: `${premises.id}.${slot}`, number: ++calls };
     const invocation = readInvocation(caller.args);
+    const trace: HeldTrace = [];
     const greet = async (): Promise<void> => {
       if (readBuildIdentity() !== build) return leave();
       lastCallAt = Date.now();
       send(`${ticket.slot}:${ticket.number}\n`);
-      if (invocation) invocation.loaded = await loadAhead(caller, fence);
+      if (invocation) invocation.loaded = await loadAhead(caller, trace, fence);
     };
     const answer = async (payload: Buffer): Promise<void> => {
-      const isAnswered = invocation && (await answerWarm({ caller, invocation, payload, ticket, send }, fence));
+      const isAnswered = invocation && (await answerWarm({ caller, invocation, payload, ticket, trace, send }, fence));
       if (variables.size > publishedCount && premises.isPublished()) publish();
       send(isAnswered ? `${replyMark}\n` : 'cold\n');
       premises.renewLease();

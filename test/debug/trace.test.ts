@@ -70,6 +70,19 @@ describe('on a git event or a typed command', () => {
     }
   });
 
+  test.for([
+    ['for the job', env, 'git commit --allow-empty -qm y'],
+    ['inside the job', {}, 'AGENTHOOKS_DEBUG=1 git commit --allow-empty -qm y'],
+  ])("a job's output gets none of it, with the variable set %s", async ([, jobEnv, script]) => {
+    const sandbox = await createSandbox();
+    await sandbox.install({ hooks });
+    await sandbox.agenthooks(['job', 'start', '--', 'sh', '-c', `${script} && echo committed`], { env: jobEnv });
+    const { stdout } = await sandbox.agenthooks(['job', 'output', 'bash-1', '--wait']);
+    expect(stdout).toContain('committed');
+    expect(stdout).not.toContain('debug');
+    expect(readLog(sandbox)).toContain('event git:pre-commit');
+  });
+
   test('an error that the call goes on without is reported', async () => {
     const sandbox = await createSandbox();
     await sandbox.install({ hooks });
@@ -100,13 +113,50 @@ describe("on an agent's event", () => {
     const traced = await fireCold(shellCall('record'), { env });
     expect(traced).toEqual(await fireCold(shellCall('record')));
     expect(traced.stdout).toContain('No pre-commit hook had anything to do');
-    expect(readLog(sandbox)).toMatch(
-      /answering warm failed: a warm call cannot use [\s\S]*cold call: the worker passed it on/,
-    );
+    expect(readLog(sandbox)).toMatch(/going cold: a hook has a process to run\n.*cold call: the worker passed it on/);
 
     await fire(payload('Stop'), { env, native: 'Stop' });
     expect(readLog(sandbox)).toContain('cold call: the worker does not serve this event');
     expect(statSync(logPath(sandbox)).mode & 0o777).toBe(0o600);
+  });
+
+  test('a warm attempt that is given up leaves one line, and none of its own work', async () => {
+    const lint = { on: 'post-edit', run: 'true' };
+    const { sandbox, payload, fire, warmUp } = await arrange({ guard, lint });
+    await warmUp();
+    sandbox.write('a.ts', '');
+    const edit = payload('PostToolUse', { tool_name: 'Write', tool_input: { file_path: sandbox.path('a.ts') } });
+    // The worker may need a call to learn a variable.
+    const lines = await waitUntil(async () => {
+      rmSync(logPath(sandbox), { force: true });
+      await fire(edit, { env, native: 'PostToolUse' });
+      return readLog(sandbox).includes('going cold: a hook') && readLog(sandbox).split('\n');
+    });
+    expect(lines.slice(0, 2).map((line) => line.split(' ').slice(2).join(' '))).toEqual([
+      'going cold: a hook has a process to run',
+      expect.stringContaining('cold call: the worker passed it on'),
+    ]);
+    expect(lines.filter((line) => /verdict:|failed/.test(line))).toEqual([expect.stringContaining('no decision')]);
+  });
+
+  test('an error in the warm worker has a stack in the source files', async () => {
+    const { sandbox, fire, warmUp } = await arrange();
+    await warmUp();
+    await waitUntil(() => fire('{"cut', { env }).then(() => readLog(sandbox).includes('answering warm failed')));
+    expect(readLog(sandbox)).toMatch(
+      /answering warm failed: the payload is not complete JSON.*\n +at .*src\/.*\.ts:\d+/,
+    );
+  });
+
+  test('a store that cannot be opened is traced with the reason and its cause', async () => {
+    const sandbox = await createSandbox();
+    await sandbox.install({ hooks: { guard } });
+    rmSync(join(sandbox.state, 'state.db'), { force: true });
+    mkdirSync(join(sandbox.state, 'state.db'));
+    await createCaller(sandbox).shell('ls', {}, { env });
+    expect(readLog(sandbox)).toMatch(
+      /using the store failed: cannot use the state database .*\n( +at .*\n)+ +caused by: unable to open database file\n +at /,
+    );
   });
 
   test("a background hook's worker writes to the log too", async () => {
