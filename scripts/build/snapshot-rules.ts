@@ -1,11 +1,14 @@
 // What the snapshot may hold. Every call loads all of it, and the warm worker's fence relies on the list of built-ins.
 import { dirname } from 'node:path';
 import type { Snapshot } from './snapshot.ts';
+import { watchLoading } from './watch-loading.ts';
 
 export interface SnapshotRules {
   /** Packages, or folders in them. */
   packages: readonly string[];
   builtIns: readonly string[];
+  /** Further built-ins that one module may ask for while the snapshot is made. It must not keep them. */
+  borrowed: Readonly<Record<string, readonly string[]>>;
   /** Of minified code. */
   bytes: number;
 }
@@ -14,14 +17,12 @@ export const snapshotRules: SnapshotRules = {
   packages: ['@noble/hashes', 'unbash', 'zod/mini', 'zod/v4/mini', 'zod/v4/core', 'zod/v4/locales'],
   // The fence guards the functions of node:fs, and node:path has no effects. It cannot see any other that is loaded ahead.
   builtIns: ['node:fs', 'node:path'],
+  // The rehearsed guard asks for node:util, which the fence allows too.
+  borrowed: { 'src/entry.ts': ['node:v8'], 'src/hooks/agent/reply/result-verdict.ts': ['node:util'] },
   bytes: 450_000,
 };
 
-const builtInLoads = [
-  /\brequire\("([^"]+)"\)/g,
-  /^var (?:(?!=>|function).)*\.getBuiltinModule\("([^"]+)"\)/gm,
-  /\bimport_(?:node_)?fs\d*\.(?:default\.)?(promises)\b/g,
-];
+const builtInImports = [/\brequire\("([^"]+)"\)/g, /\bimport_(?:node_)?fs\d*\.(?:default\.)?(promises)\b/g];
 
 /** Throws an error that lists every rule which the snapshot breaks. */
 export function checkSnapshot(snapshot: Snapshot, rules = snapshotRules): void {
@@ -48,16 +49,20 @@ function checkPackages({ metafile: { inputs }, keptCode }: Snapshot, { packages 
   );
 }
 
-function checkBuiltIns({ keptCode }: Snapshot, { builtIns }: SnapshotRules): string[] {
-  return [...keptCode].flatMap(([module, code]) =>
-    builtInLoads
+function checkBuiltIns({ keptCode, readableCode }: Snapshot, { builtIns, borrowed }: SnapshotRules): string[] {
+  const imported = [...keptCode].flatMap(([module, code]) =>
+    builtInImports
       .flatMap((pattern) => [...code.matchAll(pattern)])
-      .map(([, name = '']) => (name === 'promises' ? 'node:fs/promises' : name.replace(/^(node:)?/, 'node:')))
-      .filter((name) => !builtIns.includes(name))
-      .map(
-        (name) => `${shorten(module)} imports ${name}. Call process.getBuiltinModule in the function that needs it.`,
-      ),
+      .map(([, name = '']) => ({ module, name: name === 'promises' ? 'fs/promises' : name })),
   );
+  const requested = watchLoading(readableCode).filter(({ module, name }) => !borrowed[module]?.includes(name));
+  return [...imported, ...requested]
+    .map(({ module, name }) => ({ module, name: name.replace(/^(node:)?/, 'node:') }))
+    .filter(({ name }) => !builtIns.includes(name))
+    .map(
+      ({ module, name }) =>
+        `${shorten(module)} imports ${name}. Call process.getBuiltinModule in the function that needs it, and not while loading.`,
+    );
 }
 
 function checkSize({ code, metafile }: Snapshot, { bytes }: SnapshotRules): string[] {

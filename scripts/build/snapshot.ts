@@ -18,6 +18,8 @@ export interface Snapshot extends Bundle {
   coldModules: string[];
   /** What tree-shaking left of each module, unminified. */
   keptCode: Map<string, string>;
+  /** The whole bundle, unminified. */
+  readableCode: string;
 }
 
 const loader = './src/system/cold-bundle.ts';
@@ -26,10 +28,10 @@ const exportedName = /^export (?:async )?(?:function\*?|const|class) ([\w$]+)/gm
 const moduleState = /^(?:export )?(?:let |class |const .* = (?:new \w+(?:<.*>)?\(\)|\[\]|\{\}|Symbol\(.*\));$)/m;
 
 export async function bundleSnapshot(project: Project): Promise<Snapshot> {
-  const { shared, keptCode } = await chooseSharedExports(project, []);
+  const chosen = await chooseSharedExports(project, []);
   const coldModules = new Set<string>();
-  const result = await bundle(project, renderEntry(shared), deferDynamicImports(project, coldModules));
-  return { ...result, shared, keptCode, coldModules: [...coldModules].sort() };
+  const result = await bundle(project, renderEntry(chosen.shared), deferDynamicImports(project, coldModules));
+  return { ...result, ...chosen, coldModules: [...coldModules].sort() };
 }
 
 /** A script that exports the table and starts nothing, for running the cold bundle outside the executable. */
@@ -45,7 +47,7 @@ export function bundleSharedTable(project: Project, shared: readonly SharedExpor
 async function chooseSharedExports(
   project: Project,
   earlier: SharedExport[],
-): Promise<Pick<Snapshot, 'shared' | 'keptCode'>> {
+): Promise<Pick<Snapshot, 'shared' | 'keptCode' | 'readableCode'>> {
   const { code } = await bundle(project, renderEntry(earlier), { ...deferDynamicImports(project), minify: false });
   const keptCode = splitByModule(code);
   const shared = [...keptCode.keys()]
@@ -58,7 +60,9 @@ async function chooseSharedExports(
         .filter((name) => hasState || declares(keptCode.get(module), name))
         .map((name) => ({ module, name, hasState }));
     });
-  return shared.length > earlier.length ? chooseSharedExports(project, shared) : { shared, keptCode };
+  return shared.length > earlier.length
+    ? chooseSharedExports(project, shared)
+    : { shared, keptCode, readableCode: code };
 }
 
 /** Unless it minifies, esbuild puts a comment with the module's path before each module's code. */

@@ -3,10 +3,11 @@ import { bundleSnapshot } from '../../scripts/build/snapshot.ts';
 import { checkSnapshot, snapshotRules } from '../../scripts/build/snapshot-rules.ts';
 import { createProject } from './project.ts';
 
-/** Checks a snapshot that calls `step` of src/hooks/step.ts. */
+/** Checks a snapshot whose main function is `step` of src/hooks/step.ts. */
 async function check(step: string, files: Record<string, string> = {}, rules = snapshotRules): Promise<void> {
   const project = createProject({
-    'src/entry.ts': "import { step } from './hooks/step.ts';\nstep();\n",
+    'src/entry.ts':
+      "import { step } from './hooks/step.ts';\nprocess.getBuiltinModule('node:v8').startupSnapshot.setDeserializeMainFunction(step);\n",
     'src/hooks/step.ts': step,
     'node_modules/large/index.js': "export { work } from 'inner';",
     'node_modules/inner/index.js': 'export const work = () => console.log(1);',
@@ -21,6 +22,19 @@ test.for([
   ["import { rm } from 'node:fs/promises';\nexport const step = () => rm('a');", 'node:fs/promises'],
   ["import { promises } from 'node:fs';\nexport const step = () => promises.rm('a');", 'node:fs/promises'],
   ["const { connect } = process.getBuiltinModule('node:net');\nexport const step = () => connect(1);", 'node:net'],
+  [
+    "const tools = {\n  run: () => 1,\n  child: process.getBuiltinModule('node:child_process'),\n};\nexport const step = () => tools;",
+    'node:child_process',
+  ],
+  [
+    "const load = (name) => process.getBuiltinModule(name);\nconst net = load('net');\nexport const step = () => net;",
+    'node:net',
+  ],
+  [
+    "let net;\nPromise.resolve().then(() => { net = process.getBuiltinModule('node:net'); });\nexport const step = () => net;",
+    'node:net',
+  ],
+  ["const v8 = process.getBuiltinModule('node:v8');\nexport const step = () => v8;", 'node:v8'],
 ] as const)('a built-in module that would pass the fence is refused: %s', async ([step, name]) => {
   await expect(check(step)).rejects.toThrow(`src/hooks/step.ts imports ${name}.`);
 });
