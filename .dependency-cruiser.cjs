@@ -15,7 +15,7 @@ const layers = [
   ['dispatch', 'relay'],
   ['jobs', 'launch-context'],
   ['sessions', 'detach'],
-  ['providers'],
+  ['providers', 'checkpoints'],
   ['config', 'git', 'store', 'shell'],
   ['protocol', 'system'],
 ];

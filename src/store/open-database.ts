@@ -11,7 +11,24 @@ export const versionQuery = 'PRAGMA user_version';
 
 const sqliteCodes = { busy: 5, readOnly: 8, ioError: 10, corrupt: 11, full: 13, notADatabase: 26 };
 
-export function openDatabase(path: string): DatabaseSync {
+/** What kind of database a file holds. */
+export interface DatabaseFormat {
+  /** Step N takes `user_version` from N to N + 1. */
+  migrations: readonly (readonly string[])[];
+  /** Pragmas that stay with the file, run before it is migrated. */
+  fileSettings: string;
+  /** Pragmas for each connection. */
+  settings: string;
+}
+
+const stateFormat: DatabaseFormat = {
+  migrations,
+  fileSettings: 'PRAGMA journal_mode = WAL',
+  // Hook calls exit without closing, so the next one reads the whole log: keep it short.
+  settings: 'PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 64; PRAGMA journal_size_limit = 0',
+};
+
+export function openDatabase(path: string, format: DatabaseFormat = stateFormat): DatabaseSync {
   // SQLite would create the file world-readable, and gives its side files the same mode. An existing file is not
   // opened here, because closing any descriptor of it would drop this process's SQLite locks.
   if (!statSync(path, { throwIfNoEntry: false })) {
@@ -21,9 +38,8 @@ export function openDatabase(path: string): DatabaseSync {
   const timeout = limit('storeBusyMs', 5000);
   const database = new (process.getBuiltinModule('node:sqlite').DatabaseSync)(path, { timeout });
   try {
-    if (readVersion(database) < migrations.length) migrate(database, Date.now() + timeout);
-    // Hook calls exit without closing, so the next one reads the whole log: keep it short.
-    database.exec('PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 64; PRAGMA journal_size_limit = 0');
+    if (readVersion(database, format) < format.migrations.length) migrate(database, format, Date.now() + timeout);
+    database.exec(format.settings);
     return database;
   } catch (error) {
     database.close();
@@ -32,9 +48,9 @@ export function openDatabase(path: string): DatabaseSync {
 }
 
 /** For where there is no room for the index file that even a reader has to write. This keeps that index in memory. */
-export function openDatabaseToRead(path: string): DatabaseSync {
+export function openDatabaseToRead(path: string, parameter = 'readonly_shm=1'): DatabaseSync {
   const url = process.getBuiltinModule('node:url').pathToFileURL(path);
-  url.search = 'readonly_shm=1';
+  url.search = parameter;
   return new (process.getBuiltinModule('node:sqlite').DatabaseSync)(url, { readOnly: true });
 }
 
@@ -60,20 +76,21 @@ export function moveAside(path: string, inode: number | undefined): string | und
 }
 
 /** Takes the row of `versionQuery`. */
-export function checkVersion(row: Record<string, unknown> | undefined): number {
+export function checkVersion(row: Record<string, unknown> | undefined, format: DatabaseFormat = stateFormat): number {
   const version = Number(row?.user_version);
-  if (version > migrations.length) throw new Error('it was written by a newer agenthooks, and is left untouched');
+  if (version > format.migrations.length)
+    throw new Error('it was written by a newer agenthooks, and is left untouched');
   return version;
 }
 
-function readVersion(database: DatabaseSync): number {
-  return checkVersion(database.prepare(versionQuery).get());
+export function readVersion(database: DatabaseSync, format: DatabaseFormat): number {
+  return checkVersion(database.prepare(versionQuery).get(), format);
 }
 
-function migrate(database: DatabaseSync, deadline: number): void {
+function migrate(database: DatabaseSync, format: DatabaseFormat, deadline: number): void {
   for (;;) {
     try {
-      database.exec('PRAGMA journal_mode = WAL');
+      database.exec(format.fileSettings);
       break;
     } catch (error) {
       // The switch to WAL does not wait out the busy timeout by itself.
@@ -82,8 +99,8 @@ function migrate(database: DatabaseSync, deadline: number): void {
     }
   }
   database.exec('BEGIN IMMEDIATE');
-  for (const statements of migrations.slice(readVersion(database)).flat()) database.exec(statements);
-  database.exec(`PRAGMA user_version = ${migrations.length}; COMMIT`);
+  for (const statements of format.migrations.slice(readVersion(database, format)).flat()) database.exec(statements);
+  database.exec(`PRAGMA user_version = ${format.migrations.length}; COMMIT`);
 }
 
 function primaryCode(error: unknown): number {

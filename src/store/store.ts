@@ -145,7 +145,8 @@ function explain(error: unknown): Error {
   return new StoreError(message, { cause: error });
 }
 
-function wrap(database: DatabaseSync, prepared = statements): Store {
+/** A connection as a `Store`. `prepared` keeps its statements. */
+export function wrap(database: DatabaseSync, prepared = statements): Store {
   const prepare = (sql: string): StatementSync => {
     const statement = prepared.get(sql) ?? database.prepare(sql);
     prepared.set(sql, statement);

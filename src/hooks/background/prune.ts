@@ -1,3 +1,4 @@
+import { pruneCheckpoints } from '../../checkpoints/prune.ts';
 import { pruneJobs } from '../../jobs/prune-jobs.ts';
 import { pruneMessages } from '../../relay/message-store.ts';
 import { claimPruning, pruneSessions } from '../../sessions/prune.ts';
@@ -14,4 +15,5 @@ export function pruneIfDue(store: Store): void {
   pruneMessages(store, cutoff);
   pruneJobs(store, cutoff);
   pruneSessions(store, cutoff);
+  pruneCheckpoints();
 }

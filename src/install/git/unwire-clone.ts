@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { shelfFile } from '../../checkpoints/archive.ts';
 import { backupsFolder } from '../../git/backup/ownership.ts';
 import { keptFolder } from '../../git/backup/settle.ts';
 import { displayPath } from '../../system/paths.ts';
@@ -27,7 +28,7 @@ export function unwireClone(layout: Layout): Arrangement {
   for (const path of listOwnFolders(workspace).flatMap((folder) =>
     files.list(folder).map((name) => join(folder, name)),
   )) {
-    if (path.endsWith(backupsFolder) || path.endsWith(keptFolder))
+    if (path.endsWith(backupsFolder) || path.endsWith(keptFolder) || path.includes(shelfFile))
       notes.push(`${displayPath(path)} holds copies of your work, and was left.`);
     else if (!path.endsWith('.lock')) files.remove(path);
   }
