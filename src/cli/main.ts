@@ -21,6 +21,7 @@ const commands = new Map<string, () => Promise<RegisterCommand | CommandGroup>>(
   ['explain', async () => (await import('./hooks/explain.ts')).registerExplain],
   ['status', async () => (await import('./sessions/status.ts')).registerStatus],
   ['log', async () => (await import('./hooks/log.ts')).registerLog],
+  ['checkpoint', async () => (await import('./checkpoint/checkpoint.ts')).checkpointCommands],
   ['job', async () => (await import('./job/job.ts')).jobCommands],
   ['dispatch', async () => (await import('./dispatch/dispatch.ts')).registerDispatch],
   ['relay', async () => (await import('./sessions/relay.ts')).relayCommands],

@@ -26,8 +26,8 @@ export function checkSubcommand({ commands, matchedCommand, args, options }: CAC
       `${nameOf(matchedCommand)} does not take ${flag}. ${flag} is for ${owners.map(nameOf).join(' and ')}.`,
     );
   }
-  const [operand] = matchedCommand.args;
-  if (operand?.required && args.length !== 1)
+  const [operand, rest] = matchedCommand.args;
+  if (operand?.required && (rest ? args.length === 0 : args.length !== 1))
     throw usageError(
       `${nameOf(matchedCommand)} expects one ${operand.value.replace('-', ' ')}, and got ${args.length}.`,
     );

@@ -1,0 +1,21 @@
+import { diffCheckpoint } from '../../checkpoints/diff.ts';
+import type { Workspace } from '../../git/workspace.ts';
+import { openTerminal } from '../../hooks/report/terminal.ts';
+import { writeStdout } from '../../system/stdio.ts';
+import { flattenText, formatTime } from '../../system/text.ts';
+import { type JsonOption, printResult } from '../shared/command.ts';
+import { describeLeftOut, printablePath, reportFailures, summarizeCheckpoint } from './describe.ts';
+
+/** Prints what a checkpoint is and how the present differs from it, and returns the exit code. */
+export function printComparison(workspace: Workspace, id: string, paths: string[], options: JsonOption): number {
+  const color = !options.json && openTerminal('stdout').hasColor;
+  const { checkpoint, diff, failed } = diffCheckpoint(workspace, id, paths, color);
+  const { at, root, reason, leftOut } = checkpoint;
+  printResult(options, options.json && { ...summarizeCheckpoint(checkpoint), diff: diff.toString(), failed }, [
+    `Checkpoint ${id}, taken ${formatTime(at)} in ${printablePath(root)}: ${flattenText(reason, 400)}`,
+    ...leftOut.map(describeLeftOut),
+    diff.length === 0 && failed.length === 0 ? 'Nothing differs from the files as they are now.' : '',
+  ]);
+  if (!options.json) writeStdout(diff);
+  return reportFailures('show', failed);
+}
