@@ -2,7 +2,7 @@ import { copyFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { bundleColdCode } from './cold-bundles.ts';
+import { bundleLazyCode } from './lazy-bundles.ts';
 import type { Project } from './esbuild.ts';
 import { sealExecutable } from './seal-executable.ts';
 import { bundleSharedTable, bundleSnapshot } from './snapshot.ts';
@@ -10,7 +10,7 @@ import { checkSnapshot } from './snapshot-rules.ts';
 import { renderBundleMap } from './source-map.ts';
 import { trimCodeCaches } from './trim-code-caches.ts';
 
-const assets = ['cold.cjs', 'cold.cache', 'libraries.cjs', 'libraries.cache', 'hot.map', 'cold.map', 'libraries.map'];
+const assets = ['lazy.cjs', 'lazy.cache', 'libraries.cjs', 'libraries.cache', 'hot.map', 'lazy.map', 'libraries.map'];
 // Rehashing the snapshot costs a seventh of a call. The payload limit stands in for its protection from hash flooding.
 const execArgv = ['--no-warnings', '--no-rehash-snapshot'];
 
@@ -21,7 +21,7 @@ export async function buildExecutable(project: Project): Promise<void> {
   const work = join(project.root, 'dist', 'work');
   rmSync(work, { recursive: true, force: true });
   mkdirSync(work, { recursive: true });
-  for (const [name, bundle] of Object.entries({ hot: snapshot, ...(await bundleColdCode(project, snapshot)) })) {
+  for (const [name, bundle] of Object.entries({ hot: snapshot, ...(await bundleLazyCode(project, snapshot)) })) {
     writeFileSync(join(work, `${name}.cjs`), bundle.code);
     writeFileSync(join(work, `${name}.map`), renderBundleMap(bundle));
   }
@@ -55,7 +55,7 @@ async function writeCodeCaches(work: string): Promise<void> {
       return bundle.exports;
     };
     const libraries = open('libraries', require);
-    open('cold', (name) => (libraries[name] ? libraries[name]() : require(name)))['src/cli/main.ts']().runCli(['--help']);`;
+    open('lazy', (name) => (libraries[name] ? libraries[name]() : require(name)))['src/cli/main.ts']().runCli(['--help']);`;
   await execa(process.execPath, ['-e', script], { cwd: work });
 }
 

@@ -1,40 +1,40 @@
-// The snapshot's bundle: what src/entry.ts imports statically, and the table through which the cold bundle uses it.
+// The snapshot's bundle: what src/entry.ts imports statically, and the table through which the lazy bundle uses it.
 import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { BuildOptions, Plugin } from 'esbuild';
 import { type Bundle, bundle, type Project } from './esbuild.ts';
 
-/** An export that the cold bundle takes from the snapshot. Its place in the list is its place in the table. */
+/** An export that the lazy bundle takes from the snapshot. Its place in the list is its place in the table. */
 export interface SharedExport {
   module: string;
   name: string;
-  /** Its module has state, so the cold bundle may copy none of it. */
+  /** Its module has state, so the lazy bundle may copy none of it. */
   hasState: boolean;
 }
 
 export interface Snapshot extends Bundle {
   shared: SharedExport[];
   /** The modules that its `import()` calls name. */
-  coldModules: string[];
+  lazyModules: string[];
   /** What tree-shaking left of each module, unminified. */
   keptCode: Map<string, string>;
   /** The whole bundle, unminified. */
   readableCode: string;
 }
 
-const loader = './src/system/cold-bundle.ts';
+const loader = './src/system/lazy-bundle.ts';
 const exportedName = /^export (?:async )?(?:function\*?|const|class) ([\w$]+)/gm;
 // A variable, a class, a symbol, or a constant that starts empty.
 const moduleState = /^(?:export )?(?:let |class |const .* = (?:new \w+(?:<.*>)?\(\)|\[\]|\{\}|Symbol\(.*\));$)/m;
 
 export async function bundleSnapshot(project: Project): Promise<Snapshot> {
   const chosen = await chooseSharedExports(project, []);
-  const coldModules = new Set<string>();
-  const result = await bundle(project, renderEntry(chosen.shared), deferDynamicImports(project, coldModules));
-  return { ...result, ...chosen, coldModules: [...coldModules].sort() };
+  const lazyModules = new Set<string>();
+  const result = await bundle(project, renderEntry(chosen.shared), deferDynamicImports(project, lazyModules));
+  return { ...result, ...chosen, lazyModules: [...lazyModules].sort() };
 }
 
-/** A script that exports the table and starts nothing, for running the cold bundle outside the executable. */
+/** A script that exports the table and starts nothing, for running the lazy bundle outside the executable. */
 export function bundleSharedTable(project: Project, shared: readonly SharedExport[]): Promise<Bundle> {
   const { imports, table } = renderTable(shared);
   return bundle(project, `${imports} export const table = ${table};`, deferDynamicImports(project));
@@ -83,8 +83,8 @@ function declares(code: string | undefined, name: string): boolean {
 
 function renderEntry(shared: readonly SharedExport[]): string {
   const { imports, table } = renderTable(shared);
-  return `import './src/entry.ts'; import { shareWithColdBundle } from '${loader}'; ${imports}
-    shareWithColdBundle(() => ${table});`;
+  return `import './src/entry.ts'; import { shareWithLazyBundle } from '${loader}'; ${imports}
+    shareWithLazyBundle(() => ${table});`;
 }
 
 function renderTable(shared: readonly SharedExport[]): { imports: string; table: string } {
@@ -94,17 +94,17 @@ function renderTable(shared: readonly SharedExport[]): { imports: string; table:
   };
 }
 
-/** Turns each `import()` of our own code into a call of `loadColdModule`, and notes the module. */
-function deferDynamicImports({ root }: Project, coldModules = new Set<string>()): BuildOptions {
+/** Turns each `import()` of our own code into a call of `loadLazyModule`, and notes the module. */
+function deferDynamicImports({ root }: Project, lazyModules = new Set<string>()): BuildOptions {
   const plugin: Plugin = {
     name: 'defer-dynamic-imports',
     setup(bundler) {
       bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
-        kind === 'dynamic-import' ? { namespace: 'cold', path: relative(root, join(resolveDir, path)) } : undefined,
+        kind === 'dynamic-import' ? { namespace: 'lazy', path: relative(root, join(resolveDir, path)) } : undefined,
       );
-      bundler.onLoad({ filter: /./, namespace: 'cold' }, ({ path }) => {
-        coldModules.add(path);
-        const contents = `module.exports = require('${loader}').loadColdModule(${JSON.stringify(path)})`;
+      bundler.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => {
+        lazyModules.add(path);
+        const contents = `module.exports = require('${loader}').loadLazyModule(${JSON.stringify(path)})`;
         return { contents, resolveDir: root };
       });
     },

@@ -1,25 +1,25 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { bundleColdCode } from '../../scripts/build/cold-bundles.ts';
+import { bundleLazyCode } from '../../scripts/build/lazy-bundles.ts';
 import { buildExecutable } from '../../scripts/build/executable.ts';
 import { bundleSnapshot } from '../../scripts/build/snapshot.ts';
 import { createProject } from './project.ts';
 
-test('each export of a snapshot module is in one bundle, and cold-only ones stay out with their imports', async () => {
+test('each export of a snapshot module is in one bundle, and lazy-only ones stay out with their imports', async () => {
   const project = createProject({
-    'src/entry.ts': "import { both } from './mixed.ts';\nboth();\nimport('./cold.ts');",
-    'src/cold.ts': "import { both, coldOnly } from './mixed.ts';\nexport const run = () => [both(), coldOnly()];",
+    'src/entry.ts': "import { both } from './mixed.ts';\nboth();\nimport('./lazy.ts');",
+    'src/lazy.ts': "import { both, lazyOnly } from './mixed.ts';\nexport const run = () => [both(), lazyOnly()];",
     'src/mixed.ts': `import { helper } from './helper.ts';
 export function both() { console.log('in both'); }
-export function coldOnly() { console.log('only cold', helper()); }`,
+export function lazyOnly() { console.log('only lazy', helper()); }`,
     'src/helper.ts': "export function helper() { return 'its import'; }",
   });
   const snapshot = await bundleSnapshot(project);
-  const { cold } = await bundleColdCode(project, snapshot);
-  const find = (code: string): string[] => ['in both', 'only cold', 'its import'].filter((text) => code.includes(text));
+  const { lazy } = await bundleLazyCode(project, snapshot);
+  const find = (code: string): string[] => ['in both', 'only lazy', 'its import'].filter((text) => code.includes(text));
   expect(find(snapshot.code)).toEqual(['in both']);
-  expect(find(cold.code)).toEqual(['only cold', 'its import']);
+  expect(find(lazy.code)).toEqual(['only lazy', 'its import']);
 });
 
 test('in an executable, state and classes hold across import(), and stack frames name the source', async () => {
@@ -28,11 +28,11 @@ test('in an executable, state and classes hold across import(), and stack frames
 import { listStackFrames } from './system/stack-trace.ts';
 process.getBuiltinModule('node:v8').startupSnapshot.setDeserializeMainFunction(async function main() {
   add();
-  const cold = await import('./cli/main.ts');
+  const lazy = await import('./cli/main.ts');
   try {
-    cold.startFailing();
+    lazy.startFailing();
   } catch (error) {
-    console.log(JSON.stringify({ counts: cold.count(), isOurs: error instanceof Failure, frames: listStackFrames(error) }));
+    console.log(JSON.stringify({ counts: lazy.count(), isOurs: error instanceof Failure, frames: listStackFrames(error) }));
   }
 });`,
     'src/counter.ts': `import { note } from './notes.ts';

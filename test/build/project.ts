@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { Project } from '../../scripts/build/esbuild.ts';
 
-const realFiles = ['src/system/cold-bundle.ts', 'src/system/stack-trace.ts'];
+const realFiles = ['src/system/lazy-bundle.ts', 'src/system/stack-trace.ts'];
 
 /** A small project for the real build, with the product's own loader and stack traces. */
 export function createProject(files: Record<string, string>): Project {

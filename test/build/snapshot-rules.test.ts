@@ -71,8 +71,8 @@ test('only the listed part of a package passes', async () => {
 });
 
 test('code behind import() may use anything', async () => {
-  const cold = "import 'node:net';\nexport { work } from 'large';";
-  await check("export const step = () => import('./cold.ts');", { 'src/hooks/cold.ts': cold });
+  const lazy = "import 'node:net';\nexport { work } from 'large';";
+  await check("export const step = () => import('./lazy.ts');", { 'src/hooks/lazy.ts': lazy });
 });
 
 test('a snapshot over its budget is refused, with its largest parts', async () => {

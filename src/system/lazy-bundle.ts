@@ -1,18 +1,18 @@
 // Loads the code that is not in the snapshot. Only code that the build generates calls this module.
-type ColdModules = Record<string, () => unknown>;
+type LazyModules = Record<string, () => unknown>;
 
 let listShared: () => unknown[] = () => [];
-let modules: ColdModules | undefined;
-let libraries: ColdModules | undefined;
+let modules: LazyModules | undefined;
+let libraries: LazyModules | undefined;
 
-/** Takes the snapshot's exports. The cold bundle uses these and has no copies, so both see the same module state. */
-export function shareWithColdBundle(list: () => unknown[]): void {
+/** Takes the snapshot's exports. The lazy bundle uses these and has no copies, so both see the same module state. */
+export function shareWithLazyBundle(list: () => unknown[]): void {
   listShared = list;
 }
 
 /** What each `import()` in snapshot code becomes. */
-export function loadColdModule(path: string): unknown {
-  modules ??= compileAsset('cold', loadLibrary, listShared());
+export function loadLazyModule(path: string): unknown {
+  modules ??= compileAsset('lazy', loadLibrary, listShared());
   return modules[path]?.();
 }
 
@@ -23,7 +23,7 @@ function loadLibrary(name: string): unknown {
   return libraries[name]?.();
 }
 
-function compileAsset(name: string, require: (name: string) => unknown, shared: unknown[] = []): ColdModules {
+function compileAsset(name: string, require: (name: string) => unknown, shared: unknown[] = []): LazyModules {
   const { getRawAsset } = process.getBuiltinModule('node:sea');
   const { Script } = process.getBuiltinModule('node:vm');
   const read = (extension: string): Buffer => Buffer.from(getRawAsset(`${name}.${extension}`));

@@ -1,20 +1,20 @@
-// The two bundles that src/system/cold-bundle.ts compiles on demand: our own cold code, and the largest libraries.
+// The two bundles that src/system/lazy-bundle.ts compiles on demand: our own lazy code, and the largest libraries.
 import { join, relative } from 'node:path';
 import type { Plugin } from 'esbuild';
 import { type Bundle, bundle, type Project } from './esbuild.ts';
 import type { SharedExport, Snapshot } from './snapshot.ts';
 
-// Two thirds of the cold code, which most commands and workers never touch.
+// Two thirds of the lazy code, which most commands and workers never touch.
 const largeLibraries = /^(execa|yaml|zod|@modelcontextprotocol\/.*)$/;
 
-export async function bundleColdCode(
+export async function bundleLazyCode(
   project: Project,
-  { coldModules, shared }: Snapshot,
-): Promise<{ cold: Bundle; libraries: Bundle }> {
+  { lazyModules, shared }: Snapshot,
+): Promise<{ lazy: Bundle; libraries: Bundle }> {
   const names = new Set<string>();
   const plugins = [setLibrariesApart(names), takeFromSnapshot(project, shared)];
-  const cold = await bundleLoaders(project, coldModules, './', plugins);
-  return { cold, libraries: await bundleLoaders(project, [...names].sort(), '', []) };
+  const lazy = await bundleLoaders(project, lazyModules, './', plugins);
+  return { lazy, libraries: await bundleLoaders(project, [...names].sort(), '', []) };
 }
 
 /** A script that yields a loader for each module, by name. */
@@ -56,7 +56,7 @@ function takeFromSnapshot({ root }: Project, shared: readonly SharedExport[]): P
         const file = join(resolveDir, path);
         const module = relative(root, file);
         if (!modules.has(module)) return undefined;
-        // The snapshot has run the module already, so the file is left out unless a cold-only export is used.
+        // The snapshot has run the module already, so the file is left out unless a lazy-only export is used.
         return {
           sideEffects: false,
           ...(namespace === 'shared' ? { path: file } : { namespace: 'shared', path: module }),
