@@ -47,7 +47,10 @@ export function openDatabase(path: string, format: DatabaseFormat = stateFormat)
   }
 }
 
-/** For where there is no room for the index file that even a reader has to write. This keeps that index in memory. */
+/**
+ * Opens the database without writing to its disk, which may be full or read-only. An ordinary reader has to write
+ * SQLite's index file, `-shm`. With `readonly_shm` it keeps that index in memory instead.
+ */
 export function openDatabaseToRead(path: string, parameter = 'readonly_shm=1'): DatabaseSync {
   const url = process.getBuiltinModule('node:url').pathToFileURL(path);
   url.search = parameter;

@@ -29,7 +29,7 @@ export interface Selection {
   deleted: string[];
   /** Where it runs: the root, or each directory that `dir` picked. */
   targets: Target[];
-  /** Why the filters could not be settled. It counts as a crash of the hook. */
+  /** Why the filters could not be evaluated. It counts as a crash of the hook. */
   problem?: string;
   /** Why it matched, where that would surprise. */
   remark?: string;
