@@ -2,8 +2,8 @@ import { copyFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { bundleLazyCode } from './lazy-bundles.ts';
 import type { Project } from './esbuild.ts';
+import { bundleLazyCode } from './lazy-bundles.ts';
 import { sealExecutable } from './seal-executable.ts';
 import { bundleSharedTable, bundleSnapshot } from './snapshot.ts';
 import { checkSnapshot } from './snapshot-rules.ts';

@@ -39,12 +39,15 @@ export function readSession(store: Store, key: string): Session | undefined {
   return store.get<Session>('SELECT * FROM sessions WHERE key = ?', key);
 }
 
-/** The session that has this id from its provider. Of several, the latest to be active. */
+/** Finds a session by the provider's own id. Two providers could use the same id, and then the one last active wins. */
 export function findSessionById(store: Store, id: string): SessionName | undefined {
   return store.get<SessionName>('SELECT provider, id FROM sessions WHERE id = ? ORDER BY updatedAt DESC', id);
 }
 
-/** For a session that has ended, the open one that its process has gone on to. */
+/**
+ * Finds the open session that has the same agent process as an ended one. A command such as `/clear` starts a new session
+ * in that process, while its children, such as our MCP server, still have the old id in their environment.
+ */
 export function findSuccessor(store: Store, key: string): SessionName | undefined {
   const sql = `SELECT new.provider, new.id FROM sessions AS old JOIN sessions AS new USING (provider, pid, processStarted)
     WHERE old.key = ? AND old.endedAt IS NOT NULL AND new.endedAt IS NULL ORDER BY new.updatedAt DESC`;

@@ -7,7 +7,7 @@ export interface Caller {
   variables: Map<string, string | undefined>;
 }
 
-/** Only a heading's last field is empty. */
+/** A heading ends with an empty field. No other field is ever empty, so two NULs in a row can only be its end. */
 export const headingEnd = '\0\0';
 export const payloadEnd = '\0';
 

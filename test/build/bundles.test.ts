@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { bundleLazyCode } from '../../scripts/build/lazy-bundles.ts';
 import { buildExecutable } from '../../scripts/build/executable.ts';
+import { bundleLazyCode } from '../../scripts/build/lazy-bundles.ts';
 import { bundleSnapshot } from '../../scripts/build/snapshot.ts';
 import { createProject } from './project.ts';
 

@@ -41,11 +41,11 @@ function quoteContextFile(path: string, { findReadGuard }: DispatchRequest): str
   const stats = unlessMissing(() => statSync(path));
   if (!stats?.isFile()) throw new Error(`the context file ${path} ${stats ? 'is not a file' : 'does not exist'}.`);
   if (stats.size > promptLimit()) throw promptTooLarge();
-  return `Context from ${path}:\n${fence(decodeUtf8(readFileSync(path), path))}`;
+  return `Context from ${path}:\n${toCodeBlock(decodeUtf8(readFileSync(path), path))}`;
 }
 
-/** A Markdown fence longer than any in the text, so that the text cannot close it. */
-export function fence(text: string): string {
+/** Wraps text in a Markdown code block, with more backticks than the text has in a row, so that the text cannot close it. */
+export function toCodeBlock(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length), 2);
   const marks = '`'.repeat(longest + 1);
   return `${marks}\n${text}${text.endsWith('\n') ? '' : '\n'}${marks}`;

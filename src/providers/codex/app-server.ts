@@ -11,7 +11,7 @@ export interface Notification {
 
 export interface AppServer extends LineProcess {
   /**
-   * Sends a request. It rejects with a refusal on an error response, and never settles if the server exits: race it
+   * Sends a request. It rejects with a refusal on an error response, and stays pending if the server exits: race it
    * with `over`.
    */
   request<Result>(method: string, params: object): Promise<Result>;

@@ -65,7 +65,7 @@ export interface Host {
   /** Records the process as the session's. Call it once the process has resumed the session. */
   attach(server: ChildProcess): void;
   observe(notification: ServerNotification): void;
-  /** Settles when no subagent or background command is left in it. */
+  /** Resolves when no subagent or background command is left in it. */
   outlastChildren(server: ChildProcess): Promise<void>;
   /** Ends its stdin, and terminates it if it stays. */
   close(server: ChildProcess): Promise<void>;

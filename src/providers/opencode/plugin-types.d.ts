@@ -35,7 +35,7 @@ export interface Session {
   failure?: BusEvent;
   /** Of the last turn's stop hooks. */
   verdict?: Promise<Verdict>;
-  /** Settles once any continuation has ended too. */
+  /** Resolves once any continuation has ended too. */
   ending?: Promise<unknown>;
 }
 

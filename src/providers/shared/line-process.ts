@@ -11,7 +11,7 @@ import type { Errand } from '../contracts/relay.ts';
 export interface LineProcess {
   child: ChildProcess;
   stdin: Writable;
-  /** Settles once it has exited and all its lines have been seen, or the errand is aborted. */
+  /** Resolves once it has exited and all its lines have been seen, or the errand is aborted. */
   over: Promise<unknown>;
 }
 

@@ -3,7 +3,7 @@ import { limit } from '../../system/limits.ts';
 import { isAlive, type ProcessIdentity } from '../../system/process/processes.ts';
 import { waitFor } from '../../system/wait.ts';
 import { type SessionName, sessionKey } from '../session.ts';
-import { endGeneration, readOpenGeneration, settleGeneration, writeGeneration } from './generation.ts';
+import { endGeneration, readOpenGeneration, refreshGeneration, writeGeneration } from './generation.ts';
 import { requestClose } from './owned-server.ts';
 import { readStatus } from './status.ts';
 import { closeWaits, stopServerProcess } from './stop-process.ts';
@@ -17,7 +17,7 @@ export async function closeSession(name: SessionName): Promise<void> {
   const { status } = readStatus(name);
   if (status === 'ended' || status === 'closed') return;
   const generation = transact((store) => {
-    const current = settleGeneration(store, session);
+    const current = refreshGeneration(store, session);
     if (current?.worker && !current.ended) requestClose(store, current);
     return current;
   });

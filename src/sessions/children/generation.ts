@@ -14,7 +14,7 @@ export interface Generation {
   session: string;
   name: SessionName;
   token: string;
-  /** One higher than that of the generation before. */
+  /** Its number, one higher than that of the generation before. The name is public, and unrelated to the warm worker's fence. */
   fence: number;
   agent?: ProcessIdentity;
   /** The relay worker that started `agent`. Without one, the process is not ours. */
@@ -50,7 +50,7 @@ export function beginGeneration(
 ): Generation {
   const name = { provider, id };
   const session = sessionKey(name);
-  const previous = settleGeneration(store, session);
+  const previous = refreshGeneration(store, session);
   if (previous) appendEvents(store, previous, abandonChildren(previous));
   const generation = { session, name, ...start, fence: (previous?.fence ?? 0) + 1, roster: createRoster() };
   writeGeneration(store, generation);
@@ -58,7 +58,7 @@ export function beginGeneration(
 }
 
 /** The latest generation, which is first ended if its process is gone. */
-export function settleGeneration(store: Store, session: string): Generation | undefined {
+export function refreshGeneration(store: Store, session: string): Generation | undefined {
   const generation = readGeneration(store, session);
   return generation && hasDied(generation) ? endGeneration(store, generation) : generation;
 }

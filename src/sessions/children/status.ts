@@ -1,7 +1,7 @@
 import { isStoreError, query, type Store, transact } from '../../store/store.ts';
 import { debugError } from '../../system/debug.ts';
 import { readSession, repositoryProvider, type Session, type SessionName, sessionKey } from '../session.ts';
-import { type Generation, hasDied, readGeneration, settleGeneration } from './generation.ts';
+import { type Generation, hasDied, readGeneration, refreshGeneration } from './generation.ts';
 import { listEvents, type SessionEvent } from './history.ts';
 import { listTasks, type Roster, type Task } from './roster.ts';
 
@@ -38,7 +38,7 @@ export function listStatuses(root: string | undefined): SessionStatus[] {
 function endDeadGenerations(sessions: readonly string[]): void {
   const dead = query((store) => sessions.flatMap((key) => readGeneration(store, key) ?? [])).filter(hasDied);
   try {
-    for (const { session } of dead) transact((store) => settleGeneration(store, session));
+    for (const { session } of dead) transact((store) => refreshGeneration(store, session));
   } catch (error) {
     // The record is left as it is. An agent's sandbox makes the state read-only, and makes live processes look dead.
     if (!isStoreError(error)) throw error;

@@ -21,21 +21,21 @@ export function writeBaseline(store: Store, { session, root }: SessionPlace, sna
 }
 
 /**
- * The state of a session's baseline. It is `settled` when its turn ended with a stop, so that all the session's changes
+ * The state of a session's baseline. It is `closed` when its turn ended with a stop, so that all the session's changes
  * have been recorded.
  */
-export function readBaselineState(store: Store, { session, root }: SessionPlace): 'missing' | 'open' | 'settled' {
+export function readBaselineState(store: Store, { session, root }: SessionPlace): 'missing' | 'open' | 'closed' {
   const row = store.get<{ settled: number }>(
     'SELECT settled FROM baselines WHERE session = ? AND root = ?',
     session,
     root,
   );
   if (!row) return 'missing';
-  return row.settled ? 'settled' : 'open';
+  return row.settled ? 'closed' : 'open';
 }
 
-export function settleBaseline(store: Store, { session, root }: SessionPlace, settled: boolean): void {
-  store.run('UPDATE baselines SET settled = ? WHERE session = ? AND root = ?', Number(settled), session, root);
+export function setBaselineClosed(store: Store, { session, root }: SessionPlace, isClosed: boolean): void {
+  store.run('UPDATE baselines SET settled = ? WHERE session = ? AND root = ?', Number(isClosed), session, root);
 }
 
 export function recordChanges(store: Store, { session, root }: SessionPlace, paths: readonly string[]): void {

@@ -10,7 +10,7 @@ import {
   recordChanges,
   recordPass,
   type SessionPlace,
-  settleBaseline,
+  setBaselineClosed,
   writeBaseline,
 } from '../../../sessions/turn/changed-files.ts';
 import { debugError } from '../../../system/debug.ts';
@@ -42,11 +42,11 @@ export function keepBaseline(exchange: Exchange, { startsTurn, hasEdited }: Base
   if (!hasStopHooks(exchange)) return;
   const place = placeOf(exchange);
   const state = store.attempt((transaction) => readBaselineState(transaction, place));
-  const startsAfresh = state === 'settled' && startsTurn;
+  const startsAfresh = state === 'closed' && startsTurn;
   const snapshot = state === 'missing' || startsAfresh ? trySnapshot(exchange) : undefined;
   store.attempt((transaction) => {
     if (snapshot) writeBaseline(transaction, place, snapshot);
-    else if (state === 'settled') settleBaseline(transaction, place, false);
+    else if (state === 'closed') setBaselineClosed(transaction, place, false);
     // No baseline shows an edit that came before it, and a folder without git never has one.
     if (state === 'missing' && hasEdited) {
       const { files, deleted } = listToolFiles(call, event);
@@ -80,7 +80,7 @@ export function collectChanges(exchange: Exchange): SessionChanges {
       const fixed = results.some(({ hook }) => hook.fix) ? trySnapshot(exchange) : undefined;
       store.attempt((transaction) => {
         if (fixed) writeBaseline(transaction, place, fixed);
-        settleBaseline(transaction, place, turnEnded);
+        setBaselineClosed(transaction, place, turnEnded);
         for (const { hook, status } of results) {
           if (status === 'passed') recordPass(transaction, place, hookKey(hook), sequence ?? 0);
         }

@@ -14,7 +14,7 @@ import { handOverPrepareScript } from './prepare-script.ts';
 /** Converts the hooks of husky, lefthook and lint-staged, and plans the edits that take each out of its old tool. */
 export function convertTools(project: Project): Conversion[] {
   const managers = [convertHusky(project), convertLefthook(project)].filter((each) => each !== undefined);
-  const conversions = [...managers, ...settleLintStaged(project, managers)];
+  const conversions = [...managers, ...convertLeftoverLintStaged(project, managers)];
   if (conversions.every(({ hooks }) => hooks.length === 0) && project.edits.list().length === 0) return conversions;
   const retired = conversions.filter(({ leftovers }) => leftovers.length === 0).map(({ tool }) => tool);
   if (!handOverPrepareScript(project, retired))
@@ -45,7 +45,7 @@ export function hasOtherHook(project: Project, event: string): boolean {
  * Converts lint-staged if nothing calls it, and removes its configs once they are unused. It is no hook itself, so
  * otherwise its tasks move only together with their caller.
  */
-function settleLintStaged(project: Project, managers: readonly Conversion[]): Conversion[] {
+function convertLeftoverLintStaged(project: Project, managers: readonly Conversion[]): Conversion[] {
   const source = findLintStagedConfigs(project).join(', ');
   if (!source) return [];
   const conversion: Conversion = { tool: 'lint-staged', hooks: [], leftovers: [] };
