@@ -9,6 +9,14 @@ export async function whileInterruptible<Result>(work: (signal: AbortSignal) => 
   try {
     return await work(controller.signal);
   } finally {
+    await takePendingSignals();
     for (const signal of signals) process.off(signal, abort);
   }
+}
+
+/** Lets the handlers run for signals that came during synchronous work, so that `aborted` is up to date. */
+export async function takePendingSignals(): Promise<void> {
+  // Node reads signals when it polls, and only the second of these is sure to come after a poll.
+  await new Promise(setImmediate);
+  await new Promise(setImmediate);
 }

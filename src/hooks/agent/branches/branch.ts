@@ -67,13 +67,16 @@ export async function runMatchingHooks(
   const selections = selectHooks(hooks, event, listFiles);
   traceMisses(config.hooks, selections, { event, workspace, listFiles });
   const foreground = selections.filter(({ hook }) => !isBackgroundHook(hook));
-  const run = (signal?: AbortSignal): Promise<HookResult[]> =>
-    runHooks(foreground, { event, workspace, env: process.env, signal, ...timing });
+  let interruption: AbortSignal | undefined;
+  const run = (signal?: AbortSignal): Promise<HookResult[]> => {
+    interruption = signal;
+    return runHooks(foreground, { event, workspace, env: process.env, signal, ...timing });
+  };
   // Hooks have process groups of their own, so a provider that stops us would leave them running.
   const startsProcesses = foreground.some(({ hook }) => (hook.run ?? hook.module) !== undefined);
   const results = await (startsProcesses ? whileInterruptible(run) : run());
   // Last, so that they see what the fixers wrote.
-  const background = selections.filter(({ hook }) => isBackgroundHook(hook));
+  const background = interruption?.aborted ? [] : selections.filter(({ hook }) => isBackgroundHook(hook));
   return { results, started: startBackgroundHooks(background, exchange, covers) };
 }
 
