@@ -1,9 +1,12 @@
 import {
   chmodSync,
+  closeSync,
   lstatSync,
+  openSync,
   readdirSync,
   readFileSync,
   readlinkSync,
+  readSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -37,6 +40,18 @@ export function readRegularFile(path: string): string | undefined {
   }
 }
 
+/** Reads a file of any size through the buffer `piece`. */
+export function readInPieces(file: string | Buffer, piece: Buffer, take: (bytes: Buffer) => void): void {
+  const descriptor = openSync(file, 'r');
+  try {
+    for (let length = readSync(descriptor, piece); length > 0; length = readSync(descriptor, piece)) {
+      take(piece.subarray(0, length));
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 /** The names in a directory; none if it is missing. */
 export function listDirectory(path: string): string[] {
   return unlessMissing(() => readdirSync(path)) ?? [];
@@ -58,7 +73,7 @@ export function readJsonIfWhole<Value>(path: string): Value | undefined {
 }
 
 /** Unlike `existsSync`, true for a dangling symlink. */
-export function pathExists(path: string): boolean {
+export function pathExists(path: string | Buffer): boolean {
   return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false })) !== undefined;
 }
 

@@ -1,16 +1,23 @@
 import { lstatSync } from 'node:fs';
-import { join } from 'node:path';
 import { unlessMissing } from '../../system/files.ts';
 import { git, splitOnNul } from '../run-git.ts';
+import { locateOnDisk } from './file-names.ts';
 
 /** Paths relative to the root of the worktree. Submodules are in neither list. */
 export interface Changes {
   files: string[];
   /** Changed, but with no file to hand to a command: deleted, renamed away or outside a sparse checkout. */
   deleted: string[];
+  /** Those of `deleted` that are staged, but whose path cannot be given to a command. */
+  unreachable?: string[];
+  /** Those that git records as symlinks. Where this is absent, the worktree is what counts. */
+  links?: string[];
+  /** Those that a merge commit takes, as they are, from one of its parents. */
+  merged?: string[];
 }
 
 export const submoduleMode = '160000';
+export const linkMode = '120000';
 export const absentMode = '000000';
 
 const rawFormat = ['-r', '-z', '--raw', '--no-renames', '--no-commit-id', '--root'];
@@ -38,16 +45,16 @@ export function listFiles(root: string, options: readonly string[]): Changes {
   return keepFilesOnDisk(root, { files: [...new Set(paths)].sort(), deleted: [] });
 }
 
-/** Moves the files that are not on disk to `deleted`. */
-export function keepFilesOnDisk(root: string, { files, deleted }: Changes): Changes {
+/** Moves the files that are not on disk to `deleted`. It leaves `links` out, since the worktree is then what counts. */
+export function keepFilesOnDisk(root: string, { files, deleted, unreachable, merged }: Changes): Changes {
   const { present = [], missing = [] } = Object.groupBy(files, (path) =>
     isFileOnDisk(root, path) ? 'present' : 'missing',
   );
-  return { files: present, deleted: [...deleted, ...missing] };
+  return { files: present, deleted: [...deleted, ...missing], unreachable, merged };
 }
 
 export function isFileOnDisk(root: string, path: string): boolean {
-  return unlessMissing(() => lstatSync(join(root, path)))?.isDirectory() === false;
+  return unlessMissing(() => lstatSync(locateOnDisk(root, path)))?.isDirectory() === false;
 }
 
 export function isNullId(id: string): boolean {
@@ -62,15 +69,17 @@ export function emptyTree(root: string): string {
 function parseRawDiff(output: Buffer): Changes {
   const fields = splitOnNul(output);
   const newest = new Map<string, 'file' | 'deleted' | 'submodule'>();
+  const links: string[] = [];
   for (let index = 0; index < fields.length; index += 2) {
     const [record = '', path = ''] = fields.slice(index, index + 2);
     if (newest.has(path)) continue;
     const parents = record.lastIndexOf(':') + 1;
     const modes = record.slice(parents).split(' ');
+    if (modes[parents] === linkMode) links.push(path);
     const isGone = modes[parents] === absentMode;
     if (modes[isGone ? 0 : parents] === submoduleMode) newest.set(path, 'submodule');
     else newest.set(path, isGone ? 'deleted' : 'file');
   }
   const { file = [], deleted = [] } = Object.groupBy([...newest.keys()].sort(), (path) => newest.get(path) ?? 'file');
-  return { files: file, deleted };
+  return { files: file, deleted, links };
 }

@@ -1,8 +1,8 @@
 import { lstatSync } from 'node:fs';
-import { join } from 'node:path';
 import { unlessMissing } from '../../system/files.ts';
 import { limit } from '../../system/limits.ts';
 import { type GitOptions, git, splitOnNul, tryGit } from '../run-git.ts';
+import { locateOnDisk } from './file-names.ts';
 
 /** Enough to tell later which files changed, by any means, whether or not they were committed in between. */
 export interface WorktreeSnapshot {
@@ -23,7 +23,7 @@ export function takeSnapshot(root: string, env?: NodeJS.ProcessEnv): WorktreeSna
     .filter((record) => record[0] !== '#')
     .map((record) => record.split(' ').slice(fieldsBeforePath[record.charAt(0)]).join(' '))
     .filter((path) => !path.endsWith('/'));
-  return { head, dirty: paths.map((path) => [path, stampFile(join(root, path))]) };
+  return { head, dirty: paths.map((path) => [path, stampFile(root, path)]) };
 }
 
 /**
@@ -39,7 +39,7 @@ export function listChangedSince(
   const committed =
     before && now.head && before.head !== now.head ? listCommitted(before.head, now.head, gitOptions(root, env)) : [];
   const candidates = new Set([...stamps.keys(), ...now.dirty.map(([path]) => path), ...committed]);
-  return [...candidates].filter((path) => !stamps.has(path) || stamps.get(path) !== stampFile(join(root, path))).sort();
+  return [...candidates].filter((path) => !stamps.has(path) || stamps.get(path) !== stampFile(root, path)).sort();
 }
 
 function listCommitted(from: string | undefined, to: string, options: GitOptions): string[] {
@@ -48,8 +48,8 @@ function listCommitted(from: string | undefined, to: string, options: GitOptions
   return splitOnNul(difference?.ok ? difference.stdout : git(['ls-tree', ...format, to], options));
 }
 
-function stampFile(path: string): string {
-  const stats = unlessMissing(() => lstatSync(path, { bigint: true }));
+function stampFile(root: string, path: string): string {
+  const stats = unlessMissing(() => lstatSync(locateOnDisk(root, path), { bigint: true }));
   return stats ? `${stats.size}:${stats.mtimeNs}:${stats.mode}` : 'missing';
 }
 

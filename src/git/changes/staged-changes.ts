@@ -1,16 +1,17 @@
 import { lstatSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { pathExists, unlessMissing } from '../../system/files.ts';
+import { dirname } from 'node:path';
+import { unlessMissing } from '../../system/files.ts';
 import { outputOf, startGit } from '../run-git.ts';
-import { absentMode, type Changes, isFileOnDisk, submoduleMode } from './changes.ts';
+import { absentMode, type Changes, isFileOnDisk, linkMode, submoduleMode } from './changes.ts';
+import { isMisdecoded } from './file-names.ts';
 
 export interface StagedChanges extends Changes {
   /** Those of `files` whose content in the worktree may not be the staged content. */
   partial: string[];
   /** Those of `files` that git was told not to look at in the worktree, by the flag that says so. */
   flagged: Record<IndexFlag, string[]>;
-  /** Those of `deleted` that are staged, but whose path cannot be given to a command. */
   unreachable: string[];
+  links: string[];
 }
 
 export type IndexFlag = 'assume-unchanged' | 'skip-worktree';
@@ -37,11 +38,12 @@ export function parseStagedChanges(root: string, { status, flags }: StagedListin
   const flaggedEntries = `\0${flags}`.match(/\0[^H][^\0]*/g) ?? [];
   const tagOf = new Map(flaggedEntries.map((entry) => [entry.slice(3), entry.charAt(1)]));
   const flagged: StagedChanges['flagged'] = { 'assume-unchanged': [], 'skip-worktree': [] };
-  const staged: StagedChanges = { files: [], deleted: [], partial: [], flagged, unreachable: [] };
+  const staged: StagedChanges = { files: [], deleted: [], partial: [], flagged, unreachable: [], links: [] };
 
   for (const entry of status.split('\0')) {
     const [, , unstaged, headMode, mode, path] = changedEntry.exec(entry) ?? [];
     if (path === undefined || (mode === absentMode ? headMode : mode) === submoduleMode) continue;
+    if (mode === linkMode) staged.links.push(path);
     const tag = tagOf.get(path) ?? '';
     const skipsWorktree = tag.toUpperCase() === 'S';
     const mayDiffer = unstaged !== '.' || tag !== '';
@@ -68,9 +70,4 @@ export function isObstructed(root: string, path: string): boolean {
     if (isDirectory(parent) === false) return true;
   }
   return isDirectory(path) === true;
-}
-
-/** Whether the file's name is not UTF-8, which is all that Node can pass as an argument. */
-function isMisdecoded(root: string, path: string): boolean {
-  return path.includes('\uFFFD') && !pathExists(join(root, path));
 }

@@ -29,7 +29,8 @@ const noteSchema = z.object({
 const keptMs = 7 * 86_400_000;
 
 export function deferHookJob({ selection, context }: HookJob, session: string): void {
-  const { hook, files, deleted } = selection;
+  const { hook, deleted, misnamed = [] } = selection;
+  const files = [...selection.files, ...misnamed];
   const { event, workspace, args, stdin, commit, branch } = context;
   const note = { hook: hookKey(hook), event: event.event, root: workspace.root, files, deleted, args, commit, branch };
   const name = `${Date.now()}.${process.hrtime.bigint()}.${hashedName(session)}`;

@@ -21,7 +21,7 @@ export function startHookJob(hookJob: HookJob, origin: HookJobOrigin): string {
 }
 
 export function createHookJob(hookJob: HookJob, { env, ...owner }: HookJobOrigin): Job {
-  const { hook, files, deleted } = hookJob.selection;
+  const { hook, files, deleted, misnamed = [] } = hookJob.selection;
   const { event, workspace, commit } = hookJob.context;
   const repeats = event.event === 'stop' || (event.event === 'post-tool' && event.tool?.class === 'edit');
   const request: JobRequest = {
@@ -31,7 +31,10 @@ export function createHookJob(hookJob: HookJob, { env, ...owner }: HookJobOrigin
     hook: hook.name,
     cwd: workspace.root,
     details: { event: event.event, commit },
-    ...(repeats && { series: JSON.stringify([hookKey(hook), workspace.root]), files: [...files, ...deleted] }),
+    ...(repeats && {
+      series: JSON.stringify([hookKey(hook), workspace.root]),
+      files: [...files, ...deleted, ...misnamed],
+    }),
   };
   const job = startJob(request, {
     kind: 'hook',

@@ -5,6 +5,7 @@ import {
   changesOfHead,
   keepFilesOnDisk,
 } from '../../git/changes/changes.ts';
+import { markMergedFiles } from '../../git/changes/merged-files.ts';
 import { listPushedChanges, parsePushedRefs } from '../../git/changes/pushed-changes.ts';
 import { readStagedChanges } from '../../git/changes/staged-changes.ts';
 import { tryGit } from '../../git/run-git.ts';
@@ -34,7 +35,7 @@ function listLocalChanges(root: string, { event, args, stdin }: GitCall): Change
     case 'pre-applypatch':
     case 'prepare-commit-msg':
     case 'commit-msg':
-      return readStagedChanges(root);
+      return readStagedChanges(root).then((staged) => markMergedFiles(root, event, staged));
     case 'post-commit':
     case 'post-applypatch':
       return changesOfHead(root);

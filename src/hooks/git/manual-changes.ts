@@ -1,5 +1,6 @@
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { type Changes, isFileOnDisk, keepFilesOnDisk, listFiles } from '../../git/changes/changes.ts';
+import { locateOnDisk } from '../../git/changes/file-names.ts';
 import { listPushedChanges } from '../../git/changes/pushed-changes.ts';
 import { readStagedChanges } from '../../git/changes/staged-changes.ts';
 import { readHeadCommit } from '../../git/repository/history.ts';
@@ -13,7 +14,8 @@ import { listEventChanges, noChanges } from './event-changes.ts';
 export function listNamedFiles(root: string, typed: readonly string[]): Changes {
   const paths = typed.map((name) => {
     const path = join(resolveRealPath(dirname(resolve(name))), basename(resolve(name)));
-    if (!pathExists(path)) throw usageError(`--files expects paths that exist, and got "${name}".`);
+    if (!pathExists(locateOnDisk(root, relative(root, path))))
+      throw usageError(`--files expects paths that exist, and got "${name}".`);
     if (!isInside(root, path)) throw usageError(`--files expects paths inside ${root}, and got "${name}".`);
     return relative(root, path) || '.';
   });

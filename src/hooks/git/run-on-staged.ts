@@ -6,6 +6,7 @@ import { restoreUnstagedWork } from '../../git/backup/restore.ts';
 import { type Watcher, watchForCrash } from '../../git/backup/watcher.ts';
 import type { Changes } from '../../git/changes/changes.ts';
 import { announceRun, readLookAhead } from '../../git/changes/look-ahead.ts';
+import { markMergedFiles } from '../../git/changes/merged-files.ts';
 import { findTemporaryIndex, restage } from '../../git/changes/restage.ts';
 import { parseStagedChanges, readStagedChanges, type StagedChanges } from '../../git/changes/staged-changes.ts';
 import { git } from '../../git/run-git.ts';
@@ -66,7 +67,7 @@ async function hideAndRun(backup: Backup, request: StagedRun): Promise<HookResul
   for (const path of staged.unreachable) {
     warn(`${path} is staged but goes unchecked: something else is in its place, or its name is not UTF-8.`);
   }
-  const selections = select(staged);
+  const selections = select(markMergedFiles(backup.root, request.event, staged));
   if (selections.length === 0) return [];
   const fixable = listFixableFiles(selections, staged);
   const partial = new Set(staged.partial);

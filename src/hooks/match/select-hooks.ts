@@ -1,5 +1,6 @@
 import type { ConfiguredHook } from '../../config/config.ts';
 import { listPlaceholders } from '../../config/placeholders.ts';
+import { createLinkTest, isMisdecoded } from '../../git/changes/file-names.ts';
 import type { HookEvent } from '../../protocol/event.ts';
 import { type AgentEventName, isGitEvent, shorthands } from '../../protocol/event-names.ts';
 import { type ParsedCommands, parseCommands } from '../../shell/parse-commands.ts';
@@ -7,11 +8,13 @@ import { matchesCommand } from './match-command.ts';
 import { filterFiles, groupByDirectory } from './match-files.ts';
 import { matchTexts } from './match-text.ts';
 import { matchesTool } from './match-tool.ts';
+import { type FileFacts, sortMatchingFiles } from './sort-files.ts';
 
-export interface FileSet {
+export interface FileSet extends FileFacts {
   files: readonly string[];
   /** A deletion can break a build, so it triggers a hook; but it is never handed to one. */
   deleted: readonly string[];
+  unreachable?: readonly string[];
 }
 
 export interface Target {
@@ -25,8 +28,10 @@ export interface Selection {
   hook: ConfiguredHook;
   /** Relative to the root. */
   files: string[];
-  /** The deletions that also triggered it. */
+  /** What also triggered it, though it is not given them: deletions, symlinks, and what a merge took from a parent. */
   deleted: string[];
+  /** The files that it cannot be given, because their names are not UTF-8. They make it fail. */
+  misnamed?: string[];
   /** Where it runs: the root, or each directory that `dir` picked. */
   targets: Target[];
   /** Why the filters could not be evaluated. It counts as a crash of the hook. */
@@ -83,19 +88,33 @@ export function selectFiles(
   hook: ConfiguredHook,
   event: HookEvent,
   listFiles: (hook: ConfiguredHook) => FileSet,
-): Pick<Selection, 'files' | 'deleted' | 'targets'> | undefined {
+): Pick<Selection, 'files' | 'deleted' | 'misnamed' | 'targets'> | undefined {
   const passesFiles = takesFiles(hook);
   const needsFiles = passesFiles || (hook.files ?? hook.exclude ?? hook.dir) !== undefined;
   const readsEvent = hook.module !== undefined || (hook.run !== undefined && !isGitEvent(event.event));
-  const all = needsFiles || readsEvent ? listFiles(hook) : { files: [], deleted: [] };
-  const files = filterFiles(hook, all.files, event.root);
-  const deleted = passesFiles ? [] : filterFiles(hook, all.deleted, event.root);
-  if (needsFiles && files.length + deleted.length === 0) return undefined;
-  if (!hook.dir) return { files, deleted, targets: [{ directory: '.', files }] };
-  const groups = groupByDirectory(hook.dir, files);
-  const directories = new Set([...groups.keys(), ...groupByDirectory(hook.dir, deleted).keys()]);
-  const targets = [...directories].sort().map((directory) => ({ directory, files: groups.get(directory) ?? [] }));
-  return targets.length > 0 ? { files, deleted, targets } : undefined;
+  const all: FileSet = needsFiles || readsEvent ? listFiles(hook) : { files: [], deleted: [] };
+  const present = [...all.files, ...(all.unreachable ?? []).filter((path) => isMisdecoded(event.root, path))];
+  const sorted = sortMatchingFiles(hook, filterFiles(hook, present, event.root), all, event);
+  const { handed: files = [], withheld = [], misnamed: unnamed = [] } = sorted;
+  const deleted = passesFiles ? [] : [...filterFiles(hook, all.deleted, event.root), ...withheld, ...unnamed];
+  const misnamed = passesFiles || hook.module !== undefined ? unnamed.filter((path) => isInDir(hook, path)) : [];
+  if (needsFiles && files.length + deleted.length + misnamed.length === 0) return undefined;
+  const targets = listTargets(hook, files, deleted, event.root);
+  return targets.length + misnamed.length > 0 ? { files, deleted, misnamed, targets } : undefined;
+}
+
+function isInDir({ dir }: ConfiguredHook, path: string): boolean {
+  return !dir || groupByDirectory(dir, [path]).size > 0;
+}
+
+function listTargets({ dir, fix }: ConfiguredHook, files: string[], deleted: string[], root: string): Target[] {
+  if (!dir) return [{ directory: '.', files }];
+  const groups = groupByDirectory(dir, files);
+  const isLinked = createLinkTest(root);
+  // A symlink may stand where a directory was deleted, and would lead a fixer out of the repository.
+  const others = [...groupByDirectory(dir, deleted).keys()].filter((directory) => !(fix && isLinked(directory)));
+  const directories = new Set([...groups.keys(), ...others]);
+  return [...directories].sort().map((directory) => ({ directory, files: groups.get(directory) ?? [] }));
 }
 
 function applyTextFilters(selections: Selection[], event: HookEvent): Selection[] {

@@ -1,4 +1,5 @@
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { locateOnDisk } from '../../git/changes/file-names.ts';
 import type { HookEvent } from '../../protocol/event.ts';
 import { isAfterTool } from '../../protocol/event-names.ts';
 import type { ProviderCall } from '../../providers/provider.ts';
@@ -27,7 +28,7 @@ export function listToolFiles(
 
 export function splitByExistence(root: string, paths: readonly string[]): FileSet {
   const { files = [], deleted = [] } = Object.groupBy(paths, (path) =>
-    pathExists(join(root, path)) ? 'files' : 'deleted',
+    pathExists(locateOnDisk(root, path)) ? 'files' : 'deleted',
   );
   return { files, deleted };
 }

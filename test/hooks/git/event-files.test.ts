@@ -45,7 +45,7 @@ test('a deletion triggers only hooks that take no files', async () => {
 });
 
 test.each([
-  ['pre-merge-commit', [['merge', '--no-edit', 'side']], ['side']],
+  ['pre-merge-commit', [['merge', '--no-edit', 'side']], []],
   ['post-merge', [['merge', '--no-edit', 'side']], ['side']],
   ['post-merge', [['merge', '--squash', 'side']], ['side']],
   [
@@ -54,7 +54,7 @@ test.each([
       ['merge', '--no-commit', 'side'],
       ['commit', '--no-edit'],
     ],
-    ['side'],
+    [],
   ],
   [
     'post-commit',

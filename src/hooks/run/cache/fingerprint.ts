@@ -1,8 +1,8 @@
-import { type BigIntStats, closeSync, lstatSync, openSync, readlinkSync, readSync, statSync } from 'node:fs';
+import { type BigIntStats, lstatSync, readlinkSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { listWorktree } from '../../../git/changes/list-worktree.ts';
 import { debugError } from '../../../system/debug.ts';
-import { unlessMissing } from '../../../system/files.ts';
+import { readInPieces, unlessMissing } from '../../../system/files.ts';
 import { limit, MiB } from '../../../system/limits.ts';
 import { filterFiles } from '../../match/match-files.ts';
 import type { Selection } from '../../match/select-hooks.ts';
@@ -67,15 +67,4 @@ function hashFiles(root: string, paths: readonly string[]): Fingerprint | undefi
 function describeKind(stats: BigIntStats | undefined): string {
   if (!stats) return 'dangling';
   return stats.isFile() ? `${stats.mode & 0o100n ? 'executable' : 'file'} ${stats.size}` : 'other';
-}
-
-function readInPieces(file: string, piece: Buffer, take: (bytes: Buffer) => void): void {
-  const descriptor = openSync(file, 'r');
-  try {
-    for (let length = readSync(descriptor, piece); length > 0; length = readSync(descriptor, piece)) {
-      take(piece.subarray(0, length));
-    }
-  } finally {
-    closeSync(descriptor);
-  }
 }
