@@ -20,6 +20,8 @@ import { findCurrentWorkspace } from '../shared/current-workspace.ts';
 
 interface RunOptions extends JsonOption {
   allFiles?: boolean;
+  check?: boolean;
+  fix?: boolean;
   files?: string | string[];
   hook?: string | string[];
   '--': string[];
@@ -30,6 +32,8 @@ export const registerRunEvent: RegisterCommand = (cli) => {
     .option('--all-files', 'Run on every tracked file')
     .option('--files <path>', 'Run on this path and those that follow it')
     .option('--hook <name>', 'Run only this hook; repeat for more')
+    .option('--check', 'Fail when a fixer changes a file, and show the diff (the default when CI is set)')
+    .option('--fix', 'Let fixers change files and pass, even when CI is set')
     .example('  agenthooks run pre-commit --all-files')
     .example('  agenthooks run pre-commit --hook lint --files src/a.ts src/b.ts')
     .example('  agenthooks run commit-msg -- message.txt')
@@ -40,6 +44,7 @@ async function runEvent(name: string, rest: string[], options: RunOptions): Prom
   if (!listEventNames(providers).includes(name)) throw usageError(describeUnknownEvent(name, providers));
   const paths = options.files === undefined ? undefined : [options.files, rest].flat();
   if (paths && options.allFiles) throw usageError('expected --all-files or --files, and got both.');
+  if (options.check && options.fix) throw usageError('expected --check or --fix, and got both.');
   const args = [...(paths ? [] : rest), ...options['--']];
   if (args.length > 0 && (name === 'pre-commit' || !isGitEvent(name))) {
     throw usageError(`${name} takes no arguments, and got "${args[0]}". Put paths after --files.`);
@@ -57,6 +62,7 @@ async function runEvent(name: string, rest: string[], options: RunOptions): Prom
     hooks: pickHooks(hooks, name, [options.hook ?? []].flat()),
     args,
     stdin: isGitEvent(name) ? '' : undefined,
+    failsOnFix: options.check ?? (!options.fix && isInCi()),
     background: { mode: 'await' },
     content: chooseContent(workspace, name, args, paths ?? options.allFiles),
     terminal: options.json ? undefined : openTerminal('stdout'),
@@ -65,6 +71,10 @@ async function runEvent(name: string, rest: string[], options: RunOptions): Prom
   const lines = results.length === 0 ? [`No ${name} hook had anything to do.`] : [];
   printResult(options, { event: name, passed, hooks: results.map(describeResult) }, lines);
   return passed ? 0 : 1;
+}
+
+function isInCi(): boolean {
+  return !['', '0', 'false'].includes(process.env.CI?.toLowerCase() ?? '');
 }
 
 function pickHooks(hooks: readonly ConfiguredHook[], event: string, names: string[]): readonly ConfiguredHook[] {
@@ -95,6 +105,6 @@ function chooseContent(
   return { mode: 'worktree', listChanges: () => listLikelyChanges(root, event, args) };
 }
 
-function describeResult({ hook, status, durationMs, cause, cached, verdict, output }: HookResult) {
-  return { name: hook.name, status, durationMs, cause, cached, ...verdict, output };
+function describeResult({ hook, status, durationMs, cause, cached, changed, verdict, output }: HookResult) {
+  return { name: hook.name, status, durationMs, cause, cached, changed, ...verdict, output };
 }

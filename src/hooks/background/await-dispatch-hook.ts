@@ -8,15 +8,18 @@ import { resolveSession } from '../../sessions/identity/current-session.ts';
 import { sessionKey } from '../../sessions/session.ts';
 import { transact } from '../../store/store.ts';
 import { KiB } from '../../system/limits.ts';
+import { takePendingSignals } from '../../system/process/interruption.ts';
 import type { Selection } from '../match/select-hooks.ts';
 import { isInsideDispatch } from '../match/switches.ts';
-import type { ActionResult, RunContext } from '../run/context.ts';
+import { type ActionResult, interrupted, type RunContext } from '../run/context.ts';
 import { createHookJob, pinContext, skippedInDispatch } from './start-hook-job.ts';
 
 /** Runs an `agent` hook as a job, and waits for it. It serves `run <event>`, so the config counts as it stands. */
 export async function awaitDispatchHook(selection: Selection, context: RunContext): Promise<ActionResult> {
   if (isInsideDispatch()) return { status: 'passed', verdict: {}, output: skippedInDispatch };
   const config = readConfig(context.workspace, providers);
+  await takePendingSignals();
+  if (context.signal?.aborted) return interrupted;
   const started = createHookJob(
     {
       selection: { ...selection, hook: { ...selection.hook, relay: 'never' } },

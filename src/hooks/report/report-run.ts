@@ -47,9 +47,11 @@ export function hasPassed({ status, verdict }: HookResult): boolean {
 function formatLine({ paint }: Terminal, result: HookResult, width: number, files: number): string {
   const isCancelled = result.status === 'cancelled';
   const mark = hasPassed(result) ? paint('green', '✓') : isCancelled ? paint('yellow', '-') : paint('red', '✗');
+  const changed = result.changed?.length ?? 0;
   const facts = [
     formatDuration(result.durationMs).padStart(5),
     files > 0 && pluralize(files, 'file'),
+    changed > 0 && `${files > 0 ? changed : pluralize(changed, 'file')} changed`,
     result.cached ? 'cached' : result.cause,
   ];
   return `  ${mark} ${result.hook.name.padEnd(width)}  ${paint('dim', facts.filter(Boolean).join('  '))}\n`;

@@ -50,7 +50,12 @@ export interface ActionResult {
   lacksDependencies?: boolean;
   /** It did not run, because it had passed on the same content. */
   cached?: boolean;
+  /** The files whose content a fixer changed. They are looked for on git events and under a typed `run`. */
+  changed?: string[];
 }
+
+/** The result of a hook that was not started, because the run had been interrupted. */
+export const interrupted: ActionResult = { status: 'cancelled', verdict: {}, output: '', cause: 'interrupted' };
 
 export interface HookResult extends ActionResult {
   hook: ConfiguredHook;

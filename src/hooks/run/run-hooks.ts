@@ -1,12 +1,15 @@
 import { createOptionalStore, type OptionalStore } from '../../store/optional-store.ts';
 import { debug, debugError } from '../../system/debug.ts';
 import { describeError } from '../../system/errors.ts';
+import { takePendingSignals } from '../../system/process/interruption.ts';
 import type { Selection } from '../match/select-hooks.ts';
 import { reserveHookPipes } from './actions/hook-process.ts';
 import { prepareCommand, runCommand } from './actions/run-command.ts';
 import { runModule } from './actions/run-module.ts';
 import { runCached } from './cache/run-cached.ts';
-import type { ActionResult, HookResult, RunContext } from './context.ts';
+import { type ActionResult, type HookResult, interrupted, type RunContext } from './context.ts';
+import { watchFixer } from './fixes/watch-fixer.ts';
+import { failForMisnamed } from './results/misnamed-files.ts';
 
 export interface RunObserver {
   onStart?(selection: Selection): void;
@@ -26,7 +29,7 @@ export async function runHooks(
   const runOne = async (selection: Selection): Promise<HookResult> => {
     observer.onStart?.(selection);
     const startedAt = Date.now();
-    const acted = await runAction(selection, context, store).catch((error) => {
+    const acted = await runHook(selection, context, store).catch((error) => {
       debugError(`hook ${selection.hook.name}`, error);
       return crash(describeError(error));
     });
@@ -36,9 +39,21 @@ export async function runHooks(
     return result;
   };
   const fixed: HookResult[] = [];
-  for (const selection of selections.filter(({ hook }) => hook.fix)) fixed.push(await runOne(selection));
-  if (fixed.length > 0) await observer.afterFixers?.(fixed);
+  for (const selection of selections.filter(({ hook }) => hook.fix)) {
+    fixed.push(await runOne(selection));
+    if (context.signal) await takePendingSignals();
+  }
+  if (fixed.length > 0 && observer.afterFixers) {
+    await observer.afterFixers(fixed);
+    await takePendingSignals();
+  }
   return [...fixed, ...(await Promise.all(selections.filter(({ hook }) => !hook.fix).map(runOne)))];
+}
+
+async function runHook(selection: Selection, context: RunContext, store: OptionalStore): Promise<ActionResult> {
+  if (context.signal?.aborted) return interrupted;
+  const act = (): Promise<ActionResult> => runAction(selection, context, store);
+  return failForMisnamed(selection, await (selection.hook.fix ? watchFixer(selection, context, act) : act()));
 }
 
 async function runAction(selection: Selection, context: RunContext, store: OptionalStore): Promise<ActionResult> {

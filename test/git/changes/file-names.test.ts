@@ -1,4 +1,3 @@
-import { writeFileSync } from 'node:fs';
 import { normalize } from 'node:path';
 import { expect, test } from 'vitest';
 import { createRepository, fixBad, lines, listFiles } from '../../support/git.ts';
@@ -28,16 +27,3 @@ test('odd names are passed intact, hidden, restaged and restored', async () => {
   expect(await repo.show('HEAD:s.js')).toBe('bad\n');
   expect(repo.exists('ran')).toBe(false);
 });
-
-test.runIf(process.platform === 'linux')(
-  'a name that is not UTF-8 is committed unchecked, with a warning',
-  async () => {
-    const repo = await createRepository({ list: { on: 'pre-commit', run: listFiles, fix: true } });
-    writeFileSync(Buffer.concat([Buffer.from(repo.path('caf')), Buffer.from([0xe9])]), 'x');
-    repo.write('plain', 'x');
-    await repo.git('add', '-A');
-    expect(await repo.commit()).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('caf') });
-    expect(repo.takeListed()).toEqual(['plain']);
-    expect(await repo.status()).toBe('');
-  },
-);

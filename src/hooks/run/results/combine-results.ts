@@ -56,3 +56,8 @@ export function applyVerdictText({ verdictText, ...result }: ActionResult & { ve
     return { ...result, output, status: 'crashed', cause: `its answer is not a verdict: ${describeError(error)}` };
   }
 }
+
+/** Fails a result for a reason of ours, which follows the hook's own output if it had not passed either. */
+export function addFailure(result: ActionResult, cause: string, output: string): ActionResult {
+  return { ...combineResults([result, { status: 'failed', verdict: {}, cause, output }]), changed: result.changed };
+}
