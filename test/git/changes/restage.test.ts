@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createRepository, fixer } from '../../support/git.ts';
+import { createRepository, fixer, lines } from '../../support/git.ts';
 
 test.each([[[]], [['-a']], [['--only', 'a.txt']], [['--include', 'a.txt']], [['--amend']]])(
   'after commit %j the commit holds the fix and the status is clean',
@@ -44,17 +44,21 @@ test('a failed fixer stages nothing', async () => {
 });
 
 test('a fix during a merge stops it, because git has already made the tree, and the next commit holds it', async () => {
-  const repo = await createRepository({ fixer: { ...fixer, on: ['pre-commit', 'pre-merge-commit'] } });
+  const repo = await createRepository(
+    { fixer: { ...fixer, on: ['pre-commit', 'pre-merge-commit'] } },
+    { 'a.txt': lines('one', 'two') },
+  );
   await repo.git('switch', '-qc', 'side');
-  repo.write('a.txt', 'bad\n');
+  repo.write('a.txt', lines('bad', 'two'));
   await repo.commitAll();
   await repo.git('switch', '-q', 'main');
+  repo.write('a.txt', lines('one', 'main'));
   await repo.commitAll('Diverge');
   const merge = await repo.run('git', ['merge', '--no-edit', 'side']);
   expect(merge).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('git commit') });
   await repo.commit();
   expect(await repo.git('log', '-1', '--format=%p')).toMatch(/^\w+ \w+$/);
-  expect(await repo.show('HEAD:a.txt')).toBe('good\n');
+  expect(await repo.show('HEAD:a.txt')).toBe(lines('good', 'main'));
   expect(await repo.status()).toBe('');
 });
 
