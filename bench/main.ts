@@ -7,6 +7,7 @@ import { benchGit } from './git.ts';
 import { benchGuard } from './guard.ts';
 import { benchJobs } from './jobs.ts';
 import type { Finding } from './measure.ts';
+import { benchPush } from './push.ts';
 import { benchRelay } from './relay.ts';
 import { benchWarm, benchWarmEndurance } from './warm.ts';
 
@@ -19,6 +20,7 @@ const suites: Record<string, () => Finding[] | Promise<Finding[]>> = {
   dispatch: benchDispatch,
   git: benchGit,
   commit: benchCommit,
+  push: benchPush,
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);

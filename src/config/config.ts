@@ -30,6 +30,7 @@ export interface HookSettings extends DispatchOptions {
   output?: 'text' | 'json';
   fix?: boolean;
   cache?: boolean;
+  inPlace?: boolean;
   dir?: Globs;
   env?: Record<string, string>;
   /** In milliseconds. */
@@ -68,6 +69,11 @@ export type ActionKey = (typeof actionKeys)[number];
 
 export function actionsOf(settings: HookSettings): ActionKey[] {
   return actionKeys.filter((key) => settings[key] !== undefined);
+}
+
+/** Whether on `pre-push` a hook is run on the files of the pushed commit. */
+export function judgesPushedCommit({ run, module, inPlace }: HookSettings): boolean {
+  return (run ?? module) !== undefined && !inPlace;
 }
 
 /** How many background jobs run at once. That depends on the machine, so the user's own value wins. */

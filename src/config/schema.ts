@@ -80,6 +80,7 @@ function createHookSchema(catalog: ProviderCatalog) {
     ...dispatchActionShape,
     fix: z.boolean().describe('It rewrites files: it runs before the checks, and is restaged at commit.'),
     cache: z.boolean().describe('Skip this check when it has passed on the same content of all that "files" covers.'),
+    inPlace: z.boolean().describe('On pre-push, run in the worktree as it stands, and not on the pushed commit.'),
     dir: oneOrMany(glob)
       .transform(compileDirectoryGlobs)
       .describe('Run once in each such directory that holds a file.'),

@@ -11,6 +11,8 @@ export interface Workspace {
   commonDirectory: string;
   /** The root of the clone's main checkout; `root` where that cannot be told. */
   mainRoot: string;
+  /** For a scratch checkout: the root of the worktree that it stands in for. */
+  standsFor?: string;
 }
 
 /** The part of a workspace that work on its index needs. Only one that git manages has it. */

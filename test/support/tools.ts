@@ -15,6 +15,8 @@ export const tools = {
   preCommit: findTool('pre-commit'),
   gitLfs: findTool('git-lfs'),
   shellcheck: findTool('shellcheck'),
+  cargo: findTool('cargo'),
+  pnpm: firstPresent([join(peers, 'pnpm', 'bin', 'pnpm.cjs')]),
   newestGit: firstPresent([join(conda, 'newest-git', 'bin', 'git')]),
   husky: firstPresent([join(peers, 'husky', 'bin.js')]),
   lefthook: firstPresent([join(peers, `lefthook-${process.platform}-${process.arch}`, 'bin', 'lefthook')]),

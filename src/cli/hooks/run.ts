@@ -6,7 +6,7 @@ import { listFiles } from '../../git/changes/changes.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { noChanges } from '../../hooks/git/event-changes.ts';
 import { type EventContent, fireEvent } from '../../hooks/git/fire-event.ts';
-import { listLikelyChanges, listNamedFiles } from '../../hooks/git/manual-changes.ts';
+import { listLikelyChanges, listNamedFiles, listUnpushedChanges } from '../../hooks/git/manual-changes.ts';
 import { recoverAndTell } from '../../hooks/git/staging-notices.ts';
 import { hasPassed } from '../../hooks/report/report-run.ts';
 import { openTerminal } from '../../hooks/report/terminal.ts';
@@ -102,6 +102,7 @@ function chooseContent(
   if (wanted) return { mode: 'worktree', listChanges: () => listFiles(root, ['--cached']) };
   if (!gitDirectory) return { mode: 'worktree', listChanges: () => noChanges };
   if (event === 'pre-commit') return { mode: 'staged' };
+  if (event === 'pre-push') return { mode: 'pushed', listChanges: () => listUnpushedChanges(root, args) };
   return { mode: 'worktree', listChanges: () => listLikelyChanges(root, event, args) };
 }
 

@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { approvalDirectory } from '../../config/approvals.ts';
+import { removeCheckouts } from '../../git/scratch/kept-checkouts.ts';
 import { detachFromOriginal } from '../../install/clone/claim-identity.ts';
 import { writeExecutableTable } from '../../install/launcher/launcher.ts';
 import { planInstall } from '../../install/plan-install.ts';
@@ -32,6 +33,7 @@ async function uninstall(options: UninstallOptions): Promise<number> {
   const applied = applyPlan(plan);
   plan.remember();
   rmSync(approvals, { recursive: true, force: true });
+  if (workspace) removeCheckouts(workspace);
   writeExecutableTable();
   stopWarmWorkers();
   printPlan(options, {

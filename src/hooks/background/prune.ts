@@ -1,4 +1,5 @@
 import { pruneCheckpoints } from '../../checkpoints/prune.ts';
+import { pruneCheckouts } from '../../git/scratch/kept-checkouts.ts';
 import { pruneJobs } from '../../jobs/prune-jobs.ts';
 import { pruneMessages } from '../../relay/message-store.ts';
 import { claimPruning, pruneSessions } from '../../sessions/prune.ts';
@@ -16,4 +17,5 @@ export function pruneIfDue(store: Store): void {
   pruneJobs(store, cutoff);
   pruneSessions(store, cutoff);
   pruneCheckpoints();
+  pruneCheckouts(cutoff);
 }

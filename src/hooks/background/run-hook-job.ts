@@ -27,8 +27,9 @@ export async function runHookJob({ payload }: Handoff): Promise<void> {
       return { exitCode: answered.exitCode, ...judge(hookJob, result, running) };
     }
     const { runProcess, readExitCode } = logProcesses(running);
-    const { commit } = hookJob.context;
-    [result] = await runHooks(selection ? [selection] : [], {
+    const { commit, event } = hookJob.context;
+    const run = event.event === 'pre-push' ? (await import('../run/push/run-on-push.ts')).runOnPush : runHooks;
+    [result] = await run(selection ? [selection] : [], {
       ...hookJob.context,
       env: { ...process.env, AGENTHOOKS_COMMIT: commit },
       defaultTimeoutMs: backgroundTimeoutMs(),

@@ -6,7 +6,6 @@ import {
   keepFilesOnDisk,
 } from '../../git/changes/changes.ts';
 import { markMergedFiles } from '../../git/changes/merged-files.ts';
-import { listPushedChanges, parsePushedRefs } from '../../git/changes/pushed-changes.ts';
 import { readStagedChanges } from '../../git/changes/staged-changes.ts';
 import { tryGit } from '../../git/run-git.ts';
 import type { GitEventName } from '../../protocol/event-names.ts';
@@ -21,11 +20,9 @@ export const hooksWithStdin: readonly string[] = ['pre-push', 'post-rewrite', 'r
 
 export const noChanges: Changes = { files: [], deleted: [] };
 
-/** The files that a git hook is about. */
+/** The files that a git hook is about. Those of a push are listed for each pushed commit, and not here. */
 export async function listEventChanges(root: string, call: GitCall): Promise<Changes> {
-  if (call.event !== 'pre-push') return keepFilesOnDisk(root, await listLocalChanges(root, call));
-  const [remote, url] = call.args;
-  return listPushedChanges(root, parsePushedRefs(call.stdin), remote === url ? undefined : remote);
+  return keepFilesOnDisk(root, await listLocalChanges(root, call));
 }
 
 function listLocalChanges(root: string, { event, args, stdin }: GitCall): Changes | Promise<Changes> {

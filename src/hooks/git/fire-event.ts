@@ -23,7 +23,9 @@ export type EventContent =
   /** What is staged: other work is hidden meanwhile, and fixes are staged. The shim may have listed it on our stdin. */
   | { mode: 'staged'; hasLookAhead?: boolean }
   /** The worktree as it stands. The changes are listed only if a hook needs files. */
-  | { mode: 'worktree'; listChanges: () => Changes | Promise<Changes> };
+  | { mode: 'worktree'; listChanges: () => Changes | Promise<Changes> }
+  /** The request's `commit`, which is being pushed. A hook gets a scratch checkout of it where the worktree differs. */
+  | { mode: 'pushed'; listChanges: () => Changes };
 
 /** What becomes of `async` and `agent` hooks: jobs, of which so many run at once, or hooks like any other. */
 export type BackgroundMode = { mode: 'detach'; concurrency: number } | { mode: 'await' };
@@ -82,7 +84,7 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
       store.attempt(pruneIfDue);
       return running;
     };
-    if (content.mode === 'worktree')
+    if (content.mode !== 'staged')
       return run(select(needsChanges(hooks, event) ? await content.listChanges() : noChanges));
     if (!gitDirectory) throw new Error(`nothing is staged in ${root}, which is not a git repository.`);
     return runOnStaged(
@@ -130,9 +132,10 @@ function createRunner(request: EventRequest, event: HookEvent, signal: AbortSign
       awaitDispatch: async (...given) =>
         (await import('../background/await-dispatch-hook.ts')).awaitDispatchHook(...given),
     };
-    if (!terminal) return runHooks(selections, context, { afterFixers });
+    const run = request.content.mode === 'pushed' ? (await import('../run/push/run-on-push.ts')).runOnPush : runHooks;
+    if (!terminal) return run(selections, context, { afterFixers });
     return reportRun(terminal, event.event, selections, (observer) =>
-      runHooks(selections, context, { ...observer, afterFixers }),
+      run(selections, context, { ...observer, afterFixers }),
     );
   };
 }

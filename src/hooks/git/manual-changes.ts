@@ -28,12 +28,15 @@ export function listNamedFiles(root: string, typed: readonly string[]): Changes 
 
 /** The files that an event would be about if it fired now. */
 export async function listLikelyChanges(root: string, event: string, args: readonly string[]): Promise<Changes> {
-  if (event === 'pre-push') {
-    const localId = readHeadCommit(root);
-    return localId ? listPushedChanges(root, [{ localRef: 'HEAD', localId, remoteId: '0' }], args[0]) : noChanges;
-  }
+  if (event === 'pre-push') return listUnpushedChanges(root, args);
   if (isGitEvent(event)) return listEventChanges(root, { event, args, stdin: '' });
   const lists = [await readStagedChanges(root), listFiles(root, ['--modified', '--others', '--exclude-standard'])];
   const uncommitted = new Set(lists.flatMap(({ files, deleted }) => [...files, ...deleted]));
   return keepFilesOnDisk(root, { files: [...uncommitted].sort(), deleted: [] });
+}
+
+/** The files of the commits that a push of HEAD would send. The first of git's arguments names the remote. */
+export function listUnpushedChanges(root: string, args: readonly string[]): Changes {
+  const localId = readHeadCommit(root);
+  return localId ? listPushedChanges(root, [{ localId, remoteId: '0' }], args[0]) : noChanges;
 }

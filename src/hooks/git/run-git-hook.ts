@@ -1,6 +1,5 @@
 import { readConcurrency } from '../../config/config.ts';
 import { payloadLimit } from '../../detach/handoff.ts';
-import { parsePushedRefs } from '../../git/changes/pushed-changes.ts';
 import { findTemporaryIndex } from '../../git/changes/restage.ts';
 import { findWorktree, type Workspace } from '../../git/workspace.ts';
 import type { GitEventName } from '../../protocol/event-names.ts';
@@ -8,7 +7,8 @@ import { readStdin, warn } from '../../system/stdio.ts';
 import { hasPassed } from '../report/report-run.ts';
 import { openTerminal } from '../report/terminal.ts';
 import { hooksWithStdin, listEventChanges } from './event-changes.ts';
-import { fireEvent } from './fire-event.ts';
+import { type EventContent, fireEvent } from './fire-event.ts';
+import { firePush } from './fire-push.ts';
 import { loadAndRecordIdleHooks } from './idle-record.ts';
 import { isCommitGate } from './run-on-staged.ts';
 import { recoverAndTell } from './staging-notices.ts';
@@ -36,9 +36,7 @@ export async function runGitHook(
   const config = loadAndRecordIdleHooks(workspace);
   for (const notice of config.notices) warn(notice);
 
-  const call = { event, args, stdin: stdin.toString() };
-  const [pushed] = event === 'pre-push' ? parsePushedRefs(call.stdin) : [];
-  const results = await fireEvent({
+  const request = {
     provider: 'git',
     name: event,
     workspace,
@@ -46,13 +44,12 @@ export async function runGitHook(
     background: { mode: 'detach', concurrency: readConcurrency(config) },
     args,
     stdin,
-    commit: pushed?.localId,
-    branch: pushed && /^refs\/heads\/(.+)/.exec(pushed.localRef)?.[1],
-    content: isCommitGate(event)
-      ? { mode: 'staged', hasLookAhead }
-      : { mode: 'worktree', listChanges: () => listEventChanges(root, call) },
     terminal: openTerminal('stderr'),
-  });
+  } as const;
+  const content: EventContent = isCommitGate(event)
+    ? { mode: 'staged', hasLookAhead }
+    : { mode: 'worktree', listChanges: () => listEventChanges(root, { event, args, stdin: stdin.toString() }) };
+  const results = await (event === 'pre-push' ? firePush(request) : fireEvent({ ...request, content }));
   return results.every(hasPassed) ? 0 : 1;
 }
 

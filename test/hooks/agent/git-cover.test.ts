@@ -81,8 +81,21 @@ test('pre-push gets the files of the unpushed commits, and must come in a comman
   expect(await sandbox.git('log', '-1', '--format=%s', 'origin/main')).toBe('New');
 });
 
+test('pre-push judges the pushed commit under an uncommitted fix, and lets a deletion through', async () => {
+  const { shell } = await arrange({ test: { on: 'pre-push', run: '! grep -H BROKEN a.ts' } });
+  await shell(
+    'git init -q --bare ../remote && git remote add origin ../remote && git push --no-verify origin main:old',
+  );
+  await shell('echo BROKEN > a.ts && git add . && git commit -m Broken');
+  expect(await shell('git push origin :old')).toEqual({});
+  await shell('echo fine > a.ts');
+  expect((await shell('git push origin main')).denied).toMatch(/a\.ts:BROKEN.*scratch checkout/s);
+});
+
 test("pre-push is given git's own arguments and input", async () => {
-  const { sandbox, shell } = await arrange({ record: { on: 'pre-push', run: '(echo {1} {2}; cat) > ../given' } });
+  const { sandbox, shell } = await arrange({
+    record: { on: 'pre-push', inPlace: true, run: '(echo {1} {2}; cat) > ../given' },
+  });
   await shell('git init -q --bare ../remote && git remote add origin ../remote && git push origin main main:old');
   await shell('git commit --allow-empty -m x && git tag v1');
   const given = join(sandbox.root, '../given');

@@ -78,3 +78,19 @@ test.each([
   expect(leftovers.map(({ source }) => source)).toEqual(['.husky/pre-commit', '.lintstagedrc']);
   expect(files).toEqual([{ action: 'create', path: box.path('agenthooks.yaml') }]);
 });
+
+test("a push's converted hooks still run in the worktree", async () => {
+  const box = await createProject({
+    '.husky/pre-commit': 'true\n',
+    '.husky/pre-push': 'echo "husky $PWD" >> ~/log\n',
+    'lefthook.yml': { 'pre-push': { commands: { shared: { run: 'echo "shared $PWD" >> ~/log' } } } },
+    'lefthook-local.yml': { 'pre-push': { commands: { own: { run: 'echo "own $PWD" >> ~/log' } } } },
+  });
+  const { hooks } = await box.init();
+  expect(hooks.true).toEqual({ on: 'pre-commit', run: 'true' });
+  await box.agenthooks(['install']);
+  await box.commit();
+  box.write('uncommitted', '');
+  await box.git('push', '-q', '.', 'main:side');
+  expect(box.takeLog()).toEqual(['husky', 'own', 'shared'].map((name) => `${name} ${box.root}`));
+});

@@ -2,10 +2,11 @@ import { type ConfiguredHook, readConcurrency } from '../../../config/config.ts'
 import { findWorktree, type Workspace } from '../../../git/workspace.ts';
 import type { GitEventName } from '../../../protocol/event-names.ts';
 import { shorten } from '../../../system/text.ts';
-import { type EventRequest, fireEvent } from '../../git/fire-event.ts';
+import type { EventRequest } from '../../git/fire-event.ts';
 import { loadConfigInForce } from '../../match/load-config.ts';
 import { dropSwitchedOff } from '../../match/switches.ts';
 import { hasPassed } from '../../report/report-run.ts';
+import type { HookResult } from '../../run/context.ts';
 import type { Exchange } from '../decode/exchange.ts';
 
 /** One worktree's hooks for one git event. */
@@ -31,18 +32,17 @@ export function findCoveredEvent(exchange: Exchange, name: GitEventName, directo
 /** Runs the event's hooks. If one failed, returns what git's hook would have printed. */
 export async function fireForAgent(
   covered: CoveredEvent,
-  details: Pick<EventRequest, 'args' | 'stdin' | 'commit' | 'branch' | 'content' | 'deadline'>,
+  fire: (request: Omit<EventRequest, 'content'>) => Promise<HookResult[]>,
 ): Promise<string | undefined> {
   let report = '';
   const write = (text: string): void => {
     report += text;
   };
-  const results = await fireEvent({
+  const results = await fire({
     provider: 'git',
     args: [],
     stdin: '',
     ...covered,
-    ...details,
     terminal: { write, isLive: false, hasColor: false, paint: (_, text) => text },
   });
   return results.every(hasPassed) ? undefined : shorten(report.trim(), reportCharacters);

@@ -1,7 +1,8 @@
-import { listPushedChanges, parsePushedRefs } from '../../../git/changes/pushed-changes.ts';
 import { findWorktree } from '../../../git/workspace.ts';
 import { ownTextPrefix } from '../../../sessions/lifecycle.ts';
 import { describeError } from '../../../system/errors.ts';
+import { fireEvent } from '../../git/fire-event.ts';
+import { firePush } from '../../git/fire-push.ts';
 import { recoverAndTell } from '../../git/staging-notices.ts';
 import type { Exchange } from '../decode/exchange.ts';
 import { type CoveredEvent, findCoveredEvent, fireForAgent } from './fire-for-agent.ts';
@@ -53,7 +54,7 @@ async function guardCommit(
   }
   const { root, gitDirectory } = covered.workspace;
   if (gitDirectory) await recoverAndTell({ root, gitDirectory });
-  return fireForAgent(covered, { content: { mode: 'staged' }, deadline });
+  return fireForAgent(covered, (request) => fireEvent({ ...request, content: { mode: 'staged' }, deadline }));
 }
 
 async function guardPush(
@@ -65,20 +66,8 @@ async function guardPush(
   if (includesAny(earlier, committingCommands)) {
     return "This repository's pre-push hooks check the commits that exist before a command starts. Run `git push` in a command of its own.";
   }
-  const { root } = covered.workspace;
-  const { remote, url, stdin } = predictPush(root, command);
-  const refs = parsePushedRefs(stdin);
-  return fireForAgent(covered, {
-    args: [remote, url],
-    stdin,
-    commit: refs[0]?.localId,
-    branch: /^refs\/heads\/(.+)/.exec(refs[0]?.localRef ?? '')?.[1],
-    content: {
-      mode: 'worktree',
-      listChanges: () => listPushedChanges(root, refs, remote === url ? undefined : remote),
-    },
-    deadline,
-  });
+  const { remote, url, stdin } = predictPush(covered.workspace.root, command);
+  return fireForAgent(covered, (request) => firePush({ ...request, args: [remote, url], stdin, deadline }));
 }
 
 /** Whether one of these subcommands is among them. Making a branch at HEAD does not count: it changes no content. */

@@ -2,6 +2,7 @@
 import { changesOfHead, keepFilesOnDisk } from '../../../git/changes/changes.ts';
 import { tryGit } from '../../../git/run-git.ts';
 import { ownTextPrefix } from '../../../sessions/lifecycle.ts';
+import { fireEvent } from '../../git/fire-event.ts';
 import { joinTexts } from '../../run/results/verdicts.ts';
 import type { Exchange } from '../decode/exchange.ts';
 import { type CoveredEvent, findCoveredEvent, fireForAgent } from './fire-for-agent.ts';
@@ -29,7 +30,9 @@ export async function reportNewCommits(
     const { root } = covered.workspace;
     for (const commit of takeNewCommits(exchange, root)) {
       const listChanges = () => keepFilesOnDisk(root, changesOfHead(root, commit));
-      const failure = await fireForAgent(covered, { commit, content: { mode: 'worktree', listChanges }, deadline });
+      const failure = await fireForAgent(covered, (request) =>
+        fireEvent({ ...request, commit, content: { mode: 'worktree', listChanges }, deadline }),
+      );
       failures.push(failure && `${ownTextPrefix} ${failure}`);
     }
   }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { ConfiguredHook } from '../../../config/config.ts';
 import { userConfigDirectory } from '../../../system/paths.ts';
@@ -13,7 +14,9 @@ export const moduleHostMode = '__module';
 export async function runModule(path: string, selection: Selection, context: RunContext): Promise<ActionResult> {
   const { hook, files } = selection;
   const start = createHookRunner(hook, context);
-  const file = resolveModulePath(hook, path, context.workspace.root);
+  const { root, standsFor = root } = context.workspace;
+  // A pushed commit may be older than the module, and a person's own module is in no commit.
+  const file = resolveModulePath(hook, path, existsSync(resolve(root, path)) ? root : standsFor);
   return runInTargets(selection, context, async (target) => {
     const ownFiles =
       target.directory === '.' ? target.files : files.filter((each) => each.startsWith(`${target.directory}/`));

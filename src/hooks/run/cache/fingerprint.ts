@@ -28,17 +28,20 @@ export async function takeFingerprint(selection: Selection, context: RunContext)
   }
 }
 
-async function listCoveredFiles({ hook, files, targets }: Selection, context: RunContext): Promise<string[]> {
-  const all = await listWorktree(context.workspace.root, context.env);
+async function listCoveredFiles(selection: Selection, { workspace: { root }, env }: RunContext): Promise<string[]> {
+  // The event's own files may be ignored ones.
+  return [...new Set([...filterCovered(selection, await listWorktree(root, env), root), ...selection.files])].sort();
+}
+
+/** The paths that a hook's result depends on: those that its globs match, and those that it names. Some come twice. */
+export function filterCovered({ hook, targets }: Selection, paths: readonly string[], root: string): string[] {
   // Such as the script in `sh scripts/check.sh`, or the project in `tsc -p tsconfig.json`.
   const words = (hook.run?.match(/"[^"]*"|'[^']*'|[^\s"'`=;&|<>()]+/g) ?? []).map((word) =>
     word.replace(/^["']|["']$/g, ''),
   );
   const named = new Set(targets.flatMap(({ directory }) => words.map((word) => join(directory, word))));
-  // The event's own files may be ignored ones.
-  return [
-    ...new Set([...filterFiles(hook, all, context.workspace.root), ...all.filter((path) => named.has(path)), ...files]),
-  ].sort();
+  if (hook.module) named.add(join(hook.module));
+  return [...filterFiles(hook, paths, root), ...paths.filter((path) => named.has(path))];
 }
 
 function hashFiles(root: string, paths: readonly string[]): Fingerprint | undefined {

@@ -25,7 +25,8 @@ export async function runCached(
 
   // The rest of the environment is never the same under git as under an agent. We set PWD ourselves.
   const inherited = [...source.matchAll(/\$\{?(?!PWD\b)(\w+)/g)].map(([, name = '']) => context.env[name]);
-  const shared = [context.workspace.root, hook.layer === 'user', script, hook.output, hook.env, env, inherited];
+  const { root, standsFor = root } = context.workspace;
+  const shared = [standsFor, hook.layer === 'user', script, hook.output, hook.env, env, inherited];
   // A pass with the main checkout's tools says nothing about the versions that this worktree installs.
   const borrowed = new Map(
     targets.map(({ directory }) => [directory, listBorrowed({ hook, workspace: context.workspace, directory })]),

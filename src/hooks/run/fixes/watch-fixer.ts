@@ -20,7 +20,8 @@ export async function watchFixer(
   const counted = { ...result, changed: fix.changed };
   if (!context.failsOnFix || fix.changed.length === 0) return counted;
   const diff = (await import('./render-fix.ts')).renderFix(fix, context);
-  const advice = 'Under --check, a fixer must find nothing to change. Its changes are in the worktree.\n';
+  const whereabouts = context.workspace.standsFor ? '' : ' Its changes are in the worktree.';
+  const advice = `Under --check, a fixer must find nothing to change.${whereabouts}\n`;
   return addFailure(counted, 'fails --check', diff + advice);
 }
 

@@ -30,25 +30,28 @@ export function redirectToolPaths(script: string, site: ToolSite): string {
 export function createBorrowingVariables(site: ToolSite, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const borrowed = listBorrowed(site);
   if (borrowed.length === 0) return {};
-  const sources = borrowed.filter((path) => !path.endsWith(packageBin)).flatMap((path) => listOwnSources(path, site));
+  const { root, mainRoot } = site.workspace;
+  const sources = borrowed
+    .filter((path) => !path.endsWith(packageBin))
+    .flatMap((path) => listOwnSources(join(mainRoot, path), mainRoot, root));
   return {
-    [lenderVariable]: join(site.workspace.mainRoot, site.directory),
+    [lenderVariable]: join(mainRoot, site.directory),
     ...(sources.length > 0 && { PYTHONPATH: [...sources, env.PYTHONPATH].filter(Boolean).join(delimiter) }),
     ...(borrowed.some((path) => path.endsWith(packageBin)) && wrapNpx(site, env.PATH ?? '')),
   };
 }
 
 /**
- * This worktree's folders for the packages that a borrowed environment has installed as editable. Those point at the
- * main checkout, so tests would otherwise run on its code.
+ * The folders in `root` for the packages that a Python environment has installed as editable from `lender`. Tests would
+ * otherwise run on the lender's code.
  */
-function listOwnSources(environment: string, { workspace: { root, mainRoot } }: ToolSite): string[] {
-  const cwd = join(mainRoot, environment);
-  return globSync('lib/*/site-packages/*.pth', { cwd })
-    .flatMap((file) => readFileSync(join(cwd, file), 'utf8').split(/\r?\n/))
-    .map((line) => (line.startsWith('import __editable__') ? dirname(cwd) : line))
-    .filter((line) => isAbsolute(line) && isInside(mainRoot, line))
-    .map((line) => join(root, relative(mainRoot, line)))
+export function listOwnSources(environment: string, lender: string, root: string): string[] {
+  const project = isInside(lender, environment) ? dirname(environment) : lender;
+  return globSync('lib/*/site-packages/*.pth', { cwd: environment })
+    .flatMap((file) => readFileSync(join(environment, file), 'utf8').split(/\r?\n/))
+    .map((line) => (line.startsWith('import __editable__') ? project : line))
+    .filter((line) => isAbsolute(line) && isInside(lender, line))
+    .map((line) => join(root, relative(lender, line)))
     .filter((directory) => existsSync(directory));
 }
 

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import type { ActionResult } from '../context.ts';
 import { listBorrowed, listUpwards, packageBin, type ToolSite, virtualEnvironments } from './project-tools.ts';
 
@@ -43,11 +43,12 @@ export function lacksPackages(site: ToolSite): boolean {
 }
 
 export function suggestInstalling(site: ToolSite): string {
+  const { root, standsFor = root } = site.workspace;
   const commands = Object.entries(installCommands).flatMap(([lockfile, command]) => {
     const [nearest] = findAbove(site, [lockfile]);
-    return nearest ? `\`${command}\` in ${dirname(nearest)}` : [];
+    return nearest ? `\`${command}\` in ${join(standsFor, relative(root, dirname(nearest)))}` : [];
   });
-  return commands.length > 0 ? `Run ${commands.join(', or ')}` : `Install them in ${site.workspace.root}`;
+  return commands.length > 0 ? `Run ${commands.join(', or ')}` : `Install them in ${standsFor}`;
 }
 
 function findAbove({ workspace, directory }: ToolSite, names: readonly string[]): string[] {

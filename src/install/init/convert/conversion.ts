@@ -19,13 +19,19 @@ export interface Conversion {
  */
 export function carryOver(conversion: Conversion, source: string, convert: () => DraftHook[]): boolean {
   try {
-    const hooks = convert();
+    const hooks = convert().map(keepInPlace);
     conversion.hooks.push(...hooks.map((hook) => ({ ...hook, comment: hook.comment ?? `From ${source}.` })));
     return true;
   } catch (error) {
     conversion.leftovers.push({ source, reason: describeError(error).split('\n')[0] ?? '' });
     return false;
   }
+}
+
+/** Sets `inPlace` on a push's hook. The other tool ran it in the worktree, and it may count on that. */
+function keepInPlace(hook: DraftHook): DraftHook {
+  if (!hook.on?.includes('pre-push')) return hook;
+  return { ...hook, inPlace: true, ...(hook.isLocalOnly && { local: { ...hook.local, inPlace: true } }) };
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

@@ -13,6 +13,7 @@ export interface DraftSettings {
   run?: string;
   deny?: string;
   fix?: boolean;
+  inPlace?: boolean;
   env?: Record<string, string>;
   timeout?: string;
   skip?: boolean;
@@ -29,8 +30,9 @@ export interface DraftHook extends DraftSettings {
   isLocalOnly?: boolean;
 }
 
-export function settingsOf({ on, dir, files, exclude, command, run, deny, fix, env, timeout, skip }: DraftSettings) {
-  const entries = Object.entries({ on, dir, files, exclude, command, run, deny, fix, env, timeout, skip });
+export function settingsOf(settings: DraftSettings) {
+  const { on, dir, files, exclude, command, run, deny, fix, inPlace, env, timeout, skip } = settings;
+  const entries = Object.entries({ on, dir, files, exclude, command, run, deny, fix, inPlace, env, timeout, skip });
   return Object.fromEntries(
     entries
       .filter(([, value]) => (Array.isArray(value) ? value.length > 0 : value !== undefined))

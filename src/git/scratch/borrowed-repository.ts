@@ -1,0 +1,96 @@
+// A scratch checkout is a repository of its own, which reads the person's objects and settings and has a copy of their
+// refs. So it is in no list of worktrees, and nothing that a hook does with git there reaches the person's repository.
+import { lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { listDirectory, readTextIfPresent } from '../../system/files.ts';
+import { quoteForGitConfig } from '../../system/text.ts';
+import type { Workspace } from '../workspace.ts';
+
+export interface BorrowedRepository {
+  source: Workspace;
+  commit: string;
+  /** HEAD names this branch, if that is at the commit. */
+  branch: string | undefined;
+  /** An id and a name on each line. */
+  refs: string;
+  /** Paths for git to ignore, whatever the commit's own rules are. */
+  brought: readonly string[];
+}
+
+/** What we note in the git directory, and which outlasts a push as the index does. */
+export const notesFolder = 'agenthooks';
+
+const ownSettings = `[core]
+\tbare = false
+\thooksPath = /dev/null
+\tfsmonitor = false
+\tsplitIndex = false
+\tignoreStat = false
+\ttrustctime = true
+\tcheckStat = default
+[gc]
+\tauto = 0
+[maintenance]
+\tauto = false
+[submodule]
+\trecurse = false
+`;
+
+/** Writes a checkout's git directory afresh, which undoes whatever an earlier hook did there. */
+export function writeGitDirectory(root: string, repository: BorrowedRepository): void {
+  const directory = join(root, '.git');
+  const { source, commit, branch, refs, brought } = repository;
+  const { commonDirectory, gitDirectory = commonDirectory } = source;
+  const readShared = (name: string): string | undefined => readTextIfPresent(join(commonDirectory, name));
+  const sparse = readTextIfPresent(join(gitDirectory, 'info', 'sparse-checkout'));
+  const attributes = readShared('info/attributes');
+  const layoutFile = join(notesFolder, 'layout');
+  const layout = JSON.stringify([sparse, attributes, readTextIfPresent(join(gitDirectory, 'config.worktree'))]);
+
+  if (!lstatSync(directory, { throwIfNoEntry: false })?.isDirectory()) rmSync(directory, { force: true });
+  // Other rules for which files are checked out, and how, call for a new start.
+  if ((readTextIfPresent(join(directory, layoutFile)) ?? layout) !== layout) emptyDirectory(root);
+  emptyDirectory(directory, [notesFolder, 'index']);
+  const isOnBranch = branch !== undefined && `\n${refs}`.includes(`\n${commit} refs/heads/${branch}\n`);
+  const files = {
+    HEAD: `${isOnBranch ? `ref: refs/heads/${branch}` : commit}\n`,
+    config: renderConfig(commonDirectory, gitDirectory, commit),
+    'packed-refs': refs,
+    shallow: readShared('shallow'),
+    'objects/info/alternates': `${join(commonDirectory, 'objects')}\n`,
+    'info/exclude': [readShared('info/exclude'), ...brought.map(toIgnoreRule), ''].join('\n'),
+    'info/attributes': attributes,
+    'info/sparse-checkout': sparse,
+    [layoutFile]: layout,
+  };
+  mkdirSync(join(directory, 'refs'), { recursive: true });
+  for (const [name, content] of Object.entries(files)) {
+    if (content === undefined) continue;
+    mkdirSync(dirname(join(directory, name)), { recursive: true });
+    writeFileSync(join(directory, name), content);
+  }
+}
+
+export function emptyDirectory(directory: string, except: readonly string[] = []): void {
+  for (const name of listDirectory(directory)) {
+    if (!except.includes(name)) rmSync(join(directory, name), { recursive: true, force: true });
+  }
+}
+
+/** Includes the person's settings, which may hold a token, and copies none. Git takes no format or worktree from an include. */
+function renderConfig(commonDirectory: string, gitDirectory: string, commit: string): string {
+  return `[core]
+\trepositoryformatversion = 1
+[extensions]
+\tobjectformat = ${commit.length > 40 ? 'sha256' : 'sha1'}
+[lfs]
+\tstorage = ${quoteForGitConfig(join(commonDirectory, 'lfs'))}
+[include]
+\tpath = ${quoteForGitConfig(join(commonDirectory, 'config'))}
+\tpath = ${quoteForGitConfig(join(gitDirectory, 'config.worktree'))}
+${ownSettings}`;
+}
+
+function toIgnoreRule(path: string): string {
+  return `/${path.replace(/[\\*?[ ]/g, '\\$&').replaceAll('\n', '?')}`;
+}

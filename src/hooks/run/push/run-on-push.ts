@@ -1,0 +1,136 @@
+import { join } from 'node:path';
+import { judgesPushedCommit } from '../../../config/config.ts';
+import { keepFilesOnDisk } from '../../../git/changes/changes.ts';
+import { parsePushedRefs } from '../../../git/changes/pushed-changes.ts';
+import { readHeadCommit } from '../../../git/repository/history.ts';
+import { readWorktreeState } from '../../../git/scratch/worktree-state.ts';
+import { debug, debugError } from '../../../system/debug.ts';
+import { describeError } from '../../../system/errors.ts';
+import { pathExists } from '../../../system/files.ts';
+import { type Selection, selectFiles } from '../../match/select-hooks.ts';
+import type { HookResult, RunContext } from '../context.ts';
+import { type RunObserver, runHooks } from '../run-hooks.ts';
+import { createPlaceChooser, type Place } from './choose-places.ts';
+import { addPlaceNote, type JudgedPush } from './describe-place.ts';
+import { openScratchCheckout, type ScratchCheckout } from './scratch-checkout.ts';
+import { createScratchEnvironment } from './scratch-environment.ts';
+
+/** Where each hook that judges files runs. */
+interface Arrangement extends JudgedPush {
+  places: Map<Selection, Place>;
+  checkout?: ScratchCheckout;
+}
+
+/**
+ * `runHooks` for a push of the context's commit, or of HEAD. The places are chosen again after the fixers, whose changes
+ * are not in the commit, so that the checks do not see those.
+ */
+export async function runOnPush(
+  selections: readonly Selection[],
+  context: RunContext,
+  observer: RunObserver = {},
+): Promise<HookResult[]> {
+  const fixers = selections.filter(({ hook }) => hook.fix);
+  const checks = selections.filter(({ hook }) => !hook.fix);
+  return [...(await runPlaced(fixers, context, observer)), ...(await runPlaced(checks, context, observer))];
+}
+
+async function runPlaced(selections: Selection[], context: RunContext, observer: RunObserver): Promise<HookResult[]> {
+  // The first checkout can take a while, and the hooks show as running meanwhile.
+  for (const selection of selections.filter(({ hook }) => !hook.fix)) observer.onStart?.(selection);
+  const arrangement = await arrange(selections, context);
+  const { places, checkout } = arrangement;
+  for (const [{ hook }, { kind }] of places) debug(`hook ${hook.name}: its place is "${kind}"`);
+  try {
+    const { scratch = [], here = [] } = Object.groupBy(selections, (selection) =>
+      places.get(selection)?.kind === 'scratch' ? 'scratch' : 'here',
+    );
+    const results = await Promise.all([
+      runInWorktree(here, context, observer),
+      checkout ? runInCheckout(scratch, checkout, { ...context, commit: arrangement.commit }, observer) : [],
+    ]);
+    const byHook = new Map(results.flat().map((result) => [result.hook, result]));
+    return selections.flatMap((selection) => {
+      const [result, place] = [byHook.get(selection.hook), places.get(selection)];
+      return result && place ? addPlaceNote(result, place, arrangement) : (result ?? []);
+    });
+  } finally {
+    checkout?.release();
+  }
+}
+
+/** Chooses each hook's place, and makes the scratch checkout if one needs it. Failing that, they get the worktree. */
+async function arrange(selections: readonly Selection[], context: RunContext): Promise<Arrangement> {
+  const { workspace, env, branch, deadline, signal } = context;
+  const places = new Map<Selection, Place>();
+  const arrangement = { places, commit: context.commit ?? '', branch, listLeftOut: () => [] };
+  for (const selection of selections.filter(({ hook }) => hook.inPlace && (hook.run ?? hook.module))) {
+    places.set(selection, { kind: 'worktree', reason: 'the hook has "inPlace: true"' });
+  }
+  const judges = selections.filter(({ hook }) => judgesPushedCommit(hook));
+  if (judges.length === 0) return arrangement;
+  try {
+    const git = { cwd: workspace.root, env };
+    const state = await readWorktreeState(git);
+    const commit = context.commit ?? state.head;
+    if (!commit) return arrangement;
+    arrangement.commit = commit;
+    const choosePlace = createPlaceChooser(git, state, commit);
+    for (const selection of judges) places.set(selection, choosePlace(selection));
+    if (![...places.values()].some(({ kind }) => kind === 'scratch')) return arrangement;
+
+    const request = { source: workspace, state, commit, branch: branch ?? state.branch, env, deadline };
+    const commands = judges.map(({ hook }) => hook.run ?? '');
+    const checkout = await openScratchCheckout(request, commands, signal);
+    const isLeftOut = (path: string): boolean => !noise.test(path) && !pathExists(join(checkout.workspace.root, path));
+    return { ...arrangement, checkout, listLeftOut: () => state.ignored.filter(isLeftOut) };
+  } catch (error) {
+    debugError('making a scratch checkout', error);
+    const reason = `no scratch checkout could be made (${describeError(error).split('\n')[0]})`;
+    for (const selection of judges) {
+      if ((places.get(selection)?.kind ?? 'scratch') === 'scratch') places.set(selection, { kind: 'worktree', reason });
+    }
+    return arrangement;
+  }
+}
+
+// Ignored files that no hook misses: settings and caches.
+const noise = /(^|\/)(\.|__pycache__\/|agenthooks\.local\.)|\.egg-info\/$/;
+
+function runInWorktree(selections: Selection[], context: RunContext, observer: RunObserver): Promise<HookResult[]> {
+  const { workspace, commit, stdin } = context;
+  // A file that only another pushed branch has stays in the list. Without it, the hook would pass that file unchecked.
+  const pushesOtherCommit = (): boolean =>
+    new Set(parsePushedRefs(stdin?.toString() ?? '').map(({ localId }) => localId)).size > 1 ||
+    (commit !== undefined && commit !== readHeadCommit(workspace.root));
+  return runHooks(
+    selections.map((selection) => selectAgain(selection, context, pushesOtherCommit)),
+    context,
+    observer,
+  );
+}
+
+function runInCheckout(
+  selections: Selection[],
+  { workspace }: ScratchCheckout,
+  outer: RunContext,
+  observer: RunObserver,
+): Promise<HookResult[]> {
+  const { root } = workspace;
+  const env = createScratchEnvironment(outer.env, outer.workspace.root, root);
+  const context = { ...outer, workspace, env, event: { ...outer.event, root, cwd: root } };
+  return runHooks(
+    selections.map((selection) => selectAgain(selection, context)),
+    context,
+    observer,
+  );
+}
+
+/** Selects a hook's files by what is on disk where it runs. One may be a symlink there, or outside a sparse checkout. */
+function selectAgain(selection: Selection, { event }: RunContext, keepsMissingFiles = () => false): Selection {
+  const { hook, files, deleted, misnamed } = selection;
+  if (files.length === 0 || (hook.run ?? hook.module) === undefined) return selection;
+  const onDisk = keepFilesOnDisk(event.root, { files, deleted });
+  const changes = onDisk.files.length < files.length && keepsMissingFiles() ? { files, deleted } : onDisk;
+  return { ...selection, files: [], targets: [], ...selectFiles(hook, event, () => changes), misnamed };
+}
