@@ -1,6 +1,8 @@
 import { type CAC, cac } from 'cac';
 import { suggest } from '../config/suggest.ts';
+import { findWorktree } from '../git/workspace.ts';
 import { findInstalled } from '../hooks/agent/decode/locate-workspace.ts';
+import { recoverInPassing } from '../hooks/git/hidden-work.ts';
 import { keepWiring } from '../install/git/keep-wiring.ts';
 import { debugError } from '../system/debug.ts';
 import { describeError, isUsageError, usageError } from '../system/errors.ts';
@@ -56,6 +58,7 @@ export async function runCli(args: readonly string[]): Promise<number> {
     cli.options = restoreText(cli.options);
     if (group) checkSubcommand(cli, group);
     if (!cli.matchedCommand) return await runWithoutCommand(cli, args);
+    await recoverHiddenWork();
     if (!wiringCommands.includes(group ?? cli.matchedCommand.name)) await checkWiring();
     return (await cli.runMatchedCommand()) ?? 0;
   } catch (error) {
@@ -117,6 +120,11 @@ function reportFailure({ name, matchedCommandName, options }: CAC, error: unknow
   const help = [name, matchedCommandName, '--help'].filter(Boolean).join(' ');
   warn(`${message.replace(/(?<![.?])$/, '.')} See \`${help}\`.`);
   return 2;
+}
+
+async function recoverHiddenWork(): Promise<void> {
+  const workspace = findWorktree('.');
+  for (const notice of workspace ? await recoverInPassing(workspace) : []) warn(notice);
 }
 
 async function checkWiring(): Promise<void> {

@@ -49,6 +49,15 @@ export function startWorker({
   }
 }
 
+/** How another program, such as a shell, can start a worker that has a context and no payload. */
+export function describeWorker(kind: string, context: unknown) {
+  return {
+    command: [process.execPath, 'worker', kind],
+    env: { ...process.env, [workerVariable]: '1' },
+    input: encodeHeader({ kind, payload: Buffer.alloc(0), context }),
+  };
+}
+
 /**
  * Whether this process was started as a worker. It clears the variable that says so, or every agenthooks that a worker
  * starts would take itself for one.

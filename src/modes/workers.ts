@@ -1,6 +1,7 @@
 import { logAsync } from '../detach/async-log.ts';
 import { type Handoff, readHandoff } from '../detach/handoff.ts';
 import { runHookJob } from '../hooks/background/run-hook-job.ts';
+import { recoverForWatcher } from '../hooks/git/hidden-work.ts';
 import type { KeepWiring } from '../hooks/git/run-git-hook.ts';
 import { runCommandJob } from '../jobs/command-job.ts';
 import { debug, debugError, sendDebugToLog } from '../system/debug.ts';
@@ -13,6 +14,7 @@ const workers: Record<string, (handoff: Handoff, keepWiring: KeepWiring) => Prom
   warm: (handoff, keepWiring) => runWarmWorker(handoff, (args) => readInvocation(args, keepWiring)),
   hook: runHookJob,
   job: runCommandJob,
+  recover: recoverForWatcher,
   dispatch: async (handoff) => (await import('../dispatch/run/dispatch-job.ts')).runDispatchJob(handoff),
   relay: async ({ payload }) => (await import('../relay/worker.ts')).runRelayWorker(payload),
   'mcp-probe': async (handoff) => (await import('../launch-context/probe-worker.ts')).runProbeWorker(handoff),

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
+import { readCheckpoints } from './checkpoints.ts';
 import { createSandbox } from './sandbox.ts';
 
 /** A sandbox whose first commit holds these files and hooks. Hooks find a directory for their notes in `$OUT`. */
@@ -30,11 +31,11 @@ export async function createRepository(hooks, files = {}) {
       await box.git('--literal-pathspecs', 'add', '--', name);
       if (unstaged !== undefined) box.write(name, unstaged);
     },
-    /** The content of every copy that was set aside for the person. */
-    readKept: () =>
-      box.exists('.git/agenthooks/kept')
-        ? Object.values(snapshot(box.path('.git/agenthooks/kept'))).map((entry) => entry.content)
-        : [],
+    /** The content of every file in the checkpoints that a text names. */
+    readNamed: (text) =>
+      readCheckpoints(box)
+        .filter(({ id }) => text.includes(id))
+        .flatMap(({ files }) => files.map(({ content }) => content)),
   };
 }
 
@@ -47,6 +48,9 @@ export const lines = (first, last) => `${first}\n1\n2\n3\n4\n${last}\n`;
 
 /** Shell that announces itself with the note `started`, and goes on when the note `proceed` appears. */
 export const pause = 'touch "$OUT/started"; while [ -d "$OUT" ] && [ ! -e "$OUT/proceed" ]; do sleep 0.05; done';
+
+/** Shell, for a hook, that kills the commit's run and its watcher, as a power cut would. */
+export const killWithWatcher = 'pkill -9 -P $PPID -f "list_run_processe[s]"; kill -9 $PPID';
 
 /** For tests of a tool that not every machine has. CI installs them all. */
 export const hasProgram = (name) => existsSync(join('/usr/bin', name));

@@ -7,7 +7,7 @@ import type { Workspace } from '../../git/workspace.ts';
 import { noChanges } from '../../hooks/git/event-changes.ts';
 import { type EventContent, fireEvent } from '../../hooks/git/fire-event.ts';
 import { listLikelyChanges, listNamedFiles, listUnpushedChanges } from '../../hooks/git/manual-changes.ts';
-import { recoverAndTell } from '../../hooks/git/staging-notices.ts';
+import { recoverAndTell } from '../../hooks/git/hidden-work.ts';
 import { hasPassed } from '../../hooks/report/report-run.ts';
 import { openTerminal } from '../../hooks/report/terminal.ts';
 import type { HookResult } from '../../hooks/run/context.ts';

@@ -1,3 +1,4 @@
+import { type HiddenWork, listHiddenWork } from '../../git/backup/recover.ts';
 import { loadConfigInForce } from '../../hooks/match/load-config.ts';
 import { settleAbandonedJobs } from '../../jobs/settle-job.ts';
 import { summarizeJob } from '../../jobs/summarize-job.ts';
@@ -21,7 +22,7 @@ export const registerStatus: RegisterCommand = (cli) => {
 
 function status(options: JsonOption): void {
   const workspace = findCurrentWorkspace();
-  const { root } = workspace;
+  const { root, gitDirectory } = workspace;
   const { notices } = loadConfigInForce(workspace);
   const sessions = listStatuses(root).filter((session) => session.status === 'idle' || session.status === 'monitoring');
   settleAbandonedJobs();
@@ -29,7 +30,9 @@ function status(options: JsonOption): void {
   const messages = transact((store) => listOpenMessages(store, '', root)).filter(isPending);
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [`${title}:`, ...lines.map((line) => `  ${line}`)] : [];
+  const hidden = gitDirectory ? listHiddenWork({ root, gitDirectory }) : [];
   const lines = [
+    ...section('Unstaged work that a commit has hidden', hidden.map(describeHiddenWork)),
     ...section('Waiting for your approval', notices),
     ...section('Sessions', sessions.map(summarizeSession)),
     ...section('Jobs', renderJobRows(jobs, false)),
@@ -41,7 +44,18 @@ function status(options: JsonOption): void {
   const reported = messages.map((message) => ({ ...reportMessage(message), text: message.text }));
   printResult(
     options,
-    { notices, sessions, jobs: jobs.map(summarizeJob), messages: reported },
+    {
+      notices,
+      hidden: hidden.map(({ runId: _, ...work }) => work),
+      sessions,
+      jobs: jobs.map(summarizeJob),
+      messages: reported,
+    },
     lines.length > 0 ? lines : ['Nothing is running or waiting.'],
   );
+}
+
+function describeHiddenWork({ files, pid, checkpoint }: HiddenWork): string {
+  const state = pid ? `back when the hooks end (process ${pid})` : 'the commit was cut short';
+  return `${files.join(', ')}: ${state}${checkpoint ? `. Checkpoint ${checkpoint} has a copy` : ''}`;
 }

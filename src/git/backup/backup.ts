@@ -1,11 +1,35 @@
 // While a commit's hooks run, partly staged files show their staged content, and the person's versions wait in a
-// backup. In this folder, a "run" is one such stretch, and to "settle" a file is to give it back afterwards.
+// backup. In this folder, a "run" is one such stretch.
 import { basename } from 'node:path';
 import { hashedName } from '../../system/hash.ts';
 import type { Worktree } from '../workspace.ts';
+import { statIfPresent } from './file-copies.ts';
+
+/** The checkpoint store, which a higher folder hands in. Its copies outlive the backup and the worktree. */
+export interface Checkpoints {
+  /** Gives the checkpoint's id, unless there is no file. A pinned one is exempt from all limits until it is released. */
+  save(request: Saving & { files: readonly FileToSave[] }): string | undefined;
+  release(id: string): void;
+}
+
+interface Saving {
+  reason: string;
+  keeping: 'whole' | 'pinned';
+  isDurable: boolean;
+}
+
+interface FileToSave {
+  path: string;
+  /** The file to copy, or the content. */
+  source: string | { bytes: Buffer; mode: number };
+}
+
+export interface CheckpointedWorktree extends Worktree {
+  checkpoints: Checkpoints;
+}
 
 /** One run's directory, in the worktree's own git directory. While it exists, no other run touches the worktree. */
-export interface Backup extends Worktree {
+export interface Backup extends CheckpointedWorktree {
   directory: string;
   /** Hands the spent directory to another process to delete, so that the commit need not wait for that. */
   takeAway?: () => void;
@@ -27,25 +51,29 @@ export interface Manifest {
 
 /**
  * - `original`: the person's file. There is none when they had deleted it.
- * - `staged`: what was put in its place. Removed when the file is settled.
+ * - `staged`: what was put in its place. Removed when the file has been given back.
  * - `fixed`: what the fixers made of that, if they changed it.
  * - `merged`: the person's file with the changes made during the run.
+ * - `doubted`: what was in the file after the fixers, while they run again to show whether it was their work.
+ * - `indexed`: what the index has at a later time.
  */
-export type Version = 'original' | 'staged' | 'fixed' | 'merged';
+export type Version = 'original' | 'staged' | 'fixed' | 'merged' | 'doubted' | 'indexed';
 
-/** Files whose presence records how far a run came. */
-export type Milestone = 'manifest.json' | 'fixers-started' | 'fixers-ended' | 'restaged' | 'run-ended';
+/** Files whose presence records how far a run came. `checkpoint` holds the id of the originals' checkpoint. */
+export type Milestone =
+  'checkpoint' | 'manifest.json' | 'fixers-started' | 'fixers-ended' | 'restaged' | 'run-ended' | 'recovering';
 
-export function versionFolder({ directory }: Backup, version: Version): string {
+export function versionFolder({ directory }: Pick<Backup, 'directory'>, version: Version): string {
   return `${directory}/${version}`;
 }
 
 /**
- * Where one version of a file is. Git writes `staged` as a tree. The others are flat, since making, syncing and
+ * Where one version of a file is. Git writes `staged` and `indexed` as trees. The others are flat, since making, syncing and
  * removing directories costs more than files.
  */
-export function versionPath(backup: Backup, version: Version, path: string): string {
-  return `${versionFolder(backup, version)}/${version === 'staged' ? path : flatten(path)}`;
+export function versionPath(backup: Pick<Backup, 'directory'>, version: Version, path: string): string {
+  const isTree = version === 'staged' || version === 'indexed';
+  return `${versionFolder(backup, version)}/${isTree ? path : flatten(path)}`;
 }
 
 /** Joins by hand: git's paths need no normalising, and `join` would take a good part of a commit's time. */
@@ -53,8 +81,26 @@ export function worktreePath({ root }: Worktree, path: string): string {
   return `${root}/${path}`;
 }
 
-export function milestonePath({ directory }: Backup, milestone: Milestone): string {
+export function milestonePath({ directory }: Pick<Backup, 'directory'>, milestone: Milestone): string {
   return `${directory}/${milestone}`;
+}
+
+/** Checkpoints one version of each of these files, where there is one. `worktree` is the file as it stands. */
+export function checkpointVersions(
+  backup: Backup,
+  { version, paths, isDurable = true, ...saving }: VersionsToSave,
+): string | undefined {
+  const locate = (path: string): string =>
+    version === 'worktree' ? worktreePath(backup, path) : versionPath(backup, version, path);
+  const files = paths.map((path) => ({ path, source: locate(path) }));
+  const present = files.filter(({ source }) => statIfPresent(source)?.isDirectory() === false);
+  return backup.checkpoints.save({ ...saving, files: present, isDurable });
+}
+
+interface VersionsToSave extends Omit<Saving, 'isDurable'> {
+  version: Version | 'worktree';
+  paths: readonly string[];
+  isDurable?: boolean;
 }
 
 const longestNameBytes = 255;

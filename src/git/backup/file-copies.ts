@@ -27,6 +27,12 @@ export function statIfPresent(path: string): Stats | undefined {
   return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));
 }
 
+/** A text that changes whenever the file is written, replaced or removed. An indexer's new attribute leaves it alone. */
+export function changeStamp(path: string): string {
+  const stats = statIfPresent(path);
+  return `${stats?.ino} ${stats?.size} ${stats?.mtimeMs} ${stats?.mode}`;
+}
+
 export function isExecutable(stats: Stats): boolean {
   return (stats.mode & 0o100) !== 0;
 }
@@ -63,16 +69,19 @@ export function preserveFile(source: string, target: string, stats = lstatSync(s
   if (stats.isFile()) syncToDisk(target);
 }
 
-/** Replaces the target in one step, so it is always the old file or the new one. A missing source removes it. */
-export function replaceFile(source: string, target: string, duplicate: typeof copyFile): void {
+/**
+ * Replaces the target in one step, so it is always the old file or the new one. A missing source removes it. Returns
+ * false, and leaves it alone, if it no longer has the `stamp` that it had when the caller looked at it.
+ */
+export function replaceFile(source: string, target: string, stamp: string, duplicate: typeof copyFile): boolean {
   const stats = statIfPresent(source);
-  if (!stats) {
-    rmSync(target, { force: true });
-    return;
-  }
   const temporary = removeLeftover(target);
-  duplicate(source, temporary, stats);
-  renameSync(temporary, target);
+  if (stats) duplicate(source, temporary, stats);
+  const isUnchanged = changeStamp(target) === stamp;
+  if (!isUnchanged) removeLeftover(target);
+  else if (stats) renameSync(temporary, target);
+  else rmSync(target, { force: true });
+  return isUnchanged;
 }
 
 /** Removes what a crash in `replaceFile` left beside the target, and gives its path. */

@@ -1,12 +1,13 @@
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { debug } from '../../system/debug.ts';
 import { pathExists, writeFileAtomically } from '../../system/files.ts';
 import { pluralize } from '../../system/text.ts';
 import type { StagedChanges } from '../changes/staged-changes.ts';
-import { joinWithNul, outputOf, startGit } from '../run-git.ts';
+import { joinWithNul, outputOf, startGit, tryGit } from '../run-git.ts';
 import {
   type Backup,
+  checkpointVersions,
   type Manifest,
   type Milestone,
   milestonePath,
@@ -14,14 +15,23 @@ import {
   versionPath,
   worktreePath,
 } from './backup.ts';
-import { copyFile, isSameFile, preserveFile, replaceFile, statIfPresent, syncToDisk } from './file-copies.ts';
+import {
+  changeStamp,
+  copyFile,
+  isSameFile,
+  preserveFile,
+  replaceFile,
+  statIfPresent,
+  syncToDisk,
+} from './file-copies.ts';
 
 interface Hiding extends Pick<Manifest, 'exposed' | 'runId'> {
   staged: StagedChanges;
 }
 
 /**
- * Puts the staged content in place of each partly staged file, once the person's version is safe on disk.
+ * Puts the staged content in place of each partly staged file, once the person's version is in the backup and in a
+ * checkpoint.
  * If there is anything to save, `meanwhile` is called while git is being waited for.
  */
 export async function hideUnstagedWork(
@@ -32,8 +42,9 @@ export async function hideUnstagedWork(
   const hidden = staged.partial;
   if (hidden.length + exposed.length === 0) return;
   const exporting = exportStagedContent(backup, staged);
+  let stamps: Map<string, string>;
   try {
-    saveOriginals(backup, hidden, exposed);
+    stamps = saveOriginals(backup, hidden, exposed);
     meanwhile();
   } finally {
     await exporting;
@@ -43,11 +54,11 @@ export async function hideUnstagedWork(
   writeFileAtomically(milestonePath(backup, 'manifest.json'), JSON.stringify(manifest), 0o600);
   syncToDisk(backup.directory);
 
-  for (const path of hidden) {
-    if (!isSameFile(worktreePath(backup, path), versionPath(backup, 'original', path))) {
-      throw new Error(`${path} changed while it was being backed up. Try again.`);
-    }
-    replaceFile(versionPath(backup, 'staged', path), worktreePath(backup, path), copyFile);
+  for (const [path, stamp] of stamps) {
+    if (replaceFile(versionPath(backup, 'staged', path), worktreePath(backup, path), stamp, copyFile)) continue;
+    // What was not hidden needs no restoring.
+    for (const left of hidden.slice(hidden.indexOf(path))) rmSync(versionPath(backup, 'staged', left));
+    throw describeEarlySave(path);
   }
   debug(`backup: hid the unstaged changes of ${pluralize(hidden.length, 'file')}, and saved ${exposed.length} more`);
 }
@@ -64,12 +75,25 @@ export function recordFixes(backup: Backup, hidden: readonly string[]): Set<stri
   return untouched;
 }
 
-export function markMilestone(backup: Backup, milestone: Milestone): void {
-  writeFileSync(milestonePath(backup, milestone), '');
+export function markMilestone(backup: Backup, milestone: Milestone, text = ''): void {
+  writeFileSync(milestonePath(backup, milestone), text);
 }
 
-function saveOriginals(backup: Backup, hidden: readonly string[], exposed: readonly string[]): void {
+export function describeEarlySave(path: string): Error {
+  return new Error(`${path} was saved while the commit was starting. Nothing was committed, so try again.`);
+}
+
+/** Has git write the `indexed` version of each of these files that the index has. */
+export function exportIndexed(backup: Backup, paths: readonly string[], env = process.env): void {
+  const args = ['checkout-index', `--prefix=${versionFolder(backup, 'indexed')}/`, '--force', '-z', '--stdin'];
+  // Git fails over a path that the index lacks, and still writes the others.
+  tryGit(args, { cwd: backup.root, input: joinWithNul(paths), env });
+}
+
+/** Returns the stamp that each hidden file had when it was saved. */
+function saveOriginals(backup: Backup, hidden: readonly string[], exposed: readonly string[]): Map<string, string> {
   const originalOf = (path: string): string => versionPath(backup, 'original', path);
+  const stamps = new Map(hidden.map((path) => [path, changeStamp(worktreePath(backup, path))]));
   for (const path of exposed) copyFile(worktreePath(backup, path), originalOf(path));
   const folders = new Set<string>();
   for (const path of hidden) {
@@ -80,6 +104,11 @@ function saveOriginals(backup: Backup, hidden: readonly string[], exposed: reado
     folders.add(dirname(original));
   }
   for (const folder of folders) syncToDisk(folder);
+  const [paths, reason] = [[...hidden, ...exposed], "before a commit's hooks"];
+  // It need not reach the disk first: the backup has, and stands behind it until the files are back.
+  const id = checkpointVersions(backup, { version: 'original', paths, reason, keeping: 'pinned', isDurable: false });
+  if (id !== undefined) markMilestone(backup, 'checkpoint', id);
+  return stamps;
 }
 
 /** Has git write the `staged` versions, so that they get the line endings, filters and modes of a checkout. */

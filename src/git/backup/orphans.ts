@@ -13,7 +13,7 @@ export async function endProcessesOfRun(runId: string): Promise<void> {
   const { spawnSync } = process.getBuiltinModule('node:child_process');
   const spared = new Set([process.pid, ...ancestors().map(({ pid }) => pid)]);
   const send: SendSignal = (signal) => {
-    const { stdout } = spawnSync('/bin/sh', ['-c', listProcessesScript(), runId], { env: plainEnvironment() });
+    const { stdout } = spawnSync('/bin/sh', ['-c', listProcessesScript(), runId], { env: { PATH: systemFirstPath() } });
     const orphans = (String(stdout).match(/\d+/g) ?? []).map(Number).filter((pid) => !spared.has(pid));
     // Each look sends SIGTERM too, since it may find a process that has started since the last.
     for (const pid of orphans) signalProcess(pid, signal || 'SIGTERM');
@@ -28,8 +28,4 @@ export function listProcessesScript(): string {
   return hasProcFiles()
     ? `grep -ls ${marker} /proc/[0-9]*/environ | cut -d/ -f3`
     : `ps -xEww -o pid= -o command= | grep ${marker} | awk '{ print $1 }'`;
-}
-
-export function plainEnvironment(): NodeJS.ProcessEnv {
-  return { PATH: systemFirstPath() };
 }

@@ -1,21 +1,22 @@
-import { mkdirSync, readlinkSync, renameSync, rmdirSync, rmSync, utimesSync } from 'node:fs';
+import { mkdirSync, readlinkSync, renameSync, rmdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { listDirectory, unlessMissing } from '../../system/files.ts';
 import { limit } from '../../system/limits.ts';
 import { isAlive, readProcess } from '../../system/process/processes.ts';
 import { makeSharedDirectory } from '../repository/shared-files.ts';
 import type { Worktree } from '../workspace.ts';
-import type { Backup } from './backup.ts';
+import { type Backup, type CheckpointedWorktree, milestonePath } from './backup.ts';
 import { statIfPresent } from './file-copies.ts';
 
-/** Holds a worktree's backups, in its git directory. It exists only during a run and after a crash, as shims test. */
+/** Holds a worktree's backups, in its git directory. Shims test for it: it exists only during a run, and from a crash until
+ * the person has been told. */
 export const backupsFolder = 'agenthooks/backup';
 
 /**
  * Runs the work with a new backup, and throws if another run is in this worktree. The second would take hidden files
  * for fully staged ones.
  */
-export async function withBackup<Result>(worktree: Worktree, work: (backup: Backup) => Promise<Result>) {
+export async function withBackup<Result>(worktree: CheckpointedWorktree, work: (backup: Backup) => Promise<Result>) {
   const backup = { ...worktree, directory: ownDirectory(worktree) };
   makeSharedDirectory(join(worktree.gitDirectory, dirname(backupsFolder)));
   mkdirSync(backup.directory, { recursive: true });
@@ -33,11 +34,15 @@ export async function withBackup<Result>(worktree: Worktree, work: (backup: Back
   }
 }
 
-/** Takes over the backups of runs that died. Of several processes that try at once, one gets each. */
-export function* claimAbandonedBackups(worktree: Worktree): Generator<Backup> {
-  for (const abandoned of listRuns(worktree).filter((directory) => !isRunning(directory))) {
+/**
+ * Takes over the backups of runs that died, and the one whose watcher has seen it die. Of several processes that try at
+ * once, one gets each.
+ */
+export function* claimAbandonedBackups(worktree: CheckpointedWorktree, watched?: string): Generator<Backup> {
+  for (const abandoned of listRuns(worktree).filter((directory) => directory === watched || !isRunning(directory))) {
     const directory = ownDirectory(worktree);
     const claimed = unlessMissing(() => {
+      writeFileSync(milestonePath({ directory: abandoned }, 'recovering'), '');
       touch(abandoned);
       renameSync(abandoned, directory);
       return true;
@@ -62,7 +67,8 @@ export function removeIfEmpty(directory: string): void {
   }
 }
 
-function listRuns({ gitDirectory }: Worktree): string[] {
+/** The directories of this worktree's backups. */
+export function listRuns({ gitDirectory }: Worktree): string[] {
   const parent = join(gitDirectory, backupsFolder);
   const names = listDirectory(parent);
   return names.filter((name) => /^\d+_/.test(name)).map((name) => join(parent, name));
@@ -74,12 +80,12 @@ function ownDirectory({ gitDirectory }: Worktree): string {
   return join(gitDirectory, backupsFolder, [process.pid, started, pidNamespace(), process.hrtime.bigint()].join('_'));
 }
 
-function parseOwner(directory: string) {
+export function parseOwner(directory: string) {
   const [pid, started = '', namespace] = basename(directory).split('_');
   return { pid: Number(pid), started: Buffer.from(started, 'hex').toString(), namespace };
 }
 
-function isRunning(directory: string): boolean {
+export function isRunning(directory: string): boolean {
   const owner = parseOwner(directory);
   if (owner.started && owner.namespace === pidNamespace()) return isAlive(owner);
   // Go by the heartbeat, since a process in a sandbox or a container cannot be looked up from outside it.

@@ -1,75 +1,151 @@
-import { unlinkSync } from 'node:fs';
+import { lutimesSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { debug, debugError, isDebugging } from '../../system/debug.ts';
 import { describeError } from '../../system/errors.ts';
-import { pathExists, readJsonIfPresent } from '../../system/files.ts';
-import type { Worktree } from '../workspace.ts';
-import { type Backup, type Manifest, type Milestone, milestonePath, versionFolder, versionPath } from './backup.ts';
-import { statIfPresent } from './file-copies.ts';
+import { pathExists, readJsonIfPresent, readTextIfPresent } from '../../system/files.ts';
+import {
+  type Backup,
+  checkpointVersions,
+  type Manifest,
+  milestonePath,
+  versionFolder,
+  versionPath,
+  worktreePath,
+} from './backup.ts';
+import { preserveFile, replaceFile } from './file-copies.ts';
 import { endProcessesOfRun } from './orphans.ts';
-import { claimAbandonedBackups, discardBackup, removeIfEmpty } from './ownership.ts';
-import { type Progress, type Settlement, settleExposedFile, settleHiddenFile } from './settle.ts';
+import { discardBackup, removeIfEmpty } from './ownership.ts';
+import { type Fate, type Progress, planReturn, type ReturnPlan } from './plan-return.ts';
+import { type RunEnding, readProgress } from './progress.ts';
 
-type RunEnding = 'ended' | 'interrupted' | 'crashed';
+/** What became of one file that the run had changed. */
+export interface Return {
+  path: string;
+  fate: Fate;
+  /** The checkpoint with the version that is not in the file. There is none for a file that the person had deleted. */
+  checkpoint?: string;
+}
 
 const parallelMerges = 8;
+// A file that is written to while we plan its return gets a new plan, this many times in all.
+const attempts = 3;
 
-/** Brings back what crashed runs had hidden in this worktree. */
-export async function recoverAbandonedWork(worktree: Worktree): Promise<Settlement[]> {
-  const settlements: Settlement[][] = [];
-  for (const backup of claimAbandonedBackups(worktree)) settlements.push(await restoreUnstagedWork(backup, 'crashed'));
-  return settlements.flat();
-}
-
-/** Settles every file, then discards the backup. After an error it stays, and the next run carries on from there. */
-export async function restoreUnstagedWork(backup: Backup, run: RunEnding): Promise<Settlement[]> {
+/**
+ * Gives every file back, then discards the backup. Whatever this overwrites, or cannot put back, is in a checkpoint
+ * first. After an error the backup stays, and the next run carries on from there. `tell` is called before it goes.
+ */
+export async function restoreUnstagedWork(
+  backup: Backup,
+  ending: RunEnding,
+  tell: (returns: Return[]) => void,
+): Promise<void> {
   const manifest = readJsonIfPresent<Manifest>(milestonePath(backup, 'manifest.json'));
-  const settlements = manifest ? await settleFiles(backup, manifest, run) : [];
-  if (manifest && isDebugging())
-    debug(`backup: the run ${run === 'interrupted' ? 'was interrupted' : run}; ${countFates(settlements)}`);
+  if (manifest) {
+    const returns = await returnFiles(backup, manifest, ending).catch((error) => {
+      debugError('restoring unstaged work', error);
+      const originals = versionFolder(backup, 'original');
+      throw new Error(`could not restore unstaged work (${describeError(error)}). It is safe in ${originals}`);
+    });
+    if (isDebugging())
+      debug(`backup: the run ${ending.how === 'interrupted' ? 'was interrupted' : ending.how}; ${countFates(returns)}`);
+    tell(returns);
+  }
+  const pinned = readTextIfPresent(milestonePath(backup, 'checkpoint'));
+  if (pinned) backup.checkpoints.release(pinned);
   discardBackup(backup);
-  return settlements;
 }
 
-async function settleFiles(backup: Backup, manifest: Manifest, run: RunEnding): Promise<Settlement[]> {
-  const reached = (milestone: Milestone): boolean => pathExists(milestonePath(backup, milestone));
-  const fixersWereCut = reached('fixers-started') && !reached('fixers-ended');
+async function returnFiles(backup: Backup, manifest: Manifest, ending: RunEnding): Promise<Return[]> {
+  const progress = readProgress(backup, manifest, ending);
   // End any fixer that outlived its run, or it would write the staged content over the restored file.
-  if (fixersWereCut || run !== 'ended') await endProcessesOfRun(manifest.runId);
-  const endedAt = run === 'crashed' ? (statIfPresent(milestonePath(backup, 'run-ended'))?.ctimeMs ?? 0) : Infinity;
-  const progress: Progress = {
-    crashed: run === 'crashed',
-    fixersEnded: reached('fixers-ended'),
-    restaged: reached('restaged'),
-    fixersWereCut,
-    endedAt,
-  };
+  if (progress.fixersWereCut || ending.how !== 'ended') await endProcessesOfRun(manifest.runId);
+  const hidden = new Set(manifest.hidden.filter((path) => pathExists(versionPath(backup, 'staged', path))));
+  let pending = [...hidden, ...(progress.fixersWereCut ? manifest.exposed : [])];
+  const round: Round = { returns: [], failures: [] };
+  for (let attempt = 1; attempt <= attempts && pending.length > 0; attempt++) {
+    pending = applyPlans(backup, await planReturns(backup, pending, hidden, progress, round), round);
+  }
+  const returns = [...round.returns, ...pending.map((path): Return => ({ path, fate: 'superseded' }))];
+  const named = nameOriginals(backup, returns);
+  if (round.failures.length > 0) throw round.failures[0];
+  for (const directory of manifest.createdDirectories) removeIfEmpty(join(backup.root, directory));
+  return named.filter(({ fate }) => fate !== 'unchanged');
+}
 
-  const settlements = manifest.exposed.map((path) => settleExposedFile(backup, path, progress));
-  const pending = manifest.hidden.filter((path) => pathExists(versionPath(backup, 'staged', path))).values();
-  const failures: unknown[] = [];
-  const settlePending = async (): Promise<void> => {
-    for (const path of pending) {
-      try {
-        settlements.push(await settleHiddenFile(backup, path, progress));
-        unlinkSync(versionPath(backup, 'staged', path));
-      } catch (error) {
-        debugError(`restoring ${path}`, error);
-        failures.push(error);
-      }
+/** One file's failure is only noted, so that the others still come back. */
+interface Round {
+  returns: Return[];
+  failures: unknown[];
+}
+
+async function planReturns(
+  backup: Backup,
+  paths: readonly string[],
+  hidden: ReadonlySet<string>,
+  progress: Progress,
+  { failures }: Round,
+): Promise<ReturnPlan[]> {
+  const [queue, plans] = [paths.values(), [] as ReturnPlan[]];
+  const planQueued = async (): Promise<void> => {
+    for (const path of queue) {
+      await planReturn(backup, { path, isHidden: hidden.has(path) }, progress).then(
+        (plan) => plans.push(plan),
+        (error) => failures.push(error),
+      );
     }
   };
-  await Promise.all(Array.from({ length: parallelMerges }, settlePending));
-  if (failures.length > 0) {
-    const originals = versionFolder(backup, 'original');
-    throw new Error(`could not restore unstaged work (${describeError(failures[0])}). It is safe in ${originals}`);
-  }
-  for (const directory of manifest.createdDirectories) removeIfEmpty(join(backup.root, directory));
-  return settlements.filter((settlement) => settlement !== undefined);
+  await Promise.all(Array.from({ length: parallelMerges }, planQueued));
+  return plans;
 }
 
-/** Such as `2 restored, 1 fix-dropped`. */
-function countFates(settlements: readonly Settlement[]): string {
-  const counts = [...Map.groupBy(settlements, ({ fate }) => fate)].map(([fate, { length }]) => `${length} ${fate}`);
+/** Returns the paths that were written to since their plan was made, and so were left alone. */
+function applyPlans(backup: Backup, plans: readonly ReturnPlan[], { returns, failures }: Round): string[] {
+  const paths = plans.filter(({ savesPresent }) => savesPresent).map(({ path }) => path);
+  let replaced: string | undefined;
+  const stale: string[] = [];
+  // Those that need no checkpoint go first, so that a full disk cannot hold them up.
+  for (const plan of plans.toSorted((one, other) => Number(!!one.savesPresent) - Number(!!other.savesPresent))) {
+    const { path, fate, savesPresent } = plan;
+    const reason = "written during a commit's hooks";
+    if (savesPresent) replaced ??= checkpointVersions(backup, { version: 'worktree', paths, reason, keeping: 'whole' });
+    try {
+      const checkpoint = savesPresent && pathExists(worktreePath(backup, path)) ? replaced : undefined;
+      if (putBack(backup, plan)) returns.push({ path, fate, checkpoint });
+      else stale.push(path);
+    } catch (error) {
+      failures.push(error);
+    }
+  }
+  return stale;
+}
+
+function putBack(backup: Backup, { path, put, stamp }: ReturnPlan): boolean {
+  if (!put) return true;
+  const file = worktreePath(backup, path);
+  if (!replaceFile(versionPath(backup, put, path), file, stamp, preserveFile)) return false;
+  // Touch it. With its old time, a build tool that a hook ran on the staged content would take its results for current.
+  if (pathExists(file)) lutimesSync(file, new Date(), new Date());
+  rmSync(versionPath(backup, 'staged', path), { force: true });
+  return true;
+}
+
+/**
+ * Checkpoints the originals that did not go back as they were, and names that checkpoint in their returns. It stays
+ * pinned, as the only copy of that work. One that was merged after a crash counts too, since nobody saw the edits since.
+ */
+function nameOriginals(backup: Backup, returns: readonly Return[]): Return[] {
+  const isSetAside = ({ fate }: Return): boolean => fate === 'superseded' || fate === 'elsewhere' || fate === 'merged';
+  const paths = returns.filter(isSetAside).map(({ path }) => path);
+  const reason = 'unstaged work that a commit could not put back';
+  const id = checkpointVersions(backup, { version: 'original', paths, reason, keeping: 'pinned' });
+  return returns.map((each) => {
+    if (!isSetAside(each)) return each;
+    return { ...each, checkpoint: pathExists(versionPath(backup, 'original', each.path)) ? id : undefined };
+  });
+}
+
+/** Such as `2 restored, 1 fix-conflicts`. */
+function countFates(returns: readonly Return[]): string {
+  const counts = [...Map.groupBy(returns, ({ fate }) => fate)].map(([fate, { length }]) => `${length} ${fate}`);
   return counts.join(', ') || 'no file needed restoring';
 }

@@ -6,7 +6,7 @@ import { runProcess } from '../../system/process/run-process.ts';
 import { renderScript } from '../../system/shell-script.ts';
 import { writeFully } from '../../system/stdio.ts';
 import { type Backup, milestonePath } from './backup.ts';
-import { listProcessesScript, plainEnvironment } from './orphans.ts';
+import { listProcessesScript, runVariable } from './orphans.ts';
 import watcher from './watcher.sh?raw';
 
 const watcherScript = renderScript(watcher);
@@ -18,22 +18,29 @@ export interface Watcher {
   dismiss(): void;
 }
 
+/** A command that brings the work back: the program with its arguments, its environment, and one line of input. */
+export interface Recovery {
+  command: readonly string[];
+  env: NodeJS.ProcessEnv;
+  input: string;
+}
+
 /**
- * Starts watcher.sh, which acts if we die, even by SIGKILL: it notes the time and stops the fixers. By that time, the
- * next run tells what a fixer wrote from what the person edited afterwards.
+ * Starts watcher.sh, which acts if we die, even by SIGKILL: it notes the time, stops the hooks and starts the recovery.
+ * By that time, the recovery tells what a fixer wrote from what the person edited afterwards.
  */
-export function watchForCrash(backup: Backup, runId: string): Watcher {
+export function watchForCrash(backup: Backup, runId: string, { command, env, input }: Recovery): Watcher {
   const script = `list_run_processes() { ${listProcessesScript()}; }\n${watcherScript}`;
   const spent = `${backup.gitDirectory}/agenthooks/spent-`;
   const { readEnd, writeEnd } = takePipe();
   process
     .getBuiltinModule('node:child_process')
-    .spawn('/bin/sh', ['-c', script, runId, milestonePath(backup, 'run-ended'), spent], {
+    .spawn('/bin/sh', ['-c', script, runId, milestonePath(backup, 'run-ended'), spent, input, ...command], {
       stdio: [readEnd, 'ignore', 'ignore'],
       detached: true,
-      env: plainEnvironment(),
+      env: { ...env, [runVariable]: undefined },
     })
-    // Without it, recovery takes every change for the person's, which is safe.
+    // Without it, a later call recovers, and takes every change for the person's, which is safe.
     .on('error', (error) => debugError('starting the crash watcher', error));
   closeSync(readEnd);
   const running = new Map<object, number>();

@@ -5,6 +5,9 @@ import { chmodSync, existsSync, lchownSync, mkdirSync, statSync } from 'node:fs'
 import { dirname } from 'node:path';
 import { debugError } from '../../system/debug.ts';
 
+/** Holds the hooks and settings that `install` has set aside, in a git directory. We never delete anything in it. */
+export const keptFolder = 'agenthooks/kept';
+
 /** Makes a directory, and any above it, with the mode of the one that it is in. */
 export function makeSharedDirectory(path: string): void {
   if (existsSync(path)) return;

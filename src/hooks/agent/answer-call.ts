@@ -4,6 +4,7 @@ import { debug, debugError } from '../../system/debug.ts';
 import { describeError } from '../../system/errors.ts';
 import { hashedName } from '../../system/hash.ts';
 import type { BoundedInput } from '../../system/stdio.ts';
+import { recoverInPassing } from '../git/hidden-work.ts';
 import { logFiring } from '../report/firing-record.ts';
 import { joinTexts } from '../run/results/verdicts.ts';
 import { beginExchange, decide } from './decide.ts';
@@ -23,6 +24,9 @@ export async function answerCall(
   try {
     decoded ??= decodeInput(invocation, input);
     const exchange = openExchange(decoded, invocation.loaded);
+    exchange.notices.push(
+      ...(await recoverInPassing(exchange.workspace, showsMessages(exchange) && !invocation.workerArgs)),
+    );
     if (!beginExchange(exchange, invocation, input.bytes)) {
       debug('no hook runs: this event has been handled already');
       return renderReply(exchange.provider, {}, exchange.call.native);
@@ -49,8 +53,7 @@ export async function answerNow(exchange: Exchange): Promise<Reply> {
   const results = [...run.results, ...run.started];
   debug(`verdict: ${verdict.decision ?? 'no decision'} after ${Date.now() - startedAt} ms`);
   // Each notice is shown once in a session, so the config's wait for an event on which the provider shows messages.
-  const showsMessages = provider.events[call.native]?.honours.includes('message');
-  const notices = [...(showsMessages ? config.notices : []), ...exchange.notices];
+  const notices = [...(showsMessages(exchange) ? config.notices : []), ...exchange.notices];
   const unseen = store.attempt((transaction) => {
     logFiring(transaction, { event, startedAt, results, decision: verdict.decision, notes: exchange.notices });
     return takeUnseenNotices(transaction, exchange.session, notices);
@@ -61,6 +64,10 @@ export async function answerNow(exchange: Exchange): Promise<Reply> {
     ...renderReply(provider, { ...verdict, message }, call.native, call),
     onWritten: exchange.claims.length > 0 ? () => markMessagesSent(exchange) : undefined,
   };
+}
+
+function showsMessages({ provider, call }: Exchange): boolean {
+  return provider.events[call.native]?.honours.includes('message') ?? false;
 }
 
 /** The notices that this session's person has not been shown yet, which now count as shown. */

@@ -16,7 +16,8 @@ import { hasControllingTerminal, type Terminal } from '../report/terminal.ts';
 import type { HookResult, RunContext } from '../run/context.ts';
 import { runHooks } from '../run/run-hooks.ts';
 import { noChanges } from './event-changes.ts';
-import { type RunSelected, runOnStaged } from './run-on-staged.ts';
+import type { RunSelected } from './run-fixers.ts';
+import { runOnStaged } from './run-on-staged.ts';
 
 /** What the hooks of an event look at. */
 export type EventContent =
@@ -112,7 +113,7 @@ function needsChanges(hooks: readonly ConfiguredHook[], event: HookEvent): boole
 function createRunner(request: EventRequest, event: HookEvent, signal: AbortSignal): RunSelected {
   const { workspace, args, stdin, commit, branch, deadline, failsOnFix, terminal } = request;
   const { root, gitDirectory } = workspace;
-  return async (selections, afterFixers, runProcess) => {
+  return async (selections, { afterFixers, runProcess, isQuiet } = {}) => {
     if (selections.length === 0) return [];
     const env = gitDirectory ? createHookEnvironment({ root, gitDirectory }) : process.env;
     const sharesTerminal = hasControllingTerminal();
@@ -133,7 +134,7 @@ function createRunner(request: EventRequest, event: HookEvent, signal: AbortSign
         (await import('../background/await-dispatch-hook.ts')).awaitDispatchHook(...given),
     };
     const run = request.content.mode === 'pushed' ? (await import('../run/push/run-on-push.ts')).runOnPush : runHooks;
-    if (!terminal) return run(selections, context, { afterFixers });
+    if (!terminal || isQuiet) return run(selections, context, { afterFixers });
     return reportRun(terminal, event.event, selections, (observer) =>
       run(selections, context, { ...observer, afterFixers }),
     );

@@ -11,7 +11,7 @@ import { type EventContent, fireEvent } from './fire-event.ts';
 import { firePush } from './fire-push.ts';
 import { loadAndRecordIdleHooks } from './idle-record.ts';
 import { isCommitGate } from './run-on-staged.ts';
-import { recoverAndTell } from './staging-notices.ts';
+import { recoverAndTell } from './hidden-work.ts';
 
 /** Mends git's wiring if another tool has changed it. Gives what the person should be told. */
 export type KeepWiring = (workspace: Workspace, isInShim?: boolean) => Promise<string[]>;

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Config } from '../../config/config.ts';
 import { backupsFolder } from '../../git/backup/ownership.ts';
-import { keptFolder } from '../../git/backup/settle.ts';
+import { listHiddenWork } from '../../git/backup/recover.ts';
+import { keptFolder } from '../../git/repository/shared-files.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import type { Diagnosis } from '../../providers/contracts/diagnosis.ts';
 import { displayPath } from '../../system/paths.ts';
@@ -22,10 +23,10 @@ export function checkGit(
       ? [{ isBroken: true, problem: lapse, fix: 'agenthooks install' }, ...describeDrift({ problems })]
       : describeDrift({ changes, problems });
   const findings: Diagnosis[] = [...drift];
-  const [backups, kept] = [join(gitDirectory, backupsFolder), join(gitDirectory, keptFolder)];
-  if (existsSync(backups)) {
-    const problem = `A commit is running its hooks, or was cut short. Your unstaged work is safe in ${displayPath(backups)}.`;
-    findings.push({ isBroken: false, problem, fix: 'agenthooks run pre-commit' });
+  const kept = join(gitDirectory, keptFolder);
+  if (listHiddenWork({ root: workspace.root, gitDirectory }).length > 0) {
+    const problem = `A commit has hidden your unstaged work. It is safe in ${displayPath(join(gitDirectory, backupsFolder))}.`;
+    findings.push({ isBroken: false, problem, fix: 'agenthooks status' });
   }
   if (existsSync(kept)) {
     const problem = `Versions of your files were set aside in ${displayPath(kept)}.`;

@@ -10,6 +10,7 @@ import {
   listGitCoverSubscriptions,
   listHookSubscriptions,
   listRelaySubscriptions,
+  listWaitingSubscriptions,
   mergeSubscriptions,
   subtractSubscriptions,
 } from './subscriptions.ts';
@@ -58,6 +59,7 @@ export function listSubscriptions(
     ...listDeferralSubscriptions(provider, hooks),
     ...listGitCoverSubscriptions(provider, hooks),
     ...listRelaySubscriptions(provider, hooks),
+    ...listWaitingSubscriptions(provider, hooks),
     ...listHookSubscriptions(provider, [...hooks, ...watched]),
   ]);
 }

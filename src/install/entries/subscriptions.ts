@@ -1,4 +1,5 @@
 import type { ConfiguredHook } from '../../config/config.ts';
+import { isCommitGate } from '../../hooks/git/run-on-staged.ts';
 import { isBackgroundHook } from '../../hooks/match/select-hooks.ts';
 import type { ToolClass } from '../../protocol/event.ts';
 import { type AgentEventName, shorthands, toolClasses, toolEvents } from '../../protocol/event-names.ts';
@@ -74,6 +75,12 @@ export function listGitCoverSubscriptions(provider: Provider, hooks: readonly Co
     provider,
     hooks.map((hook) => ({ ...hook, on: hook.on.flatMap(standIns) })),
   );
+}
+
+/** The start of each call that may touch a file, if a commit's hooks may hide unstaged work: such a call must wait. */
+export function listWaitingSubscriptions(provider: Provider, hooks: readonly ConfiguredHook[]): Subscription[] {
+  const gate = hooks.find((hook) => !isBackgroundHook(hook) && hook.on.some(isCommitGate));
+  return gate ? listHookSubscriptions(provider, [{ ...gate, on: ['pre-read', 'pre-edit', 'pre-shell'] }]) : [];
 }
 
 /** One subscription for each native event, in the provider's order, so that a config always renders the same bytes. */

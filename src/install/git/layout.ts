@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { keptFolder } from '../../git/backup/settle.ts';
+import { keptFolder } from '../../git/repository/shared-files.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { listDirectory, resolveRealPath } from '../../system/files.ts';
 import { usesLefthook } from './choose-shims.ts';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { shelfFile } from '../../checkpoints/archive.ts';
 import { backupsFolder } from '../../git/backup/ownership.ts';
-import { keptFolder } from '../../git/backup/settle.ts';
+import { keptFolder } from '../../git/repository/shared-files.ts';
 import { displayPath } from '../../system/paths.ts';
 import { allHooks } from './choose-shims.ts';
 import { ownHomePath, staysWired } from './homes.ts';

@@ -1,6 +1,6 @@
 import { copyFileSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { keptFolder } from '../../git/backup/settle.ts';
+import { keptFolder } from '../../git/repository/shared-files.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import type { PlannedFile } from '../../system/edit/planned-files.ts';
 import { writeFileAtomically } from '../../system/files.ts';

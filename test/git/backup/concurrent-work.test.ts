@@ -60,7 +60,7 @@ test('an edit made while checks run is merged with the unstaged work, and not co
 test('a conflicting edit made while checks run stays, and the unstaged work is kept and named', async () => {
   const { repo, finish } = await pauseCommit();
   repo.write('a.txt', lines('good', 'by an agent'));
-  expect((await finish()).stderr).toContain('.git/agenthooks/kept/');
+  const { stderr } = await finish();
   expect(repo.read('a.txt')).toBe(lines('good', 'by an agent'));
-  expect(repo.readKept()).toEqual([lines('bad', 'unstaged')]);
+  expect(repo.readNamed(stderr)).toEqual([lines('bad', 'unstaged')]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createRepository, fixBad, fixer, lines, pause } from '../../support/git.ts';
+import { createRepository, fixBad, fixer, killWithWatcher, lines, pause } from '../../support/git.ts';
 import { isRunning, waitUntil } from '../../support/waiting.ts';
 
 const kill = 'kill -9 $PPID';
@@ -40,7 +40,8 @@ test('a fixer is stopped when its run is killed', async () => {
 
 test('a fixer and its child are stopped even if their environment is hidden, as on macOS', async () => {
   const script = 'trap "" TERM; sleep 600 & echo $PPID $$ $! >"$0.part"; mv "$0.part" "$0"; wait';
-  const repo = await withFixer(`exec env -i PATH=/usr/bin:/bin sh -c '${script}' "$OUT/pids"`);
+  // More output than a pipe holds: once it has been read, the run has told its watcher of this process.
+  const repo = await withFixer(`yes | head -c 200000; exec env -i PATH=/usr/bin:/bin sh -c '${script}' "$OUT/pids"`);
   await repo.stage('a.txt', 'staged\n', 'unstaged\n');
   const commit = repo.commit();
   await repo.waitForNote('pids');
@@ -64,18 +65,18 @@ test.each([
   ['merges with', lines('later', 'two'), lines('later', 'unstaged')],
   ['never overwrites', lines('one', 'later'), lines('one', 'later')],
 ])('recovery %s an edit made since the crash, and keeps the original', async (_, edit, result) => {
-  const repo = await withFixer(kill);
+  const repo = await withFixer(killWithWatcher);
   await repo.stage('a.txt', lines('one', 'two'), lines('one', 'unstaged'));
   await repo.commit();
   expect(await repo.status()).toBe('M  a.txt');
   repo.write('a.txt', edit);
-  expect((await nextHook(repo)).stderr).toContain('.git/agenthooks/kept/');
+  const { stderr } = await nextHook(repo);
   expect(repo.read('a.txt')).toBe(result);
-  expect(repo.readKept()).toEqual([lines('one', 'unstaged')]);
+  expect(repo.readNamed(stderr)).toEqual([lines('one', 'unstaged')]);
 });
 
 test('commit -a stops when it recovers work, which git had not seen when it chose what to commit', async () => {
-  const repo = await withFixer(`[ -z "$CRASH" ] || { ${kill}; }`);
+  const repo = await withFixer(`[ -z "$CRASH" ] || { ${killWithWatcher}; }`);
   await repo.stage('a.txt', 'staged\n', 'unstaged\n');
   await repo.commit([], { env: { CRASH: '1' } });
   expect(await repo.commit(['-a'])).toMatchObject({ exitCode: 1 });
@@ -84,7 +85,7 @@ test('commit -a stops when it recovers work, which git had not seen when it chos
 });
 
 test('after SIGKILL, a commit with --no-verify brings the work back, and does not commit it', async () => {
-  const repo = await createRepository({ check: { on: 'pre-commit', run: 'kill -9 $PPID' } });
+  const repo = await createRepository({ check: { on: 'pre-commit', run: killWithWatcher } });
   await repo.stage('a.txt', 'staged\n', 'unstaged\n');
   expect(await repo.commit()).toMatchObject({ failed: true });
   expect(await repo.commit(['--no-verify'])).toMatchObject({ exitCode: 0 });

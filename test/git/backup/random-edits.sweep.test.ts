@@ -1,6 +1,7 @@
 import { chmodSync, lstatSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { readCheckpoints } from '../../support/checkpoints.ts';
 import { createRepository, lines, snapshot } from '../../support/git.ts';
 import { sweep } from '../../support/sweep.ts';
 
@@ -68,14 +69,15 @@ test('random staged and unstaged edits lose no byte, and only staged content is 
     const staged = (await repo.git('diff', '--cached', '--name-only', '--no-renames')).split('\n');
     const [worktree, index] = [snapshot(repo.root), await exportIndex()];
 
-    const { failed } = await repo.commit(['--allow-empty'], { env: { VERDICT: String(passes) } });
+    const { failed, stderr } = await repo.commit(['--allow-empty'], { env: { VERDICT: String(passes) } });
 
     expect(failed).toBe(!passes);
     expect(unfixed(snapshot(repo.root))).toBe(unfixed(worktree));
     for (const path of staged) if (index[path]?.content) index[path].content = fixed(index[path].content);
     expect(await exportIndex()).toEqual(index);
     if (passes) expect(await repo.git('diff', '--cached', '--name-only')).toBe('');
-    expect(repo.readKept()).toEqual([]);
+    expect(stderr).not.toMatch(/newer edit|was saved|a save of/);
+    expect(readCheckpoints(repo).filter(({ pinned }) => pinned)).toEqual([]);
   });
   await fc.assert(property, { seed: 3, numRuns: sweep({ whole: 15, quick: 2 }), endOnFailure: true });
 });

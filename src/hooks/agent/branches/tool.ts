@@ -1,9 +1,11 @@
 // A tool call: guards before it, and fixers, checks and news after it.
+import { mergeVerdicts } from '../../run/results/verdicts.ts';
 import type { Exchange } from '../decode/exchange.ts';
 import { attributeMcpCall, isWatchedMcpCall } from '../decode/mcp-servers.ts';
 import { splitByWorkspace } from '../decode/split-exchange.ts';
 import { coverGitGates, coverNewCommits } from '../git-cover/cover-git-hooks.ts';
 import { fitVerdict, mergeResults } from '../reply/fit-verdict.ts';
+import { awaitHiddenFiles } from '../turn/await-hidden-files.ts';
 import { releaseAsContext } from '../turn/held-context.ts';
 import { addOwnMessages } from '../turn/messages.ts';
 import { keepBaseline } from '../turn/track-changes.ts';
@@ -15,8 +17,10 @@ export const anyTool: Branch = { ...plainBranch(runToolHooks), needsMcpServers: 
 export const beforeTool: Branch = {
   ...anyTool,
   async decide(exchange, timing) {
+    const waited = await awaitHiddenFiles(exchange, timing.deadline);
     const run = await runToolHooks(exchange, timing);
-    const wanted = await coverGitGates(exchange, mergeResults(exchange, run.results), timing.deadline);
+    const merged = mergeVerdicts([mergeResults(exchange, run.results), waited]);
+    const wanted = await coverGitGates(exchange, merged, timing.deadline);
     return { ...run, verdict: fitVerdict(exchange, run.results, wanted) };
   },
 };

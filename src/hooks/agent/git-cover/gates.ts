@@ -3,7 +3,7 @@ import { ownTextPrefix } from '../../../sessions/lifecycle.ts';
 import { describeError } from '../../../system/errors.ts';
 import { fireEvent } from '../../git/fire-event.ts';
 import { firePush } from '../../git/fire-push.ts';
-import { recoverAndTell } from '../../git/staging-notices.ts';
+import { recoverAndTell } from '../../git/hidden-work.ts';
 import type { Exchange } from '../decode/exchange.ts';
 import { type CoveredEvent, findCoveredEvent, fireForAgent } from './fire-for-agent.ts';
 import { type GitCommand, hasFlag } from './git-commands.ts';

@@ -1,0 +1,98 @@
+// Tells a save from a fix, so that no unstaged work is staged along with the fixes.
+import { join } from 'node:path';
+import { debug } from '../../system/debug.ts';
+import { readStagedChanges } from '../changes/staged-changes.ts';
+import { type Backup, checkpointVersions, type Version, versionPath, worktreePath } from './backup.ts';
+import { changeStamp, copyFile, isSameFile, replaceFile, statIfPresent } from './file-copies.ts';
+import { describeEarlySave } from './hide.ts';
+import { continuesOriginal, type HiddenTexts, movesTowardsOriginal, readComparable } from './unstaged-text.ts';
+
+export type Stamps = Map<string, string>;
+
+export function stampFiles(backup: Backup, paths: readonly string[]): Stamps {
+  return new Map(paths.map((path) => [path, changeStamp(worktreePath(backup, path))]));
+}
+
+export function listChangedSince(backup: Backup, stamps: Stamps): string[] {
+  return [...stamps.keys()].filter((path) => changeStamp(worktreePath(backup, path)) !== stamps.get(path));
+}
+
+/**
+ * Throws if one of these files, which git listed as wholly staged, has been saved since. Git brings the index up to date
+ * before it calls us, so it is asked again only about a file that is no older than that.
+ */
+export async function refuseEarlySaves(backup: Backup, paths: readonly string[], indexTime: number): Promise<void> {
+  const recent = paths.filter((path) => (statIfPresent(worktreePath(backup, path))?.ctimeMs ?? Infinity) >= indexTime);
+  if (recent.length === 0) return;
+  const partial = new Set((await readStagedChanges(backup.root)).partial);
+  const saved = recent.find((path) => partial.has(path));
+  if (saved !== undefined) throw describeEarlySave(saved);
+}
+
+/** When the index that is being committed was written. */
+export function readIndexTime({ gitDirectory }: Backup, temporaryIndex: string | undefined): number {
+  return statIfPresent(temporaryIndex ?? join(gitDirectory, 'index'))?.mtimeMs ?? 0;
+}
+
+/** Of these hidden files, those that have gained some of their unstaged changes while the fixers ran. */
+export function listDoubtfulFixes(backup: Backup, paths: readonly string[]): string[] {
+  return paths.filter((path) => {
+    const [file, staged] = [worktreePath(backup, path), versionPath(backup, 'staged', path)];
+    return !isSameFile(file, staged) && bringsUnstagedWork(backup, path, staged, file);
+  });
+}
+
+/**
+ * Of the doubtful files, gives those that an editor saved, and leaves each save in its file. Where the text cannot tell,
+ * the fixers run again on the staged content: what they write twice is their own.
+ */
+export async function findSaves(
+  backup: Backup,
+  doubtful: readonly string[],
+  fixAgain: (paths: readonly string[]) => Promise<void>,
+): Promise<string[]> {
+  const certain = doubtful.filter((path) => {
+    const [texts, text] = [readHiddenTexts(backup, path), readComparable(worktreePath(backup, path))];
+    return texts && text !== undefined && continuesOriginal(texts, text);
+  });
+  if (certain.length > 0) return certain;
+
+  debug(`backup: running the fixers again, to see if ${doubtful.join(', ')} was saved`);
+  const before = stampFiles(backup, doubtful);
+  for (const path of doubtful) {
+    const file = worktreePath(backup, path);
+    if (statIfPresent(file)) copyFile(file, versionPath(backup, 'doubted', path));
+  }
+  const reason = "written during a commit's hooks";
+  checkpointVersions(backup, { version: 'doubted', paths: doubtful, reason, keeping: 'whole' });
+  const savedAgain = putVersion(backup, 'staged', before);
+  if (savedAgain.length > 0) return savedAgain;
+  await fixAgain(doubtful);
+  const after = stampFiles(backup, doubtful);
+  const saved = doubtful.filter((path) =>
+    bringsUnstagedWork(backup, path, worktreePath(backup, path), versionPath(backup, 'doubted', path)),
+  );
+  checkpointVersions(backup, { version: 'worktree', paths: saved, reason, keeping: 'whole' });
+  putVersion(backup, 'doubted', new Map([...after].filter(([path]) => saved.includes(path))));
+  return saved;
+}
+
+/** Returns the files that have been written to since they were stamped, and so were left alone. */
+function putVersion(backup: Backup, version: Version, stamps: Stamps): string[] {
+  return [...stamps].flatMap(([path, stamp]) =>
+    replaceFile(versionPath(backup, version, path), worktreePath(backup, path), stamp, copyFile) ? [] : path,
+  );
+}
+
+/** Whether the step from one version of a hidden file to another makes any of its unstaged changes. */
+function bringsUnstagedWork(backup: Backup, path: string, from: string, to: string): boolean {
+  if (isSameFile(to, versionPath(backup, 'original', path))) return !isSameFile(from, to);
+  const [texts, fromText, toText] = [readHiddenTexts(backup, path), readComparable(from), readComparable(to)];
+  return !!texts && fromText !== undefined && toText !== undefined && movesTowardsOriginal(texts, fromText, toText);
+}
+
+function readHiddenTexts(backup: Backup, path: string): HiddenTexts | undefined {
+  const staged = readComparable(versionPath(backup, 'staged', path));
+  const original = readComparable(versionPath(backup, 'original', path));
+  return staged === undefined || original === undefined ? undefined : { staged, original };
+}

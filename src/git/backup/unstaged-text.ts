@@ -1,0 +1,60 @@
+// An editor's buffer still has the unstaged changes of a hidden file, and a fixer never saw them. So when they turn up
+// in the file, it may have been saved. These comparisons survive a formatter, since they also count pairs of words.
+import { readFileSync } from 'node:fs';
+import { MiB } from '../../system/limits.ts';
+import { statIfPresent } from './file-copies.ts';
+
+export interface HiddenTexts {
+  staged: string;
+  original: string;
+}
+
+const largestTextBytes = 8 * MiB;
+
+/** A file's bytes, one character each. Undefined for a link, a missing file, or one that is too large to compare. */
+export function readComparable(path: string): string | undefined {
+  const stats = statIfPresent(path);
+  return stats?.isFile() && stats.size <= largestTextBytes ? readFileSync(path, 'latin1') : undefined;
+}
+
+/** Whether the step from one text to another makes any of the unstaged changes. A fixer can do so by chance. */
+export function movesTowardsOriginal({ staged, original }: HiddenTexts, from: string, to: string): boolean {
+  const unstaged = countDifferences(staged, original);
+  return countDifferences(from, to)
+    .entries()
+    .some(([feature, change]) => change * (unstaged.get(feature) ?? 0) > 0);
+}
+
+/** Whether a text has just the words that the unstaged changes add and remove, and new ones too. No fixer writes that. */
+export function continuesOriginal({ staged, original }: HiddenTexts, text: string): boolean {
+  const [before, unstaged, now] = [listWords(staged), listWords(original), listWords(text)];
+  const added = unstaged.difference(before);
+  const followsOriginal = added.size > 0 && added.isSubsetOf(now) && before.difference(unstaged).isDisjointFrom(now);
+  return followsOriginal && hasOwnWords(text, [staged, original]);
+}
+
+/** Whether a text has a word that none of the others has. */
+export function hasOwnWords(text: string, others: readonly string[]): boolean {
+  return !listWords(text).isSubsetOf(listWords(others.join('\n')));
+}
+
+function listWords(text: string): Set<string> {
+  return new Set(splitIntoWords(text));
+}
+
+function splitIntoWords(text: string): string[] {
+  return text.match(/[\w\x80-\xff]+/g) ?? [];
+}
+
+/** By how much each line, and each pair of neighbouring words, is commoner in the second text than in the first. */
+function countDifferences(first: string, second: string): Map<string, number> {
+  const counts = new Map<string, number>();
+  const count = (text: string, step: number): void => {
+    const words = ['', ...splitIntoWords(text)];
+    const pairs = words.map((word, index) => `${word}\n${words[index + 1] ?? ''}`);
+    for (const feature of [...text.split('\n'), ...pairs]) counts.set(feature, (counts.get(feature) ?? 0) + step);
+  };
+  count(first, -1);
+  count(second, 1);
+  return counts;
+}
