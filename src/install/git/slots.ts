@@ -70,7 +70,7 @@ export function findSlot(directory: HooksDirectory, hook: string): string {
     const suffix = name.startsWith(hook) ? name.slice(hook.length) : undefined;
     const spellings = [`/${name}`, ...(suffix ? ['$0', '$0"', '${0}'].map((self) => self + suffix) : [])];
     const file = spellings.some((spelling) => code.includes(spelling)) ? files.read(join(path, name)) : undefined;
-    return file?.owner === 'us' && file.text.includes(`\nhook=${hook}\n`);
+    return file?.owner === 'us' && file.text.includes(`\nhook='${hook}'\n`);
   };
   return join(path, files.list(path).find(isCalled) ?? hook);
 }

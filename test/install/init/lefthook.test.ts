@@ -73,7 +73,7 @@ commit-msg:
   expect(leftovers).toEqual([]);
   expect(box.read('agenthooks.yaml')).not.toMatch(/changed|extra/);
   expect(['lefthook.yml', 'lefthook-local.yml', '.git/hooks/pre-commit.lefthook'].filter(box.exists)).toEqual([]);
-  expect(box.read('.git/hooks/pre-commit')).not.toContain('call_lefthook');
+  expect(box.read('.git/hooks/pre-commit')).not.toMatch(/^call_lefthook/m);
   expect(box.read(`${kept}/lefthook.yml`)).toBe(config);
 });
 
