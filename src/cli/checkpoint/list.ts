@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ListFilter, listCheckpoints } from '../../checkpoints/find.ts';
 import { toStoredPath } from '../../checkpoints/select-files.ts';
-import { keptFolder } from '../../git/backup/settle.ts';
+import { keptFolder } from '../../git/repository/shared-files.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { listDirectory } from '../../system/files.ts';
 import { displayPath } from '../../system/paths.ts';

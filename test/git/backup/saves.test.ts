@@ -65,12 +65,13 @@ test('under commit -p, with a check that fails, the saved line is in the file', 
 
 test('under commit -p, a save that passes for a fix and conflicts is in the checkpoint that is named', async () => {
   const repo = await createRepository(
-    { fixer: { ...fixer, run: pause }, check: { on: 'pre-commit', run: 'false' } },
+    { fixer: { ...fixer, run: 'cat "$OUT/save" > a.txt' }, check: { on: 'pre-commit', run: 'false' } },
     { 'a.txt': `one\n${'\n'.repeat(9)}two\n` },
   );
   repo.write('a.txt', `first\n${'\n'.repeat(9)}two\nunstaged\n`);
   const reloaded = `first\n${'\n'.repeat(9)}two\ntyped\n`;
-  const { stderr } = await saveDuringFixer(repo, reloaded, () => repo.commit(['-p'], { input: 'y\nn\n' }));
+  repo.write(repo.note('save'), reloaded);
+  const { stderr } = await repo.commit(['-p'], { input: 'y\nn\n' });
   expect(repo.readNamed(stderr)).toContain(reloaded);
   expect(repo.read('a.txt')).toContain('unstaged');
 });
