@@ -9,9 +9,9 @@ import { openTerminal } from '../report/terminal.ts';
 import { hooksWithStdin, listEventChanges } from './event-changes.ts';
 import { type EventContent, fireEvent } from './fire-event.ts';
 import { firePush } from './fire-push.ts';
+import { recoverAndTell } from './hidden-work.ts';
 import { loadAndRecordIdleHooks } from './idle-record.ts';
 import { isCommitGate } from './run-on-staged.ts';
-import { recoverAndTell } from './hidden-work.ts';
 
 /** Mends git's wiring if another tool has changed it. Gives what the person should be told. */
 export type KeepWiring = (workspace: Workspace, isInShim?: boolean) => Promise<string[]>;
