@@ -1,6 +1,6 @@
 // An "archive" is a SQLite file of checkpoints. The main one is in the state directory, apart from state.db, whose
 // records can be thrown away. A clone's "shelf" takes its checkpoints while the main one cannot be written.
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, statfsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
 import type { Workspace } from '../git/workspace.ts';
@@ -8,6 +8,7 @@ import {
   type DatabaseFormat,
   isCorruption,
   isIoError,
+  isWriteRefusal,
   moveAside,
   openDatabase,
   openDatabaseToRead,
@@ -40,6 +41,7 @@ interface Connection {
 
 // Each process that opens the archive reads its whole log, and emptying the log waits for the disk twice.
 const longestLogBytes = 2 * MiB;
+const mostPages = 2 ** 31 - 1;
 
 const connections = new Map<string, Connection>();
 
@@ -67,15 +69,23 @@ export function writeArchive<Result>(archive: Archive, work: (store: Store) => R
   const connection = connect(archive);
   const syncing = isDurable ? 'synchronous = FULL; PRAGMA fullfsync = 1' : 'synchronous = NORMAL; PRAGMA fullfsync = 0';
   let hasMoved = false;
-  const result = inTransaction(connection.database, `PRAGMA ${syncing}; BEGIN IMMEDIATE`, () => {
-    // While we waited for the lock, the file may have been taken over or set aside.
-    hasMoved = connection.inode === undefined || inodeOf(archive) !== connection.inode;
-    return hasMoved ? undefined : work(connection.store);
-  });
-  return hasMoved ? writeArchive(archive, work, isDurable) : (result as Result);
+  try {
+    const result = inTransaction(connection.database, `PRAGMA ${syncing}; BEGIN IMMEDIATE`, () => {
+      // While we waited for the lock, the file may have been taken over or set aside.
+      hasMoved = connection.inode === undefined || inodeOf(archive) !== connection.inode;
+      if (hasMoved) return undefined;
+      if (archive.format === mainFormat) capGrowth(archive, connection);
+      return work(connection.store);
+    });
+    return hasMoved ? writeArchive(archive, work, isDurable) : (result as Result);
+  } catch (error) {
+    // What did not fit is still in the log, and would go on taking room.
+    if (isWriteRefusal(error)) tryToEmptyLog(archive);
+    throw error;
+  }
 }
 
-/** As `writeArchive`, but a damaged archive is set aside, and a new one takes its place. */
+/** As `writeArchive`, for adding to it: a damaged archive is set aside, and a new one takes its place. */
 export function writeOrRenew<Result>(archive: Archive, work: (store: Store) => Result, isDurable = false): Result {
   const inode = inodeOf(archive);
   try {
@@ -107,14 +117,48 @@ export function emptyLog(archive: Archive): void {
   connect(archive).database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
 }
 
+/** As `emptyLog`, but it waits for no reader, and never throws. */
+export function tryToEmptyLog(archive: Archive): void {
+  try {
+    const { database, store } = connect(archive);
+    const patience = Number(store.get<{ timeout: number }>('PRAGMA busy_timeout')?.timeout);
+    try {
+      database.exec('PRAGMA busy_timeout = 0');
+      emptyLog(archive);
+    } finally {
+      database.exec(`PRAGMA busy_timeout = ${patience}`);
+    }
+  } catch (error) {
+    debugError("emptying the checkpoints' log", error);
+  }
+}
+
 export function emptyLogIfLong(archive: Archive): void {
-  if ((statSync(`${archive.path}-wal`, { throwIfNoEntry: false })?.size ?? 0) > longestLogBytes) emptyLog(archive);
+  if ((statSync(`${archive.path}-wal`, { throwIfNoEntry: false })?.size ?? 0) > longestLogBytes) tryToEmptyLog(archive);
+}
+
+export function measurePages(store: Store): { pages: number; pageBytes: number } {
+  const read = (pragma: string): number => Number(store.get<Record<string, number>>(`PRAGMA ${pragma}`)?.[pragma]);
+  return { pages: read('page_count'), pageBytes: read('page_size') };
 }
 
 /** What is wrong with an archive, for the person. */
 export function describeProblem({ path }: Archive, error: unknown): string {
   if (isCorruption(error)) return `${displayPath(path)} is damaged (${describeError(error)})`;
   return `${displayPath(path)}: ${describeError(error)}${isIoError(error) ? ' (its disk or your quota may be full)' : ''}`;
+}
+
+/**
+ * Lets a transaction take a third of the disk's free room. What it writes is in the log and then also in the archive, so
+ * a log that filled the disk could never be emptied.
+ */
+function capGrowth({ path }: Archive, { database, store }: Connection): void {
+  const { blocks, bavail, bsize } = statfsSync(path);
+  // Some file systems report no sizes.
+  if (blocks === 0) return;
+  const { pages, pageBytes } = measurePages(store);
+  const cap = Math.min(pages + Math.floor((bavail * bsize) / 3 / pageBytes), mostPages);
+  database.exec(`PRAGMA max_page_count = ${cap}`);
 }
 
 function readWithoutWriting<Result>({ path, format }: Archive, work: (store: Store) => Result): Result | undefined {

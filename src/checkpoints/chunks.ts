@@ -18,10 +18,12 @@ export function checksumOf(data: string | Uint8Array): number {
 /** Stores a chunk unless the same bytes are there already, and returns its number. */
 export function storeChunk(store: Store, bytes: Uint8Array): number {
   const checksum = checksumOf(bytes);
-  const row =
-    store.get<{ number: number }>('SELECT number FROM chunks WHERE checksum = ? AND bytes = ?', checksum, bytes) ??
-    store.get<{ number: number }>('INSERT INTO chunks VALUES (NULL, ?, ?) RETURNING number', checksum, bytes);
-  return Number(row?.number);
+  const sql = 'SELECT number FROM chunks WHERE checksum = ? AND bytes = ?';
+  const known = store.get<{ number: number }>(sql, checksum, bytes);
+  if (known) return known.number;
+  // Two statements, because RETURNING builds a temporary table for each row.
+  store.run('INSERT INTO chunks VALUES (NULL, ?, ?)', checksum, bytes);
+  return Number(store.get<{ number: number }>('SELECT last_insert_rowid() AS number')?.number);
 }
 
 /** A chunk's bytes. Undefined if it is missing or damaged. */

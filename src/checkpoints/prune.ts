@@ -2,7 +2,15 @@ import { existsSync } from 'node:fs';
 import type { Store } from '../store/store.ts';
 import { debug, debugError } from '../system/debug.ts';
 import { limit, MiB } from '../system/limits.ts';
-import { type Archive, emptyLog, emptyLogIfLong, mainArchive, readArchive, writeArchive } from './archive.ts';
+import {
+  type Archive,
+  emptyLogIfLong,
+  mainArchive,
+  measurePages,
+  readArchive,
+  tryToEmptyLog,
+  writeArchive,
+} from './archive.ts';
 import { type Clone, deleteCheckpoint } from './checkpoint.ts';
 
 const hourMs = 3_600_000;
@@ -35,7 +43,7 @@ export function enforceLimits(archive: Archive, clone: Clone, spared: readonly s
   try {
     if (readArchive(archive, findVictim)) {
       while (writeArchive(archive, deleteVictim)) emptyLogIfLong(archive);
-      emptyLog(archive);
+      tryToEmptyLog(archive);
     } else emptyLogIfLong(archive);
   } catch (error) {
     debugError('pruning checkpoints', error);
@@ -55,7 +63,8 @@ function findExpired(store: Store, spared: readonly string[]): Victim | undefine
  */
 function findEvictable(store: Store, clone: Clone, spared: readonly string[]): Victim | undefined {
   const room = limit('checkpointStoreBytes', 1024 * MiB);
-  const size = measureArchive(store);
+  const { pages, pageBytes } = measurePages(store);
+  const size = pages * pageBytes;
   if (size <= room) return undefined;
   const recent = Date.now() - limit('checkpointGraceMs', hourMs);
   const exempt = store.get<{ bytes: number }>(
@@ -69,9 +78,4 @@ function findEvictable(store: Store, clone: Clone, spared: readonly string[]): V
      ORDER BY bytes > ?2 DESC, usedAt >= ?3, ifnull(cloneId = ?4, 0) OR commonDirectory = ?5 DESC, usedAt, number LIMIT 1`,
     ...[JSON.stringify(spared), room, recent, clone.cloneId, clone.commonDirectory],
   );
-}
-
-function measureArchive(store: Store): number {
-  const read = (pragma: string): number => Number(store.get<Record<string, number>>(`PRAGMA ${pragma}`)?.[pragma]);
-  return read('page_count') * read('page_size');
 }

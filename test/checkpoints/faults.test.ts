@@ -1,26 +1,27 @@
 import { randomBytes } from 'node:crypto';
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { describe, expect, test } from 'vitest';
 import { readCheckpoints } from '../support/checkpoints.ts';
 import { canMount, createMounts } from '../support/mounts.ts';
 import { executable } from '../support/sandbox.ts';
-import { createCheckpointSandbox } from './support.ts';
+import { waitUntil } from '../support/waiting.ts';
+import { createCheckpointSandbox, saveProgram } from './support.ts';
 
 const file = (path, text = 'saved') => ({ path, text });
 
 /** Moves everything from the log into the archive, as closing it does. */
-function foldLog(box) {
-  using database = new DatabaseSync(box.archive);
+function foldLog(archive) {
+  using database = new DatabaseSync(archive);
   database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
 }
 
-function garble(box, text) {
-  foldLog(box);
-  const bytes = readFileSync(box.archive);
+function garble(box, text, archive = box.archive) {
+  foldLog(archive);
+  const bytes = readFileSync(archive);
   bytes[bytes.indexOf(text)] ^= 1;
-  writeFileSync(box.archive, bytes);
+  writeFileSync(archive, bytes);
 }
 
 test('damage to the state database loses no checkpoint', async () => {
@@ -105,6 +106,39 @@ test('saves, prunings and takeovers at once lose nothing that is pinned', async 
     expect(found.find((each) => each.id === id)?.files.map(({ content }) => content)).toEqual(contents);
 });
 
+test('a damaged checkpoint stays on the shelf, and holds no other back', async () => {
+  const box = await createCheckpointSandbox();
+  const env = { AGENTHOOKS_HOME: box.path('.git/HEAD') };
+  const hit = await box.save([file('a', 'precious'), file('b')], { env });
+  const whole = await box.save([file('b')], { env });
+  garble(box, 'precious', box.path('.git/agenthooks/shelf.db'));
+  await box.checkpoint(['restore', hit]);
+  expect([box.exists('a'), box.read('b')]).toEqual([false, 'saved']);
+  expect(readCheckpoints(box)).toMatchObject([
+    { id: whole, isShelved: false },
+    { id: hit, isShelved: true },
+  ]);
+});
+
+test('a save that is killed halfway leaves nothing, and harms no other', async () => {
+  const box = await createCheckpointSandbox();
+  const id = await box.save([file('a')]);
+  // The save holds the lock while it reads this, which takes far longer than the test.
+  box.write('endless', randomBytes(20_000_000));
+  truncateSync(box.path('endless'), 2 ** 37);
+  const input = JSON.stringify({ reason: 'cut off', keeping: 'pinned', files: ['endless'] });
+  const saving = box.run(process.execPath, [saveProgram], { input });
+  await waitUntil(() => statSync(`${box.archive}-wal`, { throwIfNoEntry: false })?.size > 10_000_000);
+  saving.kill('SIGKILL');
+  await saving;
+  const next = await box.save([file('b')]);
+  expect(readCheckpoints(box)).toMatchObject([
+    { id: next, isShelved: false },
+    { id, files: [{ content: 'saved' }] },
+  ]);
+  expect(statSync(box.archive).size).toBeLessThan(1_000_000);
+});
+
 test('uninstall leaves the shelf', async () => {
   const box = await createCheckpointSandbox();
   await box.install({ hooks: { check: { on: 'pre-commit', run: 'true' } } });
@@ -122,7 +156,7 @@ describe.runIf(canMount)('with mounts', () => {
   test.each(['with', 'without'])('a read-only state, %s a log, is read, and the shelf takes the rest', async (log) => {
     const box = await createCheckpointSandbox();
     const outer = await box.save([file('a', 'from outside')]);
-    if (log === 'without') foldLog(box);
+    if (log === 'without') foldLog(box.archive);
     else await box.checkpoint(['list']);
     expect(box.exists(`${box.archive}-wal`)).toBe(log === 'with');
     const enter = await createMounts(box, 'mount --bind "$1" "$1"; mount -o remount,bind,ro "$1"', box.state);
@@ -161,6 +195,16 @@ describe.runIf(canMount)('with mounts', () => {
     expect(box.read('deleted')).toBe('saved');
     expect((await inside.checkpoint(['drop', '--all'])).exitCode).toBe(0);
     expect((await inside.checkpoint(['list'])).stdout).toBe('No checkpoints.');
+  });
+
+  test('a save that does not fit in the state gives the room back', async () => {
+    const box = await createCheckpointSandbox();
+    const enter = await createMounts(box, 'mkdir -p "$1"; mount -t tmpfs -o size=2m,mode=700 state "$1"', box.state);
+    box.write('large', randomBytes(5_000_000));
+    const id = await box.save(['large'], { enter });
+    const inside = runIn(box, enter);
+    expect((await inside.checkpoint(['show', id])).stdout).toContain('Nothing differs');
+    expect((await inside.shell('head -c 1500000 /dev/zero > "$0/more"')).exitCode).toBe(0);
   });
 
   test('a target with no room keeps its file whole', async () => {

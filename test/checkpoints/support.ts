@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { createSandbox } from '../support/sandbox.ts';
 
+export const saveProgram = join(import.meta.dirname, 'save-files.ts');
+
 /** A sandbox in which `save` takes a checkpoint in a process of its own, and `checkpoint` runs the command. */
 export async function createCheckpointSandbox() {
   const box = await createSandbox();
@@ -9,12 +11,7 @@ export async function createCheckpointSandbox() {
   /** Takes paths, or `{path, text, mode?, version?}` for a content that is in no file. Returns the id. */
   const save = async (files, { request = {}, enter = [], ...options } = {}) => {
     const input = JSON.stringify({ reason: 'a test', keeping: 'whole', files, ...request });
-    const [program, ...args] = [
-      ...enter,
-      process.execPath,
-      '--no-warnings',
-      join(import.meta.dirname, 'save-files.ts'),
-    ];
+    const [program, ...args] = [...enter, process.execPath, '--no-warnings', saveProgram];
     return (await box.run(program, args, { input, reject: true, ...options })).stdout;
   };
   const list = async (args = [], options?) => {

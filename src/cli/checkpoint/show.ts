@@ -14,7 +14,7 @@ export function printComparison(workspace: Workspace, id: string, paths: string[
   printResult(options, options.json && { ...summarizeCheckpoint(checkpoint), diff: diff.toString(), failed }, [
     `Checkpoint ${id}, taken ${formatTime(at)} in ${printablePath(root)}: ${flattenText(reason, 400)}`,
     ...leftOut.map(describeLeftOut),
-    diff.length === 0 && failed.length === 0 ? 'Nothing differs from the files as they are now.' : '',
+    diff.length === 0 && failed.length === 0 ? 'Nothing differs from what the files hold now.' : '',
   ]);
   if (!options.json) writeStdout(diff);
   return reportFailures('show', failed);
