@@ -1,6 +1,7 @@
 // `npm run bench [-- <suite>…]`. Exits 1 when a target is missed.
 
 import { availableParallelism, cpus } from 'node:os';
+import { benchCheckpoints } from './checkpoints.ts';
 import { benchCommit } from './commit.ts';
 import { benchDispatch } from './dispatch.ts';
 import { benchGit } from './git.ts';
@@ -21,6 +22,7 @@ const suites: Record<string, () => Finding[] | Promise<Finding[]>> = {
   git: benchGit,
   commit: benchCommit,
   push: benchPush,
+  checkpoints: benchCheckpoints,
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);
