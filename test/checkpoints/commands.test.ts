@@ -7,6 +7,21 @@ import { createCheckpointSandbox } from './support.ts';
 
 const file = (path, text = 'saved\n') => ({ path, text });
 
+test('work that a commit hid comes back after a hard reset', async () => {
+  const box = await createCheckpointSandbox();
+  await box.install({ hooks: { check: { on: 'pre-commit', run: 'true' } } });
+  box.write('a.txt', 'staged\n');
+  await box.git('add', '-A');
+  box.write('a.txt', 'staged\nunstaged\n');
+  await box.git('commit', '-m.');
+  await box.git('reset', '--hard');
+  const listed = await box.list(['a.txt']);
+  expect(listed).toMatchObject([{ files: ['a.txt'], pinned: false }]);
+  expect((await box.checkpoint(['show', listed[0].id])).stdout).toContain('\n-unstaged');
+  await box.checkpoint(['restore', listed[0].id]);
+  expect(box.read('a.txt')).toBe('staged\nunstaged\n');
+});
+
 test('list is newest first, by file or folder, and from any directory', async () => {
   const box = await createCheckpointSandbox();
   expect((await box.checkpoint(['list'])).stdout).toBe('No checkpoints.');
