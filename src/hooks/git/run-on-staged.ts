@@ -6,6 +6,7 @@ import { withBackup } from '../../git/backup/ownership.ts';
 import { restoreUnstagedWork } from '../../git/backup/restore.ts';
 import { type Watcher, watchForCrash } from '../../git/backup/watcher.ts';
 import type { Changes } from '../../git/changes/changes.ts';
+import { isMisdecoded } from '../../git/changes/file-names.ts';
 import { announceRun, readLookAhead } from '../../git/changes/look-ahead.ts';
 import { markMergedFiles } from '../../git/changes/merged-files.ts';
 import { findTemporaryIndex } from '../../git/changes/restage.ts';
@@ -60,8 +61,8 @@ async function hideAndRun(backup: Backup, request: StagedRun, saves: Saves): Pro
   const indexTime = readIndexTime(backup, temporaryIndex);
   const listing = request.hasLookAhead ? readLookAhead(backup) : undefined;
   const staged = listing ? parseStagedChanges(backup.root, listing) : await readStagedChanges(backup.root);
-  for (const path of staged.unreachable) {
-    warn(`${path} is staged but goes unchecked: something else is in its place, or its name is not UTF-8.`);
+  for (const path of staged.unreachable.filter((each) => !isMisdecoded(backup.root, each))) {
+    warn(`${path} is staged but goes unchecked: something else is in its place.`);
   }
   const selections = select(markMergedFiles(backup.root, request.event, staged));
   if (selections.length === 0) return [];
