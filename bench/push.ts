@@ -39,7 +39,10 @@ function createPush({ inPlace, packages = 0 }: { inPlace: boolean; packages?: nu
     );
   }
   write('.gitignore', 'node_modules\n');
+  write('edited.ts', 'first');
   run('git', ['add', '-A']);
+  run('git', ['commit', '-q', '-m', 'First']);
+  write('edited.ts', 'uncommitted');
   run('git', ['init', '-q', '--bare', join(home, 'remote')]);
   run('git', ['remote', 'add', 'origin', join(home, 'remote')]);
   let count = 0;
