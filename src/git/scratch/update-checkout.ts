@@ -61,7 +61,7 @@ export async function updateCheckout(
     if (!brought.includes(path) && liesIn(root, path)) rmSync(join(root, path), { recursive: true, force: true });
   }
   writeGitDirectory(root, { source, commit, branch, refs: refs.toString(), brought });
-  await inCheckout('read-tree', '--reset', '-u', commit);
+  await inCheckout('reset', '--quiet', '--hard', '--no-recurse-submodules', commit, '--');
 
   await inCheckout('clean', '-ffdq');
 
