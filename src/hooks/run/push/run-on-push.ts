@@ -117,7 +117,7 @@ function runInCheckout(
   observer: RunObserver,
 ): Promise<HookResult[]> {
   const { root } = workspace;
-  const env = createScratchEnvironment(outer.env, outer.workspace.root, root);
+  const env = createScratchEnvironment(outer.env, workspace);
   const context = { ...outer, workspace, env, event: { ...outer.event, root, cwd: root } };
   return runHooks(
     selections.map((selection) => selectAgain(selection, context)),

@@ -1,10 +1,11 @@
 // What it takes, besides PATH, for a linked worktree to run the main checkout's tools on its own files.
-import { existsSync, globSync, readFileSync } from 'node:fs';
-import { delimiter, dirname, isAbsolute, join, relative } from 'node:path';
+import { globSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
 import { debugError } from '../../../system/debug.ts';
 import { readTextIfPresent, writeFileAtomically } from '../../../system/files.ts';
-import { isInside, makePrivateDirectory } from '../../../system/paths.ts';
+import { makePrivateDirectory } from '../../../system/paths.ts';
 import { findProgram } from '../../../system/process/find-program.ts';
+import { listOwnSources } from './editable-installs.ts';
 import npxWrapper from './npx-wrapper.sh?raw';
 import { isBorrowed, lenderVariable, listBorrowed, packageBin, type ToolSite } from './project-tools.ts';
 
@@ -33,26 +34,15 @@ export function createBorrowingVariables(site: ToolSite, env: NodeJS.ProcessEnv)
   const { root, mainRoot } = site.workspace;
   const sources = borrowed
     .filter((path) => !path.endsWith(packageBin))
-    .flatMap((path) => listOwnSources(join(mainRoot, path), mainRoot, root));
+    .flatMap((path) =>
+      globSync('lib/*/site-packages', { cwd: join(mainRoot, path) }).map((each) => join(mainRoot, path, each)),
+    )
+    .flatMap((folder) => listOwnSources(folder, mainRoot, root));
   return {
     [lenderVariable]: join(mainRoot, site.directory),
     ...(sources.length > 0 && { PYTHONPATH: [...sources, env.PYTHONPATH].filter(Boolean).join(delimiter) }),
     ...(borrowed.some((path) => path.endsWith(packageBin)) && wrapNpx(site, env.PATH ?? '')),
   };
-}
-
-/**
- * The folders in `root` for the packages that a Python environment has installed as editable from `lender`. Tests would
- * otherwise run on the lender's code.
- */
-export function listOwnSources(environment: string, lender: string, root: string): string[] {
-  const project = isInside(lender, environment) ? dirname(environment) : lender;
-  return globSync('lib/*/site-packages/*.pth', { cwd: environment })
-    .flatMap((file) => readFileSync(join(environment, file), 'utf8').split(/\r?\n/))
-    .map((line) => (line.startsWith('import __editable__') ? project : line))
-    .filter((line) => isAbsolute(line) && isInside(lender, line))
-    .map((line) => join(root, relative(lender, line)))
-    .filter((directory) => existsSync(directory));
 }
 
 function wrapNpx({ workspace: { root, gitDirectory } }: ToolSite, searchPath: string): NodeJS.ProcessEnv {

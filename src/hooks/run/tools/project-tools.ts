@@ -30,7 +30,14 @@ export function buildSearchPath(site: ToolSite, env: NodeJS.ProcessEnv): string 
     ...(isBorrowed(site, path) ? [join(workspace.mainRoot, path)] : []),
   ];
   const recorded = readInstallPath(workspace).filter((entry) => !isAbsolute(entry));
-  return [...listUpwards(directory, [packageBin]).flatMap(locate), PATH, ...recorded.flatMap(locate)].join(delimiter);
+  // A scratch checkout has no ignored folder of tools.
+  const { root, standsFor } = workspace;
+  const lent = standsFor
+    ? recorded.filter((path) => !existsSync(join(root, path))).map((path) => join(standsFor, path))
+    : [];
+  return [...listUpwards(directory, [packageBin]).flatMap(locate), PATH, ...recorded.flatMap(locate), ...lent].join(
+    delimiter,
+  );
 }
 
 /** The folders of dependencies that serve from the main checkout, relative to the root. */

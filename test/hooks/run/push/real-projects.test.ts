@@ -83,6 +83,7 @@ test.runIf(hasPython).each([
   ['lib', 'env', 'check'],
   ['lib', '../outside', 'check'],
   ['.', '../outside', 'check'],
+  ['lib', 'the home', 'python3 -c "import calc; calc.main()"'],
 ])('a Python project in %s, installed as editable in %s, with `%s`', async (folder, environment, run) => {
   const source = join(folder, 'calc/__init__.py');
   const render = (answer) => `ANSWER = ${answer}\ndef main():\n    assert ANSWER == 42, f"got {ANSWER}"\n`;
@@ -96,10 +97,13 @@ test.runIf(hasPython).each([
     },
   );
   const bin = repo.path(join(environment, 'bin'));
-  await repo.run(python, ['-m', 'venv', '--without-pip', '--system-site-packages', environment], { reject: true });
-  await repo.run(join(bin, 'python'), ['-m', 'pip', 'install', '--no-index', '--no-build-isolation', '-e', '.'], {
-    reject: true,
-  });
+  const install = ['-m', 'pip', 'install', '--no-index', '--no-build-isolation', '-e', '.'];
+  if (environment === 'the home') {
+    await repo.run(python, [...install, '--user'], { reject: true, env: { PIP_BREAK_SYSTEM_PACKAGES: '1' } });
+  } else {
+    await repo.run(python, ['-m', 'venv', '--without-pip', '--system-site-packages', environment], { reject: true });
+    await repo.run(join(bin, 'python'), install, { reject: true });
+  }
   const active = { VIRTUAL_ENV: dirname(bin), PATH: `${bin}:${repo.env.PATH}` };
   await expectCommitsJudged(repo, source, render, { env: run === 'check' ? active : {} });
 });

@@ -129,6 +129,29 @@ test("variables that name the worktree's files name the checkout's, and a neighb
   expect(repo.readNote('seen')).toBe('committed\ncommitted 0 shared');
 });
 
+test('an ignored folder of tools that was on PATH at install still serves', async () => {
+  const repo = await createPushable(running('lint'), { '.gitignore': 'tools' });
+  repo.write('tools/lint', '#!/bin/sh\n! grep -r broken src', 0o755);
+  await repo.agenthooks(['install'], { env: { PATH: `${repo.path('tools')}:${repo.env.PATH}` } });
+  await repo.diverge('src/a.txt', 'broken', 'good');
+  expect(await repo.push()).toMatchObject(refused(/a\.txt:broken/));
+});
+
+test('Ctrl-C ends the push, starts no hook for its other commits, and frees the checkout', async () => {
+  const repo = await createPushable(running(pause));
+  await dirty(repo);
+  await repo.git('branch', 'side');
+  await repo.diverge('src/b.txt', 'more');
+  const pushing = repo.push(['main', 'side'], { detached: true });
+  await repo.waitForNote('started');
+  process.kill(-pushing.pid, 'SIGINT');
+  expect((await pushing).all).toContain('interrupted');
+  repo.write(repo.note('proceed'), '');
+  expect(repo.places()).toHaveLength(1);
+  expect(await repo.push(['main', 'side'])).toMatchObject(passed);
+  expect(repo.listKept()).toHaveLength(1);
+});
+
 test('a submodule is at the pushed commit, and without that commit the hook says what it judged', async () => {
   const repo = await createPushable({
     gate: { ...gate, files: '*.txt', run: `${gate.run} --include='*.txt' && git -C src/lib diff --quiet` },
