@@ -51,10 +51,7 @@ export async function findSaves(
   doubtful: readonly string[],
   fixAgain: (paths: readonly string[]) => Promise<void>,
 ): Promise<string[]> {
-  const certain = doubtful.filter((path) => {
-    const [texts, text] = [readHiddenTexts(backup, path), readComparable(worktreePath(backup, path))];
-    return texts && text !== undefined && continuesOriginal(texts, text);
-  });
+  const certain = doubtful.filter((path) => isPlainlySaved(backup, path));
   if (certain.length > 0) return certain;
 
   debug(`backup: running the fixers again, to see if ${doubtful.join(', ')} was saved`);
@@ -69,12 +66,19 @@ export async function findSaves(
   if (savedAgain.length > 0) return savedAgain;
   await fixAgain(doubtful);
   const after = stampFiles(backup, doubtful);
-  const saved = doubtful.filter((path) =>
-    bringsUnstagedWork(backup, path, worktreePath(backup, path), versionPath(backup, 'doubted', path)),
-  );
-  checkpointVersions(backup, { version: 'worktree', paths: saved, reason, keeping: 'whole' });
-  putVersion(backup, 'doubted', new Map([...after].filter(([path]) => saved.includes(path))));
-  return saved;
+  const first = (path: string): string => versionPath(backup, 'doubted', path);
+  const second = (path: string): string => worktreePath(backup, path);
+  const savedFirst = doubtful.filter((path) => bringsUnstagedWork(backup, path, second(path), first(path)));
+  const savedLater = doubtful.filter((path) => bringsUnstagedWork(backup, path, first(path), second(path)));
+  const replaced = savedFirst.filter((path) => !savedLater.includes(path));
+  checkpointVersions(backup, { version: 'worktree', paths: replaced, reason, keeping: 'whole' });
+  putVersion(backup, 'doubted', new Map([...after].filter(([path]) => replaced.includes(path))));
+  return [...replaced, ...savedLater];
+}
+
+function isPlainlySaved(backup: Backup, path: string): boolean {
+  const [texts, text] = [readHiddenTexts(backup, path), readComparable(worktreePath(backup, path))];
+  return !!texts && text !== undefined && continuesOriginal(texts, text);
 }
 
 /** Returns the files that have been written to since they were stamped, and so were left alone. */

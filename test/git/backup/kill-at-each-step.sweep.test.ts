@@ -52,7 +52,10 @@ test('SIGKILL around each git call and inside each hook loses nothing', async ()
   for (; ; killAt += sweep({ whole: 1, quick: 4 })) {
     const before = await reset();
     for (const name of ['steps', 'armed']) repo.write(repo.note(name), '');
-    const { failed } = await repo.commit([], { env: { GIT_EXEC_PATH: repo.note('bin'), KILL_AT: String(killAt) } });
+    // The last kill comes when git has made the commit, so the round after it has nothing new.
+    const { failed } = await repo.commit(['--allow-empty'], {
+      env: { GIT_EXEC_PATH: repo.note('bin'), KILL_AT: String(killAt) },
+    });
     if (!failed) break;
     await expectRecovery(before, `step ${killAt}`);
   }
