@@ -12,7 +12,7 @@ export interface FileVersion {
   bytes?: Buffer;
   hash?: string;
   /** It was last written so long ago that another write cannot get the same change time. */
-  isSettled?: boolean;
+  isOld?: boolean;
 }
 
 /** What a fixer changed, and where to find each file as it was before. */
@@ -23,8 +23,10 @@ export interface Fix {
   head: string | undefined;
 }
 
-// The coarsest clock of a file system, which is FAT's.
-const clockTickMs = 2000;
+/** How long a file system may give two writes the same time. One that keeps whole seconds may be FAT, with two. */
+function clockTickMs({ ctimeMs }: Stats): number {
+  return ctimeMs % 1000 === 0 ? 2000 : 20;
+}
 
 /** Reads files into memory, as far as the limits allow. */
 export function readVersions(
@@ -33,13 +35,13 @@ export function readVersions(
   { hashesLargeFiles }: { hashesLargeFiles: boolean },
 ): Map<string, FileVersion> {
   const versions = new Map<string, FileVersion>();
-  const settledBefore = Date.now() - clockTickMs;
+  const now = Date.now();
   const fileBytes = limit('fixFileBytes', 8 * MiB);
   let room = 128 * MiB;
   for (const path of paths) {
     const file = locateOnDisk(root, path);
     const stats = statFile(file);
-    const version: FileVersion = { stats, isSettled: stats && stats.ctimeMs < settledBefore };
+    const version: FileVersion = { stats, isOld: stats && stats.ctimeMs < now - clockTickMs(stats) };
     versions.set(path, version);
     try {
       if (stats && stats.size <= Math.min(fileBytes, room)) version.bytes = readBytes(file, stats);
@@ -57,13 +59,13 @@ export function readVersions(
 export function hasChanged(
   root: string,
   path: string,
-  { stats: before, bytes, hash, isSettled }: FileVersion,
+  { stats: before, bytes, hash, isOld }: FileVersion,
 ): boolean {
   const file = locateOnDisk(root, path);
   const now = statFile(file);
   if (!before || !now) return before !== now;
   if (describeMode(before) !== describeMode(now) || before.size !== now.size) return true;
-  if (isSettled && before.ino === now.ino && before.ctimeMs === now.ctimeMs) return false;
+  if (isOld && before.ino === now.ino && before.ctimeMs === now.ctimeMs) return false;
   if (bytes) return !bytes.equals(readBytes(file, now));
   return hash ? hash !== hashFile(file) : before.mtimeMs !== now.mtimeMs;
 }
