@@ -36,10 +36,9 @@ export function readIndexTime({ gitDirectory }: Backup, temporaryIndex: string |
 
 /** Of these hidden files, those that have gained some of their unstaged changes while the fixers ran. */
 export function listDoubtfulFixes(backup: Backup, paths: readonly string[]): string[] {
-  return paths.filter((path) => {
-    const [file, staged] = [worktreePath(backup, path), versionPath(backup, 'staged', path)];
-    return !isSameFile(file, staged) && bringsUnstagedWork(backup, path, staged, file);
-  });
+  return paths.filter((path) =>
+    bringsUnstagedWork(backup, path, versionPath(backup, 'staged', path), worktreePath(backup, path)),
+  );
 }
 
 /**

@@ -3,6 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { MiB } from '../../system/limits.ts';
 import { statIfPresent } from './file-copies.ts';
+import { spliceDistantEdits } from './splice-edits.ts';
 
 export interface HiddenTexts {
   staged: string;
@@ -19,6 +20,9 @@ export function readComparable(path: string): string | undefined {
 
 /** Whether the step from one text to another makes any of the unstaged changes. A fixer can do so by chance. */
 export function movesTowardsOriginal({ staged, original }: HiddenTexts, from: string, to: string): boolean {
+  // Most fixes are far from the unstaged changes, which is quicker to see.
+  const bytes = (text: string): Buffer => Buffer.from(text, 'latin1');
+  if (from === staged && spliceDistantEdits(bytes(staged), bytes(original), bytes(to))) return false;
   const unstaged = countDifferences(staged, original);
   return countDifferences(from, to)
     .entries()

@@ -51,7 +51,7 @@ export async function runAndRestage(backup: Backup, fixing: Fixing): Promise<Hoo
     // One that was cut off may have left a file half written.
     if (signal.aborted || fixers.some(({ status }) => status === 'crashed')) return;
     if (fixers.some(({ status }) => status !== 'passed')) return void recordFixes(backup, staged.partial);
-    const after = await stageFixes(backup, fixing);
+    const after = await stageFixes(backup, fixing, before);
     const changed = [...after].filter(([path, stamp]) => stamp !== before.get(path));
     // Ask git only if every staged change may be gone, and let it answer while the checks run.
     if (changed.length === staged.files.length && staged.deleted.length === 0) isEmptied = isEmptiedByFixes(backup);
@@ -66,11 +66,12 @@ export async function runAndRestage(backup: Backup, fixing: Fixing): Promise<Hoo
 }
 
 /** Returns the stamps of the files that were staged. Throws if one of them was saved since the fixers began. */
-async function stageFixes(backup: Backup, fixing: Fixing): Promise<Stamps> {
+async function stageFixes(backup: Backup, fixing: Fixing, before: Stamps): Promise<Stamps> {
   const { staged, fixable, saves } = fixing;
   const [partial, mayBeFixed] = [new Set(staged.partial), new Set(fixable)];
   const stamps = stampFiles(backup, fixable);
-  const doubtful = listDoubtfulFixes(backup, [...partial.intersection(mayBeFixed)]);
+  const written = staged.partial.filter((path) => stamps.get(path) !== before.get(path));
+  const doubtful = listDoubtfulFixes(backup, written);
   if (doubtful.length > 0) {
     for (const path of await findSaves(backup, doubtful, (paths) => fixAgain(fixing, paths))) saves.kept.add(path);
     for (const [path, stamp] of stampFiles(backup, fixable)) stamps.set(path, stamp);

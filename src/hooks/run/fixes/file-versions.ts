@@ -56,11 +56,7 @@ export function readVersions(
 }
 
 /** Whether git would see a difference since that version: in kind, executable bit or bytes. */
-export function hasChanged(
-  root: string,
-  path: string,
-  { stats: before, bytes, hash, isOld }: FileVersion,
-): boolean {
+export function hasChanged(root: string, path: string, { stats: before, bytes, hash, isOld }: FileVersion): boolean {
   const file = locateOnDisk(root, path);
   const now = statFile(file);
   if (!before || !now) return before !== now;
