@@ -9,19 +9,21 @@ import type { Workspace } from '../workspace.ts';
 export interface BorrowedRepository {
   source: Workspace;
   commit: string;
-  /** HEAD names this branch, if that is at the commit. */
+  /** HEAD names this branch, or by default the source's own, if that is at the commit. */
   branch: string | undefined;
-  /** An id and a name on each line. */
+  /** The source's, as `git for-each-ref` prints them in `refFormat`. */
   refs: string;
-  /** Paths for git to ignore, whatever the commit's own rules are. */
-  brought: readonly string[];
 }
+
+/** A line of `packed-refs`, behind a `*` for the branch that is checked out, or else a space. */
+export const refFormat = '%(HEAD)%(objectname) %(refname)';
 
 /** What we note in the git directory, and which outlasts a push as the index does. */
 export const notesFolder = 'agenthooks';
 
 const ownSettings = `[core]
 \tbare = false
+\tlogAllRefUpdates = false
 \thooksPath = /dev/null
 \tfsmonitor = false
 \tsplitIndex = false
@@ -39,7 +41,8 @@ const ownSettings = `[core]
 /** Writes a checkout's git directory afresh, which undoes whatever an earlier hook did there. */
 export function writeGitDirectory(root: string, repository: BorrowedRepository): void {
   const directory = join(root, '.git');
-  const { source, commit, branch, refs, brought } = repository;
+  const { source, commit, branch = /^\*\w+ refs\/heads\/(.+)/m.exec(repository.refs)?.[1] } = repository;
+  const refs = repository.refs.replace(/^[ *]/gm, '');
   const { commonDirectory, gitDirectory = commonDirectory } = source;
   const readShared = (name: string): string | undefined => readTextIfPresent(join(commonDirectory, name));
   const sparse = readTextIfPresent(join(gitDirectory, 'info', 'sparse-checkout'));
@@ -58,7 +61,6 @@ export function writeGitDirectory(root: string, repository: BorrowedRepository):
     'packed-refs': refs,
     shallow: readShared('shallow'),
     'objects/info/alternates': `${join(commonDirectory, 'objects')}\n`,
-    'info/exclude': [readShared('info/exclude'), ...brought.map(toIgnoreRule), ''].join('\n'),
     'info/attributes': attributes,
     'info/sparse-checkout': sparse,
     [layoutFile]: layout,
@@ -69,6 +71,13 @@ export function writeGitDirectory(root: string, repository: BorrowedRepository):
     mkdirSync(dirname(join(directory, name)), { recursive: true });
     writeFileSync(join(directory, name), content);
   }
+}
+
+/** Has git ignore what the person has it ignore, and the paths that were brought in, whatever the commit's rules are. */
+export function writeIgnoreRules(root: string, source: Workspace, brought: readonly string[]): void {
+  const own = readTextIfPresent(join(source.commonDirectory, 'info', 'exclude'));
+  mkdirSync(join(root, '.git', 'info'), { recursive: true });
+  writeFileSync(join(root, '.git', 'info', 'exclude'), [own, ...brought.map(toIgnoreRule), ''].join('\n'));
 }
 
 export function emptyDirectory(directory: string, except: readonly string[] = []): void {

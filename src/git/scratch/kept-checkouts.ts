@@ -16,15 +16,18 @@ const sqliteBusy = 5;
 const discardedSuffix = '.discarded';
 
 /** Claims a worktree's kept folder. While another push is using that, it claims a second, and so on. */
-export function claimKeptFolder({ commonDirectory, root }: Workspace): ClaimedFolder {
+export function claimKeptFolder(workspace: Workspace): ClaimedFolder {
   for (let count = 1; ; count++) {
-    const name = [shortName(commonDirectory), shortName(root), count].join('-');
-    const path = resolveRealPath(makePrivateDirectory(statePath('checkouts', name)));
+    const path = resolveRealPath(makePrivateDirectory(keptFolder(workspace, count)));
     const release = tryLock(path);
     if (!release) continue;
     utimesSync(path, new Date(), new Date());
     return { path, release };
   }
+}
+
+export function keptFolder({ commonDirectory, root }: Workspace, count: number): string {
+  return statePath('checkouts', [shortName(commonDirectory), shortName(root), count].join('-'));
 }
 
 /** A folder for one push, for when the state directory cannot hold it. */

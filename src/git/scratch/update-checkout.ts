@@ -4,15 +4,15 @@ import { readJsonIfWhole, resolveRealPath } from '../../system/files.ts';
 import { submoduleMode } from '../changes/changes.ts';
 import { outputOf, splitOnNul, startGit } from '../run-git.ts';
 import { type Workspace, workspaceAt } from '../workspace.ts';
-import { emptyDirectory, notesFolder, writeGitDirectory } from './borrowed-repository.ts';
+import { emptyDirectory, notesFolder, refFormat, writeGitDirectory, writeIgnoreRules } from './borrowed-repository.ts';
 import { isEnvironmentFile } from './dependencies.ts';
 import { type MirrorRecord, type Move, mirrorFolder } from './mirror-folder.ts';
 import { type GitPlace, readWorktreeState, type WorktreeState } from './worktree-state.ts';
 
 export interface CheckoutRequest {
   source: Workspace;
-  state: WorktreeState;
   commit: string;
+  /** The source's own by default. */
   branch: string | undefined;
   /** Without git's repository variables. */
   env: NodeJS.ProcessEnv;
@@ -23,54 +23,49 @@ export interface CheckoutRequest {
 /** What a checkout was given from the worktree, by path. A link to a `.env` has an empty record. */
 type Brought = Record<string, MirrorRecord>;
 
+const recordPath = join('.git', notesFolder, 'brought.json');
+// Of git's ways to do this, only `checkout` looks at the files in parallel.
+const restoreFiles = ['checkout', '--quiet', '--force', '--no-recurse-submodules'];
+
 /**
- * Makes a directory hold the commit and nothing else that git would list, with the worktree's dependencies and `.env*`.
- * Ignored files that hooks wrote there stay, so that the next build is quick.
+ * The first step: makes a directory hold the commit, and nothing else that git would list. Ignored files that hooks wrote
+ * there stay, so that the next build is quick. Returns what had been brought in before.
  */
-export async function updateCheckout(
+export async function checkOutCommit(root: string, request: CheckoutRequest): Promise<Brought> {
+  const refs = await runGit(['for-each-ref', `--format=${refFormat}`], request.source.root, request);
+  const before = readJsonIfWhole<Brought>(join(root, recordPath)) ?? {};
+  writeGitDirectory(root, { ...request, refs: refs.toString() });
+  writeIgnoreRules(root, request.source, Object.keys(before));
+  await runInCheckout(restoreFiles, root, request);
+  await runInCheckout(['clean', '-ffdq'], root, request);
+  return before;
+}
+
+/** The second step: gives the checkout the worktree's dependencies, its `.env*` and its submodules. */
+export async function completeCheckout(
   root: string,
-  request: CheckoutRequest,
+  request: CheckoutRequest & { state: WorktreeState; before: Brought },
   move: Move = { from: request.source.root, to: root },
 ): Promise<void> {
-  const { source, state, commit, branch, env, deadline } = request;
-  const gitDirectory = join(root, '.git');
-  const checkTime = (): void => {
-    if (deadline !== undefined && Date.now() >= deadline) throw new Error('it ran out of time');
-  };
-  const placeIn = (cwd: string): GitPlace => {
-    checkTime();
-    return { cwd, env, timeoutMs: deadline && Math.max(1, deadline - Date.now()) };
-  };
-  const inSource = async (...args: string[]): Promise<Buffer> =>
-    outputOf(args, await startGit(args, placeIn(source.root)));
-  // Both are named outright, since these commands discard files and must never find another repository.
-  const inCheckout = async (...args: string[]): Promise<Buffer> =>
-    outputOf(args, await startGit([`--git-dir=${gitDirectory}`, `--work-tree=${root}`, ...args], placeIn(root)));
-
-  const wanted = [...state.dependencies, ...state.ignored.filter(isEnvironmentFile)];
-  const [refs, tracked] = await Promise.all([
-    inSource('for-each-ref', '--format=%(objectname) %(refname)'),
-    wanted.length > 0
-      ? inSource('--literal-pathspecs', 'ls-tree', '-z', '-t', '--name-only', commit, '--', ...wanted)
-      : undefined,
-  ]);
-  const brought = [...new Set(wanted).difference(new Set(tracked && splitOnNul(tracked)))];
-  const recordFile = join(gitDirectory, notesFolder, 'brought.json');
-  const before = readJsonIfWhole<Brought>(recordFile) ?? {};
-  for (const path of Object.keys(before)) {
-    if (!brought.includes(path) && liesIn(root, path)) rmSync(join(root, path), { recursive: true, force: true });
-  }
-  writeGitDirectory(root, { source, commit, branch, refs: refs.toString(), brought });
-  await inCheckout('reset', '--quiet', '--hard', '--no-recurse-submodules', commit, '--');
-
-  await inCheckout('clean', '-ffdq');
+  const { source, state, commit, before } = request;
+  const wanted = new Set([...state.dependencies, ...state.ignored.filter(isEnvironmentFile)]);
+  const listTracked = ['--literal-pathspecs', 'ls-tree', '-z', '-t', '--name-only', commit, '--', ...wanted];
+  const tracked = wanted.size > 0 ? splitOnNul(await runGit(listTracked, source.root, request)) : [];
+  const brought = [...wanted.difference(new Set(tracked))].filter(
+    (path) => liesIn(root, path) && existsSync(join(source.root, path)),
+  );
+  const stale = Object.keys(before).filter((path) => !brought.includes(path) && liesIn(root, path));
+  for (const path of stale) rmSync(join(root, path), { recursive: true, force: true });
+  // This commit may track what the last one was brought.
+  if (stale.length > 0) await runInCheckout(restoreFiles, root, request);
 
   const after: Brought = {};
-  for (const path of brought.filter((each) => liesIn(root, each) && existsSync(join(source.root, each)))) {
+  for (const path of brought) {
     const [original, mirror] = [join(source.root, path), join(root, path)];
     mkdirSync(dirname(mirror), { recursive: true });
     if (state.dependencies.includes(path)) {
-      after[path] = mirrorFolder({ move, source: resolveRealPath(original), mirror, checkTime }, before[path]);
+      const mirroring = { move, source: resolveRealPath(original), mirror, checkTime: () => timeLeft(request) };
+      after[path] = mirrorFolder(mirroring, before[path]);
     } else {
       // A link, so that no secret is stored a second time.
       rmSync(mirror, { recursive: true, force: true });
@@ -78,18 +73,46 @@ export async function updateCheckout(
       after[path] = {};
     }
   }
-  writeFileSync(recordFile, JSON.stringify(after));
+  if (brought.length + Object.keys(before).length > 0) {
+    writeFileSync(join(root, recordPath), JSON.stringify(after));
+    writeIgnoreRules(root, source, brought);
+  }
+  if (existsSync(join(root, '.gitmodules'))) await checkOutSubmodules(root, request, move);
+}
 
-  if (!existsSync(join(root, '.gitmodules'))) return;
-  for (const entry of splitOnNul(await inCheckout('ls-files', '-z', '--stage'))) {
-    const [, mode, id = '', path = ''] = /^(\d+) (\w+) \d\t(.*)$/s.exec(entry) ?? [];
+/** Makes each submodule that the person has checked out a scratch checkout too. */
+async function checkOutSubmodules(root: string, request: CheckoutRequest, move: Move): Promise<void> {
+  for (const entry of splitOnNul(await runInCheckout(['ls-files', '-z', '--stage'], root, request))) {
+    const [, mode, commit = '', path = ''] = /^(\d+) (\w+) \d\t(.*)$/s.exec(entry) ?? [];
     if (mode !== submoduleMode || !existsSync(join(root, path))) continue;
-    const submodule = workspaceAt(join(source.root, path));
-    if (submodule.gitDirectory) {
-      const own = { source: submodule, state: await readWorktreeState(placeIn(submodule.root)), commit: id };
-      await updateCheckout(join(root, path), { ...request, ...own, branch: undefined }, move);
+    const source = workspaceAt(join(request.source.root, path));
+    if (source.gitDirectory) {
+      const own = { ...request, source, commit, branch: undefined };
+      const before = await checkOutCommit(join(root, path), own);
+      const state = await readWorktreeState(placeIn(source.root, request));
+      await completeCheckout(join(root, path), { ...own, state, before }, move);
     } else emptyDirectory(join(root, path));
   }
+}
+
+/** Names the repository outright, since these commands discard files and must never find another. */
+function runInCheckout(args: readonly string[], root: string, request: CheckoutRequest): Promise<Buffer> {
+  return runGit([`--git-dir=${join(root, '.git')}`, `--work-tree=${root}`, ...args], root, request);
+}
+
+async function runGit(args: readonly string[], cwd: string, request: CheckoutRequest): Promise<Buffer> {
+  return outputOf(args, await startGit(args, placeIn(cwd, request)));
+}
+
+function placeIn(cwd: string, request: CheckoutRequest): GitPlace {
+  return { cwd, env: request.env, timeoutMs: timeLeft(request) };
+}
+
+/** In milliseconds. Throws when there is none. */
+function timeLeft({ deadline }: CheckoutRequest): number | undefined {
+  const left = deadline === undefined ? undefined : deadline - Date.now();
+  if (left !== undefined && left <= 0) throw new Error('it ran out of time');
+  return left;
 }
 
 /** Whether a path is really in the checkout. The commit may have a symlink where the worktree has a folder. */

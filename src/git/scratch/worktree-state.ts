@@ -9,8 +9,6 @@ export type GitPlace = Pick<GitOptions, 'cwd' | 'env' | 'timeoutMs'>;
 export interface WorktreeState {
   /** Absent before the first commit. */
   head?: string;
-  /** The one that is checked out. */
-  branch?: string;
   /** Changed or untracked, apart from dependencies. */
   changed: string[];
   ignored: string[];
@@ -37,10 +35,8 @@ export async function readWorktreeState(place: GitPlace): Promise<WorktreeState>
   const dependencies = findDependencies(place.cwd, untracked, ignored);
   const isOwn = (path: string): boolean => !dependencies.some((folder) => `${path}/`.startsWith(`${folder}/`));
   const head = list('# branch.oid ').find((id) => /^\w+$/.test(id));
-  const [branch] = list('# branch.head ');
   return {
     head,
-    branch,
     changed: [...tracked, ...untracked.filter(isOwn)],
     ignored: ignored.filter(isOwn),
     dependencies,

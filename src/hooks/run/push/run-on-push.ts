@@ -12,12 +12,13 @@ import type { HookResult, RunContext } from '../context.ts';
 import { type RunObserver, runHooks } from '../run-hooks.ts';
 import { createPlaceChooser, type Place } from './choose-places.ts';
 import { addPlaceNote, type JudgedPush } from './describe-place.ts';
-import { openScratchCheckout, type ScratchCheckout } from './scratch-checkout.ts';
+import { type PreparedCheckout, prepareScratchCheckout, type ScratchCheckout } from './scratch-checkout.ts';
 import { createScratchEnvironment } from './scratch-environment.ts';
 
 /** Where each hook that judges files runs. */
 interface Arrangement extends JudgedPush {
   places: Map<Selection, Place>;
+  prepared?: PreparedCheckout;
   checkout?: ScratchCheckout;
 }
 
@@ -56,6 +57,7 @@ async function runPlaced(selections: Selection[], context: RunContext, observer:
     });
   } finally {
     checkout?.release();
+    await arrangement.prepared?.dropIfUnused();
   }
 }
 
@@ -63,25 +65,27 @@ async function runPlaced(selections: Selection[], context: RunContext, observer:
 async function arrange(selections: readonly Selection[], context: RunContext): Promise<Arrangement> {
   const { workspace, env, branch, deadline, signal } = context;
   const places = new Map<Selection, Place>();
-  const arrangement = { places, commit: context.commit ?? '', branch, listLeftOut: () => [] };
   for (const selection of selections.filter(({ hook }) => hook.inPlace && (hook.run ?? hook.module))) {
     places.set(selection, { kind: 'worktree', reason: 'the hook has "inPlace: true"' });
   }
   const judges = selections.filter(({ hook }) => judgesPushedCommit(hook));
-  if (judges.length === 0) return arrangement;
+  const commit = judges.length > 0 ? (context.commit ?? readHeadCommit(workspace.root)) : '';
+  if (!commit) return { places, commit, branch, listLeftOut: () => [] };
+
+  const git = { cwd: workspace.root, env };
+  const reading = readWorktreeState(git);
+  const prepared = prepareScratchCheckout({ source: workspace, commit, branch, env, deadline }, signal);
+  const arrangement = { places, commit, branch, prepared, listLeftOut: () => [] };
   try {
-    const git = { cwd: workspace.root, env };
-    const state = await readWorktreeState(git);
-    const commit = context.commit ?? state.head;
-    if (!commit) return arrangement;
-    arrangement.commit = commit;
+    const state = await reading;
     const choosePlace = createPlaceChooser(git, state, commit);
     for (const selection of judges) places.set(selection, choosePlace(selection));
     if (![...places.values()].some(({ kind }) => kind === 'scratch')) return arrangement;
 
-    const request = { source: workspace, state, commit, branch: branch ?? state.branch, env, deadline };
-    const commands = judges.map(({ hook }) => hook.run ?? '');
-    const checkout = await openScratchCheckout(request, commands, signal);
+    const checkout = await prepared.open(
+      state,
+      judges.map(({ hook }) => hook.run ?? ''),
+    );
     const isLeftOut = (path: string): boolean => !noise.test(path) && !pathExists(join(checkout.workspace.root, path));
     return { ...arrangement, checkout, listLeftOut: () => state.ignored.filter(isLeftOut) };
   } catch (error) {

@@ -1,12 +1,14 @@
-import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import {
   type ClaimedFolder,
   claimKeptFolder,
   claimTemporaryFolder,
+  keptFolder,
   removeFolder,
 } from '../../../git/scratch/kept-checkouts.ts';
-import { type CheckoutRequest, updateCheckout } from '../../../git/scratch/update-checkout.ts';
+import { type CheckoutRequest, checkOutCommit, completeCheckout } from '../../../git/scratch/update-checkout.ts';
+import type { WorktreeState } from '../../../git/scratch/worktree-state.ts';
 import type { Workspace } from '../../../git/workspace.ts';
 import { debug, debugError } from '../../../system/debug.ts';
 import { listDirectory, readRegularFile, resolveRealPath } from '../../../system/files.ts';
@@ -15,6 +17,21 @@ import { isInside, statePath } from '../../../system/paths.ts';
 export interface ScratchCheckout {
   workspace: Workspace;
   release(): void;
+}
+
+export interface PreparedCheckout {
+  /**
+   * Gives the kept checkout, or a temporary one where the state is read-only or full. Throws if there can be neither.
+   * `commands` are those that will run there.
+   */
+  open(state: WorktreeState, commands: readonly string[]): Promise<ScratchCheckout>;
+  dropIfUnused(): Promise<void>;
+}
+
+/** A claimed folder that holds the commit's files. */
+interface StartedCheckout {
+  complete: PreparedCheckout['open'];
+  drop(): void;
 }
 
 const manifests = [
@@ -27,48 +44,69 @@ const manifests = [
   'composer.json',
 ];
 
+// In a kept folder, it says that the last push needed the checkout.
+const neededMark = 'needed';
+
 /**
- * Claims a checkout of the commit: the kept one, or a temporary one where the state is read-only or full. Throws if
- * there can be neither. `commands` are those that will run there.
+ * Stands ready to check the commit out. If the last push needed that, it starts at once, and so runs beside the
+ * `git status` that tells whether this one does.
  */
-export async function openScratchCheckout(
-  request: CheckoutRequest,
-  commands: readonly string[],
-  signal: AbortSignal | undefined,
-): Promise<ScratchCheckout> {
-  const { source } = request;
-  const fill = async ({ path, release }: ClaimedFolder): Promise<ScratchCheckout> => {
+export function prepareScratchCheckout(request: CheckoutRequest, signal: AbortSignal | undefined): PreparedCheckout {
+  const { source, deadline = Number.POSITIVE_INFINITY } = request;
+  const isOver = (): boolean => signal?.aborted === true || Date.now() >= deadline;
+  const startIn = async (claim: () => ClaimedFolder): Promise<StartedCheckout> => {
+    const { path, release } = claim();
     // Some tools name a project after its folder.
     const root = join(path, 'tree', basename(source.root) || 'root');
-    try {
-      mkdirSync(root, { recursive: true });
-      await updateCheckout(root, request);
-      linkNeighbours(root, source.root, commands);
-    } catch (error) {
+    const giveUp = (error: unknown): never => {
       // It may be damaged, or fill the disk. One that was only cut short is finished by the next push.
       if (!isOver()) removeFolder(dirname(root));
       release();
       throw error;
-    }
-    debug(`push: ${request.commit} is checked out in ${root}`);
-    // Only a linked worktree borrows the main checkout's tools.
-    const mainRoot = source.mainRoot === source.root ? root : source.mainRoot;
+    };
+    const checkOut = async () => {
+      mkdirSync(root, { recursive: true });
+      return checkOutCommit(root, request);
+    };
+    const before = await checkOut().catch(giveUp);
+    const complete = async (state: WorktreeState, commands: readonly string[]): Promise<ScratchCheckout> => {
+      await completeCheckout(root, { ...request, state, before });
+      linkNeighbours(root, source.root, commands);
+      writeFileSync(join(path, neededMark), '');
+      debug(`push: ${request.commit} is checked out in ${root}`);
+      // Only a linked worktree borrows the main checkout's tools.
+      const mainRoot = source.mainRoot === source.root ? root : source.mainRoot;
+      return {
+        workspace: { ...source, root, gitDirectory: join(root, '.git'), mainRoot, standsFor: source.root },
+        release,
+      };
+    };
     return {
-      workspace: { ...source, root, gitDirectory: join(root, '.git'), mainRoot, standsFor: source.root },
-      release,
+      complete: (...given) => complete(...given).catch(giveUp),
+      drop() {
+        removeFolder(join(path, neededMark));
+        release();
+      },
     };
   };
-  const isOver = (): boolean =>
-    signal?.aborted === true || Date.now() >= (request.deadline ?? Number.POSITIVE_INFINITY);
+  const startKept = (): Promise<StartedCheckout | undefined> =>
+    startIn(() => claimKeptFolder(source)).catch((error) => void debugError('updating the kept checkout', error));
 
-  try {
-    // From inside the worktree, tools that search upwards would find its files.
-    if (!isInside(source.root, resolveRealPath(statePath()))) return await fill(claimKeptFolder(source));
-  } catch (error) {
-    if (isOver()) throw error;
-    debugError('updating the kept scratch checkout', error);
-  }
-  return fill(claimTemporaryFolder());
+  let early = existsSync(join(keptFolder(source, 1), neededMark)) ? startKept() : undefined;
+  return {
+    async open(state, commands) {
+      // From inside the worktree, tools that search upwards would find its files.
+      const starting = early ?? (isInside(source.root, resolveRealPath(statePath())) ? undefined : startKept());
+      early = undefined;
+      const kept = await (await starting)
+        ?.complete(state, commands)
+        .catch((error) => debugError('completing the kept checkout', error));
+      if (kept) return kept;
+      if (isOver()) throw new Error('it was cut short');
+      return (await startIn(claimTemporaryFolder)).complete(state, commands);
+    },
+    dropIfUnused: async () => (await early)?.drop(),
+  };
 }
 
 /** Links what the project or a command names as `../name`, such as a path dependency, beside the checkout too. */

@@ -45,6 +45,21 @@ echo edited > src/a.txt; echo stray > src/stray; echo staged > src/staged; git a
   expect(repo.readNote('built')).toBe('x\nx\nx\nx\n');
 });
 
+test('dirty and clean pushes can take turns', async () => {
+  const repo = await createPushable();
+  for (const [committed, uncommitted, exitCode] of [
+    ['broken', 'fine', 1],
+    ['fine', 'fine', 0],
+    ['broken', 'broken', 1],
+    ['fine', 'broken', 0],
+  ]) {
+    await repo.diverge('src/a.txt', committed, uncommitted);
+    expect(await repo.pushUntouched(['HEAD'])).toMatchObject({ exitCode });
+  }
+  const [scratch] = repo.places();
+  expect(repo.places()).toEqual([scratch, repo.root, repo.root, scratch]);
+});
+
 test('a damaged checkout is replaced', async () => {
   const repo = await createPushable();
   await repo.diverge('src/a.txt', 'broken', 'good');
@@ -232,8 +247,9 @@ test("a linked worktree still borrows the main checkout's tools", async () => {
 test.runIf(canMount).each([
   ['read-only', 'mount --bind "$1" "$1"; mount -o remount,bind,ro "$1"'],
   ['full', 'mkdir "$1/checkouts"; mount -t tmpfs -o size=16k full "$1/checkouts"'],
+  ['too small for one file', 'mkdir "$1/checkouts"; mount -t tmpfs -o size=512k full "$1/checkouts"'],
 ])('where the state is %s, a temporary checkout serves', async (_, script) => {
-  const repo = await createPushable();
+  const repo = await createPushable({ gate }, { large: 'x'.repeat(1_000_000) });
   await repo.diverge('src/a.txt', 'broken', 'good');
   const [enter, ...args] = await createMounts(repo, script, repo.state);
   expect(await repo.run(enter, [...args, 'git', 'push'], { all: true })).toMatchObject(
