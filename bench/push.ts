@@ -1,30 +1,50 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { compare, type Finding, type Subject, timeInterleaved } from './measure.ts';
 import { createScratch } from './scratch.ts';
 
 export function benchPush(): Finding[] {
-  const scratch = createPush({ inPlace: false });
+  const later = createPush({ inPlace: false });
   const times = timeInterleaved(
     {
-      scratch,
+      second: startAfresh(createPush({ inPlace: false })),
+      later,
       inPlace: createPush({ inPlace: true }),
       withPackages: createPush({ inPlace: false, packages: 1000 }),
-      status: { scratch: scratch.scratch, command: ['git', 'status'], expect: 'modified:' },
+      status: { scratch: later.scratch, command: ['git', 'status'], expect: 'modified:' },
     },
-    41,
+    31,
   );
-  const added = (pushes: number[]): number[] =>
-    pushes.map((time, round) => time - (times.inPlace[round] ?? Number.NaN));
-  return [
+  const findAdded = (name: string, pushes: number[], target?: number): Finding =>
     compare(
-      'What the scratch checkout adds to a push of 10,000 files, against `git status`',
-      added(times.scratch),
+      name,
+      pushes.map((time, round) => time - (times.inPlace[round] ?? Number.NaN)),
       times.status,
-      3,
-    ),
-    compare('The same, with 30,000 files in node_modules', added(times.withPackages), times.status),
+      target,
+    );
+  return [
+    findAdded('What the scratch checkout adds to a second push of 10,000 files, against `git status`', times.second, 3),
+    findAdded('The same, for later pushes', times.later, 3),
+    findAdded('The same, with 30,000 files in node_modules', times.withPackages),
   ];
+}
+
+/** Has each timed push follow the one that made the checkout. */
+function startAfresh(push: Subject): Subject {
+  const {
+    scratch,
+    command: [program, ...args],
+    prepare,
+  } = push;
+  return {
+    ...push,
+    prepare() {
+      rmSync(join(scratch.home, '.local/state/agenthooks/checkouts'), { recursive: true, force: true });
+      prepare?.();
+      scratch.run(program, args);
+      prepare?.();
+    },
+  };
 }
 
 /** Each push sends one new commit from a worktree with an uncommitted edit of the same file. */

@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, lutimesSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { readJsonIfWhole, resolveRealPath } from '../../system/files.ts';
+import { listDirectory, readJsonIfWhole, resolveRealPath } from '../../system/files.ts';
 import { submoduleMode } from '../changes/changes.ts';
 import { outputOf, splitOnNul, startGit } from '../run-git.ts';
 import { type Workspace, workspaceAt } from '../workspace.ts';
@@ -34,11 +34,25 @@ const restoreFiles = ['checkout', '--quiet', '--force', '--no-recurse-submodules
 export async function checkOutCommit(root: string, request: CheckoutRequest): Promise<Brought> {
   const refs = await runGit(['for-each-ref', `--format=${refFormat}`], request.source.root, request);
   const before = readJsonIfWhole<Brought>(join(root, recordPath)) ?? {};
+  const isNew = listDirectory(root).length === 0;
   writeGitDirectory(root, { ...request, refs: refs.toString() });
   writeIgnoreRules(root, request.source, Object.keys(before));
   await runInCheckout(restoreFiles, root, request);
-  await runInCheckout(['clean', '-ffdq'], root, request);
+  await (isNew ? backdateFiles(root, request) : runInCheckout(['clean', '-ffdq'], root, request));
   return before;
+}
+
+/**
+ * Makes the files of the last second a little older. Git cannot trust the time of a file that is as new as its index, so
+ * the next push would read them all again. A new checkout has no build output that this could make look current.
+ */
+async function backdateFiles(root: string, request: CheckoutRequest): Promise<void> {
+  const earlier = Math.floor(Date.now() / 1000) - 2;
+  for (const path of splitOnNul(await runInCheckout(['ls-files', '-z'], root, request))) {
+    const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
+    if (stats && stats.mtimeMs >= (earlier + 1) * 1000) lutimesSync(join(root, path), earlier, earlier);
+  }
+  await runInCheckout(['update-index', '-q', '--ignore-submodules', '--refresh'], root, request);
 }
 
 /** The second step: gives the checkout the worktree's dependencies, its `.env*` and its submodules. */
