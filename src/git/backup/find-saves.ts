@@ -5,7 +5,7 @@ import { readStagedChanges } from '../changes/staged-changes.ts';
 import { type Backup, checkpointVersions, type Version, versionPath, worktreePath } from './backup.ts';
 import { changeStamp, copyFile, isSameFile, replaceFile, statIfPresent } from './file-copies.ts';
 import { describeEarlySave } from './hide.ts';
-import { continuesOriginal, type HiddenTexts, movesTowardsOriginal, readComparable } from './unstaged-text.ts';
+import { type HiddenTexts, movesTowardsOriginal, readComparable } from './unstaged-text.ts';
 
 export type Stamps = Map<string, string>;
 
@@ -42,17 +42,14 @@ export function listDoubtfulFixes(backup: Backup, paths: readonly string[]): str
 }
 
 /**
- * Of the doubtful files, gives those that an editor saved, and leaves each save in its file. Where the text cannot tell,
- * the fixers run again on the staged content: what they write twice is their own.
+ * Of the doubtful files, gives those that an editor saved, and leaves each save in its file. The text cannot tell, so the
+ * fixers run again on the staged content: what they write twice is their own.
  */
 export async function findSaves(
   backup: Backup,
   doubtful: readonly string[],
-  fixAgain: (paths: readonly string[]) => Promise<void>,
+  fixAgain: () => Promise<void>,
 ): Promise<string[]> {
-  const certain = doubtful.filter((path) => isPlainlySaved(backup, path));
-  if (certain.length > 0) return certain;
-
   debug(`backup: running the fixers again, to see if ${doubtful.join(', ')} was saved`);
   const before = stampFiles(backup, doubtful);
   for (const path of doubtful) {
@@ -63,7 +60,7 @@ export async function findSaves(
   checkpointVersions(backup, { version: 'doubted', paths: doubtful, reason, keeping: 'whole' });
   const savedAgain = putVersion(backup, 'staged', before);
   if (savedAgain.length > 0) return savedAgain;
-  await fixAgain(doubtful);
+  await fixAgain();
   const after = stampFiles(backup, doubtful);
   const first = (path: string): string => versionPath(backup, 'doubted', path);
   const second = (path: string): string => worktreePath(backup, path);
@@ -73,11 +70,6 @@ export async function findSaves(
   checkpointVersions(backup, { version: 'worktree', paths: replaced, reason, keeping: 'whole' });
   putVersion(backup, 'doubted', new Map([...after].filter(([path]) => replaced.includes(path))));
   return [...replaced, ...savedLater];
-}
-
-function isPlainlySaved(backup: Backup, path: string): boolean {
-  const [texts, text] = [readHiddenTexts(backup, path), readComparable(worktreePath(backup, path))];
-  return !!texts && text !== undefined && continuesOriginal(texts, text);
 }
 
 /** Returns the files that have been written to since they were stamped, and so were left alone. */

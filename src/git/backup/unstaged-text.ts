@@ -29,14 +29,6 @@ export function movesTowardsOriginal({ staged, original }: HiddenTexts, from: st
     .some(([feature, change]) => change * (unstaged.get(feature) ?? 0) > 0);
 }
 
-/** Whether a text has just the words that the unstaged changes add and remove, and new ones too. No fixer writes that. */
-export function continuesOriginal({ staged, original }: HiddenTexts, text: string): boolean {
-  const [before, unstaged, now] = [listWords(staged), listWords(original), listWords(text)];
-  const added = unstaged.difference(before);
-  const followsOriginal = added.size > 0 && added.isSubsetOf(now) && before.difference(unstaged).isDisjointFrom(now);
-  return followsOriginal && hasOwnWords(text, [staged, original]);
-}
-
 /** Whether a text has a word that none of the others has. */
 export function hasOwnWords(text: string, others: readonly string[]): boolean {
   return !listWords(text).isSubsetOf(listWords(others.join('\n')));

@@ -16,50 +16,60 @@ export function findTemporaryIndex({ root, gitDirectory }: Worktree): string | u
 }
 
 interface Restaging {
-  paths: readonly string[];
   flagged: StagedChanges['flagged'];
-  /** A directory in which to keep the index as it was. */
+  /** Where `keepIndexes` put them. */
   scratch: string;
-  /** Those of the paths that someone has written to since the fixers ended. */
-  listSaved: () => string[];
 }
 
-/**
- * Stages the worktree's content of these paths for the commit in progress. Returns those that were saved meanwhile: git
- * may have read such a save, so their entries are put back as they were.
- */
-export function restage(worktree: Worktree, { paths, flagged, scratch, listSaved }: Restaging): string[] {
+/** Keeps each index as it is now, for `takeBackEntries`. Git never writes one in place, so a link is enough. */
+export function keepIndexes(worktree: Worktree, scratch: string): void {
+  for (const index of listIndexes(worktree)) preserveFile(index, join(scratch, basename(index)));
+}
+
+/** Stages the worktree's content of these paths for the commit in progress. */
+export function restage(worktree: Worktree, paths: readonly string[], { flagged }: Restaging): void {
+  editIndexes(worktree, paths, flagged, (index) => {
+    updateIndex(worktree, index, ['--add', '--remove', '--stdin'], paths);
+    debug(`restaged ${pluralize(paths.length, 'file')} in ${basename(index)}`);
+  });
+}
+
+/** Gives these paths the entries that they had in the kept indexes, whether we or a fixer has staged them since. */
+export function takeBackEntries(worktree: Worktree, paths: readonly string[], { flagged, scratch }: Restaging): void {
+  editIndexes(worktree, paths, flagged, (index) =>
+    updateIndex(worktree, index, ['--index-info'], listEntries(worktree, join(scratch, basename(index)), paths)),
+  );
+}
+
+/** Calls `edit` for each index, while these paths are without the flags that make git ignore their changes. */
+function editIndexes(
+  worktree: Worktree,
+  paths: readonly string[],
+  flagged: Restaging['flagged'],
+  edit: (index: string) => void,
+): void {
   const wanted = new Set(paths);
   const flags = Object.entries(flagged).map(([flag, all]) => ({ flag, paths: all.filter((path) => wanted.has(path)) }));
-  let saved: string[] = [];
-  for (const index of indexesToUpdate(worktree)) {
-    // A git that was stopped has removed its temporary index. Writing it again would leave the repository locked.
-    if (!existsSync(index)) throw new Error('git stopped before the fixes could be staged');
-    // Git never writes an index in place, so a link keeps it.
-    const earlier = join(scratch, basename(index));
-    preserveFile(index, earlier);
+  for (const index of listIndexes(worktree)) {
     for (const { flag, paths } of flags) updateIndex(worktree, index, [`--no-${flag}`, '--stdin'], paths);
     try {
-      updateIndex(worktree, index, ['--add', '--remove', '--stdin'], paths);
-      saved = listSaved();
-      updateIndex(worktree, index, ['--index-info'], listEntries(worktree, earlier, saved));
+      edit(index);
     } finally {
       for (const { flag, paths } of flags) updateIndex(worktree, index, [`--${flag}`, '--stdin'], paths);
     }
-    debug(`restaged ${pluralize(paths.length, 'file')} in ${basename(index)}`);
   }
-  return saved;
 }
 
 /** These paths' entries in an index, as `--index-info` reads them. */
 function listEntries({ root }: Worktree, index: string, paths: readonly string[]): string[] {
-  if (paths.length === 0) return [];
   const entries = git(['ls-files', '--stage', '-z'], { cwd: root, env: { ...process.env, GIT_INDEX_FILE: index } });
   return splitOnNul(entries).filter((entry) => paths.includes(entry.slice(entry.indexOf('\t') + 1)));
 }
 
-function indexesToUpdate(worktree: Worktree): string[] {
+function listIndexes(worktree: Worktree): string[] {
   const index = findTemporaryIndex(worktree) ?? join(worktree.gitDirectory, 'index');
+  // A git that was stopped has removed its temporary index. Writing it again would leave the repository locked.
+  if (!existsSync(index)) throw new Error('git stopped before the fixes could be staged');
   // `commit <paths>` has a second index, `index.lock`, which becomes the real one once the commit is made.
   return basename(index).startsWith('next-index-') ? [index, join(worktree.gitDirectory, 'index.lock')] : [index];
 }

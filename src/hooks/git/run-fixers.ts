@@ -10,7 +10,7 @@ import {
 } from '../../git/backup/find-saves.ts';
 import { markMilestone, recordFixes } from '../../git/backup/hide.ts';
 import { type OverwrittenSave, watchWrites } from '../../git/backup/watch-writes.ts';
-import { restage } from '../../git/changes/restage.ts';
+import { keepIndexes, restage, takeBackEntries } from '../../git/changes/restage.ts';
 import type { StagedChanges } from '../../git/changes/staged-changes.ts';
 import { type Selection, takesFiles } from '../match/select-hooks.ts';
 import type { HookResult, RunContext } from '../run/context.ts';
@@ -44,6 +44,7 @@ export async function runAndRestage(backup: Backup, fixing: Fixing): Promise<Hoo
   const { selections, staged, fixable, run, signal, saves } = fixing;
   let isEmptied: Promise<boolean> | undefined;
   markMilestone(backup, 'fixers-started');
+  keepIndexes(backup, backup.directory);
   const before = stampFiles(backup, fixable);
   const stopWatching = watchWrites(backup, before);
   const afterFixers = async (fixers: HookResult[]): Promise<void> => {
@@ -72,25 +73,41 @@ async function stageFixes(backup: Backup, fixing: Fixing, before: Stamps): Promi
   const stamps = stampFiles(backup, fixable);
   const written = staged.partial.filter((path) => stamps.get(path) !== before.get(path));
   const doubtful = listDoubtfulFixes(backup, written);
-  if (doubtful.length > 0) {
-    for (const path of await findSaves(backup, doubtful, (paths) => fixAgain(fixing, paths))) saves.kept.add(path);
-    for (const [path, stamp] of stampFiles(backup, fixable)) stamps.set(path, stamp);
-  }
+  if (doubtful.length > 0) await resolveDoubts(backup, fixing, doubtful, stamps);
   const untouched = recordFixes(backup, staged.partial);
-  if (saves.kept.size > 0) throw describeSaves([...saves.kept]);
+  const restaging = { flagged: staged.flagged, scratch: backup.directory };
+  const refuseSaves = (saved: string[]): void => {
+    if (saved.length === 0) return;
+    takeBackEntries(backup, saved, restaging);
+    throw describeSaves(saved);
+  };
+  refuseSaves([...saves.kept]);
   const paths = mayBeFixed.difference(untouched);
   for (const path of untouched) stamps.delete(path);
-  const listSaved = (): string[] => listChangedSince(backup, stamps);
-  const saved = restage(backup, { paths: [...paths], flagged: staged.flagged, scratch: backup.directory, listSaved });
-  if (saved.length > 0) throw describeSaves(saved);
+  restage(backup, [...paths], restaging);
+  // Git may have read a save that came since the fixers ended.
+  refuseSaves(listChangedSince(backup, stamps));
   if (partial.difference(untouched).isSubsetOf(paths)) markMilestone(backup, 'restaged');
   return stamps;
 }
 
-async function fixAgain({ selections, run }: Fixing, paths: readonly string[]): Promise<void> {
-  const fixers = selections.filter(({ hook }) => hook.fix).flatMap((selection) => narrow(selection, new Set(paths)));
-  const failed = (await run(fixers, { isQuiet: true })).find(({ status }) => status !== 'passed');
-  if (failed) throw new Error(`${failed.hook.name} did not pass when it ran again on ${paths.join(', ')}.`);
+/** Runs the fixers again to see which doubtful files were saved. Renews the stamps of those that they may rewrite. */
+async function resolveDoubts(backup: Backup, fixing: Fixing, doubtful: string[], stamps: Stamps): Promise<void> {
+  const { selections, staged, fixable, run, saves } = fixing;
+  const fixers = selections.filter(({ hook }) => hook.fix).flatMap((selection) => narrow(selection, new Set(doubtful)));
+  const rewritten = fixers.every(({ hook }) => takesFiles(hook)) ? doubtful : fixable;
+  const saved = await findSaves(backup, doubtful, async () => {
+    const stopWatching = watchWrites(backup, stampFiles(backup, rewritten));
+    const results = await run(fixers, { isQuiet: true });
+    saves.overwritten.push(...stopWatching());
+    const failed = results.find(({ status }) => status !== 'passed');
+    if (failed) throw new Error(`${failed.hook.name} did not pass when it ran again on ${doubtful.join(', ')}.`);
+  });
+  // The first run brought no unstaged work into the other hidden files, so what has come since is a save.
+  const others = new Set(staged.partial).difference(new Set(doubtful));
+  const writtenSince = listChangedSince(backup, stamps).filter((path) => others.has(path));
+  for (const path of [...saved, ...listDoubtfulFixes(backup, writtenSince)]) saves.kept.add(path);
+  for (const [path, stamp] of stampFiles(backup, rewritten)) stamps.set(path, stamp);
 }
 
 /** The selection for these files alone, unless its command does not take any. */

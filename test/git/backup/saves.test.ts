@@ -87,6 +87,49 @@ test('a fix that the person has also made by hand is committed, after a second r
   expect(repo.readNote('runs')).toBe('\n\n');
 });
 
+test('a fix that has every word of the unstaged changes is committed, and the rest of them stay', async () => {
+  const run = `perl -pi -e 's/var a/const a/; s/var b/let b/' {files}`;
+  const repo = await createRepository({ fixer: { ...fixer, run } });
+  const text = (a, b, test) => `${a} a\n\n${b} b\n\n\n\na ${test} b\n`;
+  await repo.stage('a.txt', text('var', 'var', '<'), text('const', 'var', '>='));
+  expect(await repo.commit()).toMatchObject({ exitCode: 0 });
+  expect([await repo.show('HEAD:a.txt'), repo.read('a.txt')]).toEqual([
+    text('const', 'let', '<'),
+    text('const', 'let', '>='),
+  ]);
+});
+
+test.each([
+  ['another hidden file', unstaged, fixBad],
+  ['another hidden file, under a fixer that is not told its files', unstaged, 'perl -pi -e s/bad/good/ a.txt'],
+  ['a wholly staged file', staged, fixBad],
+])('a save of %s during the second run stops the commit', async (_, before, fix) => {
+  const run = `[ ! -e "$OUT/ran" ] || cat "$OUT/save" > b.txt; touch "$OUT/ran"; ${fix}`;
+  const repo = await createRepository({ fixer: { ...fixer, run } });
+  await repo.stage('a.txt', staged, lines('good', 'unstaged'));
+  await repo.stage('b.txt', staged, before);
+  repo.write(repo.note('save'), `${before}typed\n`);
+  const { exitCode, stderr } = await repo.commit();
+  expect(exitCode).toBe(1);
+  expect(stderr).toContain('b.txt was saved while the fixers ran');
+  expect([await repo.show(':b.txt'), repo.read('b.txt')]).toEqual([staged, `${before}typed\n`]);
+});
+
+test('a save that the second run writes over is in the checkpoint that is named', async () => {
+  const slow = `text=$(cat a.txt); [ ! -e "$OUT/ran" ] || { ${pause}; sleep 2; }; touch "$OUT/ran"`;
+  const repo = await createRepository({ fixer: { ...fixer, run: `${slow}; echo "$text" | sed s/bad/good/ > a.txt` } });
+  await repo.stage('a.txt', staged, lines('good', 'unstaged'));
+  const save = `${lines('good', 'unstaged')}typed\n`;
+  expect(repo.readNamed((await saveDuringFixer(repo, save)).stderr)).toEqual([save]);
+});
+
+test('a save that the fixer has staged itself is unstaged again', async () => {
+  const repo = await createRepository({ fixer: { ...fixer, run: `${pause}; ${fixBad}; git add {files}` } });
+  await repo.stage('a.txt', staged, unstaged);
+  expect(await saveDuringFixer(repo, `${unstaged}typed\n`)).toMatchObject({ exitCode: 1 });
+  expect([await repo.show(':a.txt'), repo.read('a.txt')]).toEqual([staged, `${lines('good', 'unstaged')}typed\n`]);
+});
+
 test('a fixer that writes something new each time is not taken for an editor', async () => {
   const repo = await createRepository({ fixer: { ...fixer, run: `${fixBad}; echo "$$" >> a.txt` } });
   await repo.stage('a.txt', 'bad\n1\n2\n3\n', 'bad, and more\n1\n2\n3\n');
