@@ -4,6 +4,7 @@ import {
   constants,
   copyFileSync,
   existsSync,
+  fsync,
   fsyncSync,
   linkSync,
   lstatSync,
@@ -29,7 +30,10 @@ export function statIfPresent(path: string): Stats | undefined {
 
 /** A text that changes whenever the file is written, replaced or removed. An indexer's new attribute leaves it alone. */
 export function changeStamp(path: string): string {
-  const stats = statIfPresent(path);
+  return stampOf(statIfPresent(path));
+}
+
+export function stampOf(stats: Stats | undefined): string {
   return `${stats?.ino} ${stats?.size} ${stats?.mtimeMs} ${stats?.mode}`;
 }
 
@@ -98,6 +102,14 @@ export function syncToDisk(path: string): void {
   } finally {
     closeSync(descriptor);
   }
+}
+
+/** As `syncToDisk`, while the caller goes on. */
+export async function startSyncToDisk(path: string): Promise<void> {
+  const descriptor = openSync(path, 'r');
+  const error = await new Promise((resolve) => fsync(descriptor, resolve));
+  closeSync(descriptor);
+  if (error) throw error;
 }
 
 function makeParent(path: string): void {

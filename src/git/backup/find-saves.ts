@@ -3,30 +3,29 @@ import { join } from 'node:path';
 import { debug } from '../../system/debug.ts';
 import { readStagedChanges } from '../changes/staged-changes.ts';
 import { type Backup, checkpointVersions, type Version, versionPath, worktreePath } from './backup.ts';
-import { changeStamp, copyFile, isSameFile, replaceFile, statIfPresent } from './file-copies.ts';
+import { copyFile, isSameFile, replaceFile, stampOf, statIfPresent } from './file-copies.ts';
 import { describeEarlySave } from './hide.ts';
+import { type Stamps, stampFiles } from './stamps.ts';
 import { type HiddenTexts, movesTowardsOriginal, readComparable } from './unstaged-text.ts';
 
-export type Stamps = Map<string, string>;
-
-export function stampFiles(backup: Backup, paths: readonly string[]): Stamps {
-  return new Map(paths.map((path) => [path, changeStamp(worktreePath(backup, path))]));
-}
-
-export function listChangedSince(backup: Backup, stamps: Stamps): string[] {
-  return [...stamps.keys()].filter((path) => changeStamp(worktreePath(backup, path)) !== stamps.get(path));
-}
-
 /**
- * Throws if one of these files, which git listed as wholly staged, has been saved since. Git brings the index up to date
- * before it calls us, so it is asked again only about a file that is no older than that.
+ * Stamps the files that fixers may rewrite. Throws if one that git listed as wholly staged has been saved since. Git brings
+ * the index up to date before it calls us, so it is asked again only about a file that is no older than that.
  */
-export async function refuseEarlySaves(backup: Backup, paths: readonly string[], indexTime: number): Promise<void> {
-  const recent = paths.filter((path) => (statIfPresent(worktreePath(backup, path))?.ctimeMs ?? Infinity) >= indexTime);
-  if (recent.length === 0) return;
-  const partial = new Set((await readStagedChanges(backup.root)).partial);
-  const saved = recent.find((path) => partial.has(path));
-  if (saved !== undefined) throw describeEarlySave(saved);
+export async function stampBeforeFixers(
+  backup: Backup,
+  { fixable, hidden, indexTime }: { fixable: readonly string[]; hidden: ReadonlySet<string>; indexTime: number },
+): Promise<Stamps> {
+  const stamps: Stamps = new Map();
+  const recent = new Set<string>();
+  for (const path of fixable) {
+    const stats = statIfPresent(worktreePath(backup, path));
+    stamps.set(path, stampOf(stats));
+    if (!hidden.has(path) && (!stats || stats.ctimeMs >= indexTime)) recent.add(path);
+  }
+  const saved = recent.size > 0 && (await readStagedChanges(backup.root)).partial.find((path) => recent.has(path));
+  if (saved) throw describeEarlySave(saved);
+  return stamps;
 }
 
 /** When the index that is being committed was written. */

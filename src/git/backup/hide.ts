@@ -16,14 +16,15 @@ import {
   worktreePath,
 } from './backup.ts';
 import {
-  changeStamp,
   copyFile,
   isSameFile,
   preserveFile,
   replaceFile,
+  startSyncToDisk,
   statIfPresent,
   syncToDisk,
 } from './file-copies.ts';
+import { type Stamps, stampFiles } from './stamps.ts';
 
 interface Hiding extends Pick<Manifest, 'exposed' | 'runId'> {
   staged: StagedChanges;
@@ -32,7 +33,7 @@ interface Hiding extends Pick<Manifest, 'exposed' | 'runId'> {
 /**
  * Puts the staged content in place of each partly staged file, once the person's version is in the backup and in a
  * checkpoint.
- * If there is anything to save, `meanwhile` is called while git is being waited for.
+ * If there is anything to save, `meanwhile` is called while git and the disk are being waited for.
  */
 export async function hideUnstagedWork(
   backup: Backup,
@@ -41,14 +42,17 @@ export async function hideUnstagedWork(
 ): Promise<void> {
   const hidden = staged.partial;
   if (hidden.length + exposed.length === 0) return;
-  const exporting = exportStagedContent(backup, staged);
-  let stamps: Map<string, string>;
+  const pending = [exportStagedContent(backup, staged)];
+  let stamps: Stamps;
   try {
-    stamps = saveOriginals(backup, hidden, exposed);
+    stamps = stampFiles(backup, hidden);
+    pending.push(...saveOriginals(backup, hidden, exposed).map(startSyncToDisk));
+    checkpointOriginals(backup, [...hidden, ...exposed]);
     meanwhile();
   } finally {
-    await exporting;
+    await Promise.allSettled(pending);
   }
+  await Promise.all(pending);
 
   const manifest: Manifest = { runId, hidden, exposed, createdDirectories: findMissingParents(backup, hidden) };
   writeFileAtomically(milestonePath(backup, 'manifest.json'), JSON.stringify(manifest), 0o600);
@@ -90,10 +94,9 @@ export function exportIndexed(backup: Backup, paths: readonly string[], env = pr
   tryGit(args, { cwd: backup.root, input: joinWithNul(paths), env });
 }
 
-/** Returns the stamp that each hidden file had when it was saved. */
-function saveOriginals(backup: Backup, hidden: readonly string[], exposed: readonly string[]): Map<string, string> {
+/** Returns the folders that have yet to reach the disk. */
+function saveOriginals(backup: Backup, hidden: readonly string[], exposed: readonly string[]): string[] {
   const originalOf = (path: string): string => versionPath(backup, 'original', path);
-  const stamps = new Map(hidden.map((path) => [path, changeStamp(worktreePath(backup, path))]));
   for (const path of exposed) copyFile(worktreePath(backup, path), originalOf(path));
   const folders = new Set<string>();
   for (const path of hidden) {
@@ -103,12 +106,14 @@ function saveOriginals(backup: Backup, hidden: readonly string[], exposed: reado
     preserveFile(file, original, stats);
     folders.add(dirname(original));
   }
-  for (const folder of folders) syncToDisk(folder);
-  const [paths, reason] = [[...hidden, ...exposed], "before a commit's hooks"];
+  return [...folders];
+}
+
+function checkpointOriginals(backup: Backup, paths: readonly string[]): void {
+  const reason = "before a commit's hooks";
   // It need not reach the disk first: the backup has, and stands behind it until the files are back.
   const id = checkpointVersions(backup, { version: 'original', paths, reason, keeping: 'pinned', isDurable: false });
   if (id !== undefined) markMilestone(backup, 'checkpoint', id);
-  return stamps;
 }
 
 /** Has git write the `staged` versions, so that they get the line endings, filters and modes of a checkout. */

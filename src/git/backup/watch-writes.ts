@@ -4,8 +4,8 @@ import { debugError } from '../../system/debug.ts';
 import { MiB } from '../../system/limits.ts';
 import { type Backup, versionPath, worktreePath } from './backup.ts';
 import { changeStamp, statIfPresent } from './file-copies.ts';
-import type { Stamps } from './find-saves.ts';
 import { exportIndexed } from './hide.ts';
+import type { Stamps } from './stamps.ts';
 import { hasOwnWords, readComparable } from './unstaged-text.ts';
 
 /** A version that was seen in a file and then written over, and which looks like someone's save. */

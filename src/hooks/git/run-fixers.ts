@@ -1,14 +1,9 @@
 // The middle of a commit's run: the fixers, the staging of what they wrote, and then the checks.
 import { join } from 'node:path';
 import type { Backup } from '../../git/backup/backup.ts';
-import {
-  findSaves,
-  listChangedSince,
-  listDoubtfulFixes,
-  type Stamps,
-  stampFiles,
-} from '../../git/backup/find-saves.ts';
+import { findSaves, listDoubtfulFixes } from '../../git/backup/find-saves.ts';
 import { markMilestone, recordFixes } from '../../git/backup/hide.ts';
+import { listChangedSince, type Stamps, stampFiles } from '../../git/backup/stamps.ts';
 import { type OverwrittenSave, watchWrites } from '../../git/backup/watch-writes.ts';
 import { keepIndexes, restage, takeBackEntries } from '../../git/changes/restage.ts';
 import type { StagedChanges } from '../../git/changes/staged-changes.ts';
@@ -35,24 +30,25 @@ interface Fixing {
   selections: Selection[];
   staged: StagedChanges;
   fixable: string[];
+  /** Of the fixable files, before the fixers. */
+  before: Stamps;
   run: RunSelected;
   signal: AbortSignal;
   saves: Saves;
 }
 
 export async function runAndRestage(backup: Backup, fixing: Fixing): Promise<HookResult[]> {
-  const { selections, staged, fixable, run, signal, saves } = fixing;
+  const { selections, staged, before, run, signal, saves } = fixing;
   let isEmptied: Promise<boolean> | undefined;
   markMilestone(backup, 'fixers-started');
   keepIndexes(backup, backup.directory);
-  const before = stampFiles(backup, fixable);
   const stopWatching = watchWrites(backup, before);
   const afterFixers = async (fixers: HookResult[]): Promise<void> => {
     saves.overwritten.push(...stopWatching());
     // One that was cut off may have left a file half written.
     if (signal.aborted || fixers.some(({ status }) => status === 'crashed')) return;
     if (fixers.some(({ status }) => status !== 'passed')) return void recordFixes(backup, staged.partial);
-    const after = await stageFixes(backup, fixing, before);
+    const after = await stageFixes(backup, fixing);
     const changed = [...after].filter(([path, stamp]) => stamp !== before.get(path));
     // Ask git only if every staged change may be gone, and let it answer while the checks run.
     if (changed.length === staged.files.length && staged.deleted.length === 0) isEmptied = isEmptiedByFixes(backup);
@@ -67,8 +63,8 @@ export async function runAndRestage(backup: Backup, fixing: Fixing): Promise<Hoo
 }
 
 /** Returns the stamps of the files that were staged. Throws if one of them was saved since the fixers began. */
-async function stageFixes(backup: Backup, fixing: Fixing, before: Stamps): Promise<Stamps> {
-  const { staged, fixable, saves } = fixing;
+async function stageFixes(backup: Backup, fixing: Fixing): Promise<Stamps> {
+  const { staged, fixable, before, saves } = fixing;
   const [partial, mayBeFixed] = [new Set(staged.partial), new Set(fixable)];
   const stamps = stampFiles(backup, fixable);
   const written = staged.partial.filter((path) => stamps.get(path) !== before.get(path));

@@ -1,5 +1,5 @@
 import type { Backup } from '../../git/backup/backup.ts';
-import { readIndexTime, refuseEarlySaves } from '../../git/backup/find-saves.ts';
+import { readIndexTime, stampBeforeFixers } from '../../git/backup/find-saves.ts';
 import { hideUnstagedWork } from '../../git/backup/hide.ts';
 import { runVariable } from '../../git/backup/orphans.ts';
 import { withBackup } from '../../git/backup/ownership.ts';
@@ -82,10 +82,10 @@ async function hideAndRun(backup: Backup, request: StagedRun, saves: Saves): Pro
   const run: RunSelected = (chosen, options) => request.run(chosen, { ...options, runProcess: watcher?.runProcess });
   if (fixable.length === 0) return run(selections);
 
-  await refuseEarlySaves(backup, inPlace, indexTime);
+  const before = await stampBeforeFixers(backup, { fixable, hidden: partial, indexTime });
   const resume = commandsToResume.get(event);
   const treeBefore = resume && writeTree(backup);
-  const results = await runAndRestage(backup, { selections, staged, fixable, run, signal, saves });
+  const results = await runAndRestage(backup, { selections, staged, fixable, before, run, signal, saves });
   if (resume && writeTree(backup) !== treeBefore) {
     throw new Error(`fixes were staged, but git cannot add them to this commit any more. Run \`${resume}\` to finish.`);
   }
