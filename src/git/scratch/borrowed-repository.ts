@@ -100,6 +100,6 @@ function renderConfig(commonDirectory: string, gitDirectory: string, commit: str
 ${ownSettings}`;
 }
 
-function toIgnoreRule(path: string): string {
+export function toIgnoreRule(path: string): string {
   return `/${path.replace(/[\\*?[ ]/g, '\\$&').replaceAll('\n', '?')}`;
 }

@@ -4,6 +4,8 @@ import { basename, dirname, join } from 'node:path';
 const packageFolder = /^(?:.*?\/)??node_modules(?=\/|$)/s;
 // What is ignored deeper in `vendor` is the build output of tracked sources.
 const vendored = /(^|\/)(vendor(\/[^/]+)?|\.bundle)\/?$/;
+// An editable install keeps its entry points and version here.
+const packageMetadata = /\.egg-info\/$/;
 const environmentMark = 'pyvenv.cfg';
 
 /**
@@ -18,7 +20,10 @@ export function findDependencies(root: string, untracked: readonly string[], ign
     if (basename(path) === environmentMark && path !== environmentMark) return dirname(path);
     return /\/$|(^|\/)\.?venv$/.test(path) && existsSync(join(root, path, environmentMark)) ? path : [];
   };
-  const found = [...[...untracked, ...ignored].flatMap(findFolder), ...ignored.filter((path) => vendored.test(path))];
+  const found = [
+    ...[...untracked, ...ignored].flatMap(findFolder),
+    ...ignored.filter((path) => vendored.test(path) || packageMetadata.test(path)),
+  ];
   const paths = [...new Set(found.map((path) => path.replace(/\/$/, '')))];
   return paths.filter((path) => !paths.some((outer) => path.startsWith(`${outer}/`)));
 }

@@ -95,7 +95,7 @@ function refreshDirectory(mirroring: Mirroring, directory: string): MirroredDire
     const isOwn = ownFiles.test(join(directory, entry.name));
     unlessMissing(() => {
       if (entry.isDirectory()) mkdirSync(to, { recursive: true });
-      else if (entry.isSymbolicLink()) symlinkSync(redirectLink(from, to, mirroring.move), to);
+      else if (entry.isSymbolicLink()) symlinkSync(redirectLink(readlinkSync(from), from, to, mirroring.move), to);
       else if (entry.isFile() && ((isOwn && statSync(from).size < MiB) || !tryHardLink(from, to))) {
         const fileStamp = stamp(from);
         copyFile(from, to, isOwn ? mirroring.move : undefined);
@@ -106,9 +106,8 @@ function refreshDirectory(mirroring: Mirroring, directory: string): MirroredDire
   return { folders: [...folders], stamps: [['.', sourceStamp, stamp(mirror)], ...stamps] };
 }
 
-/** A link's target for the mirror. What led into the worktree leads into the checkout, and the rest where it did. */
-function redirectLink(link: string, mirrored: string, { from, to }: Move): string {
-  const target = readlinkSync(link);
+/** The target of a link in the worktree, for its mirror. What led into the worktree leads into the checkout, and the rest where it did. */
+export function redirectLink(target: string, link: string, mirrored: string, { from, to }: Move): string {
   if (!isAbsolute(target) && isInside(to, resolve(dirname(mirrored), target))) return target;
   const absolute = resolve(dirname(link), target);
   const inside = [absolute, resolveRealPath(absolute)].find((path) => isInside(from, path));

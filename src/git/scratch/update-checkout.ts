@@ -1,12 +1,21 @@
-import { existsSync, lstatSync, lutimesSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, globSync, lstatSync, lutimesSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { listDirectory, readJsonIfWhole, resolveRealPath } from '../../system/files.ts';
 import { submoduleMode } from '../changes/changes.ts';
 import { outputOf, splitOnNul, startGit } from '../run-git.ts';
 import { type Workspace, workspaceAt } from '../workspace.ts';
-import { emptyDirectory, notesFolder, refFormat, writeGitDirectory, writeIgnoreRules } from './borrowed-repository.ts';
+import {
+  emptyDirectory,
+  notesFolder,
+  refFormat,
+  toIgnoreRule,
+  writeGitDirectory,
+  writeIgnoreRules,
+} from './borrowed-repository.ts';
+import { checkedCaches } from './build-output.ts';
 import { isEnvironmentFile } from './dependencies.ts';
 import { type MirrorRecord, type Move, mirrorFolder } from './mirror-folder.ts';
+import { listTrackedLinks, redirectTrackedLinks, removeRedirectedLinks, type TrackedLinks } from './tracked-links.ts';
 import { type GitPlace, readWorktreeState, type WorktreeState } from './worktree-state.ts';
 
 export interface CheckoutRequest {
@@ -18,28 +27,42 @@ export interface CheckoutRequest {
   env: NodeJS.ProcessEnv;
   /** A time, as `Date.now()` gives it, at which to give up. */
   deadline: number | undefined;
+  /** Whether hooks last ran there on this same commit, so that what they built is still true. */
+  keepsOutput?: boolean;
 }
 
 /** What a checkout was given from the worktree, by path. A link to a `.env` has an empty record. */
 type Brought = Record<string, MirrorRecord>;
+
+interface CheckedOut {
+  /** What had been brought in before. */
+  before: Brought;
+  links: TrackedLinks;
+}
 
 const recordPath = join('.git', notesFolder, 'brought.json');
 // Of git's ways to do this, only `checkout` looks at the files in parallel.
 const restoreFiles = ['checkout', '--quiet', '--force', '--no-recurse-submodules'];
 
 /**
- * The first step: makes a directory hold the commit, and nothing else that git would list. Ignored files that hooks wrote
- * there stay, so that the next build is quick. Returns what had been brought in before.
+ * The first step: makes a directory hold the commit, and nothing else that git would list. What hooks built from another
+ * commit goes too, since it could stand in for a source that this one lacks.
  */
-export async function checkOutCommit(root: string, request: CheckoutRequest): Promise<Brought> {
+export async function checkOutCommit(root: string, request: CheckoutRequest): Promise<CheckedOut> {
   const refs = await runGit(['for-each-ref', `--format=${refFormat}`], request.source.root, request);
   const before = readJsonIfWhole<Brought>(join(root, recordPath)) ?? {};
   const isNew = listDirectory(root).length === 0;
   writeGitDirectory(root, { ...request, refs: refs.toString() });
   writeIgnoreRules(root, request.source, Object.keys(before));
+  const lastLinks = removeRedirectedLinks(root);
   await runInCheckout(restoreFiles, root, request);
-  await (isNew ? backdateFiles(root, request) : runInCheckout(['clean', '-ffdq'], root, request));
-  return before;
+  const spared = [...Object.keys(before).map(toIgnoreRule), ...checkedCaches].map((rule) => `--exclude=${rule}`);
+  const clean = ['clean', '-ffdq', ...(request.keepsOutput ? [] : ['-x', ...spared])];
+  const [links] = await Promise.all([
+    listTrackedLinks(request.commit, lastLinks, (args) => runInCheckout(args, root, request)),
+    isNew ? backdateFiles(root, request) : runInCheckout(clean, root, request),
+  ]);
+  return { before, links };
 }
 
 /**
@@ -55,10 +78,10 @@ async function backdateFiles(root: string, request: CheckoutRequest): Promise<vo
   await runInCheckout(['update-index', '-q', '--ignore-submodules', '--refresh'], root, request);
 }
 
-/** The second step: gives the checkout the worktree's dependencies, its `.env*` and its submodules. */
+/** The second step: gives the checkout the worktree's dependencies, its `.env*`, its symlinks' targets and its submodules. */
 export async function completeCheckout(
   root: string,
-  request: CheckoutRequest & { state: WorktreeState; before: Brought },
+  request: CheckoutRequest & CheckedOut & { state: WorktreeState },
   move: Move = { from: request.source.root, to: root },
 ): Promise<void> {
   const { source, state, commit, before } = request;
@@ -80,6 +103,9 @@ export async function completeCheckout(
     if (state.dependencies.includes(path)) {
       const mirroring = { move, source: resolveRealPath(original), mirror, checkTime: () => timeLeft(request) };
       after[path] = mirrorFolder(mirroring, before[path]);
+      // TypeScript would take its word that the removed output is there.
+      const buildNotes = request.keepsOutput ? [] : globSync('.{cache,tmp}/**/*.tsbuildinfo', { cwd: mirror });
+      for (const name of buildNotes) rmSync(join(mirror, name));
     } else {
       // A link, so that no secret is stored a second time.
       rmSync(mirror, { recursive: true, force: true });
@@ -91,6 +117,9 @@ export async function completeCheckout(
     writeFileSync(join(root, recordPath), JSON.stringify(after));
     writeIgnoreRules(root, source, brought);
   }
+  await redirectTrackedLinks({ root, source: source.root, move }, request.links, (args) =>
+    runInCheckout(args, root, request),
+  );
   if (existsSync(join(root, '.gitmodules'))) await checkOutSubmodules(root, request, move);
 }
 
@@ -102,9 +131,9 @@ async function checkOutSubmodules(root: string, request: CheckoutRequest, move: 
     const source = workspaceAt(join(request.source.root, path));
     if (source.gitDirectory) {
       const own = { ...request, source, commit, branch: undefined };
-      const before = await checkOutCommit(join(root, path), own);
+      const checkedOut = await checkOutCommit(join(root, path), own);
       const state = await readWorktreeState(placeIn(source.root, request));
-      await completeCheckout(join(root, path), { ...own, state, before }, move);
+      await completeCheckout(join(root, path), { ...own, ...checkedOut, state }, move);
     } else emptyDirectory(join(root, path));
   }
 }
@@ -130,7 +159,7 @@ function timeLeft({ deadline }: CheckoutRequest): number | undefined {
 }
 
 /** Whether a path is really in the checkout. The commit may have a symlink where the worktree has a folder. */
-function liesIn(root: string, path: string): boolean {
+export function liesIn(root: string, path: string): boolean {
   const parent = dirname(join(root, path));
   return resolveRealPath(parent) === parent;
 }

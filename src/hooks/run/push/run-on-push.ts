@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { judgesPushedCommit } from '../../../config/config.ts';
 import { keepFilesOnDisk } from '../../../git/changes/changes.ts';
 import { parsePushedRefs } from '../../../git/changes/pushed-changes.ts';
@@ -6,14 +5,12 @@ import { readHeadCommit } from '../../../git/repository/history.ts';
 import { readWorktreeState } from '../../../git/scratch/worktree-state.ts';
 import { debug, debugError } from '../../../system/debug.ts';
 import { describeError } from '../../../system/errors.ts';
-import { pathExists } from '../../../system/files.ts';
 import { type Selection, selectFiles } from '../../match/select-hooks.ts';
 import type { HookResult, RunContext } from '../context.ts';
 import { type RunObserver, runHooks } from '../run-hooks.ts';
 import { createPlaceChooser, type Place } from './choose-places.ts';
-import { addPlaceNote, type JudgedPush } from './describe-place.ts';
+import { addPlaceNote, type JudgedPush, listLeftOut } from './describe-place.ts';
 import { type PreparedCheckout, prepareScratchCheckout, type ScratchCheckout } from './scratch-checkout.ts';
-import { createScratchEnvironment } from './scratch-environment.ts';
 
 /** Where each hook that judges files runs. */
 interface Arrangement extends JudgedPush {
@@ -86,8 +83,7 @@ async function arrange(selections: readonly Selection[], context: RunContext): P
       state,
       judges.map(({ hook }) => hook.run ?? ''),
     );
-    const isLeftOut = (path: string): boolean => !noise.test(path) && !pathExists(join(checkout.workspace.root, path));
-    return { ...arrangement, checkout, listLeftOut: () => state.ignored.filter(isLeftOut) };
+    return { ...arrangement, checkout, listLeftOut: () => listLeftOut(state.ignored, checkout.workspace.root) };
   } catch (error) {
     debugError('making a scratch checkout', error);
     const reason = `no scratch checkout could be made (${describeError(error).split('\n')[0]})`;
@@ -97,9 +93,6 @@ async function arrange(selections: readonly Selection[], context: RunContext): P
     return arrangement;
   }
 }
-
-// Ignored files that no hook misses: settings and caches.
-const noise = /(^|\/)(\.|__pycache__\/|agenthooks\.local\.)|\.egg-info\/$/;
 
 function runInWorktree(selections: Selection[], context: RunContext, observer: RunObserver): Promise<HookResult[]> {
   const { workspace, commit, stdin } = context;
@@ -116,12 +109,11 @@ function runInWorktree(selections: Selection[], context: RunContext, observer: R
 
 function runInCheckout(
   selections: Selection[],
-  { workspace }: ScratchCheckout,
+  { workspace, env }: ScratchCheckout,
   outer: RunContext,
   observer: RunObserver,
 ): Promise<HookResult[]> {
   const { root } = workspace;
-  const env = createScratchEnvironment(outer.env, workspace);
   const context = { ...outer, workspace, env, event: { ...outer.event, root, cwd: root } };
   return runHooks(
     selections.map((selection) => selectAgain(selection, context)),

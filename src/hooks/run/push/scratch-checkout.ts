@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { namesOutput } from '../../../git/scratch/build-output.ts';
 import {
   type ClaimedFolder,
   claimKeptFolder,
@@ -13,9 +14,11 @@ import type { Workspace } from '../../../git/workspace.ts';
 import { debug, debugError } from '../../../system/debug.ts';
 import { listDirectory, readRegularFile, resolveRealPath } from '../../../system/files.ts';
 import { isInside, statePath } from '../../../system/paths.ts';
+import { createScratchEnvironment } from './scratch-environment.ts';
 
 export interface ScratchCheckout {
   workspace: Workspace;
+  env: NodeJS.ProcessEnv;
   release(): void;
 }
 
@@ -44,7 +47,7 @@ const manifests = [
   'composer.json',
 ];
 
-// In a kept folder, it says that the last push needed the checkout.
+// In a kept folder, it says that the last push needed the checkout. It holds the commit that hooks ran on there.
 const neededMark = 'needed';
 
 /**
@@ -64,21 +67,27 @@ export function prepareScratchCheckout(request: CheckoutRequest, signal: AbortSi
       release();
       throw error;
     };
+    const own = { ...request, keepsOutput: readRegularFile(join(path, neededMark)) === request.commit };
     const checkOut = async () => {
       mkdirSync(root, { recursive: true });
-      return checkOutCommit(root, request);
+      return checkOutCommit(root, own);
     };
-    const before = await checkOut().catch(giveUp);
+    const checkedOut = await checkOut().catch(giveUp);
     const complete = async (state: WorktreeState, commands: readonly string[]): Promise<ScratchCheckout> => {
-      await completeCheckout(root, { ...request, state, before });
+      await completeCheckout(root, { ...own, ...checkedOut, state });
       linkNeighbours(root, source.root, commands);
-      writeFileSync(join(path, neededMark), '');
+      const { env, copies } = createScratchEnvironment(request.env, { from: source.root, to: root }, state.ignored);
+      writeFileSync(join(path, neededMark), request.commit);
       debug(`push: ${request.commit} is checked out in ${root}`);
       // Only a linked worktree borrows the main checkout's tools.
       const mainRoot = source.mainRoot === source.root ? root : source.mainRoot;
       return {
         workspace: { ...source, root, gitDirectory: join(root, '.git'), mainRoot, standsFor: source.root },
-        release,
+        env,
+        release() {
+          for (const copy of copies) removeFolder(copy);
+          release();
+        },
       };
     };
     return {
@@ -109,13 +118,18 @@ export function prepareScratchCheckout(request: CheckoutRequest, signal: AbortSi
   };
 }
 
-/** Links what the project or a command names as `../name`, such as a path dependency, beside the checkout too. */
+/**
+ * Links what the project or a command names as `../name`, such as a path dependency, beside the checkout too. For build
+ * output it makes an empty folder.
+ */
 function linkNeighbours(root: string, worktree: string, commands: readonly string[]): void {
   const texts = [...commands, ...manifests.map((name) => readRegularFile(join(root, name)))];
   const names = new Set(texts.join('\n').match(/(?<=(?<![\w./])\.\.\/)\w[\w.-]*/g));
   for (const name of new Set([...names, ...listDirectory(dirname(root))]).difference(new Set([basename(root)]))) {
     const [original, link] = [join(dirname(worktree), name), join(dirname(root), name)];
     rmSync(link, { recursive: true, force: true });
-    if (names.has(name) && existsSync(original)) symlinkSync(original, link);
+    if (!names.has(name) || !existsSync(original)) continue;
+    if (!namesOutput(name)) symlinkSync(original, link);
+    else if (statSync(original).isDirectory()) mkdirSync(link);
   }
 }

@@ -108,6 +108,64 @@ test.runIf(hasPython).each([
   await expectCommitsJudged(repo, source, render, { env: run === 'check' ? active : {} });
 });
 
+test.runIf(hasPython).each([
+  ['pyproject.toml', 'python -c "import calc"'],
+  ['setup.py', '"$OUT/outside/bin/check"'],
+])(
+  'a Python package in a subfolder with a %s, in an environment that is not active, with `%s`',
+  async (manifest, run) => {
+    const render = (answer) => `assert ${answer} == 42, "got ${answer}"\ndef main(): pass\n`;
+    const manifests = {
+      'pyproject.toml': '[project]\nname = "calc"\nversion = "1"\n[tool.setuptools]\npackages = ["calc"]\n',
+      'setup.py': `import setuptools
+setuptools.setup(name="calc", packages=["calc"], entry_points={"console_scripts": ["check=calc:main"]})`,
+    };
+    const repo = await createPushable(
+      { test: { on: 'pre-push', run } },
+      {
+        '.gitignore': '*.egg-info\n__pycache__\n',
+        [`server/${manifest}`]: manifests[manifest],
+        'server/calc/__init__.py': render(42),
+      },
+    );
+    const bin = repo.note('outside/bin');
+    await repo.run(python, ['-m', 'venv', '--without-pip', '--system-site-packages', dirname(bin)], { reject: true });
+    const install = ['-m', 'pip', 'install', '--no-index', '--no-build-isolation', '-e', 'server'];
+    await repo.run(join(bin, 'python'), install, { reject: true });
+    repo.write(repo.note('own/sitecustomize.py'), 'import os; open(os.environ["OUT"] + "/customized", "w")');
+    const env = { PYTHONPATH: repo.note('own'), ...(run.startsWith('python') && { PATH: `${bin}:${repo.env.PATH}` }) };
+    await expectCommitsJudged(repo, 'server/calc/__init__.py', render, { env });
+    expect(repo.exists(repo.note('customized'))).toBe(true);
+
+    await repo.diverge('server/calc/__init__.py', render(42));
+    await repo.git('rm', '-rq', '--cached', 'server/calc');
+    await repo.diverge('src/a.txt', 'without the package');
+    expect(await repo.push([], { env })).toMatchObject(refused(/calc.*scratch checkout without/s));
+  },
+);
+
+test.runIf(tools.cargo)('Cargo compiles only what changed, and a program does not outlive its source', async () => {
+  const repo = await createPushable(
+    { test: { on: 'pre-push', run: 'cargo build --offline 2> "$OUT/seen" && target/debug/tool' } },
+    {
+      '.gitignore': 'target\nCargo.lock\n',
+      'Cargo.toml': '[package]\nname = "calc"\nversion = "0.1.0"\nedition = "2021"\n',
+      'src/lib.rs': '',
+      'src/bin/tool.rs': 'fn main() {}',
+    },
+  );
+  repo.env.PATH += `:${dirname(tools.cargo)}`;
+  repo.env.RUSTUP_HOME = process.env.RUSTUP_HOME ?? join(homedir(), '.rustup');
+  for (const isFirst of [true, false]) {
+    await repo.diverge('src/a.txt', `${isFirst}`, 'uncommitted');
+    expect(await repo.push()).toMatchObject(passed);
+    expect(repo.readNote('seen').includes('Compiling')).toBe(isFirst);
+  }
+  await repo.git('rm', '-q', 'src/bin/tool.rs');
+  await repo.diverge('src/a.txt', 'without the tool', 'uncommitted');
+  expect(await repo.push()).toMatchObject(refused(/target\/debug\/tool.*scratch checkout/s));
+});
+
 test.runIf(tools.cargo).each([false, true])('a Cargo crate (with CARGO_TARGET_DIR: %s)', async (isShared) => {
   const render = (answer) =>
     `#[test]\nfn answers() { let got = helper::same(${answer}); assert!(got == 42, "got {}", got); }\n`;

@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { pause, snapshot } from '../../../support/git.ts';
 import { canMount, createMounts } from '../../../support/mounts.ts';
@@ -87,6 +87,93 @@ test('build output is not brought in, and a failure names it', async () => {
   repo.write('dist/main.js', '');
   await dirty(repo);
   expect(await repo.push()).toMatchObject(refused(/lacks ignored files, such as dist\/\..*inPlace: true/));
+});
+
+test('a failure names the dot-folder that the hook missed, among many ignored files', async () => {
+  const ignored = ['.DS_Store', '.a/x', '.b/x', '.c/x', '.svelte-kit/tsconfig.json'];
+  const repo = await createPushable(running('cat .svelte-kit/tsconfig.json'), { '.gitignore': '.*\n!.gitignore' });
+  for (const name of ignored) repo.write(name, '');
+  await dirty(repo);
+  expect(await repo.push()).toMatchObject(refused(/such as \.svelte-kit\/, \.a\/, \.b\/\..*inPlace: true/));
+});
+
+test('what an earlier commit built does not pass a later one, and checked caches stay', async () => {
+  const script = `mkdir -p dist .mypy_cache node_modules/.tmp; ls .mypy_cache node_modules/.tmp > "$OUT/seen"
+touch .mypy_cache/x node_modules/.tmp/app.tsbuildinfo; sh build.sh; cat dist/x.js`;
+  const files = { '.gitignore': 'dist\n.mypy_cache\nnode_modules', 'build.sh': 'cp src/* dist', 'src/x.js': '' };
+  const repo = await createPushable(running(script), files);
+  repo.write('node_modules/a/x', '');
+  for (const breakIt of [() => repo.stage('build.sh', 'true'), () => repo.git('rm', '-q', 'src/x.js')]) {
+    await repo.stage('build.sh', files['build.sh']);
+    await dirty(repo);
+    expect(await repo.push()).toMatchObject(passed);
+    await breakIt();
+    await dirty(repo);
+    expect(await repo.pushUntouched()).toMatchObject(refused(/dist\/x\.js.*scratch checkout/s));
+    expect(repo.readNote('seen')).toBe('.mypy_cache:\nx\n\nnode_modules/.tmp:\n');
+  }
+});
+
+test('tracked symlinks lead where they did, but never into the worktree, and git sees no change', async () => {
+  const repo = await createPushable(running('{ cat shared/x src/far own; git status --porcelain; } > "$OUT/seen"'));
+  repo.write('../shared/x', 'shared ');
+  repo.write('../shared/y', 'other ');
+  symlinkSync('../shared', repo.path('shared'));
+  symlinkSync(repo.path('src/a.txt'), repo.path('own'));
+  for (const [count, name, content] of [
+    [0, 'x', 'shared'],
+    [1, 'y', 'other'],
+  ]) {
+    rmSync(repo.path('src/far'), { force: true });
+    symlinkSync(`../../../${basename(dirname(repo.root))}/shared/${name}`, repo.path('src/far'));
+    await repo.commitAll();
+    await dirty(repo);
+    expect(await repo.pushUntouched()).toMatchObject(passed);
+    expect(repo.readNote('seen')).toBe(`shared ${content} committed ${count}`);
+  }
+  expect(new Set(repo.places()).size).toBe(1);
+});
+
+test("no variable lets a hook write over the person's build, and neither does ../build", async () => {
+  const script = `find "$SITE" "$ALIAS" ../build -type f > "$OUT/seen"
+for file in "$SITE/x" "$ALIAS/x" "$BUNDLE" "$REPORT" "$NEW" "\${FLAGS#*=}" "$PROGRAMS/app" ../build/x; do echo gate > "$file"; done`;
+  const repo = await createPushable(running(script), { '.gitignore': 'dist\n_site\n*.xml\nbin\npublic' });
+  for (const name of ['_site/x', 'public/x', 'dist/x', 'dist/y', 'report.xml', 'bin/app', '../build/x'])
+    repo.write(name, 'mine', name === 'bin/app' ? 0o755 : 0o644);
+  symlinkSync(repo.root, repo.note('alias'));
+  const env = {
+    SITE: repo.path('_site'),
+    ALIAS: repo.note('alias/public'),
+    BUNDLE: repo.path('dist/x'),
+    REPORT: repo.path('report.xml'),
+    NEW: repo.path('new.txt'),
+    FLAGS: `-v --out=${repo.path('dist/y')}`,
+    PROGRAMS: repo.path('bin'),
+  };
+  for (const _ of [1, 2]) {
+    await dirty(repo);
+    expect(await repo.pushUntouched([], { env })).toMatchObject(passed);
+    expect([repo.readNote('seen'), repo.read('../build/x')]).toEqual(['', 'mine']);
+  }
+});
+
+test('ignored inputs that variables name still serve, and no copy of them is kept', async () => {
+  const script = `mkdir -p dist; printf '#!/bin/sh\\necho built' > dist/app; chmod +x dist/app
+{ cat "$CREDENTIALS"; "$TOOLS/bin/lint"; "$JAVA_HOME/java"; helper; app; } > "$OUT/seen"`;
+  const repo = await createPushable(running(script), { '.gitignore': 'my keys\ntools\n.jdk\n.bin\ndist' });
+  repo.write('my keys/key.json', 's3cret\n');
+  for (const name of ['tools/bin/lint', '.jdk/java', '.bin/helper', 'dist/app'])
+    repo.write(name, `#!/bin/sh\necho ${name}`, 0o755);
+  const env = {
+    CREDENTIALS: repo.path('my keys/key.json'),
+    TOOLS: repo.path('tools'),
+    JAVA_HOME: repo.path('.jdk'),
+    PATH: [repo.path('.bin'), repo.path('dist'), repo.env.PATH].join(':'),
+  };
+  await dirty(repo);
+  expect(await repo.pushUntouched([], { env })).toMatchObject(passed);
+  expect(repo.readNote('seen')).toBe('s3cret\ntools/bin/lint\n.jdk/java\n.bin/helper\nbuilt\n');
+  expect(JSON.stringify(snapshot(join(repo.state, 'checkouts')))).not.toContain('s3cret');
 });
 
 test('dependencies follow each install, and their caches and generated files are not shared', async () => {
