@@ -32,7 +32,7 @@ export function watchWrites(backup: Backup, before: Stamps): () => OverwrittenSa
     seen.set(path, [...versions, text]);
   };
   const look = (): void => {
-    const startedAt = performance.now();
+    const startedAt = Date.now();
     try {
       for (const [path, last] of stamps) {
         const stamp = changeStamp(worktreePath(backup, path));
@@ -43,7 +43,7 @@ export function watchWrites(backup: Backup, before: Stamps): () => OverwrittenSa
       debugError('looking for saves', error);
     }
     // Spend at most a tenth of the time on this.
-    timer = setTimeout(look, Math.max(shortestPauseMs, 10 * (performance.now() - startedAt))).unref();
+    timer = setTimeout(look, Math.max(shortestPauseMs, 10 * (Date.now() - startedAt))).unref();
   };
   let timer = setTimeout(look, firstLookMs).unref();
   return () => {
