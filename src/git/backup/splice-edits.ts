@@ -15,9 +15,22 @@ export function spliceDistantEdits(base: Buffer, one: Buffer, other: Buffer): Bu
 /** The part of `base` that holds all the edits. In repeated text, it covers each place where one could have been. */
 function findEditedSpan(base: Buffer, content: Buffer) {
   const shorter = Math.min(base.length, content.length);
-  let prefix = 0;
-  while (prefix < shorter && base[prefix] === content[prefix]) prefix++;
-  let suffix = 0;
-  while (suffix < shorter && base[base.length - 1 - suffix] === content[content.length - 1 - suffix]) suffix++;
+  const prefix = findLongest(shorter, (length) => base.compare(content, 0, length, 0, length) === 0);
+  const suffix = findLongest(shorter, (length) => last(base, length).equals(last(content, length)));
   return { content, start: Math.min(prefix, base.length - suffix), end: Math.max(prefix, base.length - suffix) };
+}
+
+function last(bytes: Buffer, length: number): Buffer {
+  return bytes.subarray(bytes.length - length);
+}
+
+/** The greatest length that passes, by bisection. A loop over the bytes is slow in a process that has just started. */
+function findLongest(most: number, passes: (length: number) => boolean): number {
+  let [low, high] = [0, most];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (passes(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
 }
