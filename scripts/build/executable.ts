@@ -12,7 +12,8 @@ import { trimCodeCaches } from './trim-code-caches.ts';
 
 const assets = ['lazy.cjs', 'lazy.cache', 'libraries.cjs', 'libraries.cache', 'hot.map', 'lazy.map', 'libraries.map'];
 // Rehashing the snapshot costs a seventh of a call. The payload limit stands in for its protection from hash flooding.
-const execArgv = ['--no-warnings', '--no-rehash-snapshot'];
+// A call is too short to gain from V8's four helper threads, which take the cores that git and the hooks need.
+const execArgv = ['--no-warnings', '--no-rehash-snapshot', '--v8-pool-size=1'];
 
 /** Writes the project's dist/agenthooks. */
 export async function buildExecutable(project: Project): Promise<void> {
