@@ -40,6 +40,8 @@ export default defineConfig({
         name: 'sweeps',
         include: ['test/**/*.sweep.test.ts'],
         provide: { isWholeSweep: true },
+        // One test may be a hundred commits.
+        testTimeout: 900_000,
         maxWorkers: productWorkers,
       },
       { name: 'agents', include: ['test/agents/**/*.test.ts'], maxWorkers: countWorkers(1.5, 2) },

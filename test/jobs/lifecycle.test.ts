@@ -96,7 +96,13 @@ test('the packaged runtime does not leak into a job', async () => {
   );
   // macOS gives every process a variable that starts with __CF.
   const names = (await logOf(await start('env'))).match(/^(?!__CF)\w+(?==)/gm);
-  expect(names.filter((name) => !(name in sandbox.env)).sort()).toEqual(['GIT_OPTIONAL_LOCKS', 'PWD', 'SHLVL', '_']);
+  expect(names.filter((name) => !(name in sandbox.env)).sort()).toEqual([
+    'AGENTHOOKS_IN_JOB',
+    'GIT_OPTIONAL_LOCKS',
+    'PWD',
+    'SHLVL',
+    '_',
+  ]);
 });
 
 test('a job can start a job', async () => {

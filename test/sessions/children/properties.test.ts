@@ -33,7 +33,7 @@ test.each(captures)('neither order nor repeats change what is live: %s', async (
       worker.feed(...shuffled);
       expect(new Set(worker.status().tasks)).toEqual(expected);
     });
-    fc.assert(property, options);
+    await fc.assert(property, options);
   }
 });
 
@@ -51,7 +51,7 @@ test.each(captures)('a frame that comes again, however late, appends nothing: %s
     worker.feed(...repeated);
     expect(worker.status()).toEqual(before);
   });
-  fc.assert(property, options);
+  await fc.assert(property, options);
 });
 
 test('the history, replayed, always gives the roster', async () => {
@@ -75,5 +75,5 @@ test('the history, replayed, always gives the roster', async () => {
     expect(live).toEqual(new Set(tasks.map(({ id }) => id)));
     expect(tasks.filter(({ kind }) => kind === 'agent').length).toBeLessThanOrEqual(1);
   });
-  fc.assert(property, options);
+  await fc.assert(property, options);
 });

@@ -1,22 +1,22 @@
 import * as fc from 'fast-check';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
-import { fence } from '../../../src/dispatch/prompt/resolve-prompt.ts';
+import { toCodeBlock } from '../../../src/dispatch/prompt/resolve-prompt.ts';
 import { dispatch } from '../../../src/providers/codex/dispatch.ts';
 import { escapeMentions } from '../../../src/providers/gemini/mentions.ts';
 
 const options = { seed: 1, numRuns: 200 };
 const awkward = fc.string({ unit: fc.constantFrom(...'`"\'\\\n\t\x7f .=,{}[]é😀a') });
 
-test('no text can close the fence around it', () => {
+test('no text can close the fence around it', async () => {
   const property = fc.property(awkward, (text) => {
-    const [marks, ...rest] = fence(text).split('\n');
+    const [marks, ...rest] = toCodeBlock(text).split('\n');
     expect([rest.at(-1), text.includes(marks), rest.join('\n').startsWith(text)]).toEqual([marks, false, true]);
   });
-  fc.assert(property, options);
+  await fc.assert(property, options);
 });
 
-test('any root reaches Codex as that very path', () => {
+test('any root reaches Codex as that very path', async () => {
   const property = fc.property(awkward, fc.boolean(), (name, readOnly) => {
     const roots = [`/${name}`];
     const { args } = dispatch.buildCommand({ prompt: 'x', directory: '/', readOnly, roots, addGuards: () => '{}' });
@@ -24,14 +24,14 @@ test('any root reaches Codex as that very path', () => {
     const profile = config.permissions?.[config.default_permissions];
     expect(readOnly ? Object.keys(profile.filesystem) : config.sandbox_workspace_write.writable_roots).toEqual(roots);
   });
-  fc.assert(property, options);
+  await fc.assert(property, options);
 });
 
-test('Gemini finds no mention in escaped text, and the note says how to get the text back', () => {
+test('Gemini finds no mention in escaped text, and the note says how to get the text back', async () => {
   const property = fc.property(fc.string({ unit: fc.constantFrom(...'@\\" a') }), (text) => {
     const escaped = escapeMentions(text);
     expect(escaped).not.toMatch(/(?<!\\)@/);
     expect(escaped.split('\n')[0].replaceAll('\\@', '@')).toBe(text);
   });
-  fc.assert(property, options);
+  await fc.assert(property, options);
 });

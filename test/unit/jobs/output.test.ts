@@ -5,7 +5,7 @@ import { selectOutput } from '../../../src/jobs/select-output.ts';
 
 const anyText = fc.string({ unit: fc.oneof(fc.constantFrom('\n', 'é', '€', '😀'), fc.constantFrom(...'abc ')) });
 
-test('reads of any size add up to the log, in whole characters', () => {
+test('reads of any size add up to the log, in whole characters', async () => {
   const property = fc.property(anyText, fc.integer({ min: 4, max: 12 }), fc.boolean(), (text, size, filters) => {
     const log = Buffer.from(text);
     let shown = '';
@@ -19,10 +19,10 @@ test('reads of any size add up to the log, in whole characters', () => {
     }
     expect(shown.replaceAll('\n', '')).toBe(text.replaceAll('\n', ''));
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
-test('lines are rendered whole, however the bytes arrive', () => {
+test('lines are rendered whole, however the bytes arrive', async () => {
   const property = fc.property(anyText, fc.integer({ min: 1, max: 7 }), (text, size) => {
     const written = [];
     const renderer = createLineRenderer(
@@ -34,5 +34,5 @@ test('lines are rendered whole, however the bytes arrive', () => {
     renderer.end();
     expect(written).toEqual(`${text}.`.split('\n').map((line) => `<${line}>\n`));
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
 });

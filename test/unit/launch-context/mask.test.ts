@@ -16,7 +16,7 @@ test.for([
   expect(maskEndpoint({ name: 'any', command })).toEqual({ command: masked });
 });
 
-test("a secret flag's value never survives, whatever stands around it", () => {
+test("a secret flag's value never survives, whatever stands around it", async () => {
   const flag = fc.constantFrom('--token', '--api-key', '--client_secret', '-password', '--OAuth', '--headers');
   const words = fc.array(fc.oneof(fc.string(), flag), { maxLength: 4 });
   const secret = fc.string().map((text) => `S3CRET${text.replaceAll('-', '')}S3CRET`);
@@ -25,5 +25,5 @@ test("a secret flag's value never survives, whatever stands around it", () => {
     expect(maskEndpoint({ name: 'any', command }).command).not.toContain('S3CRET');
     expect(maskEndpoint({ name: 'any', command: command.join(' ') }).command).not.toContain('S3CRET');
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
 });

@@ -30,24 +30,24 @@ const denied = fc
   .tuple(command, fc.array(layer, { maxLength: 5 }))
   .map(([inner, layers]) => layers.reduce((script, wrap) => wrap(script), inner));
 
-test('a denied command stays denied however it is quoted and wrapped', () => {
-  fc.assert(fc.property(denied, isDenied), options);
+test('a denied command stays denied however it is quoted and wrapped', async () => {
+  await fc.assert(fc.property(denied, isDenied), options);
 });
 
-test('the same text as data is allowed', () => {
+test('the same text as data is allowed', async () => {
   const asData = fc.constantFrom(
     (text) => `echo ${quote(text)}`,
     (text) => `git commit -m ${quote(text)}`,
     (text) => `cat <<'DATA'\n${text}\nDATA`,
     (text) => text.replace(/^/gm, '# '),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(denied, asData, (script, wrap) => !isDenied(wrap(script))),
     options,
   );
 });
 
-test('no text after a denied line hides it or makes the parser fail', () => {
+test('no text after a denied line hides it or makes the parser fail', async () => {
   const syntax = fc.constantFrom(
     ...'$( ( ) (( ` \' " \\ ${ { } [[ ]] << <<< | & ; \n if case in eval sh -c'.split(' '),
   );
@@ -55,7 +55,7 @@ test('no text after a denied line hides it or makes the parser fail', () => {
     unit: fc.oneof(syntax, fc.constant(' '), fc.string({ unit: 'binary', maxLength: 2 })),
     size: 'medium',
   });
-  fc.assert(
+  await fc.assert(
     fc.property(noise, (text) => {
       expect(parseCommands(text).tooDeep).toBe(false);
       expect(isDenied(`rm -rf x\n${text}`)).toBe(true);

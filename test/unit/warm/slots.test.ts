@@ -29,10 +29,10 @@ function arrange() {
   return { claim, requests, visits, write, readReplies };
 }
 
-test('a request is read the same, wherever it is cut', () => {
+test('a request is read the same, wherever it is cut', async () => {
   const { claim, visits, write } = arrange();
   const text = fc.string({ unit: 'binary' }).map((each) => each.replaceAll('\0', ''));
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, text, fc.integer({ min: 1, max: 40 }), (folder, value, payload, size) => {
       writeFileSync(claim, String(process.pid));
       const request = Buffer.from(`run --provider x\0/${folder}\0SET=${value}\0UNSET\0\0${payload}\0`);

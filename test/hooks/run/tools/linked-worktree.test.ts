@@ -65,7 +65,7 @@ test('whatever is quoted stays as it is, and the command after it is still redir
   const pieces = ['.venv/bin/lint', '; ', '\n', ' && ', "'", '"', '\\', 'cd ', '<<', '(', ' '];
   const text = fc.array(fc.constantFrom(...pieces)).map((parts) => parts.join(''));
   const quote = fc.constantFrom(quoteForShell, (each) => `"${each.replace(/["\\]/g, '\\$&')}"`);
-  fc.assert(
+  await fc.assert(
     fc.property(text, quote, (data, quoted) => {
       const start = `echo ${quoted(data)}; `;
       expect(redirectToolPaths(`${start}.venv/bin/lint`, site)).toBe(`${start}"$AGENTHOOKS_LENDER"/.venv/bin/lint`);

@@ -6,7 +6,7 @@ const splice = (...texts) => spliceDistantEdits(...texts.map((text) => Buffer.fr
 const block = (...words) =>
   fc.array(fc.constantFrom(...words)).map((lines) => lines.map((line) => `${line}\n`).join(''));
 
-test('edits above and below an unchanged passage both land, in either order', () => {
+test('edits above and below an unchanged passage both land, in either order', async () => {
   const [top, bottom, middle] = [block('a', 'b', ''), block('c', 'd', ''), 'one\ntwo\nthree\n'];
   const property = fc.property(top, top, bottom, bottom, (oldTop, newTop, oldBottom, newBottom) => {
     fc.pre(oldTop !== newTop && oldBottom !== newBottom);
@@ -18,7 +18,7 @@ test('edits above and below an unchanged passage both land, in either order', ()
     expect(splice(base, upper, lower)).toBe(newTop + middle + newBottom);
     expect(splice(base, lower, upper)).toBe(newTop + middle + newBottom);
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 test.each([

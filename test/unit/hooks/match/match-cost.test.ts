@@ -27,13 +27,13 @@ const pieces = {
   'a{2,}': upTo(2, 12),
 };
 
-test('it is never below the number of ways that a failing search tries', () => {
+test('it is never below the number of ways that a failing search tries', async () => {
   const countTries = ([piece, ...rest], left) =>
     piece === undefined
       ? 1
       : pieces[piece].filter((taken) => taken <= left).reduce((sum, taken) => sum + countTries(rest, left - taken), 1);
   const patterns = fc.array(fc.constantFrom(...Object.keys(pieces)), { maxLength: 7 });
-  fc.assert(
+  await fc.assert(
     fc.property(patterns, fc.nat(12), (pattern, length) => {
       const tries = upTo(0, length).reduce((sum, left) => sum + countTries(pattern, left), 0);
       expect(estimateMatchSteps(`${pattern.join('')}b`, length)).toBeGreaterThanOrEqual(tries);

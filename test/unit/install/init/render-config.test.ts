@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { renderConfig } from '../../../../src/install/init/draft/render-config.ts';
 
-test('any command reads back from the config as it was, whatever its comment holds', () => {
+test('any command reads back from the config as it was, whatever its comment holds', async () => {
   const text = fc
     .string({ unit: fc.constantFrom(...'a #:\n\t"\'{[*|-\\é'), minLength: 1 })
     .filter((each) => each.trim() !== '');
@@ -20,5 +20,5 @@ test('any command reads back from the config as it was, whatever its comment hol
     );
     expect(hooks).toEqual({ a: { run }, c: { run } });
   };
-  fc.assert(fc.property(text, text, readsBack), { seed: 1, numRuns: 1000 });
+  await fc.assert(fc.property(text, text, readsBack), { seed: 1, numRuns: 1000 });
 });

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { claude } from '../../../../src/providers/claude/claude.ts';
 import { renderMatcher } from '../../../../src/providers/claude/matcher.ts';
 
-test("a local matcher gives Claude every wanted tool, and Copilot only those that the committed one doesn't", () => {
+test("a local matcher gives Claude every wanted tool, and Copilot only those that the committed one doesn't", async () => {
   const names = ['Bash', 'PowerShell', 'Read', 'Edit', 'NotebookEdit', 'mcp__*', 'a.b'];
   const toolSet = fc.option(fc.subarray(names, { minLength: 1 }), { nil: undefined });
   const property = fc.property(toolSet, toolSet, fc.constantFrom(...names, 'Other'), (copied, own, name) => {
@@ -15,5 +15,5 @@ test("a local matcher gives Claude every wanted tool, and Copilot only those tha
     if (isWanted) expect(called).toMatch(new RegExp(matcher));
     expect(new RegExp(`^(?:${matcher})$`).test(called)).toBe(isWanted && !(copied?.includes(name) ?? true));
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { listPatchPaths } from '../../../../src/providers/shared/patch-paths.ts';
 
-test('a patch gives the paths in its headers, and none from the lines of its files', () => {
+test('a patch gives the paths in its headers, and none from the lines of its files', async () => {
   const path = fc.stringMatching(/^[\w.é$[][\w ./é$\]*:-]*\w$/);
   const lookalike = path.map((name) => `*** Update File: ${name}`);
   const section = fc.oneof(
@@ -13,7 +13,7 @@ test('a patch gives the paths in its headers, and none from the lines of its fil
     })),
     path.map((name) => ({ paths: [name], lines: [`*** Delete File: ${name}`] })),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(section), fc.constantFrom('\n', '\r\n'), (sections, eol) => {
       const patch = ['*** Begin Patch', ...sections.flatMap(({ lines }) => lines), '*** End Patch'].join(eol);
       expect(listPatchPaths(patch)).toEqual([...new Set(sections.flatMap(({ paths }) => paths))]);

@@ -7,7 +7,7 @@ const hostile = fc.oneof(fc.string({ unit: fc.constantFrom(...pieces), maxLength
 const restore = (text) => text.replaceAll('&gt;', '>').replaceAll('&lt;', '<').replaceAll('&amp;', '&');
 const render = (provider, from, text) => renderEnvelope({ id: 'msg-1', from, text, images: [] }, provider);
 
-test("Codex's envelope gives back any text and sender exactly", () => {
+test("Codex's envelope gives back any text and sender exactly", async () => {
   const shape =
     /^<codex_delegation>\n {2}<source_thread_id>([^<>]*)<\/source_thread_id>\n {2}<input>([^<>]*)<\/input>\n<\/codex_delegation>$/;
   const property = fc.property(hostile, hostile, (from, text) => {
@@ -18,16 +18,16 @@ test("Codex's envelope gives back any text and sender exactly", () => {
         .map(restore),
     ).toEqual([from, text]);
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
-test('the common envelope gives back any text and sender exactly', () => {
+test('the common envelope gives back any text and sender exactly', async () => {
   const shape = /^<agenthooks_message id="msg-1" from="([^<>"]*)">\n([^<>]*)\n<\/agenthooks_message>$/;
   const property = fc.property(hostile, hostile, (from, text) => {
     const [, sender, body] = shape.exec(render('claude', from, text));
     expect([restore(sender.replaceAll('&quot;', '"')), restore(body)]).toEqual([from, text]);
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 test('a sender is cut to 200 characters before it is escaped', () => {

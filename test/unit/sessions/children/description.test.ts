@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toDescription } from '../../../../src/sessions/children/roster.ts';
 
-test('a description is one bounded line with no half of a character', () => {
+test('a description is one bounded line with no half of a character', async () => {
   const text = fc.string({ unit: fc.constantFrom('a', ' ', '\n', '\u001b', '😀'), maxLength: 900, size: 'max' });
   const property = fc.property(text, (original) => {
     const description = toDescription(original);
@@ -10,7 +10,7 @@ test('a description is one bounded line with no half of a character', () => {
     expect(description.isWellFormed()).toBe(true);
     expect(description).not.toMatch(/^ | $| {2}|\p{Cc}/u);
   });
-  fc.assert(property, { seed: 7, numRuns: 300 });
+  await fc.assert(property, { seed: 7, numRuns: 300 });
   expect(toDescription('a'.repeat(512))).toBe('a'.repeat(512));
   expect(toDescription(`${'a'.repeat(510)}😀b`)).toBe(`${'a'.repeat(510)}…`);
 });

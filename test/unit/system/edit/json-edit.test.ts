@@ -25,9 +25,9 @@ const scatter = (value, gaps) =>
     .map((token, index) => token + gaps[index % gaps.length])
     .join('');
 
-test('whatever the layout, entries go in beside the others, and come out leaving the same bytes', () => {
+test('whatever the layout, entries go in beside the others, and come out leaving the same bytes', async () => {
   const steps = fc.array(fc.subarray(natives, { minLength: 1 }), { minLength: 1, maxLength: 3 });
-  fc.assert(
+  await fc.assert(
     fc.property(settings, fc.array(gap, { minLength: 1 }), steps, (value, gaps, wantedInTurn) => {
       const original = scatter(value, gaps);
       const files = createPlannedFiles(() => ({}));

@@ -16,12 +16,12 @@ const pieces = [
   '[[t]]',
 ];
 
-test('tables of any name go in and come out, in any order, leaving the same bytes', () => {
+test('tables of any name go in and come out, in any order, leaving the same bytes', async () => {
   const names = fc.uniqueArray(fc.string({ unit: fc.constantFrom(...'a./ :"\\é]#$&'), minLength: 2 }), {
     minLength: 1,
     maxLength: 4,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.subarray(pieces),
       fc.constantFrom('\n', '\r\n'),

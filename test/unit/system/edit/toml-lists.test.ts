@@ -6,7 +6,7 @@ import { appendListedTable, listTables, removeListedTable } from '../../../../sr
 
 const own = '# Mine.\ndefault_model = "k"\n\n[[hooks]]\nevent = "Stop"\ncommand = "mine"\n';
 
-test('appending tables and removing them in any order restores the text', () => {
+test('appending tables and removing them in any order restores the text', async () => {
   const original = fc.constantFrom(
     '',
     own,
@@ -26,5 +26,5 @@ test('appending tables and removing them in any order restores the text', () => 
       removeListedTable(document, 'hooks', before + (pick % (added.length - index)));
     expect(document.text).toBe(text);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });

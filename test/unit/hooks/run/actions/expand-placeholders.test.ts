@@ -12,7 +12,7 @@ const runExpanded = (source, value) => {
   });
 };
 
-test('a value arrives as the same text, in any quoting', () => {
+test('a value arrives as the same text, in any quoting', async () => {
   const templates = [
     'printf %s @',
     'printf %s "@"',
@@ -28,7 +28,7 @@ test('a value arrives as the same text, in any quoting', () => {
   const value = fc
     .array(fc.constantFrom(...'a \'"\\$`;*?\né', '$(echo x)', '{files}'), { minLength: 1 })
     .map((parts) => `${parts.join('')}.`);
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.constantFrom(...templates),
       fc.constantFrom('{files}', '{branch}', '{1}'),
