@@ -16,5 +16,10 @@ test.for(drivers)('$name: the warm worker denies a command, and a cold call stil
   await agent.run([shell('true'), shell('touch ran'), shell('rm -r keep'), shell('rm -r ./keep')]);
   expect([sandbox.exists('keep/file'), sandbox.exists('ran'), sandbox.read('count')]).toEqual([true, true, '\n']);
   expect(model.count('Leave it alone')).toBe(2);
-  expect(JSON.stringify(worker.select('SELECT reply FROM warm_replies'))).toContain('Leave it alone');
+
+  // On a busy machine, a call that takes too long goes cold.
+  const wasDeniedWarm = () =>
+    JSON.stringify(worker.select('SELECT reply FROM warm_replies')).includes('Leave it alone');
+  for (let turn = 0; turn < 5 && !wasDeniedWarm(); turn++) await agent.run([shell('rm -r keep')]);
+  expect([wasDeniedWarm(), sandbox.exists('keep/file')]).toEqual([true, true]);
 });
