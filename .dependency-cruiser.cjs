@@ -12,11 +12,13 @@ const layers = [
   ['hooks/report'],
   ['hooks/run'],
   ['hooks/match'],
+  ['builtins'],
   ['dispatch', 'relay'],
   ['jobs', 'launch-context'],
   ['sessions', 'detach'],
   ['providers', 'checkpoints'],
   ['config', 'git', 'store', 'shell'],
+  ['secrets'],
   ['protocol', 'system'],
 ];
 

@@ -21,6 +21,7 @@ const commands = new Map<string, () => Promise<RegisterCommand | CommandGroup>>(
   ['run', async () => (await import('./hooks/run.ts')).registerRunEvent],
   ['doctor', async () => (await import('./setup/doctor.ts')).registerDoctor],
   ['explain', async () => (await import('./hooks/explain.ts')).registerExplain],
+  ['builtins', async () => (await import('./hooks/builtins.ts')).registerBuiltins],
   ['status', async () => (await import('./sessions/status.ts')).registerStatus],
   ['log', async () => (await import('./hooks/log.ts')).registerLog],
   ['checkpoint', async () => (await import('./checkpoint/checkpoint.ts')).checkpointCommands],

@@ -51,6 +51,7 @@ export function checkHook(hook: HookSettings): HookProblem[] {
  * A warning for each event on which the hook can never match. It is valid if another event can, but likely a mistake.
  */
 export function listUnmatchableEvents(hook: HookSettings): HookProblem[] {
+  if (hook.guard) return [];
   return (hook.on ?? []).flatMap((event) => listUnmetNeeds(hook, [event]).slice(0, 1));
 }
 
@@ -69,20 +70,23 @@ function checkEvents(hook: HookSettings): HookProblem[] {
   const { on } = hook;
   if (!on) return [{ message: 'needs "on", such as "on: pre-commit".' }];
   const fileKey = (['files', 'exclude', 'dir'] as const).find((key) => hook[key]);
-  if (hook.command && fileKey)
+  if (hook.command && fileKey && !hook.guard)
     return [{ key: fileKey, message: 'can never match beside "command", since a shell call names no files.' }];
   return listUnmetNeeds(hook, on);
 }
 
 function checkAction(hook: HookSettings): HookProblem[] {
   const [action, second] = actionsOf(hook);
-  if (!action) return [{ message: `needs an action, one of: ${actionKeys.join(', ')}.` }];
+  if (!action)
+    return [{ message: `needs an action, one of: ${actionKeys.filter((key) => key !== 'guard').join(', ')}.` }];
   if (second)
     return [{ key: second, message: `a hook takes one action, and this one has "${action}" too. Split it in two.` }];
+  if (hook.dir && action === 'guard')
+    return [{ key: 'dir', message: 'does not apply to a built-in guard. Use "files".' }];
   if (hook.output && action !== 'run') return [{ key: 'output', message: 'applies to "run" only.' }];
   if (hook.fix && action !== 'run' && action !== 'module')
     return [{ key: 'fix', message: 'applies to "run" and "module" only.' }];
-  if (hook.async && (action === 'deny' || action === 'ask' || action === 'context'))
+  if (hook.async && (action === 'deny' || action === 'ask' || action === 'context' || action === 'guard'))
     return [{ key: 'async', message: `"${action}" is an answer, and a background hook gives none.` }];
   const dispatchProblem = findDispatchProblem(hook);
   if (dispatchProblem) return [dispatchProblem];

@@ -2,6 +2,7 @@ import { basename, join } from 'node:path';
 import { debugError } from '../system/debug.ts';
 import { describeError } from '../system/errors.ts';
 import { approvalDirectory, readApproval, readInForce, writeInForce } from './approvals.ts';
+import { type BuiltinTable, findBuiltin } from './builtin.ts';
 import { type Config, type Layer, type LayerName, type Layers, layerNames } from './config.ts';
 import { type ConfigLocation, configDirectories, configNames, readConfigFile } from './config-files.ts';
 import { mergeLayers } from './merge-layers.ts';
@@ -22,6 +23,7 @@ interface ResolvedLayer {
  */
 export function resolveConfigInForce(
   location: ConfigLocation | undefined,
+  builtins: BuiltinTable,
   predatesConfig: () => boolean,
 ): ConfigInForce {
   const layers: Layers = {};
@@ -34,10 +36,21 @@ export function resolveConfigInForce(
       if (notice) notices.push(notice);
       if (!layer) continue;
       layers[name] = layer;
+      notices.push(...describeChangedBuiltins(name, layer, builtins));
       break;
     }
   }
-  return { ...mergeLayers(layers), notices };
+  return { ...mergeLayers(layers, builtins), notices };
+}
+
+/** Says where a layer's built-in hooks are not what they were at `install`, since they come from this executable. */
+function describeChangedBuiltins(name: LayerName, { use = {} }: Layer, builtins: BuiltinTable): string[] {
+  return Object.entries(use).flatMap(([used, wired]) => {
+    const events = findBuiltin(builtins, used)?.settings.on.filter((event) => !wired.includes(event));
+    if (!events) return `${used} does not run: this version of agenthooks has no such built-in hook. Upgrade it.`;
+    const install = `agenthooks install${name === 'user' ? ' --user' : ''}`;
+    return events.length > 0 ? `${used} now also needs ${events.join(', ')}. Run \`${install}\` to wire that.` : [];
+  });
 }
 
 /**

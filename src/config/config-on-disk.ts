@@ -1,5 +1,6 @@
 import { debug } from '../system/debug.ts';
 import { displayPath } from '../system/paths.ts';
+import type { BuiltinTable } from './builtin.ts';
 import type { ProviderCatalog } from './catalog.ts';
 import { type Config, type Layer, type LayerName, type Layers, layerNames } from './config.ts';
 import { type ConfigFile, type ConfigLocation, configDirectories, readConfigFile } from './config-files.ts';
@@ -11,7 +12,11 @@ export interface ConfigOnDisk extends Config {
 }
 
 /** The files as they stand, approved or not. Without a location, the user's file alone. */
-export function readConfig(location: ConfigLocation | undefined, catalog: ProviderCatalog): ConfigOnDisk {
+export function readConfig(
+  location: ConfigLocation | undefined,
+  catalog: ProviderCatalog,
+  builtins: BuiltinTable,
+): ConfigOnDisk {
   const layers: Layers = {};
   const sources: ConfigOnDisk['sources'] = {};
   for (const name of layerNames) {
@@ -21,11 +26,11 @@ export function readConfig(location: ConfigLocation | undefined, catalog: Provid
       .find(Boolean);
     if (!file) continue;
     debug(`config ${name}: ${file.path}, as it stands`);
-    const layer = parseLayer(file, catalog, name === 'local' ? layers.repository : undefined);
+    const layer = parseLayer(file, catalog, builtins, name === 'local' ? layers.repository : undefined);
     layers[name] = layer;
     sources[name] = { ...file, layer };
   }
-  const config = mergeLayers(layers);
+  const config = mergeLayers(layers, builtins);
   checkAgentsExist(config, catalog, sources);
   return { ...config, sources };
 }

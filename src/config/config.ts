@@ -27,6 +27,10 @@ export interface HookSettings extends DispatchOptions {
   module?: string;
   agent?: string;
   prompt?: string;
+  /** The name of a built-in guard. Only the table of built-ins gives this action. */
+  guard?: string;
+  /** A built-in hook's own options. */
+  with?: Record<string, unknown>;
   output?: 'text' | 'json';
   fix?: boolean;
   cache?: boolean;
@@ -43,6 +47,8 @@ export interface HookSettings extends DispatchOptions {
 }
 
 export interface Layer {
+  /** The built-in hooks, each with the events that it had when the file was approved. */
+  use?: Record<string, string[]>;
   providers?: string[];
   mcp?: boolean;
   concurrency?: number;
@@ -64,7 +70,7 @@ export interface Config {
   layers: Layers;
 }
 
-export const actionKeys = ['run', 'deny', 'ask', 'context', 'module', 'agent'] as const;
+export const actionKeys = ['run', 'deny', 'ask', 'context', 'module', 'agent', 'guard'] as const;
 export type ActionKey = (typeof actionKeys)[number];
 
 export function actionsOf(settings: HookSettings): ActionKey[] {

@@ -1,4 +1,5 @@
 import { type AgentTable, dispatchActionKeys } from './agents.ts';
+import { type BuiltinTable, findBuiltin } from './builtin.ts';
 import {
   actionKeys,
   actionsOf,
@@ -9,33 +10,45 @@ import {
   type Layers,
 } from './config.ts';
 
-export function mergeLayers(layers: Layers): Config {
+type NamedHook = HookSettings & Pick<ConfiguredHook, 'name' | 'layer'>;
+
+export function mergeLayers(layers: Layers, builtins: BuiltinTable): Config {
   const candidates = [
-    ...mergeRepositoryHooks(layers),
-    ...Object.entries(layers.user?.hooks ?? {}).map(([name, settings]) => ({ ...settings, name, layer: 'user' })),
+    ...stackLayers(layers, ['repository', 'local'], builtins),
+    ...stackLayers(layers, ['user'], builtins),
   ];
   // Drop skipped hooks, and incomplete ones: the local file may change a hook that this branch does not have.
   const hooks = candidates.filter((hook) => hook.on && actionsOf(hook).length > 0 && !hook.skip) as ConfiguredHook[];
   return { hooks, layers };
 }
 
-/** Merges the local file's keys over a hook. A new action replaces the old one, with the keys that only it took. */
+/** Merges a higher layer's keys over a hook. A new action replaces the old one, with the keys that only it took. */
 export function overrideHook(base: HookSettings | undefined, override: HookSettings): HookSettings {
   const merged: HookSettings = { ...base };
   if (actionsOf(override).length > 0) for (const key of [...actionKeys, 'output'] as const) delete merged[key];
   if (actionsOf(override).some((key) => key !== 'agent')) for (const key of dispatchActionKeys) delete merged[key];
-  return { ...merged, ...override, ...(base?.env && override.env && { env: { ...base.env, ...override.env } }) };
+  return {
+    ...merged,
+    ...override,
+    ...(base?.env && override.env && { env: { ...base.env, ...override.env } }),
+    ...(base?.with && override.with && { with: { ...base.with, ...override.with } }),
+  };
 }
 
-function mergeRepositoryHooks({ repository, local }: Layers): Iterable<HookSettings> {
-  const hooks = new Map<string, Partial<ConfiguredHook>>();
-  for (const [name, settings] of Object.entries(repository?.hooks ?? {})) {
-    hooks.set(name, { ...settings, name, layer: 'repository' });
+/** The hooks of some files, each merged over the one before, and all over the built-in hooks that any of them uses. */
+export function stackLayers(layers: Layers, names: readonly LayerName[], builtins: BuiltinTable): NamedHook[] {
+  const hooks = new Map<string, NamedHook>();
+  for (const layer of names) {
+    for (const name of Object.keys(layers[layer]?.use ?? {})) {
+      const builtin = findBuiltin(builtins, name);
+      if (builtin && !hooks.has(name)) hooks.set(name, { ...builtin.settings, name, layer });
+    }
   }
-  for (const [name, settings] of Object.entries(local?.hooks ?? {})) {
-    hooks.set(name, { ...overrideHook(hooks.get(name), settings), name, layer: 'local' });
+  for (const layer of names) {
+    for (const [name, settings] of Object.entries(layers[layer]?.hooks ?? {}))
+      hooks.set(name, { ...overrideHook(hooks.get(name), settings), name, layer });
   }
-  return hooks.values();
+  return [...hooks.values()];
 }
 
 /**

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { createAgentsSchema } from './agents-schema.ts';
+import type { BuiltinTable } from './builtin.ts';
+import { createOptionsSchema, createUseSchema } from './builtin-schema.ts';
 import { describeUnknownEvent, listEventNames, type ProviderCatalog } from './catalog.ts';
 import { compileDirectoryGlobs, compileFileGlobs } from './compile-globs.ts';
 import type { Layer } from './config.ts';
@@ -19,12 +21,13 @@ import {
 export const ignoredKeyPattern = /^(x-|\$schema$)/;
 
 /** The one schema of all three config files. Rules that span several keys, or two files, are in check-hook.ts. */
-export function createConfigSchema(catalog: ProviderCatalog): z.ZodType<Layer> {
+export function createConfigSchema(catalog: ProviderCatalog, builtins: BuiltinTable): z.ZodType<Layer> {
   const hookName = z
     .string()
     .regex(/^(?!\d+$)[^,_\s][^,]*$/, 'a hook name cannot be a number, start with "_" or hold a comma.');
   return closedObject({
     providers: providerList(catalog).optional().describe('The coding agents to install for. Git needs no listing.'),
+    use: createUseSchema(builtins).optional().describe('Built-in hooks. A hook of the same name changes their keys.'),
     mcp: z.boolean().optional().describe('Register the job tools with each provider, as the MCP server "agenthooks".'),
     concurrency: z
       .int('expected a whole number.')
@@ -42,11 +45,18 @@ export function createConfigSchema(catalog: ProviderCatalog): z.ZodType<Layer> {
   });
 }
 
-export function createJsonSchema(catalog: ProviderCatalog): object {
+export function createJsonSchema(catalog: ProviderCatalog, builtins: BuiltinTable): object {
+  const convert = (schema: z.ZodType) => z.toJSONSchema(schema, { io: 'input', target: 'draft-7' });
+  const config = convert(createConfigSchema(catalog, builtins));
+  const builtinHooks = Object.entries(builtins).map(([name, builtin]) => {
+    const { $schema: _, ...options } = convert(createOptionsSchema(builtin));
+    return [name, { description: builtin.summary, properties: { with: options } }];
+  });
   return {
-    ...z.toJSONSchema(createConfigSchema(catalog), { io: 'input', target: 'draft-7' }),
+    ...config,
     title: 'agenthooks.yaml',
     patternProperties: { [ignoredKeyPattern.source]: {} },
+    allOf: [{ properties: { hooks: { properties: Object.fromEntries(builtinHooks) } } }],
   };
 }
 
@@ -89,6 +99,7 @@ function createHookSchema(catalog: ProviderCatalog) {
     async: z.boolean().describe('Run as a background job, which holds up nothing.'),
     relay: z.enum(['failure', 'always', 'never']).describe('When a background result goes to the session.'),
     onError: z.enum(['allow', 'block']).describe('What a crash or a timeout means on an agent event.'),
+    with: z.record(z.string(), z.unknown()).describe("A built-in hook's own options."),
     skip: z.boolean().describe('Turn this hook off.'),
   };
   const aliases = {

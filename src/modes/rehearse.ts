@@ -1,3 +1,4 @@
+import { builtins } from '../builtins/table.ts';
 import type { Layer } from '../config/config.ts';
 import { mergeLayers } from '../config/merge-layers.ts';
 import { answerNow } from '../hooks/agent/answer-call.ts';
@@ -42,7 +43,7 @@ export async function rehearseGuard(provider: Provider): Promise<void> {
     decodeUtf8(input.bytes, nowhere);
     const exchange: Exchange = {
       ...openExchange(decodeInput(invocation, input)),
-      hooks: mergeLayers({ repository: layer }).hooks,
+      hooks: mergeLayers({ repository: layer }, builtins).hooks,
       store: { attempt: (work) => work(emptyStore), problem: undefined },
     };
     beginExchange(exchange, invocation, input.bytes);

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { builtins } from '../../builtins/table.ts';
 import type { AgentTable } from '../../config/agents.ts';
 import type { Layers } from '../../config/config.ts';
 import { mergeAgents } from '../../config/merge-layers.ts';
@@ -23,7 +24,7 @@ export async function loadAgents(
   const { readConfig } = await import('../../config/config-on-disk.ts');
   let onDisk: Layers;
   try {
-    onDisk = readConfig(workspace, providers).layers;
+    onDisk = readConfig(workspace, providers, builtins).layers;
   } catch (error) {
     if (!isFamiliar(approved.layers)) throw error;
     return { agents: mergeAgents(approved.layers), warnings: [`using the approved config: ${describeError(error)}`] };

@@ -1,4 +1,5 @@
 import { relative, resolve } from 'node:path';
+import { builtins } from '../../builtins/table.ts';
 import { describeUnknownEvent, listEventNames } from '../../config/catalog.ts';
 import { readConfig } from '../../config/config-on-disk.ts';
 import type { Workspace } from '../../git/workspace.ts';
@@ -46,7 +47,7 @@ async function explain(name: string, rest: string[], options: ExplainOptions): P
   const paths = options.files === undefined ? undefined : [options.files, rest].flat();
   const event = imagineEvent(name, workspace.root, options, paths);
   const files = await listFiles(workspace, event.event, paths);
-  const hooks = explainHooks(readConfig(workspace, providers).hooks, event, workspace, files);
+  const hooks = explainHooks(readConfig(workspace, providers, builtins).hooks, event, workspace, files);
   const { notices } = loadConfigInForce(workspace);
   const terminal = openTerminal('stdout');
   printResult(options, { event: name, hooks, notices }, [

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { builtins } from '../../builtins/table.ts';
 import { describeUnknownEvent, listEventNames } from '../../config/catalog.ts';
 import type { ConfiguredHook } from '../../config/config.ts';
 import { readConfig } from '../../config/config-on-disk.ts';
@@ -52,7 +53,7 @@ async function runEvent(name: string, rest: string[], options: RunOptions): Prom
   const workspace = findCurrentWorkspace();
   const { root, gitDirectory } = workspace;
   if (gitDirectory) await recoverAndTell({ root, gitDirectory });
-  const { hooks, sources } = readConfig(workspace, providers);
+  const { hooks, sources } = readConfig(workspace, providers, builtins);
   if (Object.keys(sources).length === 0) throw new Error(`there is no ${displayPath(join(root, 'agenthooks.yaml'))}.`);
 
   const results = await fireEvent({

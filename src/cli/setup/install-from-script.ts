@@ -1,3 +1,4 @@
+import { builtins } from '../../builtins/table.ts';
 import { isInstalled } from '../../config/approvals.ts';
 import { findConfigPaths } from '../../config/config-files.ts';
 import { readConfig } from '../../config/config-on-disk.ts';
@@ -27,7 +28,7 @@ export async function installFromScript(options: JsonOption, install: () => Prom
       findReasonToSkip(workspace) ?? (hasConfig ? undefined : 'there is no config (see `agenthooks init`)');
     if (reason) return warn(`no hooks were installed: ${reason}.`);
     if (isInstalled(workspace)) rewireApprovedHooks(workspace);
-    const { replacesApproved, differences } = planApproval(workspace, readConfig(workspace, providers));
+    const { replacesApproved, differences } = planApproval(workspace, readConfig(workspace, providers, builtins));
     if (!replacesApproved) return void (await install());
     const closing =
       'The config has changed. The approved hooks stay in force until you run `agenthooks install` yourself.';

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { builtins } from '../../builtins/table.ts';
 import { isInstalled } from '../../config/approvals.ts';
 import { findConfigPaths } from '../../config/config-files.ts';
 import { readConfig } from '../../config/config-on-disk.ts';
@@ -46,7 +47,7 @@ export const registerInstall: RegisterCommand = (cli) => {
 
 async function install(options: InstallOptions, init?: InitReport): Promise<number> {
   const workspace = options.user ? undefined : findCurrentWorkspace();
-  const config = readConfig(workspace, providers);
+  const config = readConfig(workspace, providers, builtins);
   if (workspace && !config.sources.repository && !config.sources.local && !config.sources.user) {
     const absence = `there is no ${displayPath(join(workspace.root, 'agenthooks.yaml'))}.`;
     if (findConfigPaths('repository', workspace.mainRoot).length > 0)

@@ -1,3 +1,4 @@
+import { builtins } from '../../builtins/table.ts';
 import { readConcurrency } from '../../config/config.ts';
 import { readConfig } from '../../config/config-on-disk.ts';
 import { readJobLogTail } from '../../jobs/job-log.ts';
@@ -17,7 +18,7 @@ import { createHookJob, pinContext, skippedInDispatch } from './start-hook-job.t
 /** Runs an `agent` hook as a job, and waits for it. It serves `run <event>`, so the config counts as it stands. */
 export async function awaitDispatchHook(selection: Selection, context: RunContext): Promise<ActionResult> {
   if (isInsideDispatch()) return { status: 'passed', verdict: {}, output: skippedInDispatch };
-  const config = readConfig(context.workspace, providers);
+  const config = readConfig(context.workspace, providers, builtins);
   await takePendingSignals();
   if (context.signal?.aborted) return interrupted;
   const started = createHookJob(

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { builtins } from '../../builtins/table.ts';
 import type { ConfiguredHook } from '../../config/config.ts';
 import { mergeAgents, mergeLayers } from '../../config/merge-layers.ts';
 import { fillPlaceholders, listPlaceholders } from '../../config/placeholders.ts';
@@ -53,7 +54,7 @@ function createRequest({ selection, context, layers }: HookJob, target: Target):
   const fillPath = (path: string | undefined): string | undefined => path && fillPlaceholders(path, { commit, branch });
   const isAboutCommit = commit !== '' && (event.event === 'post-commit' || listPlaceholders(hook).includes('commit'));
   const inForce = loadConfigInForce(workspace);
-  const hooks = [...inForce.hooks, ...(layers ? mergeLayers(layers).hooks : [])];
+  const hooks = [...inForce.hooks, ...(layers ? mergeLayers(layers, builtins).hooks : [])];
   const findGuard = (path: string): string | undefined => findReadGuard(hooks, workspace.root, path);
   const filter = createDiffFilter(hook, target, workspace.root, findGuard);
   return {

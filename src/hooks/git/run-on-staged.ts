@@ -14,7 +14,7 @@ import { parseStagedChanges, readStagedChanges, type StagedChanges } from '../..
 import { git } from '../../git/run-git.ts';
 import type { Worktree } from '../../git/workspace.ts';
 import { warn } from '../../system/stdio.ts';
-import { type Selection, takesFiles } from '../match/select-hooks.ts';
+import { isGuard, type Selection, takesFiles } from '../match/select-hooks.ts';
 import { reserveHookPipes } from '../run/actions/hook-process.ts';
 import type { HookResult } from '../run/context.ts';
 import { planRecovery, withCheckpoints } from './hidden-work.ts';
@@ -65,7 +65,8 @@ async function hideAndRun(backup: Backup, request: StagedRun, saves: Saves): Pro
     warn(`${path} is staged but goes unchecked: something else is in its place.`);
   }
   const selections = select(markMergedFiles(backup.root, request.event, staged));
-  if (selections.length === 0) return [];
+  // Guards look at the index, if at anything, so nothing need be hidden for them.
+  if (selections.every(({ hook }) => isGuard(hook))) return request.run(selections);
   const fixable = listFixableFiles(selections, staged);
   const partial = new Set(staged.partial);
   const inPlace = fixable.filter((path) => !partial.has(path));

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { builtins } from '../../builtins/table.ts';
 import { approvalDirectory } from '../../config/approvals.ts';
 import type { LayerName } from '../../config/config.ts';
 import { type ConfigLocation, configDirectories, configNames, findConfigPaths } from '../../config/config-files.ts';
@@ -12,7 +13,7 @@ import { hashedName } from '../../system/hash.ts';
 /** The approved hooks for a workspace. Outside any, the user's alone. */
 export function loadConfigInForce(workspace: Workspace | undefined): ConfigInForce {
   const location = workspace && locateConfig(workspace);
-  const config = resolveConfigInForce(location, () => {
+  const config = resolveConfigInForce(location, builtins, () => {
     try {
       return workspace?.gitDirectory !== undefined && predatesConfig(workspace);
     } catch (error) {
@@ -28,7 +29,9 @@ export function loadConfigInForce(workspace: Workspace | undefined): ConfigInFor
 function traceConfig({ layers, notices }: ConfigInForce, location: ConfigLocation | undefined): void {
   for (const name of ['repository', 'local', 'user'] as const) {
     const paths = configDirectories(name, location).flatMap((directory) => findConfigPaths(name, directory));
-    const hooks = Object.entries(layers[name]?.hooks ?? {}).map(([hook, { skip }]) => (skip ? `${hook} (skip)` : hook));
+    const { use, hooks: own } = layers[name] ?? {};
+    const names = Object.keys({ ...use, ...own });
+    const hooks = names.map((hook) => (own?.[hook]?.skip ? `${hook} (skip)` : hook));
     debug(`config ${name}: ${paths[0] ?? 'no file'}; approved hooks: ${hooks.join(', ') || 'none'}`);
   }
   for (const notice of notices) debug(`config: ${notice}`);

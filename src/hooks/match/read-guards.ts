@@ -8,7 +8,7 @@ import { listToolFiles } from './tool-files.ts';
 
 /** The guard that would stop some agent from reading this file. One that asks counts, since nobody is there to answer. */
 export function findReadGuard(hooks: readonly ConfiguredHook[], root: string, path: string): string | undefined {
-  const guards = hooks.filter(isGuard);
+  const guards = hooks.filter((hook) => isGuard(hook) && !hook.guard);
   if (guards.length === 0) return undefined;
   const input = { path: resolve(root, path) };
   const events = providers.flatMap(({ name: provider, tools, events: natives }) => {

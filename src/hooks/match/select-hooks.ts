@@ -89,6 +89,8 @@ export function selectFiles(
   event: HookEvent,
   listFiles: (hook: ConfiguredHook) => FileSet,
 ): Pick<Selection, 'files' | 'deleted' | 'misnamed' | 'targets'> | undefined {
+  // A built-in guard finds its own files, and asks the filters about each.
+  if (hook.guard) return { files: [], deleted: [], targets: [] };
   const passesFiles = takesFiles(hook);
   const needsFiles = passesFiles || (hook.files ?? hook.exclude ?? hook.dir) !== undefined;
   const readsEvent = hook.module !== undefined || (hook.run !== undefined && !isGitEvent(event.event));
@@ -131,9 +133,9 @@ function applyTextFilters(selections: Selection[], event: HookEvent): Selection[
   });
 }
 
-/** A guard is a `deny` or `ask` hook. It also fires on input that is too large to check, where other hooks do not. */
-export function isGuard({ deny, ask }: ConfiguredHook): boolean {
-  return (deny ?? ask) !== undefined;
+/** A guard is a `deny` or `ask` hook, or a built-in one. It also fires on input that is too large to check, where other hooks do not. */
+export function isGuard({ deny, ask, guard }: ConfiguredHook): boolean {
+  return (deny ?? ask ?? guard) !== undefined;
 }
 
 export function isBackgroundHook(hook: ConfiguredHook): boolean {

@@ -1,3 +1,4 @@
+import type { AgentCall } from '../../builtins/guard.ts';
 import type { ConfiguredHook } from '../../config/config.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import type { HookEvent } from '../../protocol/event.ts';
@@ -16,6 +17,8 @@ export interface RunContext {
   workspace: Workspace;
   /** The environment that hooks start from. */
   env: NodeJS.ProcessEnv;
+  /** On an agent's event, for the built-in guards. */
+  agent?: AgentCall;
   /** Git's arguments to its hook. */
   args?: readonly string[];
   /** What a command reads; by default the event as JSON. */

@@ -4,6 +4,7 @@ import { describeError } from '../../system/errors.ts';
 import { takePendingSignals } from '../../system/process/interruption.ts';
 import type { Selection } from '../match/select-hooks.ts';
 import { reserveHookPipes } from './actions/hook-process.ts';
+import { runBuiltinGuard } from './actions/run-builtin.ts';
 import { prepareCommand, runCommand } from './actions/run-command.ts';
 import { runModule } from './actions/run-module.ts';
 import { runCached } from './cache/run-cached.ts';
@@ -62,6 +63,7 @@ async function runAction(selection: Selection, context: RunContext, store: Optio
   if (hook.run !== undefined && hook.cache) return runCached(hook.run, selection, context, store);
   if (hook.run !== undefined) return runCommand(prepareCommand(hook.run, selection, context), selection, context);
   if (hook.module !== undefined) return runModule(hook.module, selection, context);
+  if (hook.guard !== undefined) return runBuiltinGuard(hook.guard, selection, context);
   if (hook.agent !== undefined) return context.awaitDispatch?.(selection, context) ?? crash('it can run only as a job');
   if (hook.context !== undefined) return { status: 'passed', verdict: { context: hook.context }, output: '' };
   const reason = [hook.deny ?? hook.ask, remark].filter(Boolean).join(' ');

@@ -63,7 +63,9 @@ export function planApproval(workspace: Workspace | undefined, config: ConfigOnD
       for (const name of layerNames) {
         const source = config.sources[name];
         const approvals = approvalsOf(name);
-        if (source && pending.includes(name)) writeApproval(approvals, name, source.hash, source.layer);
+        // The same text parses differently once a built-in hook has gained an event.
+        if (source && JSON.stringify(readApproval(approvals, name, source.hash)) !== JSON.stringify(source.layer))
+          writeApproval(approvals, name, source.hash, source.layer);
         for (const directory of configDirectories(name, workspace)) {
           const hash = source && dirname(source.path) === directory ? source.hash : undefined;
           if (hash !== readInForce(approvals, name, directory)) writeInForce(approvals, name, directory, hash);
@@ -103,8 +105,8 @@ function listSettings(entries: [string, unknown][]): string[] {
 /** Sums a hook up in one line. Variables are named without their values, which may be secrets. */
 function describe(hook: ConfiguredHook, change: HookDifference['change']): HookDifference {
   const filters = filtersOf(hook).map((key) => `${key}: ${listPatterns(hook, key).join(', ')}`);
-  const actions = actionsOf(hook).map((key) => `${key}: ${hook[key]?.trim()}`);
-  const options = listSettings(dispatchActionKeys.map((key) => [key, hook[key]]));
+  const actions = actionsOf(hook).map((key) => (key === 'guard' ? 'built in' : `${key}: ${hook[key]?.trim()}`));
+  const options = listSettings([...dispatchActionKeys, 'with' as const].map((key) => [key, hook[key]]));
   const variables = hook.env ? [`with ${Object.keys(hook.env).join(', ')} set`] : [];
   return {
     name: hook.name,

@@ -1,3 +1,4 @@
+import { builtins } from '../../builtins/table.ts';
 import { isInstalled } from '../../config/approvals.ts';
 import type { Config } from '../../config/config.ts';
 import { readConfig } from '../../config/config-on-disk.ts';
@@ -32,7 +33,7 @@ export async function examine(workspace: Workspace): Promise<Examination> {
   const inForce = loadConfigInForce(workspace);
   let config: Config = inForce;
   try {
-    config = readConfig(workspace, providers);
+    config = readConfig(workspace, providers, builtins);
     for (const notice of inForce.notices) report(notice, /`(.+)`/.exec(notice)?.[1] ?? '');
   } catch (error) {
     report(describeError(error), 'Correct it, then run `agenthooks install`');

@@ -2,6 +2,7 @@
 
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { builtins } from '../../builtins/table.ts';
 import type { Layers } from '../../config/config.ts';
 import { readConfig } from '../../config/config-on-disk.ts';
 import { tryGit } from '../../git/run-git.ts';
@@ -56,7 +57,7 @@ export function isOwnCheckout({ mainRoot }: Workspace): boolean {
  */
 function readLayers(workspace: Workspace): Layers {
   try {
-    return readConfig(workspace, providers).layers;
+    return readConfig(workspace, providers, builtins).layers;
   } catch {
     // The error may quote the config, so it is left out.
     debug(`the config of the worktree ${workspace.root} is not usable, so it adds no entries`);

@@ -1,3 +1,4 @@
+import { builtins } from '../../builtins/table.ts';
 import type { ConfiguredHook } from '../../config/config.ts';
 import { mergeLayers } from '../../config/merge-layers.ts';
 import type { Workspace } from '../../git/workspace.ts';
@@ -28,10 +29,10 @@ export function listNeeds(loaded: LoadedProvider, { workspace, layers }: Checkou
   const isShared = layers.repository?.providers?.includes(name);
   const isCommitted = isShared && loaded.setup.projectFile;
   const shared = isCommitted
-    ? listSubscriptions(loaded, mergeLayers({ repository: layers.repository }).hooks, workspace)
+    ? listSubscriptions(loaded, mergeLayers({ repository: layers.repository }, builtins).hooks, workspace)
     : [];
   const isListed = isShared || layers.local?.providers?.includes(name);
-  const all = isListed ? listSubscriptions(loaded, mergeLayers(layers).hooks, workspace) : [];
+  const all = isListed ? listSubscriptions(loaded, mergeLayers(layers, builtins).hooks, workspace) : [];
   const isMcpShared = Boolean(isShared && layers.repository?.mcp);
   return {
     root: workspace.root,

@@ -1,6 +1,6 @@
 import type { ConfiguredHook } from '../../config/config.ts';
 import { isCommitGate } from '../../hooks/git/run-on-staged.ts';
-import { isBackgroundHook } from '../../hooks/match/select-hooks.ts';
+import { isBackgroundHook, isGuard } from '../../hooks/match/select-hooks.ts';
 import type { ToolClass } from '../../protocol/event.ts';
 import { type AgentEventName, shorthands, toolClasses, toolEvents } from '../../protocol/event-names.ts';
 import type { Subscription } from '../../providers/contracts/setup.ts';
@@ -79,7 +79,7 @@ export function listGitCoverSubscriptions(provider: Provider, hooks: readonly Co
 
 /** The start of each call that may touch a file, if a commit's hooks may hide unstaged work: such a call must wait. */
 export function listWaitingSubscriptions(provider: Provider, hooks: readonly ConfiguredHook[]): Subscription[] {
-  const gate = hooks.find((hook) => !isBackgroundHook(hook) && hook.on.some(isCommitGate));
+  const gate = hooks.find((hook) => !isBackgroundHook(hook) && !isGuard(hook) && hook.on.some(isCommitGate));
   return gate ? listHookSubscriptions(provider, [{ ...gate, on: ['pre-read', 'pre-edit', 'pre-shell'] }]) : [];
 }
 
@@ -119,5 +119,5 @@ function listTools(
     const toolClass = selector.startsWith('mcp:') ? 'mcp' : toolClasses.find((each) => each === selector);
     return toolClass ? namesOf(toolClass) : [selector];
   });
-  return selected ?? ((hook.files ?? hook.dir) ? namesOf('read', 'edit', 'search') : undefined);
+  return selected ?? ((hook.files ?? hook.dir) && !hook.guard ? namesOf('read', 'edit', 'search') : undefined);
 }

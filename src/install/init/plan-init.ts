@@ -29,24 +29,8 @@ export interface InitPlan {
 
 const [configName] = configNames.repository;
 
-/** The guards that every new config gets. They need no tool and no git, so it starts with something that works. */
-const starterGuards: readonly DraftHook[] = [
-  {
-    name: 'no-verify',
-    comment: 'An agent may not skip the git hooks.',
-    on: ['pre-shell'],
-    command: ['git commit --no-verify|-n', 'git push --no-verify'],
-    deny: 'Fix what the hooks report instead of skipping them.',
-  },
-  {
-    name: 'secrets',
-    comment: "Keeps an agent's file tools out of .env files.",
-    on: ['pre-read', 'pre-edit'],
-    files: ['.env*'],
-    exclude: ['*.{example,sample,template}'],
-    deny: 'This file holds secrets. Ask for what you need from it.',
-  },
-];
+/** The built-in hooks that every new config gets. They need no tool and no git, so it starts with something that works. */
+const starterGuards = ['protect-work', 'protect-secrets', 'protect-hooks'];
 
 export async function planInit(workspace: Workspace): Promise<InitPlan> {
   const project = openProject(workspace);
@@ -56,8 +40,8 @@ export async function planInit(workspace: Workspace): Promise<InitPlan> {
   const leftovers = conversions.flatMap((conversion) => conversion.leftovers);
   // Detect tools only if nothing was converted. A project that had hooks has chosen its own, and some would run twice.
   const own = carried.length > 0 ? carried : detectHooks(project, leftovers.length > 0);
-  const hooks = nameUniquely([...own.map(spareConfig), ...starterGuards]);
-  const config = renderConfig(providers, hooks);
+  const hooks = nameUniquely(own.map(spareConfig), starterGuards);
+  const config = renderConfig(providers, starterGuards, hooks);
   project.edits.edit(project.path(configName), () => config);
   const local = renderLocalConfig(hooks);
   if (local) project.edits.edit(project.path(configNames.local[0]), () => local);
@@ -67,7 +51,7 @@ export async function planInit(workspace: Workspace): Promise<InitPlan> {
   return {
     config,
     providers,
-    hooks: hooks.filter(({ missing }) => !missing).map(({ name }) => name),
+    hooks: [...hooks.filter(({ missing }) => !missing).map(({ name }) => name), ...starterGuards],
     converted: conversions
       .filter((each) => each.hooks.length > 0 || each.leftovers.length === 0)
       .map(({ tool }) => tool),

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { builtins } from '../../../src/builtins/table.ts';
 import { readConcurrency } from '../../../src/config/config.ts';
 import { mergeAgents, mergeLayers } from '../../../src/config/merge-layers.ts';
 import { parseConfig } from '../support/config.ts';
@@ -8,7 +9,7 @@ const review = { on: 'stop', agent: 'codex', prompt: 'Review.', model: 'big' };
 
 function mergeLocal(shared, own) {
   const repository = parseConfig({ hooks: { hook: shared } });
-  return mergeLayers({ repository, local: parseConfig({ hooks: { hook: own } }, repository) }).hooks;
+  return mergeLayers({ repository, local: parseConfig({ hooks: { hook: own } }, repository) }, builtins).hooks;
 }
 
 test.each([
@@ -32,15 +33,18 @@ test('a local change is checked together with the hook that it changes', () => {
 
 test('a local change to a hook that this branch lacks runs nothing', () => {
   const local = parseConfig({ hooks: { lint: { fix: true } } }, parseConfig({ hooks: { lint } }));
-  expect(mergeLayers({ repository: {}, local }).hooks).toEqual([]);
+  expect(mergeLayers({ repository: {}, local }, builtins).hooks).toEqual([]);
 });
 
 test("a changed hook keeps its place, and the user's come last and cannot be overridden", () => {
-  const { hooks } = mergeLayers({
-    repository: parseConfig({ hooks: { a: lint, b: lint } }),
-    local: parseConfig({ hooks: { c: lint, a: lint, mine: { skip: true } } }),
-    user: parseConfig({ hooks: { mine: lint, b: lint } }),
-  });
+  const { hooks } = mergeLayers(
+    {
+      repository: parseConfig({ hooks: { a: lint, b: lint } }),
+      local: parseConfig({ hooks: { c: lint, a: lint, mine: { skip: true } } }),
+      user: parseConfig({ hooks: { mine: lint, b: lint } }),
+    },
+    builtins,
+  );
   const names = hooks.map(({ layer, name }) => `${layer} ${name}`);
   expect(names).toEqual(['local a', 'repository b', 'local c', 'user mine', 'user b']);
 });
@@ -60,5 +64,5 @@ test.each([
   [{ repository: { concurrency: 8 }, local: { concurrency: 2 } }, 2],
   [{ local: { concurrency: 2 }, user: { concurrency: 6 } }, 6],
 ])('the concurrency of %j is %d', (layers, expected) => {
-  expect(readConcurrency(mergeLayers(layers))).toBe(expected);
+  expect(readConcurrency(mergeLayers(layers, builtins))).toBe(expected);
 });

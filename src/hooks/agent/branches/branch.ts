@@ -70,7 +70,7 @@ export async function runMatchingHooks(
   let interruption: AbortSignal | undefined;
   const run = (signal?: AbortSignal): Promise<HookResult[]> => {
     interruption = signal;
-    return runHooks(foreground, { event, workspace, env: process.env, signal, ...timing });
+    return runHooks(foreground, { event, workspace, agent: exchange, env: process.env, signal, ...timing });
   };
   // Hooks have process groups of their own, so a provider that stops us would leave them running.
   const startsProcesses = foreground.some(({ hook }) => (hook.run ?? hook.module) !== undefined);

@@ -91,7 +91,7 @@ export function collectChanges(exchange: Exchange): SessionChanges {
 
 function hasStopHooks({ hooks, provider }: Exchange): boolean {
   const isNativeStop = (name: string): boolean => isStop(provider.events[name.split(':')[1] ?? '']?.event);
-  return hooks.some(({ on }) => on.some((name) => isStop(name) || isNativeStop(name)));
+  return hooks.some(({ on, guard }) => !guard && on.some((name) => isStop(name) || isNativeStop(name)));
 }
 
 function placeOf({ session, workspace }: Exchange): SessionPlace {

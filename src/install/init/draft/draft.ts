@@ -1,4 +1,5 @@
 import { stringify } from 'yaml';
+import { builtins } from '../../../builtins/table.ts';
 import { parseLayer } from '../../../config/parse-layer.ts';
 import { providers } from '../../../providers/table.ts';
 import { describeError } from '../../../system/errors.ts';
@@ -9,9 +10,7 @@ export interface DraftSettings {
   dir?: string[];
   files?: string[];
   exclude?: string[];
-  command?: string[];
   run?: string;
-  deny?: string;
   fix?: boolean;
   inPlace?: boolean;
   env?: Record<string, string>;
@@ -31,8 +30,8 @@ export interface DraftHook extends DraftSettings {
 }
 
 export function settingsOf(settings: DraftSettings) {
-  const { on, dir, files, exclude, command, run, deny, fix, inPlace, env, timeout, skip } = settings;
-  const entries = Object.entries({ on, dir, files, exclude, command, run, deny, fix, inPlace, env, timeout, skip });
+  const { on, dir, files, exclude, run, fix, inPlace, env, timeout, skip } = settings;
+  const entries = Object.entries({ on, dir, files, exclude, run, fix, inPlace, env, timeout, skip });
   return Object.fromEntries(
     entries
       .filter(([, value]) => (Array.isArray(value) ? value.length > 0 : value !== undefined))
@@ -44,14 +43,14 @@ export function settingsOf(settings: DraftSettings) {
 export function assertValid(settings: DraftSettings): void {
   const text = stringify({ hooks: { hook: settingsOf(settings) } });
   try {
-    parseLayer({ path: 'hook', text, hash: '' }, providers);
+    parseLayer({ path: 'hook', text, hash: '' }, providers, builtins);
   } catch (error) {
     throw new Error(describeError(error).replace(/^.*?hooks\.hook\.?:? ?(.*?)\.?(\n.*)?$/s, '$1'));
   }
 }
 
-export function nameUniquely(hooks: readonly DraftHook[]): DraftHook[] {
-  const taken = new Set<string>();
+export function nameUniquely(hooks: readonly DraftHook[], reserved: readonly string[]): DraftHook[] {
+  const taken = new Set(reserved);
   return hooks.map((hook) => {
     const wish = hook.name
       .replace(/[^\p{L}\p{N}.]+/gu, '-')

@@ -2,7 +2,7 @@ import { Document, visit } from 'yaml';
 import { providers } from '../../../providers/table.ts';
 import { type DraftHook, type DraftSettings, settingsOf } from './draft.ts';
 
-export function renderConfig(listed: readonly string[], hooks: readonly DraftHook[]): string {
+export function renderConfig(listed: readonly string[], used: readonly string[], hooks: readonly DraftHook[]): string {
   const blocks = hooks
     .filter(({ isLocalOnly }) => !isLocalOnly)
     .map((hook) => {
@@ -17,6 +17,9 @@ export function renderConfig(listed: readonly string[], hooks: readonly DraftHoo
 
 # Any of: ${providers.map(({ name }) => name).join(', ')}. Git needs no listing.
 providers: [${listed.join(', ')}]
+
+# Built-in guards. \`agenthooks builtins\` says what each does.
+use: [${used.join(', ')}]
 
 hooks:
 ${blocks.join('\n')}`;

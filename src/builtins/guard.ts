@@ -1,0 +1,28 @@
+// A built-in guard is a function inside the executable. What it does on an ordinary tool call must get by with reading
+// files and the store, so that the warm worker can answer. It reaches anything heavier with `import()`.
+import type { Workspace } from '../git/workspace.ts';
+import type { HookEvent } from '../protocol/event.ts';
+import type { Verdict } from '../protocol/verdict.ts';
+import type { Provider, ProviderCall } from '../providers/provider.ts';
+import type { OptionalStore } from '../store/optional-store.ts';
+
+export type Guard = (call: GuardCall) => Verdict | Promise<Verdict>;
+
+export interface GuardCall {
+  event: HookEvent;
+  workspace: Workspace;
+  /** The hook's `with`, over the table's defaults. A list of globs is a `Globs`. */
+  options: Readonly<Record<string, unknown>>;
+  /** Whether the hook's `files` and `exclude` leave this path to it: relative to the root, or absolute if outside. */
+  covers(path: string): boolean;
+  /** Absent on git's events, and under a typed `run`. */
+  agent?: AgentCall;
+}
+
+export interface AgentCall {
+  provider: Provider;
+  call: ProviderCall;
+  /** The session's key in the store. */
+  session: string;
+  store: OptionalStore;
+}

@@ -1,0 +1,48 @@
+import { builtins } from '../../builtins/table.ts';
+import { type Builtin, findBuiltin } from '../../config/builtin.ts';
+import { suggest } from '../../config/suggest.ts';
+import { usageError } from '../../system/errors.ts';
+import { type JsonOption, printResult, type RegisterCommand, withJsonOption } from '../shared/command.ts';
+
+export const registerBuiltins: RegisterCommand = (cli) => {
+  withJsonOption(cli.command('builtins [name]', 'List the hooks that `use` can name, or show one in full'))
+    .example('  agenthooks builtins protect-work')
+    .action((name: string | undefined, options: JsonOption) => (name ? show(name, options) : list(options)));
+};
+
+function list(options: JsonOption): void {
+  const entries = Object.entries(builtins);
+  const width = Math.max(...entries.map(([name]) => name.length));
+  const lines = entries.map(([name, { summary }]) => `${name.padEnd(width)}  ${summary}`);
+  printResult(
+    options,
+    entries.map(([name, builtin]) => describe(name, builtin)),
+    lines,
+  );
+}
+
+function show(name: string, options: JsonOption): void {
+  const builtin = findBuiltin(builtins, name);
+  if (!builtin) {
+    const meant = suggest(name, Object.keys(builtins));
+    throw usageError(`there is no built-in hook "${name}".${meant ? ` Did you mean "${meant}"?` : ''}`);
+  }
+  const settings = Object.entries(builtin.options).map(
+    ([key, option]) =>
+      `      ${'default' in option ? `${key}: ${option.default}` : `# ${key}: [<glob>]`}  # ${option.description}`,
+  );
+  printResult(options, describe(name, builtin), [
+    `# ${builtin.summary}.`,
+    `use: [${name}]`,
+    '',
+    '# These are its defaults. Give only the keys that you change.',
+    'hooks:',
+    `  ${name}:`,
+    `    on: [${builtin.settings.on.join(', ')}]`,
+    ...(settings.length > 0 ? ['    with:', ...settings] : []),
+  ]);
+}
+
+function describe(name: string, { summary, settings, options }: Builtin) {
+  return { name, summary, on: settings.on, with: options };
+}

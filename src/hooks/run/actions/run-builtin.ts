@@ -1,0 +1,11 @@
+import { runGuard } from '../../../builtins/run-guard.ts';
+import { filterFiles } from '../../match/match-files.ts';
+import type { Selection } from '../../match/select-hooks.ts';
+import type { ActionResult, RunContext } from '../context.ts';
+
+export async function runBuiltinGuard(name: string, { hook }: Selection, context: RunContext): Promise<ActionResult> {
+  const { event, workspace, agent } = context;
+  const covers = (path: string): boolean => filterFiles(hook, [path], workspace.root).length > 0;
+  const verdict = await runGuard(name, { event, workspace, agent, covers, options: hook.with ?? {} });
+  return { status: verdict.decision === 'deny' ? 'failed' : 'passed', verdict, output: '' };
+}
