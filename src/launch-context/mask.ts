@@ -1,64 +1,12 @@
 import type { McpCall } from '../protocol/event.ts';
 import type { McpServer } from '../providers/contracts/mcp.ts';
-import { quoteForShell } from '../system/text.ts';
+import { maskText } from '../secrets/mask.ts';
+import { maskCommand, maskUrl } from '../secrets/mask-command.ts';
 
 export type Endpoint = Pick<McpCall, 'url' | 'command'>;
 
-const mask = '***';
-const secretName = /token|key|secret|password|auth|header/i;
-
 /** Where a server is, in a form that is safe to store and to hand to a hook. */
 export function maskEndpoint({ url, command }: McpServer): Endpoint {
-  if (url !== undefined) return { url: maskUrl(url) };
-  if (command === undefined) return {};
-  if (typeof command === 'string') return { command: maskLine(command) };
-  const words = command.map((word, index) => (isSecretValue(word, command[index - 1]) ? mask : maskWord(word)));
-  return { command: words.map((word) => (/^[\w@%+=:,./*${}-]+$/.test(word) ? word : quoteForShell(word))).join(' ') };
-}
-
-/** Drops a URL's credentials, query and fragment. It avoids `URL`, which rejects a template such as `${BASE}/mcp`. */
-function maskUrl(url: string): string {
-  const [, scheme = '', rest = ''] = /^(.*?:\/\/)?(.*)$/s.exec(url) ?? [];
-  // A colon that starts no port starts a password, which may hold any character. Otherwise `@` may be in the path.
-  const hasPassword = /^[^/?#:[]*:(?!\d+([/?#]|$))/.test(rest);
-  return scheme + rest.replace(hasPassword ? /^.*@/s : /^[^/?#]*@/, '').replace(/[?#].*/s, '');
-}
-
-/**
- * Masks a command given as one line. The bounds of its words are lost, so a secret is taken to run up to the next flag.
- */
-function maskLine(line: string): string {
-  const words = line.trim().split(/\s+/);
-  const lastSecretName = words.findLastIndex((word) => secretName.test(word));
-  let isInSecret = false;
-  return words
-    .flatMap((word, index) => {
-      if (isSecretValue(word, words[index - 1])) {
-        const isFirst = !isInSecret;
-        isInSecret = true;
-        return isFirst ? mask : [];
-      }
-      if (isInSecret && !word.startsWith('-')) return [];
-      const [, beforeJson] = /^([\w.-]+=|)["']?[{[]/.exec(word) ?? [];
-      const masked = beforeJson !== undefined && index <= lastSecretName ? beforeJson + mask : maskWord(word);
-      isInSecret = masked.endsWith(mask);
-      return masked;
-    })
-    .join(' ');
-}
-
-function isSecretValue(word: string, previous = ''): boolean {
-  const isSecretFlag = previous === '-H' || (/^-[^=\s]+$/.test(previous) && secretName.test(previous));
-  // A flag is no value: a switch such as --no-auth takes none.
-  return isSecretFlag && !/^--[a-z][a-z-]*(=|$)/.test(word);
-}
-
-function maskWord(word: string): string {
-  const [, name, value = ''] = /^([\w.-]+)=(.*)$/s.exec(word) ?? [];
-  // A name in capitals sets a variable, as in `docker run -e NAME=value`.
-  if (name) return `${name}=${secretName.test(name) || /^[A-Z_][A-Z\d_]*$/.test(name) ? mask : maskWord(value)}`;
-  if (/^\s*[{[]/.test(word) && secretName.test(word)) return mask;
-  // A script, as in `sh -c`.
-  if (/\s/.test(word)) return maskLine(word);
-  return word.includes('://') ? maskUrl(word) : word;
+  if (url !== undefined) return { url: maskText(maskUrl(url)) };
+  return command === undefined ? {} : { command: maskCommand(command) };
 }

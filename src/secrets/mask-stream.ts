@@ -1,0 +1,57 @@
+import { findSecrets, listSpellings, maskText } from './mask.ts';
+import { findUnfinishedToken } from './tokens.ts';
+import type { Secret } from './values.ts';
+
+/** A project's secrets. */
+export interface SecretSource {
+  /** The values that may be secret. */
+  listCandidates(): readonly Secret[];
+  /** Those that this text shows, and that are secret. */
+  findShown(text: string): Secret[];
+}
+
+export interface MaskingStream {
+  append(chunk: string | Buffer): void;
+  /** Writes what was held back. */
+  end(): void;
+}
+
+/**
+ * Masks output that comes in chunks. It holds back only an end that could be the start of a secret, so a prompt or a
+ * progress bar shows at once. All other bytes pass unchanged, UTF-8 or not.
+ */
+export function createMaskingStream(source: SecretSource, write: (bytes: Buffer) => void): MaskingStream {
+  let held = '';
+  const release = (length: number, shown: readonly Secret[]): void => {
+    write(Buffer.from(maskText(held.slice(0, length), shown), 'latin1'));
+    held = held.slice(length);
+  };
+  return {
+    append(chunk) {
+      held += Buffer.from(chunk).toString('latin1');
+      const shown = source.findShown(held);
+      const spellings = source.listCandidates().flatMap(listSpellings);
+      const cut = spellings.reduce(
+        (least, each) => Math.min(least, findUnfinished(held, each)),
+        findUnfinishedToken(held),
+      );
+      const straddling =
+        cut < held.length && findSecrets(held, shown).find(({ start, end }) => start < cut && cut < end);
+      release(straddling ? straddling.start : cut, shown);
+    },
+    end: () => release(held.length, source.findShown(held)),
+  };
+}
+
+/** Where the longest end of `text` starts that is a beginning of `whole`. The length of `text`, if there is none. */
+function findUnfinished(text: string, whole: string): number {
+  const first = whole.charAt(0);
+  for (
+    let start = text.indexOf(first, text.length - whole.length + 1);
+    start >= 0;
+    start = text.indexOf(first, start + 1)
+  ) {
+    if (whole.startsWith(text.slice(start))) return start;
+  }
+  return text.length;
+}
