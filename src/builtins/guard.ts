@@ -1,5 +1,6 @@
 // A built-in guard is a function inside the executable. What it does on an ordinary tool call must get by with reading
 // files and the store, so that the warm worker can answer. It reaches anything heavier with `import()`.
+import type { WorktreeStatus } from '../git/changes/status.ts';
 import type { Workspace } from '../git/workspace.ts';
 import type { HookEvent } from '../protocol/event.ts';
 import type { Verdict } from '../protocol/verdict.ts';
@@ -15,6 +16,8 @@ export interface GuardCall {
   options: Readonly<Record<string, unknown>>;
   /** Whether the hook's `files` and `exclude` leave this path to it: relative to the root, or absolute if outside. */
   covers(path: string): boolean;
+  /** All that is uncommitted. It runs `git status`, once for the whole event, and throws if that fails. */
+  readStatus(): WorktreeStatus;
   /** Absent on git's events, and under a typed `run`. */
   agent?: AgentCall;
 }

@@ -3,6 +3,7 @@ import type { Provider, ProviderCall } from '../providers/provider.ts';
 import { envelopeStart } from '../providers/shared/relay-envelope.ts';
 import type { Store } from '../store/store.ts';
 import { isAlive } from '../system/process/processes.ts';
+import { closeBackgroundCalls, closeCalls } from './authorship/calls.ts';
 import { isRelayedHook } from './children/generation-token.ts';
 import {
   attachCaller,
@@ -35,6 +36,7 @@ export function recordActivity(store: Store, activity: SessionActivity): Session
   if (call.subagent) {
     if (event === 'subagent-start' || event === 'prompt') recordSubagentStart(store, provider, call);
     if (endsTurn) recordSubagentEnd(store, before.key, call.subagent.id, 'unknown');
+    if (endsTurn) closeCalls(store, before.key, call.subagent.id);
     return before;
   }
   // A relay worker's server runs turns in the session, but its start and end are not the session's.
@@ -57,6 +59,8 @@ export function recordActivity(store: Store, activity: SessionActivity): Session
   }
   if (event === 'prompt') Object.assign(next, { turn: before.turn + 1, turnOpen: 1 });
   if (event === 'prompt' && isPersonsPrompt(call)) resetContinuations(store, before.key);
+  if (event === 'prompt' && isPersonsPrompt(call) && !before.turnOpen) closeBackgroundCalls(store, before.key);
+  if (endsTurn) closeCalls(store, before.key, event === 'session-end' ? undefined : '');
   if (event === 'session-end' && !isRelayed) {
     detachCaller(store, before.key);
     next.endedAt = Date.now();
@@ -73,6 +77,7 @@ export function recordActivity(store: Store, activity: SessionActivity): Session
 /** Marks the session's turn as over. Call it at a stop that lets the turn end. */
 export function closeTurn(store: Store, session: string): void {
   store.run('UPDATE sessions SET turnOpen = 0 WHERE key = ?', session);
+  closeCalls(store, session, '');
 }
 
 export function isPersonsPrompt({ injected, prompt, subagent }: ProviderCall): boolean {

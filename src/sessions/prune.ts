@@ -1,6 +1,7 @@
 import type { Store } from '../store/store.ts';
 import { limit } from '../system/limits.ts';
 import { isAlive } from '../system/process/processes.ts';
+import { pruneHistories } from './authorship/history.ts';
 import { type Session, sessionProcess } from './session.ts';
 
 const dayMs = 86_400_000;
@@ -15,9 +16,11 @@ export function claimPruning(store: Store): number | undefined {
   return store.run(sql, now, limit('pruneIntervalMs', dayMs)) ? now - limit('retentionMs', 7 * dayMs) : undefined;
 }
 
-/** Deletes the firings and sessions from before the cutoff, except a session whose agent is still running it. */
+/** Deletes the firings, calls and sessions from before the cutoff, except a session whose agent is still running it. */
 export function pruneSessions(store: Store, cutoff: number): void {
   store.run('DELETE FROM firings WHERE at < ?', cutoff);
+  store.run('DELETE FROM tool_calls WHERE endedAt < ?', cutoff);
+  pruneHistories(store, cutoff);
   for (const session of store.all<Session>('SELECT * FROM sessions WHERE updatedAt < ?', cutoff)) {
     const agent = sessionProcess(session);
     if (session.endedAt === null && agent && isAlive(agent)) continue;

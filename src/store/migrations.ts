@@ -203,6 +203,50 @@ const warmReplyTables = `
   ) WITHOUT ROWID;
 `;
 
+const authorshipTables = `
+  CREATE TABLE tool_calls (
+    id INTEGER PRIMARY KEY,
+    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    root TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    actsFor TEXT,
+    key TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    files TEXT NOT NULL,
+    startedAt INTEGER NOT NULL,
+    endedAt INTEGER,
+    doubt TEXT
+  );
+  CREATE INDEX tool_calls_by_session ON tool_calls (session, endedAt);
+  CREATE INDEX tool_calls_by_root ON tool_calls (root, endedAt);
+
+  CREATE TABLE file_versions (
+    id INTEGER PRIMARY KEY,
+    root TEXT NOT NULL,
+    path TEXT NOT NULL,
+    content TEXT NOT NULL,
+    stamp TEXT NOT NULL,
+    isExecutable INTEGER NOT NULL,
+    earliest INTEGER NOT NULL,
+    latest INTEGER NOT NULL,
+    foundAt INTEGER NOT NULL,
+    seenAt INTEGER NOT NULL,
+    isBlind INTEGER NOT NULL
+  );
+  CREATE INDEX file_versions_by_path ON file_versions (root, path);
+
+  CREATE TABLE surveys (root TEXT PRIMARY KEY, at INTEGER NOT NULL, isComplete INTEGER NOT NULL) WITHOUT ROWID;
+
+  CREATE TABLE hook_failures (
+    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    root TEXT NOT NULL,
+    hook TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    sequence INTEGER NOT NULL,
+    PRIMARY KEY (session, root, hook, agent)
+  ) WITHOUT ROWID;
+`;
+
 /** Step N takes `user_version` from N to N + 1. A released step never changes: append one. */
 export const migrations: readonly (readonly string[])[] = [
   [
@@ -217,4 +261,5 @@ export const migrations: readonly (readonly string[])[] = [
     heldContextTables,
     warmReplyTables,
   ],
+  [authorshipTables],
 ];

@@ -1,8 +1,8 @@
 import { lstatSync } from 'node:fs';
 import { unlessMissing } from '../../system/files.ts';
-import { limit } from '../../system/limits.ts';
 import { type GitOptions, git, splitOnNul, tryGit } from '../run-git.ts';
 import { locateOnDisk } from './file-names.ts';
+import { readStatus, statusTimeoutMs, type WorktreeStatus } from './status.ts';
 
 /** Enough to tell later which files changed, by any means, whether or not they were committed in between. */
 export interface WorktreeSnapshot {
@@ -12,17 +12,17 @@ export interface WorktreeSnapshot {
   dirty: [path: string, stamp: string][];
 }
 
-// How many space-separated fields come before the path, by the first character of a porcelain v2 record.
-const fieldsBeforePath: Record<string, number> = { '1': 8, u: 10, '?': 1 };
-
 export function takeSnapshot(root: string, env?: NodeJS.ProcessEnv): WorktreeSnapshot {
-  const args = ['--branch', '--no-ahead-behind', '--untracked-files=all', '--no-renames', '--ignore-submodules=all'];
-  const records = splitOnNul(git(['status', '--porcelain=v2', '-z', ...args], gitOptions(root, env)));
-  const head = records.map((record) => /^# branch\.oid (\w+)$/.exec(record)?.[1]).find(Boolean);
-  const paths = records
-    .filter((record) => record[0] !== '#')
-    .map((record) => record.split(' ').slice(fieldsBeforePath[record.charAt(0)]).join(' '))
-    .filter((path) => !path.endsWith('/'));
+  return stampStatus(root, readStatus(root, env));
+}
+
+/** Makes a snapshot from a status. `narrow` picks the paths that it need hold. */
+export function stampStatus(
+  root: string,
+  { head, tracked, untracked }: WorktreeStatus,
+  narrow = (paths: string[]): string[] => paths,
+): WorktreeSnapshot {
+  const paths = [tracked.map(({ path }) => path), untracked].flatMap((list) => narrow(list));
   return { head, dirty: paths.map((path) => [path, stampFile(root, path)]) };
 }
 
@@ -54,5 +54,5 @@ function stampFile(root: string, path: string): string {
 }
 
 function gitOptions(root: string, env: NodeJS.ProcessEnv | undefined): GitOptions {
-  return { cwd: root, env, timeoutMs: limit('snapshotMs', 20_000) };
+  return { cwd: root, env, timeoutMs: statusTimeoutMs() };
 }

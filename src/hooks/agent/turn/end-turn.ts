@@ -1,3 +1,4 @@
+import { closeCalls } from '../../../sessions/authorship/calls.ts';
 import { findCallersGeneration, recordSubagentEnd } from '../../../sessions/children/hook-source.ts';
 import { isLive } from '../../../sessions/children/roster.ts';
 import { closeTurn } from '../../../sessions/lifecycle.ts';
@@ -11,8 +12,10 @@ export function isConversationsStop({ call, event }: Exchange): boolean {
 
 /** Records that the caller's turn is over: the subagent has finished, or the session is idle. */
 export function endTurn(store: Store, { call, event, session }: Exchange): void {
-  if (call.subagent) recordSubagentEnd(store, session, call.subagent.id, 'completed');
-  else if (event.event !== 'subagent-stop') closeTurn(store, session);
+  if (call.subagent) {
+    recordSubagentEnd(store, session, call.subagent.id, 'completed');
+    closeCalls(store, session, call.subagent.id);
+  } else if (event.event !== 'subagent-stop') closeTurn(store, session);
 }
 
 /**
