@@ -1,12 +1,21 @@
-import { type Command, forEachChild, type ParsedScript, parse, type SyntaxNode } from 'unbash';
+import { type Command, forEachChild, type ParsedScript, type SyntaxNode } from 'unbash';
 import { debugError } from '../system/debug.ts';
 import { limit } from '../system/limits.ts';
 import { getWords, type SimpleCommand, toSimpleCommand } from './simple-command.ts';
-import { predictInput, predictOutput, predictSubstitution } from './streams.ts';
-import { quoteWords, unwrapCommand } from './unwrap-command.ts';
+import {
+  describeFailure,
+  findUnparsed,
+  flattenBlocks,
+  MAY_SUBSTITUTE,
+  NESTING_LIMIT,
+  PastLimit,
+  parseScript,
+} from './syntax/parse-script.ts';
+import { predictInput, predictOutput, predictSubstitution } from './syntax/streams.ts';
+import { quoteWords, unwrapCommand } from './syntax/unwrap-command.ts';
 
-/** With `tooDeep`, part of the script went unread, so `commands` may be incomplete. */
-export type ParsedCommands = { commands: SimpleCommand[]; tooDeep: boolean };
+/** `problem` names the limit past which the script went unread. `commands` may then be incomplete. */
+export type ParsedCommands = { commands: SimpleCommand[]; problem?: string };
 
 type Scope = { source: string; depth: number; input: string };
 
@@ -19,28 +28,26 @@ type Scan = ParsedCommands & {
 };
 
 const MAX_RECOVERIES = 256;
-const MAY_SUBSTITUTE = /`|\$(?:[(\\]|\{[\s|])/;
 
-/** Every simple command that a script would run, the last of a list first. */
+/** Every simple command that a script holds, as it is written, and the last of a list first. */
 export function parseCommands(script: string): ParsedCommands {
   const maxDepth = limit('shellNesting', 16);
-  const scan: Scan = { commands: [], tooDeep: false, pending: [], scripts: new Set(), maxDepth, recoveries: 0 };
+  const scan: Scan = { commands: [], pending: [], scripts: new Set(), maxDepth, recoveries: 0 };
   try {
     addScript(scan, script, 0);
     // A queue and not recursion: the tree of `1+1+…` is as deep as the text is long.
     for (let next = scan.pending.pop(); next; next = scan.pending.pop()) visit(scan, ...next);
   } catch (error) {
-    // The parser itself recurses, and can exhaust the stack.
     debugError('parsing a shell command', error);
-    scan.tooDeep = true;
+    scan.problem = describeFailure(error);
   }
-  return { commands: scan.commands, tooDeep: scan.tooDeep };
+  return { commands: scan.commands, problem: scan.problem };
 }
 
 function addScript(scan: Scan, source: string, depth: number): void {
   if (source === '' || scan.scripts.has(source)) return;
   scan.scripts.add(source);
-  scan.pending.push([parse(source), { source, depth, input: '' }]);
+  scan.pending.push([parseScript(source), { source, depth, input: '' }]);
 }
 
 function visit(scan: Scan, node: SyntaxNode, outer: Scope): void {
@@ -48,7 +55,7 @@ function visit(scan: Scan, node: SyntaxNode, outer: Scope): void {
   switch (node.type) {
     case 'Script':
       if (scope.depth > scan.maxDepth) {
-        scan.tooDeep = true;
+        scan.problem = new PastLimit(NESTING_LIMIT).message;
         return;
       }
       scope = { ...scope, source: node.source ?? scope.source };
@@ -88,7 +95,7 @@ function visitCommand(scan: Scan, node: Command, scope: Scope): void {
 function addCommand(scan: Scan, words: string[], scope: Scope, wrappers: number): void {
   if (words.length === 0) return;
   if (wrappers > scan.maxDepth) {
-    scan.tooDeep = true;
+    scan.problem = new PastLimit(NESTING_LIMIT).message;
     return;
   }
   const command = toSimpleCommand(words);
@@ -103,15 +110,9 @@ function addCommand(scan: Scan, words: string[], scope: Scope, wrappers: number)
  * Queues what follows a syntax error as a new script. The parser stops at a token that Bash rejects, but zsh may accept
  * it and run the rest.
  */
-function recover(scan: Scan, { errors = [], commands, pos, end }: ParsedScript, { source, depth }: Scope): void {
-  if (errors.some(({ message }) => message.includes('nesting depth'))) scan.tooDeep = true;
-  const parsedEnd = commands.at(-1)?.end ?? pos;
-  const stop = errors.findLast((error) => error.pos >= parsedEnd && error.message.startsWith('unexpected token'));
-  if (!stop) return;
-  if (++scan.recoveries > MAX_RECOVERIES) {
-    scan.tooDeep = true;
-    return;
-  }
-  const rest = source.slice(stop.pos, end);
-  addScript(scan, stop.pos > pos ? rest : rest.replace(/^[;&|()]+|^\S+/, ''), depth);
+function recover(scan: Scan, script: ParsedScript, { source, depth }: Scope): void {
+  if (!script.errors?.length) return;
+  if (++scan.recoveries > MAX_RECOVERIES) throw new PastLimit(NESTING_LIMIT);
+  addScript(scan, findUnparsed(script, source) ?? '', depth);
+  if (scan.recoveries === 1) addScript(scan, flattenBlocks(source.slice(script.pos, script.end)), depth);
 }

@@ -1,6 +1,6 @@
-import { getValueOptions, SUBCOMMAND_PROGRAMS, UNCLUSTERED_PROGRAMS } from './programs.ts';
 import { type Flag, isOption, readOption } from './read-option.ts';
 import type { SimpleCommand } from './simple-command.ts';
+import { getValueOptions, SUBCOMMAND_PROGRAMS, UNCLUSTERED_PROGRAMS } from './syntax/programs.ts';
 
 export type Arguments = {
   flags: Flag[];

@@ -7,9 +7,12 @@ export function toSimpleCommand(words: string[]): SimpleCommand {
   return { program: getProgramName(words[0] ?? ''), args: words.slice(1) };
 }
 
-/** The last part of a path, in lower case, because on macOS's file systems `RM` runs `rm`. */
+/** The last part of a path, in lower case, because on macOS's file systems `RM` runs `rm`. In zsh, so does `=rm`. */
 export function getProgramName(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1).toLowerCase();
+  return path
+    .slice(path.lastIndexOf('/') + 1)
+    .replace(/^=/, '')
+    .toLowerCase();
 }
 
 /** A command's words without their quotes. Expansions such as `$HOME` stay as they were written. */

@@ -57,8 +57,8 @@ export function selectHooks(
       parsed ??= parseCommands(event.tool.command);
       const commands = parsed;
       if (!hook.command.some((pattern) => matchesCommand(pattern, commands))) {
-        if (!parsed.tooDeep || !isGuard(hook)) continue;
-        remark = 'The command is past the shell nesting limit of 16 levels, so it could not be checked.';
+        if (!parsed.problem || !isGuard(hook)) continue;
+        remark = parsed.problem;
       }
     }
     const files = selectFiles(hook, event, listFiles);

@@ -15,8 +15,10 @@ export interface ScriptAnalysis {
 export interface Step extends SimpleCommand {
   /** `args` has variables, `~`, braces and globs expanded. These indexes are of the words that could not be, which stay as written. */
   unknownArgs: ReadonlySet<number>;
-  /** Absolute. Undefined after a `cd` to a place that cannot be worked out. */
+  /** Absolute, and before the program's own `-C`. Undefined after a `cd` to a place that cannot be worked out. */
   cwd: string | undefined;
+  /** It runs in a directory that `mktemp` has just made. It has no `cwd`. */
+  isInTemporary?: boolean;
   /** What the script itself exports to the program, by a prefix, `export` or `env`. */
   variables: ReadonlyMap<string, Variable>;
   /** It goes on after the script has ended. */
@@ -38,6 +40,8 @@ export interface FileEffect {
   kind: 'read' | 'load' | 'overwrite' | 'edit' | 'delete' | 'move';
   /** Absolute, with symlinks left as they are. Undefined if it cannot be worked out. */
   path: string | undefined;
+  /** Without a `path`, the directory that its known start names: `/tmp` for `/tmp/build-$ID`. */
+  within?: string;
   /** As the script wrote it, for messages. */
   written: string;
   /** A glob, `find` or a pipe chose it, and not the script's author by name. */
@@ -46,7 +50,7 @@ export interface FileEffect {
   isTemporary?: boolean;
   /** The file that it is copied or moved from. */
   source?: string;
-  /** The effect also reaches what is below, if it is a directory. */
+  /** The effect also reaches what is below, if it is a directory. With `isMatched`, `path` itself must be admitted too. */
   below?: Reach;
 }
 
@@ -55,6 +59,12 @@ export interface Reach {
   skipsHidden?: boolean;
   /** It leaves out what git ignores, as `rg` does. */
   skipsIgnored?: boolean;
+  /** Whether it goes to this path even if it is hidden or ignored, as `rg -g` does. */
+  insists?(path: string): boolean;
+  /** It goes only to what git tracks. */
+  skipsUntracked?: boolean;
+  /** False for a directory below which it admits nothing. It only saves time. */
+  enters?(directory: string): boolean;
   /** Whether its own filters, such as `--include` or `-name`, let this absolute path through. True where in doubt. */
   admits?(path: string): boolean;
   /** For a search, whether it could show something of a file with this text. True where in doubt. */

@@ -11,8 +11,8 @@ test.each([
   ['sudo ', ''],
 ])('reads 16 levels of %j and no more', (open, close) => {
   expect(isDenied(nest(open, 'rm -rf x', close, 16))).toBe(true);
-  expect(parseCommands(nest(open, 'a', close, 16)).tooDeep).toBe(false);
-  expect(parseCommands(nest(open, 'a', close, 17)).tooDeep).toBe(true);
+  expect(parseCommands(nest(open, 'a', close, 16)).problem).toBeUndefined();
+  expect(parseCommands(nest(open, 'a', close, 17)).problem).toContain('nesting limit');
 });
 
 test.each([
@@ -28,7 +28,7 @@ test.each([
   ['find -exec ', ''],
   ['a;; ', ''],
 ])('reports 10,000 levels of %j as too deep', (open, close) => {
-  expect(parseCommands(nest(open, 'a', close, 10_000)).tooDeep).toBe(true);
+  expect(parseCommands(nest(open, 'a', close, 10_000)).problem).toContain('nesting limit');
 });
 
 test.each([

@@ -57,7 +57,7 @@ test('no text after a denied line hides it or makes the parser fail', async () =
   });
   await fc.assert(
     fc.property(noise, (text) => {
-      expect(parseCommands(text).tooDeep).toBe(false);
+      expect(parseCommands(text).problem).toBeUndefined();
       expect(isDenied(`rm -rf x\n${text}`)).toBe(true);
     }),
     { ...options, numRuns: 2000 },

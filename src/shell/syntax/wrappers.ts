@@ -22,7 +22,9 @@ export type Wrapper = {
 export const WRAPPERS = indexByName<Wrapper>({
   'exec, builtin, time, nice, ionice, nohup, stdbuf, setsid, xargs, busybox, caffeinate, strace, noglob': {},
   'unbuffer, cross-env, corepack, pnpm exec, yarn exec, uv run, poetry run, pipenv run, bundle exec': {},
-  'timeout, gtimeout, taskset, chrt, direnv exec': { operands: 1 },
+  // The keywords of fish and zsh, which Bash's grammar takes for programs.
+  'and, or, not, begin, nocorrect, -, {, do': {},
+  'repeat, timeout, gtimeout, taskset, chrt, direnv exec': { operands: 1 },
   'sudo, doas': { inert: ['-l', '--list', '-e', '--edit'], opensShell: true },
   su: { operands: 1, script: ['-c', '--command'], opensShell: true },
   chroot: { operands: 1, opensShell: true },

@@ -1,7 +1,7 @@
-import { quoteForShell } from '../system/text.ts';
+import { quoteForShell } from '../../system/text.ts';
+import { type Flag, readOption } from '../read-option.ts';
+import type { SimpleCommand } from '../simple-command.ts';
 import { getValueOptions } from './programs.ts';
-import { type Flag, readOption } from './read-option.ts';
-import type { SimpleCommand } from './simple-command.ts';
 import { RUNNERS, WRAPPERS, type Wrapper } from './wrappers.ts';
 
 /** The words of a command, or the text of a script. */

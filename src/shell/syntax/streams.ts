@@ -1,7 +1,7 @@
 // Predicts the text that flows through pipes and redirections, so that `echo 'rm -rf x' | sh` shows its command.
 import type { Redirection, SyntaxNode, Word } from 'unbash';
-import { isOption } from './read-option.ts';
-import { getWords, type SimpleCommand, toSimpleCommand } from './simple-command.ts';
+import { isOption } from '../read-option.ts';
+import { getWords, type SimpleCommand, toSimpleCommand } from '../simple-command.ts';
 
 /** The text on a command's standard input: its here-document or here-string, or else what it inherits. */
 export function predictInput(redirects: readonly Redirection[], inherited: string): string {
@@ -39,7 +39,7 @@ export function predictOutput(node: SyntaxNode, input: string): string {
   }
 }
 
-function predictPrinted({ program, args }: SimpleCommand, input: string): string {
+export function predictPrinted({ program, args }: SimpleCommand, input: string): string {
   switch (program) {
     case 'echo':
       return expandEscapes(args.join(' ').replace(/^(?:-[neE]+ ){1,3}/, ''));
@@ -64,5 +64,5 @@ function predictFormatted([format = '', ...values]: string[]): string {
 }
 
 function expandEscapes(text: string): string {
-  return text.replaceAll('\\n', '\n').replaceAll('\\t', '\t');
+  return text.replaceAll('\\n', '\n').replaceAll('\\t', '\t').replaceAll('\\0', '\n');
 }

@@ -1,0 +1,75 @@
+// Picks the knowledge that fits a program.
+import type { FileEffect } from '../effects/step.ts';
+import { getValueOptions, indexByName } from '../syntax/programs.ts';
+import {
+  listCompressEffects,
+  listCopyEffects,
+  listCurlEffects,
+  listKeyedEffects,
+  listTarEffects,
+  listZipEffects,
+} from './copy.ts';
+import { listInlineEffects } from './inline-code.ts';
+import { listPlainEffects, PLAIN_PROGRAMS } from './plain-programs.ts';
+import { type ListEffects, type ProgramCall, readOptions } from './program-call.ts';
+import { listSearchEffects, SEARCHERS } from './search.ts';
+import { affect, enter } from './words.ts';
+
+const programs = indexByName<ListEffects>({
+  'cp, gcp, mv, gmv, git mv, install, ln, rsync, scp': listCopyEffects,
+  'tar, gtar, bsdtar': listTarEffects,
+  zip: listZipEffects,
+  'gzip, gunzip, bzip2, xz': listCompressEffects,
+  curl: listCurlEffects,
+  'dd, openssl': listKeyedEffects,
+  'python, node, bun, tsx, perl, ruby, php': (call) => [...listPlainEffects(call), ...listInlineEffects(call)],
+  'apply_patch, applypatch': listPatchEffects,
+  'jq, gojq, jaq': listJqEffects,
+  'git show, git cat-file': listBlobEffects,
+  [[...SEARCHERS.keys()].join(', ')]: listSearchEffects,
+});
+
+export function listEffects(call: ProgramCall): FileEffect[] {
+  return (programs.get(call.program.replace(/(?<=^python)[\d.]+$/, '')) ?? listPlainEffects)(call);
+}
+
+/** Makes a subcommand part of the program's name, as in `git grep`, and follows git's `-C`. */
+export function enterSubcommand(call: ProgramCall): ProgramCall {
+  const { program, args } = call;
+  if (program !== 'git') {
+    const name = `${program} ${args[0]}`;
+    return PLAIN_PROGRAMS.has(name) ? { ...call, program: name, args: args.slice(1) } : call;
+  }
+  const valueOptions = getValueOptions('git');
+  const index = args.findIndex((word, at) => !word.startsWith('-') && !valueOptions.includes(args[at - 1] ?? ''));
+  const directories = readOptions(args.slice(0, index), valueOptions.join(' ')).values('-C');
+  return {
+    ...directories.reduce<ProgramCall>(enter, call),
+    program: `git ${args[index]}`,
+    args: args.slice(index + 1),
+  };
+}
+
+function listPatchEffects(call: ProgramCall): FileEffect[] {
+  const headers = (call.args[0] ?? call.input).matchAll(/^\*\*\* (Add File|Update File|Delete File|Move to): (.+)/gm);
+  return [...headers].flatMap(([, action, path = '']) =>
+    affect(call, action === 'Update File' ? 'edit' : action === 'Delete File' ? 'delete' : 'overwrite', path.trim()),
+  );
+}
+
+/** Some of jq's options take two values: a name, and then a text or a file. */
+function listJqEffects(call: ProgramCall): FileEffect[] {
+  const args = [...call.args];
+  const files: string[] = [];
+  for (let index = 0; index < args.length; index++) {
+    if (!/^--(?:arg|argjson|rawfile|slurpfile)$/.test(args[index] as string)) continue;
+    const [option = '', , value = ''] = args.splice(index--, 3);
+    if (option.endsWith('file')) files.push(value);
+  }
+  return [...files.flatMap((word) => affect(call, 'read', word)), ...listPlainEffects({ ...call, args })];
+}
+
+function listBlobEffects(call: ProgramCall): FileEffect[] {
+  const { operands, has } = readOptions(call.args);
+  return has('-e -t -s') ? [] : operands.flatMap((word) => affect(call, 'read', /^[^:]*:(.+)/.exec(word)?.[1] ?? ''));
+}
