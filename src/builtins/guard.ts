@@ -1,5 +1,7 @@
 // A built-in guard is a function inside the executable. What it does on an ordinary tool call must get by with reading
 // files and the store, so that the warm worker can answer. It reaches anything heavier with `import()`.
+
+import type { Globs } from '../config/config.ts';
 import type { WorktreeStatus } from '../git/changes/status.ts';
 import type { Workspace } from '../git/workspace.ts';
 import type { HookEvent } from '../protocol/event.ts';
@@ -18,9 +20,14 @@ export interface GuardCall {
   covers(path: string): boolean;
   /** All that is uncommitted. It runs `git status`, once for the whole event, and throws if that fails. */
   readStatus(): WorktreeStatus;
+  /** Those of the paths that an option's globs match. They are named as for `covers`. */
+  filter(globs: Globs, paths: readonly string[]): string[];
   /** Absent on git's events, and under a typed `run`. */
   agent?: AgentCall;
 }
+
+/** The part of a call that comes from the hook's config. */
+export type GuardSettings = Pick<GuardCall, 'options' | 'covers' | 'filter'>;
 
 export interface AgentCall {
   provider: Provider;

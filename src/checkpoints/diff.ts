@@ -1,7 +1,9 @@
 import { constants, copyFileSync, mkdirSync, readlinkSync, rmSync, type Stats, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { openSecretsAround } from '../git/repository/project-secrets.ts';
 import { tryGit } from '../git/run-git.ts';
 import type { Workspace } from '../git/workspace.ts';
+import { isSecretFile } from '../secrets/secret-files.ts';
 import type { Store } from '../store/store.ts';
 import { makePrivateDirectory } from '../system/paths.ts';
 import { makeScratch } from '../system/process/scratch.ts';
@@ -16,15 +18,31 @@ export interface Comparison {
   /** From the checkpoint to the present, as `git diff <commit>` would have it. */
   diff: Buffer;
   failed: FailedFile[];
+  /** The secret files that were left out. */
+  withheld: string[];
+}
+
+export interface DiffRequest {
+  paths: readonly string[];
+  color: boolean;
+  /** Secret files are left out, and secrets in the others masked. */
+  hidesSecrets: boolean;
 }
 
 const diffArguments = ['diff', '--no-index', '--no-prefix', '--no-renames', '--no-ext-diff', '--no-textconv'];
 
 /** Compares a checkpoint's files with the present ones, and writes only in a scratch directory. */
-export function diffCheckpoint(workspace: Workspace, id: string, paths: readonly string[], color: boolean): Comparison {
+export function diffCheckpoint(
+  workspace: Workspace,
+  id: string,
+  { paths, color, hidesSecrets }: DiffRequest,
+): Comparison {
   return withCheckpoint(workspace, id, (checkpoint, store) => {
     const home = findHome(checkpoint, workspace);
-    const versions = Map.groupBy(selectFiles(checkpoint, home, paths), ({ version }) => version ?? 'checkpoint');
+    const { shown = [], secret = [] } = Object.groupBy(selectFiles(checkpoint, home, paths), ({ path }) =>
+      hidesSecrets && isSecretFile(join(home, path)) ? 'secret' : 'shown',
+    );
+    const versions = Map.groupBy(shown, ({ version }) => version ?? 'checkpoint');
     const failed: FailedFile[] = [];
     const diffs = [...versions].map(([side, files]) => {
       const scratch = makeScratch((freshPath) => makePrivateDirectory(freshPath()));
@@ -39,7 +57,9 @@ export function diffCheckpoint(workspace: Workspace, id: string, paths: readonly
         rmSync(scratch, { recursive: true, force: true });
       }
     });
-    return { checkpoint, diff: Buffer.concat(diffs), failed };
+    const exact = Buffer.concat(diffs);
+    const diff = hidesSecrets ? Buffer.from(openSecretsAround(home).mask(exact.toString('latin1')), 'latin1') : exact;
+    return { checkpoint, diff, failed, withheld: [...new Set(secret.map(({ path }) => path))] };
   });
 }
 

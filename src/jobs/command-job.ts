@@ -1,6 +1,8 @@
 // The jobs of `job start`.
+
 import { existsSync, statSync } from 'node:fs';
 import type { Handoff } from '../detach/handoff.ts';
+import { openSecretsAround } from '../git/repository/project-secrets.ts';
 import { isStoreError } from '../store/store.ts';
 import { describeError, usageError } from '../system/errors.ts';
 import { isConfined } from './confinement.ts';
@@ -26,7 +28,7 @@ export function startCommandJob(viewer: Viewer, { command, label, cwd, env }: Co
   try {
     const request = {
       kind: 'bash',
-      label: label?.trim() || nameCommand(command),
+      label: openSecretsAround(cwd).mask(label?.trim() || nameCommand(command)),
       cwd,
       ...chooseOwner(viewer),
     } as const;

@@ -1,5 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { openSecretsAround } from '../git/repository/project-secrets.ts';
+import { createMaskingStream } from '../secrets/mask-stream.ts';
 import { describeError } from '../system/errors.ts';
 import { unlessMissing } from '../system/files.ts';
 import { KiB, limit, MiB } from '../system/limits.ts';
@@ -18,8 +20,8 @@ export function jobLogPath({ id, createdAt }: Pick<Job, 'id' | 'createdAt'>): st
 }
 
 /**
- * Opens a job's log for appending. Past its size limit, only the last bytes are kept, in memory, and `close` writes
- * them.
+ * Opens a job's log for appending, with secrets masked. Past its size limit, only the last bytes are kept, in memory,
+ * and `close` writes them.
  */
 export function openJobLog(job: Job): JobLog {
   makePrivateDirectory(dirname(jobLogPath(job)));
@@ -36,17 +38,18 @@ export function openJobLog(job: Job): JobLog {
       problem ??= `its log is incomplete: ${describeError(error)}`;
     }
   };
+  const masked = createMaskingStream(openSecretsAround(job.cwd), (bytes) => {
+    const fitting = Math.min(room, bytes.length);
+    write(bytes.subarray(0, fitting));
+    room -= fitting;
+    excess += bytes.length - fitting;
+    const kept = bytes.subarray(fitting).subarray(-tail.length);
+    if (kept.length > 0) kept.copy(tail.copyWithin(0, kept.length), tail.length - kept.length);
+  });
   return {
-    append(content) {
-      const bytes = typeof content === 'string' ? Buffer.from(content) : content;
-      const fitting = Math.min(room, bytes.length);
-      write(bytes.subarray(0, fitting));
-      room -= fitting;
-      excess += bytes.length - fitting;
-      const kept = bytes.subarray(fitting).subarray(-tail.length);
-      if (kept.length > 0) kept.copy(tail.copyWithin(0, kept.length), tail.length - kept.length);
-    },
+    append: masked.append,
     close() {
+      masked.end();
       if (excess > tail.length) write(`\n[… ${excess - tail.length} bytes dropped …]\n`);
       if (excess > 0) write(tail.subarray(-excess));
       closeSync(descriptor);

@@ -1,3 +1,4 @@
+import { openSecretsAround } from '../git/repository/project-secrets.ts';
 import { createOptionalStore } from '../store/optional-store.ts';
 import { isStoreError, query, type Store, transact } from '../store/store.ts';
 import { debug, debugError, isDebugging } from '../system/debug.ts';
@@ -110,7 +111,7 @@ async function perform(
   }
   clearInterval(watcher);
   const { failure, exitCode, quiet } = result;
-  const reason = [failure, log?.close()].filter(Boolean).join('; ');
+  const reason = openSecretsAround(record.cwd).mask([failure, log?.close()].filter(Boolean).join('; '));
   return { status: failure === undefined ? 'done' : 'failed', reason, exitCode, quiet, paths: listChanged() };
 }
 

@@ -18,6 +18,8 @@ export interface NativeEvent {
   /** Other common events that it reports. The call's own `event` says which. */
   also?: readonly AgentEventName[];
   honours: readonly Effect[];
+  /** What the model loses when a tool's output is replaced here, as a sentence for it. */
+  replacementCaveat?: string;
   /** It honours `ask` only in a session that is not headless. */
   asksOnlyWhenAttended?: boolean;
   /** It can fire again with nothing new: for a session that has ended, or with a stop hook's reason as the prompt. */

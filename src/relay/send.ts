@@ -1,4 +1,5 @@
 import { startWorker } from '../detach/start-worker.ts';
+import { openSecretsAround } from '../git/repository/project-secrets.ts';
 import { ensureSession, readSession, sessionKey } from '../sessions/session.ts';
 import { type Store, transact } from '../store/store.ts';
 import { debug } from '../system/debug.ts';
@@ -23,9 +24,13 @@ interface SendOptions {
   onStored?(store: Store, message: Message, isNew: boolean): void;
 }
 
-/** Stores the message, and only then tries to deliver it. A key that has been used gives the message that used it. */
+/**
+ * Stores the message with its secrets masked, and only then tries to deliver it. A key that has been used gives the
+ * message that used it.
+ */
 export async function sendMessage(draft: Draft, { direct, onStored }: SendOptions): Promise<Message> {
   const sending = await prepareSending(draft.target, direct);
+  const text = openSecretsAround(draft.root).mask(draft.text);
   const { message, isNew } = transact((store) => {
     const { target, root } = draft;
     if (!readSession(store, sessionKey(target))) ensureSession(store, target, { root, cwd: root });
@@ -33,7 +38,7 @@ export async function sendMessage(draft: Draft, { direct, onStored }: SendOption
     if (existing) debug(`no message is stored: ${existing.id} has the same key`);
     const stored = existing
       ? readMessage(store, existing.id)
-      : beginAttempt(store, insertMessage(store, draft), sending);
+      : beginAttempt(store, insertMessage(store, { ...draft, text }), sending);
     onStored?.(store, stored, !existing);
     return { message: stored, isNew: !existing };
   });

@@ -47,7 +47,7 @@ const formats: readonly TokenFormat[] = [
     name: 'private key',
     prefixes: '-----BEGIN',
     // The first line alone is no key: programs that read keys hold it too. A line may end in `\n`, as in JSON.
-    rest: /[A-Z ]{1,20}PRIVATE KEY(?: BLOCK)?-----[\s\S]{0,200}?[A-Za-z\d+/]{40,80}(?:[^-]{0,8000}-----END[A-Z ]+-----|(?:(?:\s|\\[nr]){0,9}[A-Za-z\d+/=]{16,80}){0,200})/,
+    rest: /[A-Z ]{1,20}PRIVATE KEY(?: BLOCK)?-----[\s\S]{0,200}?[A-Za-z\d+/]{40,80}(?:[\s\S]{0,8000}?-----END[A-Z ]+-----|(?:(?:\s|\\[nr]){0,9}[A-Za-z\d+/=]{16,80}){0,200})/,
   },
 ];
 

@@ -1,6 +1,7 @@
 import { diffCheckpoint } from '../../checkpoints/diff.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { openTerminal } from '../../hooks/report/terminal.ts';
+import { findEnclosingSession } from '../../sessions/identity/current-session.ts';
 import { writeStdout } from '../../system/stdio.ts';
 import { flattenText, formatTime } from '../../system/text.ts';
 import { type JsonOption, printResult } from '../shared/command.ts';
@@ -9,13 +10,24 @@ import { describeLeftOut, printablePath, reportFailures, summarizeCheckpoint } f
 /** Prints what a checkpoint is and how the present differs from it, and returns the exit code. */
 export function printComparison(workspace: Workspace, id: string, paths: string[], options: JsonOption): number {
   const color = !options.json && openTerminal('stdout').hasColor;
-  const { checkpoint, diff, failed } = diffCheckpoint(workspace, id, paths, color);
+  const hidesSecrets = findEnclosingSession() !== undefined;
+  const { checkpoint, diff, failed, withheld } = diffCheckpoint(workspace, id, { paths, color, hidesSecrets });
   const { at, root, reason, leftOut } = checkpoint;
-  printResult(options, options.json && { ...summarizeCheckpoint(checkpoint), diff: diff.toString(), failed }, [
-    `Checkpoint ${id}, taken ${formatTime(at)} in ${printablePath(root)}: ${flattenText(reason, 400)}`,
-    ...leftOut.map(describeLeftOut),
-    diff.length === 0 && failed.length === 0 ? 'Nothing differs from what the files hold now.' : '',
-  ]);
+  printResult(
+    options,
+    options.json && {
+      ...summarizeCheckpoint(checkpoint),
+      diff: diff.toString(),
+      failed,
+      ...(withheld.length > 0 && { withheld }),
+    },
+    [
+      `Checkpoint ${id}, taken ${formatTime(at)} in ${printablePath(root)}: ${flattenText(reason, 400)}`,
+      ...leftOut.map(describeLeftOut),
+      ...withheld.map((path) => `${printablePath(path)} is secret, and is not shown to an agent.`),
+      diff.length + failed.length + withheld.length === 0 ? 'Nothing differs from what the files hold now.' : '',
+    ],
+  );
   if (!options.json) writeStdout(diff);
   return reportFailures('show', failed);
 }

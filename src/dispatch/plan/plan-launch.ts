@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { openSecretsAround } from '../../git/repository/project-secrets.ts';
 import { workspaceAt } from '../../git/workspace.ts';
 import { depthLimit, readDepth } from '../../jobs/depth.ts';
 import type { Environment } from '../../providers/contracts/dispatch.ts';
@@ -47,7 +48,8 @@ export async function planLaunch(asked: DispatchRequest): Promise<LaunchPlan> {
   const { roots, warnings } = planRoots(request, workspace, [scratch, ...(buildCache ? [buildCache.path] : [])]);
   const deliveries = planDeliveries(request, { agent, directory, scratch, contained });
   const answerFile = deliveries.find(({ option, fromAnswer }) => option === 'output' && !fromAnswer)?.written;
-  const resolvedPrompt = resolvePrompt(request, deliveries);
+  const { mask } = openSecretsAround(directory);
+  const resolvedPrompt = mask(resolvePrompt(request, deliveries));
   const base = hostHome
     ? hostEnvironment(inherited, { agent, home: hostHome, directory, scratch, configDirectory, buildCache })
     : { ...containerEnvironment(request, agent), ...home?.env };
@@ -72,7 +74,7 @@ export async function planLaunch(asked: DispatchRequest): Promise<LaunchPlan> {
     group: request.group ?? request.inherited.AGENTHOOKS_GROUP,
     container: wrapping?.container,
     warnings: [...warnings, ...(command.warnings ?? [])],
-    ...{ directory, prompt: request.prompt, resolvedPrompt, readOnly, depth, parent, roots, scratch },
+    ...{ directory, prompt: mask(request.prompt), resolvedPrompt, readOnly, depth, parent, roots, scratch },
     ...{ configDirectory, home, buildCache, deliveries, answerFile },
   };
 }

@@ -1,4 +1,5 @@
 import { lstatSync, readFileSync } from 'node:fs';
+import { openSecretsAround } from '../../git/repository/project-secrets.ts';
 import { type JobCleanup, reloadJob } from '../../jobs/job.ts';
 import { type JobResult, type RunningJob, toJobResult } from '../../jobs/run-job.ts';
 import { findProvider } from '../../providers/table.ts';
@@ -38,13 +39,14 @@ export async function runAgent(job: RunningJob, plan: LaunchPlan, timeoutMs?: nu
   job.update({ details, cleanup });
   await prepareLaunch(plan);
   if (container?.sharedName) await ensureSharedContainer(job, container, container.sharedName);
-  const { ending, answer, sessionId, error } = await launch(job, plan, timeoutMs);
+  const { ending, answer: exactAnswer, sessionId, error } = await launch(job, plan, timeoutMs);
+  const answer = openSecretsAround(plan.directory).mask(exactAnswer);
   if (container && (container.sharedName || ending.kind !== 'exit')) await stopInContainer(job, container);
   if (home) await keepRefreshedFiles(home);
   // Deliver files only if the agent exited, and its answer only if it succeeded, or a good file might be replaced.
   const hasAnswered = ending.kind === 'exit' && ending.code === 0 && error === undefined;
   const finished = plan.deliveries.filter(({ fromAnswer }) => (fromAnswer ? hasAnswered : ending.kind === 'exit'));
-  const { warnings, failures } = deliverResults(finished, answer);
+  const { warnings, failures } = deliverResults(finished, exactAnswer);
   warnings.unshift(...plan.warnings);
   job.update({
     details: { ...details, warnings, sessionId, answer: shorten(answer, 64 * KiB) },

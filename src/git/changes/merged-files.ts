@@ -16,7 +16,7 @@ export function markMergedFiles<Staged extends Changes>(root: string, event: str
 }
 
 /** The ids of the commits that are being merged into HEAD. */
-function listOtherParents(root: string, event: string): string[] {
+export function listOtherParents(root: string, event: string): string[] {
   // Git writes MERGE_HEAD only after `pre-merge-commit`. Until then, each head is in the name of a variable.
   if (event === 'pre-merge-commit')
     return Object.keys(process.env).flatMap((name) => /^GITHEAD_([0-9a-f]{40,})$/.exec(name)?.[1] ?? []);

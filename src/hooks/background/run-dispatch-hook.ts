@@ -11,6 +11,7 @@ import { type AgentResult, runAgent } from '../../dispatch/run/run-agent.ts';
 import type { DispatchRequest } from '../../dispatch/types.ts';
 import { readJobLogTail } from '../../jobs/job-log.ts';
 import type { RunningJob } from '../../jobs/run-job.ts';
+import { isSecretFile } from '../../secrets/secret-files.ts';
 import { debugError } from '../../system/debug.ts';
 import { describeError } from '../../system/errors.ts';
 import { KiB } from '../../system/limits.ts';
@@ -84,7 +85,8 @@ function createDiffFilter(
     filterFiles(globs, [path], root).length > 0;
   return {
     isWanted: (path) => (directory === '.' || path.startsWith(`${directory}/`)) && passes(hook, path),
-    isWithheld: (path) => !passes({ exclude: hook.exclude }, path) || findGuard(path) !== undefined,
+    isWithheld: (path) =>
+      !passes({ exclude: hook.exclude }, path) || isSecretFile(join(root, path)) || findGuard(path) !== undefined,
   };
 }
 

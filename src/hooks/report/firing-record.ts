@@ -1,5 +1,6 @@
 import type { HookEvent } from '../../protocol/event.ts';
 import type { Decision } from '../../protocol/verdict.ts';
+import { maskText } from '../../secrets/mask.ts';
 import { type Firing, recordFiring } from '../../store/firings.ts';
 import type { Store } from '../../store/store.ts';
 import type { HookResult } from '../run/context.ts';
@@ -31,7 +32,7 @@ export function logFiring(store: Store, { event, startedAt, results, decision, n
       status: cached ? 'cached' : status,
       durationMs,
     })),
-    notes,
+    notes: notes.map((note) => maskText(note)),
   };
   recordFiring(store, firing);
 }

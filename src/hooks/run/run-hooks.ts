@@ -10,6 +10,7 @@ import { runModule } from './actions/run-module.ts';
 import { runCached } from './cache/run-cached.ts';
 import { type ActionResult, type HookResult, interrupted, type RunContext } from './context.ts';
 import { watchFixer } from './fixes/watch-fixer.ts';
+import { maskResult } from './results/mask-result.ts';
 import { failForMisnamed } from './results/misnamed-files.ts';
 
 export interface RunObserver {
@@ -34,7 +35,11 @@ export async function runHooks(
       debugError(`hook ${selection.hook.name}`, error);
       return crash(describeError(error));
     });
-    const result = { ...acted, hook: selection.hook, durationMs: Date.now() - startedAt };
+    const result = {
+      ...maskResult(acted, selection, context),
+      hook: selection.hook,
+      durationMs: Date.now() - startedAt,
+    };
     traceResult(result);
     observer.onFinish?.(result);
     return result;

@@ -11,7 +11,11 @@ export const events: Record<string, NativeEvent> = {
   PreToolUse: { event: 'pre-tool', honours: ['deny', 'context', 'input', 'message'] },
   PermissionRequest: { event: 'permission', honours: ['deny', 'ask', 'allow', 'message'] },
   // A block here replaces the tool's output, so it serves `output`, and a failure travels as context.
-  PostToolUse: { event: 'post-tool', honours: ['context', 'output', 'message'] },
+  PostToolUse: {
+    event: 'post-tool',
+    honours: ['context', 'output', 'message'],
+    replacementCaveat: 'The exit code is lost, so do not assume that the command succeeded.',
+  },
   PreCompact: { event: 'pre-compact', honours: ['deny', 'message'] },
   PostCompact: { event: 'post-compact', honours: ['message'] },
   SubagentStart: { event: 'subagent-start', honours: ['context', 'message'] },

@@ -20,6 +20,7 @@ export const events: Record<string, NativeEvent> = {
     event: 'post-tool',
     also: ['tool-error'],
     honours: ['context', 'output', 'message'],
+    replacementCaveat: 'The result is shown as an error even if the tool succeeded.',
     timeoutSeconds: longTimeoutSeconds,
   },
   Notification: { event: 'notification', honours: ['message'] },

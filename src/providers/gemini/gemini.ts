@@ -82,7 +82,7 @@ function encode(
   const join = (...texts: (string | undefined)[]): string => texts.filter(Boolean).join('\n\n');
   // Of a failed tool the model gets only the error's message, so context must go in a new one.
   const failure = context && readStrings(Object(call?.tool?.output).error, 'message')[0];
-  const result = output === undefined ? failure : output;
+  const result = output === undefined ? failure : readModelsPart(output);
   if (result !== undefined) {
     const text = (typeof result === 'string' ? result : JSON.stringify(result)).trim() || '(no output)';
     return JSON.stringify({ decision: 'deny', reason: join(text, context), systemMessage: message });
@@ -94,4 +94,10 @@ function encode(
     systemMessage: decision === 'ask' ? join(reason, message) : message,
     hookSpecificOutput: (context ?? input) && { additionalContext: context, tool_input: input },
   });
+}
+
+/** Of a replacement in the shape of Gemini's own result, the part that the model would get. */
+function readModelsPart(output: unknown): unknown {
+  const { error, llmContent } = Object(output);
+  return llmContent === undefined ? output : (error?.message ?? llmContent);
 }

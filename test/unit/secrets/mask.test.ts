@@ -1,0 +1,84 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { isShownIn, listMaskNames, maskText } from '../../../src/secrets/mask.ts';
+import { createMaskingStream } from '../../../src/secrets/mask-stream.ts';
+import { keyLines, maskOf, privateKey, token, tokens } from '../../support/secrets.ts';
+
+const secrets = [
+  { name: 'A', value: 'pa$$ "wörd"/long' },
+  { name: 'B', value: 'overlap-middle' },
+  { name: 'C', value: 'middle-and-the-end' },
+];
+
+function stream(chunks, { ends = true } = {}) {
+  const written = [];
+  const source = {
+    listCandidates: () => secrets,
+    findShown: (text) => secrets.filter((each) => isShownIn(text, each)),
+  };
+  const masked = createMaskingStream(source, (bytes) => written.push(bytes));
+  for (const chunk of chunks) masked.append(chunk);
+  if (ends) masked.end();
+  return Buffer.concat(written);
+}
+
+test.for(Object.entries({ ...tokens, 'private key': privateKey }))('a %s is masked', ([name, text]) => {
+  for (const before of ['', 'KEY="', '\x1b[32m', 'a\\n'])
+    expect(maskText(`${before}${text}"`)).toBe(`${before}${maskOf(name)}"`);
+  expect(listMaskNames(maskText(text))).toEqual([name]);
+});
+
+test.for([
+  `AK${'IA'}IOSFODNN7EXAMPLE`,
+  `ghp_${'x'.repeat(36)}`,
+  `ta${tokens['OpenAI key']}`,
+  'npm_config_user_agent',
+  `if (text.startsWith('${privateKey.split('\n')[0]}')) return;`,
+])('%# is no token', (text) => {
+  expect(maskText(text)).toBe(text);
+});
+
+test('a private key is masked in JSON, in a diff, and when its end is cut off', () => {
+  const texts = [JSON.stringify(privateKey), privateKey.replace(/^/gm, '-'), privateKey.slice(0, -26)];
+  for (const line of keyLines) expect(texts.map((text) => maskText(text)).join()).not.toContain(line);
+});
+
+test('a value is masked in JSON and in a URL, and values that overlap leave nothing between them', () => {
+  const [{ value }] = secrets;
+  expect(maskText(`${JSON.stringify(value)} ?q=${encodeURIComponent(value)}`, secrets)).toBe(
+    `"${maskOf('A')}" ?q=${maskOf('A')}`,
+  );
+  expect(maskText('<overlap-middle-and-the-end>', secrets)).toBe(`<${maskOf('B')}>`);
+});
+
+test('a stream gives the same as the whole text, wherever it is cut', () => {
+  const hidden = [...secrets.map(({ value }) => value), ...Object.values(tokens), privateKey];
+  const piece = fc.constantFrom(...hidden, 'overlap-middle-and-the-end', 'overlap-', 'ghp_', 'plain', 'é😀');
+  const text = fc.array(fc.tuple(piece, fc.constantFrom(' ', '\n', '"'))).map((pieces) => pieces.flat().join(''));
+  const property = fc.property(text, fc.array(fc.integer({ min: 1, max: 40 }), { minLength: 1 }), (whole, sizes) => {
+    const chunks = [];
+    for (let rest = Buffer.from(whole); rest.length > 0; rest = rest.subarray(chunks.at(-1).length))
+      chunks.push(rest.subarray(0, sizes[chunks.length % sizes.length]));
+    const masked = stream(chunks).toString();
+    expect(masked).toBe(maskText(whole, secrets));
+    for (const secret of hidden) expect(masked).not.toContain(secret);
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test('any other bytes pass a stream unchanged', () => {
+  const property = fc.property(fc.array(fc.uint8Array()), (chunks) => {
+    expect(stream(chunks.map((chunk) => Buffer.from(chunk)))).toEqual(Buffer.concat(chunks));
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test('a stream holds back only what could start a secret', () => {
+  const shown = (text) => stream([text], { ends: false }).toString();
+  expect(['Continue? ', '50%\r', `key: ${token.slice(0, 9)}`, 'then overl'].map(shown)).toEqual([
+    'Continue? ',
+    '50%\r',
+    'key: ',
+    'then ',
+  ]);
+});
