@@ -10,12 +10,14 @@ import { benchJobs } from './jobs.ts';
 import type { Finding } from './measure.ts';
 import { benchPush } from './push.ts';
 import { benchRelay } from './relay.ts';
+import { benchStop } from './stop.ts';
 import { benchWarm, benchWarmEndurance } from './warm.ts';
 
 const suites: Record<string, () => Finding[] | Promise<Finding[]>> = {
   guard: benchGuard,
   warm: benchWarm,
   'warm-endurance': benchWarmEndurance,
+  stop: benchStop,
   jobs: benchJobs,
   relay: benchRelay,
   dispatch: benchDispatch,

@@ -54,6 +54,8 @@ export interface Layer {
   concurrency?: number;
   hooks?: Record<string, HookSettings>;
   agents?: AgentTable;
+  /** Only in an approval: the `install` that saved it wired the tool events that tell who changed a file. */
+  recordsCalls?: boolean;
 }
 
 export type Layers = Partial<Record<LayerName, Layer>>;

@@ -22,6 +22,8 @@ export interface NativeEvent {
   replacementCaveat?: string;
   /** It honours `ask` only in a session that is not headless. */
   asksOnlyWhenAttended?: boolean;
+  /** It is a permission request that also comes for calls which need no permission, so nobody need be waiting. */
+  firesUnasked?: boolean;
   /** It can fire again with nothing new: for a session that has ended, or with a stop hook's reason as the prompt. */
   repeats?: boolean;
   /** It takes no context here, so context and feedback wait for a tool's end, the stop or the next prompt. */

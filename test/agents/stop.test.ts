@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { createAgentSandbox, drivers } from './support/agents.ts';
-import { say, shell } from './support/steps.ts';
+import { hold, say, shell, write } from './support/steps.ts';
 
 const neverPasses = { gate: { on: 'stop', run: 'echo The gate is still red.; exit 1' } };
 
@@ -42,4 +42,21 @@ describe.each(drivers.filter(({ can }) => can.continueAgain !== false))('$name',
     expect(turn.answer, turn.output).toBe('Attempt 3.');
     expect(sandbox.read('attempts')).toBe('0\n1\n2\n3\n');
   });
+});
+
+test.each(drivers)('$name: two sessions in one worktree answer only for their own files', async (driver) => {
+  const { sandbox, agent, model, install } = await createAgentSandbox(driver);
+  await install({ list: { on: 'stop', files: '*.ts', run: 'echo {files} >> ../checked' } });
+  sandbox.write('generate.sh', 'echo generated > "$1.ts"\n');
+  await sandbox.commitAll();
+  const midTurn = hold();
+  model.scriptFor('First task.', [write('one.ts', '1\n'), shell('sh generate.sh made-by-one'), midTurn.step]);
+  model.scriptFor('Second task.', [write('two.ts', '2\n'), shell('sh generate.sh made-by-two'), say('Done.')]);
+  const first = agent.run([], { prompt: 'First task.' });
+  await midTurn.reached;
+  const second = await agent.run([], { prompt: 'Second task.' });
+  sandbox.write('by-the-person.ts', '');
+  midTurn.release();
+  for (const turn of [await first, second]) expect(turn.exitCode, turn.output).toBe(0);
+  expect(sandbox.read('../checked')).toBe('made-by-two.ts two.ts\nmade-by-one.ts one.ts\n');
 });

@@ -51,3 +51,31 @@ export function createCaller(sandbox, provider = 'claude', session = 'session-1'
 export const decisionOf = (reply) => reply.hookSpecificOutput?.permissionDecision ?? reply.decision;
 export const reasonOf = (reply) => reply.hookSpecificOutput?.permissionDecisionReason ?? reply.reason;
 export const contextOf = (reply) => reply.hookSpecificOutput?.additionalContext;
+
+/** A caller whose tool calls have a start and an end, and do something in between. */
+export function createWorker(sandbox, provider = 'claude', session = 'session-1') {
+  const caller = createCaller(sandbox, provider, session);
+  let calls = 0;
+  const begin = async (command, fields = {}, input = {}) => {
+    const call = { tool_name: 'Bash', tool_input: { command, ...input }, tool_use_id: `call-${++calls}`, ...fields };
+    const reply = await caller.send('PreToolUse', call);
+    return { reply, end: (native = 'PostToolUse') => caller.send(native, { ...call, tool_response: '' }) };
+  };
+  return {
+    ...caller,
+    /** Starts a shell call, and runs nothing. */
+    begin,
+    /** Really runs the command, so it must stay inside the sandbox. */
+    async run(command, fields?) {
+      const { end } = await begin(command, fields);
+      await sandbox.run('sh', ['-c', command]);
+      return end();
+    },
+    async write(path, content, fields = {}) {
+      const call = { tool_use_id: `call-${++calls}`, ...fields };
+      await caller.preEdit(path, call);
+      sandbox.write(path, content);
+      return caller.postEdit(path, call);
+    },
+  };
+}

@@ -53,7 +53,7 @@ export interface ActionResult {
   lacksDependencies?: boolean;
   /** It did not run, because it had passed on the same content. */
   cached?: boolean;
-  /** The files whose content a fixer changed. They are looked for on git events and under a typed `run`. */
+  /** The files whose content a fixer changed. On an agent's event, only those that it was given. */
   changed?: string[];
 }
 

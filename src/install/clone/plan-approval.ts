@@ -64,8 +64,9 @@ export function planApproval(workspace: Workspace | undefined, config: ConfigOnD
         const source = config.sources[name];
         const approvals = approvalsOf(name);
         // The same text parses differently once a built-in hook has gained an event.
-        if (source && JSON.stringify(readApproval(approvals, name, source.hash)) !== JSON.stringify(source.layer))
-          writeApproval(approvals, name, source.hash, source.layer);
+        const layer = { ...source?.layer, recordsCalls: true };
+        if (source && JSON.stringify(readApproval(approvals, name, source.hash)) !== JSON.stringify(layer))
+          writeApproval(approvals, name, source.hash, layer);
         for (const directory of configDirectories(name, workspace)) {
           const hash = source && dirname(source.path) === directory ? source.hash : undefined;
           if (hash !== readInForce(approvals, name, directory)) writeInForce(approvals, name, directory, hash);

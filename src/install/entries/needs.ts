@@ -1,8 +1,8 @@
 import { builtins } from '../../builtins/table.ts';
 import type { ConfiguredHook } from '../../config/config.ts';
 import { mergeLayers } from '../../config/merge-layers.ts';
-import type { Workspace } from '../../git/workspace.ts';
 import type { Subscription } from '../../providers/contracts/setup.ts';
+import { listCallSubscriptions } from './call-subscriptions.ts';
 import type { Checkout } from './checkouts.ts';
 import type { LoadedProvider } from './loaded-provider.ts';
 import {
@@ -29,10 +29,10 @@ export function listNeeds(loaded: LoadedProvider, { workspace, layers }: Checkou
   const isShared = layers.repository?.providers?.includes(name);
   const isCommitted = isShared && loaded.setup.projectFile;
   const shared = isCommitted
-    ? listSubscriptions(loaded, mergeLayers({ repository: layers.repository }, builtins).hooks, workspace)
+    ? listSubscriptions(loaded, mergeLayers({ repository: layers.repository }, builtins).hooks)
     : [];
   const isListed = isShared || layers.local?.providers?.includes(name);
-  const all = isListed ? listSubscriptions(loaded, mergeLayers(layers, builtins).hooks, workspace) : [];
+  const all = isListed ? listSubscriptions(loaded, mergeLayers(layers, builtins).hooks) : [];
   const isMcpShared = Boolean(isShared && layers.repository?.mcp);
   return {
     root: workspace.root,
@@ -48,19 +48,14 @@ export function listNeeds(loaded: LoadedProvider, { workspace, layers }: Checkou
 export function listSubscriptions(
   { provider, setup }: LoadedProvider,
   hooks: readonly ConfiguredHook[],
-  workspace?: Workspace,
 ): Subscription[] {
-  // Without git, watch the edits too: a stop hook has no other way to learn what changed.
-  const watched =
-    workspace && !workspace.gitDirectory
-      ? hooks.filter(({ on }) => on.includes('stop')).map((hook) => ({ ...hook, on: ['post-edit'] }))
-      : [];
   return mergeSubscriptions(provider, [
     ...listBaseSubscriptions(provider, setup.fixedEntries),
+    ...listCallSubscriptions(provider, hooks),
     ...listDeferralSubscriptions(provider, hooks),
     ...listGitCoverSubscriptions(provider, hooks),
     ...listRelaySubscriptions(provider, hooks),
     ...listWaitingSubscriptions(provider, hooks),
-    ...listHookSubscriptions(provider, [...hooks, ...watched]),
+    ...listHookSubscriptions(provider, hooks),
   ]);
 }

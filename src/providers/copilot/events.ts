@@ -7,7 +7,7 @@ export const events: Record<string, NativeEvent> = {
   sessionStart: { event: 'session-start', honours: ['context', 'message'] },
   userPromptSubmitted: { event: 'prompt', honours: ['deny', 'context', 'message'] },
   preToolUse: { event: 'pre-tool', honours: ['deny', 'ask', 'allow', 'context', 'input', 'message'] },
-  permissionRequest: { event: 'permission', honours: ['deny', 'allow', 'message'] },
+  permissionRequest: { event: 'permission', honours: ['deny', 'allow', 'message'], firesUnasked: true },
   // A block here would replace the tool's result, so a failure goes beside it, as context.
   postToolUse: { event: 'post-tool', honours: ['context', 'output', 'message'] },
   postToolUseFailure: { event: 'tool-error', honours: ['context', 'message'] },

@@ -11,7 +11,7 @@ export interface ToolCall extends SessionPlace {
   agent: string;
   /** The session whose job this session runs as. */
   actsFor: string | null;
-  /** Pairs its start with its end: the provider's id, or else `#` and a hash. */
+  /** Pairs its start with its end: the provider's id, or else `#` and a hash. Empty for a run of our fixers. */
   key: string;
   kind: CallKind;
   /** Relative to the root. A directory stands for the deletion of what is in it. */
@@ -76,10 +76,17 @@ export function closeBackgroundCalls(store: Store, session: string): void {
   store.run(sql, Date.now(), session);
 }
 
-/** When the session's newest call began, or ended if it has. Undefined if no call of the session was ever recorded. */
-export function readLastCallTime(store: Store, session: string): number | undefined {
-  const sql = 'SELECT coalesce(endedAt, startedAt) AS at FROM tool_calls WHERE session = ? ORDER BY id DESC LIMIT 1';
-  return store.get<{ at: number }>(sql, session)?.at;
+/** When the session's last call ended, or else when the session began. */
+export function readLastEnd(store: Store, session: string): number {
+  const sql = `SELECT coalesce((SELECT max(endedAt) FROM tool_calls WHERE session = ?1), startedAt) AS at
+    FROM sessions WHERE key = ?1`;
+  return store.get<{ at: number }>(sql, session)?.at ?? 0;
+}
+
+/** Whether any call of the session has been seen from its start to its end. */
+export function hasSeenCall(store: Store, session: string): boolean {
+  const sql = `SELECT 1 FROM tool_calls WHERE session = ? AND endedAt IS NOT NULL AND doubt IS NOT 'unseen' AND key != ''`;
+  return store.get(sql, session) !== undefined;
 }
 
 /** The calls in a worktree that were still running at `since`, or began later. */

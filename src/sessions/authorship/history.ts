@@ -1,7 +1,7 @@
 // The versions in which each uncommitted file has been seen, oldest first. The sessions of a worktree share them. A file
 // is looked at before and after a call that names it, and in the survey at each prompt and stop.
 import { hasBackups, listHiddenWork } from '../../git/backup/recover.ts';
-import type { WorktreeStatus } from '../../git/changes/status.ts';
+import type { TrackedChange, WorktreeStatus } from '../../git/changes/status.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import type { Store } from '../../store/store.ts';
 import { limit, MiB } from '../../system/limits.ts';
@@ -48,12 +48,15 @@ export function createHistoryReader(store: Store, place: Place, room?: number): 
     );
     const last = stored.at(-1);
     if (last && hidden.has(path)) return stored;
-    const now = look(path, last, last?.seenAt ?? survey?.at ?? 0);
+    const now = look(path, last, survey?.at ?? 0);
     if (last?.content === now.content && last.isExecutable === now.isExecutable)
       return stored.with(-1, { ...last, stamp: now.stamp, seenAt: now.seenAt });
     // A file that is older than the survey has been moved here with its directory, or its commit has been undone.
     const wasClean = survey?.isComplete && now.latest >= survey.at && !hidden.has(path);
-    return [...stored, { ...now, foundAt: now.seenAt, isBlind: last || wasClean ? 0 : 1 }];
+    // A file's own time is coarse, and the change surely came after it was last seen.
+    const earliest = Math.max(now.earliest, last ? last.seenAt + 1 : 0);
+    const times = { earliest, latest: Math.max(now.latest, earliest) };
+    return [...stored, { ...now, ...times, foundAt: now.seenAt, isBlind: last || wasClean ? 0 : 1 }];
   };
 }
 
@@ -107,6 +110,15 @@ export function pruneHistories(store: Store, cutoff: number): void {
   const sql = `DELETE FROM file_versions WHERE root NOT IN (SELECT root FROM surveys)
     AND (root, path) IN (SELECT root, path FROM file_versions GROUP BY root, path HAVING max(seenAt) < ?)`;
   store.run(sql, cutoff);
+}
+
+/** The versions since the file was last as HEAD has it, so a commit or a revert starts it afresh. */
+export function listUncommitted(
+  history: readonly SeenVersion[],
+  { committed }: Pick<TrackedChange, 'committed'>,
+): SeenVersion[] {
+  const clean = history.slice(0, -1).findLastIndex(({ content }) => content === (committed?.id ?? missing));
+  return history.slice(clean + 1);
 }
 
 export function isDeletion({ content }: FileVersion): boolean {

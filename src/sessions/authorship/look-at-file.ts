@@ -19,8 +19,8 @@ export interface FileVersion {
   seenAt: number;
 }
 
-/** Looks at a file. `last` is how it was seen before, and `existedAt` when it was last known to be there. */
-export type Look = (path: string, last: FileVersion | undefined, existedAt: number) => FileVersion;
+/** Looks at a file. `last` is how it was seen before, and `surveyedAt` when git last listed what was deleted. */
+export type Look = (path: string, last: FileVersion | undefined, surveyedAt: number) => FileVersion;
 
 export const missing = 'missing';
 
@@ -37,11 +37,12 @@ export function createLook(root: string, room = limit('lookBytes', MiB)): Look {
     }
     return `${stats.size}:${stats.mtimeNs}`;
   };
-  return (path, last, existedAt) => {
+  return (path, last, surveyedAt) => {
     const file = locateOnDisk(root, path);
     const stats = statPath(file);
     const seenAt = Date.now();
     if (!stats || stats.isDirectory()) {
+      const existedAt = last?.seenAt ?? surveyedAt;
       const latest = Math.max(existedAt, readDeletionLimit(`${root}/${path}`));
       return { content: missing, stamp: '', isExecutable: 0, earliest: existedAt, latest, seenAt };
     }

@@ -6,8 +6,7 @@ import { MiB } from '../../system/limits.ts';
 import { isAlive } from '../../system/process/processes.ts';
 import { readSession, sessionProcess } from '../session.ts';
 import { type Attribution, createAttributor, isBy } from './attribute-change.ts';
-import { createHistoryReader, listSeenPaths, readSurvey, type SeenVersion } from './history.ts';
-import { missing } from './look-at-file.ts';
+import { createHistoryReader, listSeenPaths, listUncommitted, readSurvey, type SeenVersion } from './history.ts';
 
 /** An entry of `WorktreeStatus.tracked`, or for an untracked file just its path. */
 export type DirtyFile = Pick<TrackedChange, 'path' | 'committed' | 'staged'>;
@@ -71,12 +70,6 @@ export function whoChanged(
       return [file.path, { others, owner: hasOneOwner ? others[0] : undefined }];
     }),
   );
-}
-
-/** The versions since the file was last as HEAD has it, so a commit or a revert starts it afresh. */
-function listUncommitted(history: readonly SeenVersion[], { committed }: DirtyFile): SeenVersion[] {
-  const clean = history.slice(0, -1).findLastIndex(({ content }) => content === (committed?.id ?? missing));
-  return history.slice(clean + 1);
 }
 
 /** Whether these versions are all that has happened to the file since it was clean, in the index too. */

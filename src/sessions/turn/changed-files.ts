@@ -7,7 +7,21 @@ export interface SessionPlace {
   root: string;
 }
 
-export function readBaseline(store: Store, { session, root }: SessionPlace): WorktreeSnapshot | undefined {
+/** The two marks are absent from one that the first release stored. */
+export interface Baseline extends WorktreeSnapshot {
+  /** When it was taken. */
+  at?: number;
+  /** Where HEAD's reflog ended. */
+  reflog?: number;
+}
+
+/** One stop hook in one worktree, as it bears on the conversation or on one subagent. */
+export interface Gate extends SessionPlace {
+  hook: string;
+  agent: string;
+}
+
+export function readBaseline(store: Store, { session, root }: SessionPlace): Baseline | undefined {
   const row = store.get<{ snapshot: string }>(
     'SELECT snapshot FROM baselines WHERE session = ? AND root = ?',
     session,
@@ -16,7 +30,7 @@ export function readBaseline(store: Store, { session, root }: SessionPlace): Wor
   return row && JSON.parse(row.snapshot);
 }
 
-export function writeBaseline(store: Store, { session, root }: SessionPlace, snapshot: WorktreeSnapshot): void {
+export function writeBaseline(store: Store, { session, root }: SessionPlace, snapshot: Baseline): void {
   store.run('INSERT OR REPLACE INTO baselines VALUES (?, ?, ?, 0)', session, root, JSON.stringify(snapshot));
 }
 
@@ -38,6 +52,12 @@ export function setBaselineClosed(store: Store, { session, root }: SessionPlace,
   store.run('UPDATE baselines SET settled = ? WHERE session = ? AND root = ?', Number(isClosed), session, root);
 }
 
+/** The worktrees where the session may have changes that no stop has recorded, or that a hook has just failed on. */
+export function listOpenRoots(store: Store, session: string): string[] {
+  const sql = 'SELECT root FROM baselines WHERE session = ? AND NOT settled ORDER BY root';
+  return store.all<{ root: string }>(sql, session).map(({ root }) => root);
+}
+
 export function recordChanges(store: Store, { session, root }: SessionPlace, paths: readonly string[]): void {
   const sql = 'INSERT OR REPLACE INTO changed_files (session, root, path) SELECT ?, ?, value FROM json_each(?)';
   store.run(sql, session, root, JSON.stringify(paths));
@@ -55,4 +75,16 @@ export function readLatestChange(store: Store): number {
 
 export function recordPass(store: Store, { session, root }: SessionPlace, hook: string, sequence: number): void {
   store.run('INSERT OR REPLACE INTO hook_passes VALUES (?, ?, ?, ?)', session, root, hook, sequence);
+}
+
+/** Notes that a hook's failure on the changes up to `sequence` has continued the turn. */
+export function recordFailure(store: Store, { session, root, hook, agent }: Gate, sequence: number): void {
+  store.run('INSERT OR REPLACE INTO hook_failures VALUES (?, ?, ?, ?, ?)', session, root, hook, agent, sequence);
+}
+
+/** Whether the hook's failure has continued a turn before, and the session has changed nothing since. */
+export function isRepeatedFailure(store: Store, { session, root, hook, agent }: Gate): boolean {
+  const sql = `SELECT 1 FROM hook_failures WHERE session = ?1 AND root = ?2 AND hook = ?3 AND agent = ?4
+    AND sequence >= (SELECT max(sequence) FROM changed_files WHERE session = ?1 AND root = ?2)`;
+  return store.get(sql, session, root, hook, agent) !== undefined;
 }

@@ -1,4 +1,5 @@
 import type { ConfiguredHook } from '../../../config/config.ts';
+import { forgetSharedStatus } from '../../../git/changes/status.ts';
 import type { Verdict } from '../../../protocol/verdict.ts';
 import type { Store } from '../../../store/store.ts';
 import { whileInterruptible } from '../../../system/process/interruption.ts';
@@ -9,6 +10,8 @@ import { listToolFiles } from '../../match/tool-files.ts';
 import type { LoggedHook } from '../../report/firing-record.ts';
 import type { HookResult, RunContext } from '../../run/context.ts';
 import { runHooks } from '../../run/run-hooks.ts';
+import { recordFixes } from '../changes/record-calls.ts';
+import { describeRewrites } from '../changes/rewritten-files.ts';
 import type { Exchange } from '../decode/exchange.ts';
 import { fitVerdict } from '../reply/fit-verdict.ts';
 import { startBackgroundHooks } from '../turn/background-hooks.ts';
@@ -35,6 +38,8 @@ export interface HooksRun {
   results: HookResult[];
   /** The background hooks. */
   started: LoggedHook[];
+  /** For the model: which files the fixers rewrote. */
+  rewrites?: string;
 }
 
 export interface Decided extends HooksRun {
@@ -70,14 +75,24 @@ export async function runMatchingHooks(
   let interruption: AbortSignal | undefined;
   const run = (signal?: AbortSignal): Promise<HookResult[]> => {
     interruption = signal;
-    return runHooks(foreground, { event, workspace, agent: exchange, env: process.env, signal, ...timing });
+    const startedAt = Date.now();
+    const afterFixers = (fixers: HookResult[]): void => {
+      forgetSharedStatus(event);
+      recordFixes(exchange, fixers, startedAt);
+    };
+    const context = { event, workspace, agent: exchange, env: process.env, signal, ...timing };
+    return runHooks(foreground, context, { afterFixers });
   };
   // Hooks have process groups of their own, so a provider that stops us would leave them running.
   const startsProcesses = foreground.some(({ hook }) => (hook.run ?? hook.module) !== undefined);
   const results = await (startsProcesses ? whileInterruptible(run) : run());
   // Last, so that they see what the fixers wrote.
   const background = interruption?.aborted ? [] : selections.filter(({ hook }) => isBackgroundHook(hook));
-  return { results, started: startBackgroundHooks(background, exchange, covers) };
+  return {
+    results,
+    started: startBackgroundHooks(background, exchange, covers),
+    rewrites: describeRewrites(exchange, results),
+  };
 }
 
 function namedFiles({ call, event }: Exchange): EventFiles {

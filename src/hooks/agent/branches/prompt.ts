@@ -9,12 +9,12 @@ import { readSession } from '../../../sessions/session.ts';
 import { isStoreError } from '../../../store/store.ts';
 import { debugError } from '../../../system/debug.ts';
 import { joinTexts } from '../../run/results/verdicts.ts';
+import { keepBaseline } from '../changes/track-changes.ts';
 import type { Exchange } from '../decode/exchange.ts';
 import { fitVerdict } from '../reply/fit-verdict.ts';
 import { endTurn } from '../turn/end-turn.ts';
 import { releaseAsContext } from '../turn/held-context.ts';
 import { addAllMessages, rememberAddress } from '../turn/messages.ts';
-import { keepBaseline } from '../turn/track-changes.ts';
 import { type Branch, type HooksRun, runMatchingHooks, type Timing } from './branch.ts';
 
 export const prompt: Branch = {

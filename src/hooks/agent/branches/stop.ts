@@ -5,13 +5,13 @@ import { findAgentProcess } from '../../../sessions/identity/agent-process.ts';
 import { ownTextPrefix } from '../../../sessions/lifecycle.ts';
 import { claimContinuation, continuationLimit } from '../../../sessions/turn/continuations.ts';
 import { joinTexts } from '../../run/results/verdicts.ts';
+import { type GatesRun, runGates } from '../changes/stop-gates.ts';
 import type { Exchange } from '../decode/exchange.ts';
-import { fitVerdict } from '../reply/fit-verdict.ts';
+import { fitVerdict, mergeResults } from '../reply/fit-verdict.ts';
 import { endTurn, isConversationsStop } from '../turn/end-turn.ts';
-import { releaseAtStop } from '../turn/held-context.ts';
+import { holdForNextTurn, releaseAtStop } from '../turn/held-context.ts';
 import { continueWithMessages, rememberAddress } from '../turn/messages.ts';
-import { collectChanges } from '../turn/track-changes.ts';
-import { type Branch, runMatchingHooks } from './branch.ts';
+import type { Branch } from './branch.ts';
 
 export const stop: Branch = {
   begin(store, exchange) {
@@ -19,25 +19,41 @@ export const stop: Branch = {
   },
   detach: endTurn,
   async run(exchange, timing) {
-    const changes = collectChanges(exchange);
-    const run = await runMatchingHooks(exchange, timing, changes);
-    changes.recordResults(run.results, false);
+    const run = await runGates(exchange, timing);
+    run.recordResults({ turnEnded: false, continued: false });
     return run;
   },
   async decide(exchange, timing) {
     const { session, store } = exchange;
     const isOwn = isConversationsStop(exchange);
     if (isOwn) await awaitLateHooks(exchange, timing.deadline);
-    const changes = collectChanges(exchange);
-    const run = await runMatchingHooks(exchange, timing, changes);
-    const gated = continueOrEnd(exchange, fitVerdict(exchange, run.results));
+    const run = await runGates(exchange, timing);
+    const wanted = weighGates(exchange, run);
+    const gated = continueOrEnd(exchange, fitVerdict(exchange, run.results, wanted));
+    const continued = wanted.decision === 'deny' && gated.decision === 'deny';
+    if (run.rewrites && !continued) holdForNextTurn(exchange, run.rewrites);
     const verdict = isOwn ? releaseAtStop(exchange, gated) : gated;
-    const hasEnded = isOwn && verdict.decision !== 'deny';
-    changes.recordResults(run.results, hasEnded);
-    if (hasEnded) store.attempt((transaction) => commitLeases(transaction, session));
-    return { ...run, verdict };
+    const turnEnded = isOwn && verdict.decision !== 'deny';
+    run.recordResults({ turnEnded, continued });
+    if (turnEnded) store.attempt((transaction) => commitLeases(transaction, session));
+    return { results: run.results, started: run.started, verdict };
   },
 };
+
+/** The verdict that the hooks ask for. A failure that the model has heard of, and has left as it is, goes to the person. */
+function weighGates(exchange: Exchange, { results, repeats, blame, rewrites }: GatesRun): Verdict {
+  const verdict = mergeResults(
+    exchange,
+    results.filter((result) => !repeats.includes(result)),
+  );
+  if (verdict.decision === 'deny') return { ...verdict, reason: joinTexts([verdict.reason, blame, rewrites]) };
+  if (repeats.length === 0) return verdict;
+  const message = describeStillFailing(
+    'the agent has changed nothing since it was told',
+    mergeResults(exchange, repeats),
+  );
+  return { ...verdict, message: joinTexts([verdict.message, message], '\n') };
+}
 
 /** Waits for the hook calls that the provider itself did not wait for. Half of the time is kept for the stop's own hooks. */
 async function awaitLateHooks({ provider }: Exchange, deadline: number): Promise<void> {
@@ -66,9 +82,12 @@ function continueOrEnd(exchange: Exchange, verdict: Verdict): Verdict {
   if (!wantsMore || (claimed ?? !call.continued)) return verdict;
   const why =
     claimed === undefined ? 'its continuations cannot be counted' : `it was continued ${continuationLimit()} times`;
-  const message = joinTexts(
-    [verdict.message, `${ownTextPrefix} The turn ends with a stop hook still failing, because ${why}.`, verdict.reason],
+  return { message: describeStillFailing(why, verdict) };
+}
+
+function describeStillFailing(why: string, { message, reason }: Verdict): string | undefined {
+  return joinTexts(
+    [message, `${ownTextPrefix} The turn ends with a stop hook still failing, because ${why}.`, reason],
     '\n',
   );
-  return { message };
 }

@@ -1,5 +1,7 @@
 // A tool call: guards before it, and fixers, checks and news after it.
-import { mergeVerdicts } from '../../run/results/verdicts.ts';
+import { joinTexts, mergeVerdicts } from '../../run/results/verdicts.ts';
+import { recordEnd, recordStart } from '../changes/record-calls.ts';
+import { keepBaseline } from '../changes/track-changes.ts';
 import type { Exchange } from '../decode/exchange.ts';
 import { attributeMcpCall, isWatchedMcpCall } from '../decode/mcp-servers.ts';
 import { splitByWorkspace } from '../decode/split-exchange.ts';
@@ -8,7 +10,6 @@ import { fitVerdict, mergeResults } from '../reply/fit-verdict.ts';
 import { awaitHiddenFiles } from '../turn/await-hidden-files.ts';
 import { releaseAsContext } from '../turn/held-context.ts';
 import { addOwnMessages } from '../turn/messages.ts';
-import { keepBaseline } from '../turn/track-changes.ts';
 import { type Branch, type HooksRun, plainBranch, runMatchingHooks, type Timing } from './branch.ts';
 
 /** As it stands, this serves a provider's own tool events, which have no common name. */
@@ -21,15 +22,19 @@ export const beforeTool: Branch = {
     const run = await runToolHooks(exchange, timing);
     const merged = mergeVerdicts([mergeResults(exchange, run.results), waited]);
     const wanted = await coverGitGates(exchange, merged, timing.deadline);
-    return { ...run, verdict: fitVerdict(exchange, run.results, wanted) };
+    const verdict = fitVerdict(exchange, run.results, wanted);
+    recordStart(exchange, verdict);
+    return { ...run, verdict };
   },
 };
 
 export const afterTool: Branch = {
   ...anyTool,
+  begin: recordEnd,
   async decide(exchange, timing) {
     const run = await runToolHooks(exchange, timing);
-    const wanted = await coverNewCommits(exchange, mergeResults(exchange, run.results), timing.deadline);
+    const merged = mergeVerdicts([mergeResults(exchange, run.results), { context: run.rewrites }]);
+    const wanted = await coverNewCommits(exchange, merged, timing.deadline);
     const verdict = releaseAsContext(exchange, fitVerdict(exchange, run.results, wanted));
     return { ...run, verdict: addOwnMessages(exchange, verdict) };
   },
@@ -44,5 +49,9 @@ async function runToolHooks(exchange: Exchange, timing: Timing): Promise<HooksRu
     keepBaseline(share, { hasEdited });
     runs.push(await runMatchingHooks(share, timing));
   }
-  return { results: runs.flatMap(({ results }) => results), started: runs.flatMap(({ started }) => started) };
+  return {
+    results: runs.flatMap(({ results }) => results),
+    started: runs.flatMap(({ started }) => started),
+    rewrites: joinTexts(runs.map(({ rewrites }) => rewrites)),
+  };
 }

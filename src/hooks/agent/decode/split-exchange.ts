@@ -36,7 +36,8 @@ function viewFromOuter(exchange: Exchange): Exchange[] {
   return [{ ...view, hooks: view.hooks.filter(({ layer }) => layer !== 'user') }];
 }
 
-function viewFrom(workspace: Workspace, exchange: Exchange): Exchange {
+/** The same event, as another workspace and its hooks see it. */
+export function viewFrom(workspace: Workspace, exchange: Exchange): Exchange {
   const config = loadConfigInForce(workspace);
   const event = { ...exchange.event, root: workspace.root };
   return { ...exchange, workspace, config, event, hooks: dropSwitchedOff(config.hooks, workspace) };

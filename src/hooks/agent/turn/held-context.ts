@@ -25,6 +25,12 @@ export function holdForLater(exchange: Exchange, verdict: Verdict, isFailure: bo
   return { ...verdict, context: undefined };
 }
 
+/** Stores text for the model from a stop that lets the turn end. */
+export function holdForNextTurn({ store, session, startedAt }: Exchange, text: string): void {
+  const held = { topic: hashedName(text), text, isFailure: false, at: startedAt };
+  store.attempt((transaction) => holdContext(transaction, session, held));
+}
+
 /** Puts the text that has been waiting in front of a verdict's context. */
 export function releaseAsContext(exchange: Exchange, verdict: Verdict): Verdict {
   const held = release(exchange, () => true);
@@ -41,9 +47,12 @@ export function releaseAtStop(exchange: Exchange, verdict: Verdict): Verdict {
   return held ? { ...verdict, decision: 'deny', reason: joinTexts([held, verdict.reason]) } : verdict;
 }
 
-function release({ provider, call, store, session }: Exchange, isDue: (store: Store) => boolean): string | undefined {
-  const everHolds = Object.values(provider.events).some(({ defersContext }) => defersContext);
-  if (!everHolds || provider.events[call.native]?.defersContext) return undefined;
+function release(
+  { provider, call, event, store, session }: Exchange,
+  isDue: (store: Store) => boolean,
+): string | undefined {
+  const mayHold = event.event === 'prompt' || Object.values(provider.events).some(({ defersContext }) => defersContext);
+  if (!mayHold || provider.events[call.native]?.defersContext) return undefined;
   const texts = store.attempt((transaction) => (isDue(transaction) ? takeHeldContext(transaction, session) : []));
   return shorten(joinTexts(texts ?? []) ?? '', releasedCharacters);
 }

@@ -11,8 +11,6 @@ export async function watchFixer(
   context: RunContext,
   run: () => Promise<ActionResult>,
 ): Promise<ActionResult> {
-  // An agent's event has no report that could show the count.
-  if (context.event.provider !== 'git' && context.event.provider !== 'manual') return run();
   const findFix = tryToLook(context, () => startWatching(selection, context));
   const result = await run();
   const fix = findFix && result.status !== 'cancelled' ? tryToLook(context, findFix) : undefined;
@@ -26,10 +24,15 @@ export async function watchFixer(
 }
 
 /** Notes how the files are now, and gives the function that finds what has changed since. */
-function startWatching({ hook, files }: Selection, { workspace, env, failsOnFix = false }: RunContext): () => Fix {
+function startWatching(
+  { hook, files }: Selection,
+  { event, workspace, env, failsOnFix = false }: RunContext,
+): () => Fix {
   const { root, gitDirectory } = workspace;
-  // Any fixer may write files that it was not given. Looking costs two calls of `git status`, which a commit is spared.
-  const snapshot = gitDirectory && (failsOnFix || !takesFiles(hook)) ? takeSnapshot(root, env) : undefined;
+  // Any fixer may write files that it was not given. Looking costs two calls of `git status`, which a commit is spared,
+  // and an agent's event always.
+  const looksAround = failsOnFix || (!takesFiles(hook) && (event.provider === 'git' || event.provider === 'manual'));
+  const snapshot = gitDirectory && looksAround ? takeSnapshot(root, env) : undefined;
   const dirty = snapshot?.dirty.map(([path]) => path) ?? [];
   const before = readVersions(root, new Set([...files, ...dirty]), { hashesLargeFiles: failsOnFix });
   return () => {

@@ -1,7 +1,7 @@
-// Gives stop hooks the files that the session changed, by comparing the worktree with how it was when the turn began.
+// Gives stop hooks the files that the session changed. It compares the worktree with how it was when the turn began, and
+// then leaves out what someone else did.
 import { type ConfiguredHook, hookKey } from '../../../config/config.ts';
-import { listChangedSince, takeSnapshot, type WorktreeSnapshot } from '../../../git/changes/snapshot.ts';
-import { isStop } from '../../../protocol/event-names.ts';
+import { forgetSharedStatus } from '../../../git/changes/status.ts';
 import {
   listChangesSincePass,
   readBaseline,
@@ -13,13 +13,13 @@ import {
   setBaselineClosed,
   writeBaseline,
 } from '../../../sessions/turn/changed-files.ts';
-import { debugError } from '../../../system/debug.ts';
-import { describeError } from '../../../system/errors.ts';
 import type { HookJob } from '../../background/hook-job.ts';
 import type { FileSet } from '../../match/select-hooks.ts';
 import { listToolFiles, splitByExistence } from '../../match/tool-files.ts';
 import type { HookResult } from '../../run/context.ts';
 import type { Exchange } from '../decode/exchange.ts';
+import { listOwnChanges, survey, takeBaseline } from './compare-worktree.ts';
+import { listStopHooks, protectsWork } from './needs.ts';
 
 export interface SessionChanges {
   /** What a background hook has checked, if it passes. */
@@ -39,13 +39,15 @@ interface BaselineRequest {
 /** Makes sure that a baseline exists for the next stop to compare the worktree with. */
 export function keepBaseline(exchange: Exchange, { startsTurn, hasEdited }: BaselineRequest): void {
   const { event, call, store } = exchange;
-  if (!hasStopHooks(exchange)) return;
   const place = placeOf(exchange);
-  const state = store.attempt((transaction) => readBaselineState(transaction, place));
-  const startsAfresh = state === 'closed' && startsTurn;
-  const snapshot = state === 'missing' || startsAfresh ? trySnapshot(exchange) : undefined;
+  const hasStopHooks = listStopHooks(exchange).length > 0;
+  const state = hasStopHooks ? store.attempt((transaction) => readBaselineState(transaction, place)) : undefined;
+  const isDue = state === 'missing' || (state === 'closed' && startsTurn);
+  const baseline = isDue ? takeBaseline(exchange) : undefined;
+  if (baseline || (startsTurn && protectsWork(exchange))) survey(exchange);
+  if (!hasStopHooks) return;
   store.attempt((transaction) => {
-    if (snapshot) writeBaseline(transaction, place, snapshot);
+    if (baseline) writeBaseline(transaction, place, baseline);
     else if (state === 'closed') setBaselineClosed(transaction, place, false);
     // No baseline shows an edit that came before it, and a folder without git never has one.
     if (state === 'missing' && hasEdited) {
@@ -55,18 +57,17 @@ export function keepBaseline(exchange: Exchange, { startsTurn, hasEdited }: Base
   });
 }
 
-/** Finds what has changed since the baseline. Without a baseline or a store, that is all that is uncommitted. */
+/** Finds what the session has changed since the baseline. Without a baseline or a store, that is all that is uncommitted. */
 export function collectChanges(exchange: Exchange): SessionChanges {
-  const { store, workspace } = exchange;
+  const { event, store, workspace } = exchange;
   const place = placeOf(exchange);
-  const snapshot = hasStopHooks(exchange) ? trySnapshot(exchange) : undefined;
-  const baseline = snapshot && store.attempt((transaction) => readBaseline(transaction, place));
-  const changed =
-    (snapshot && unlessItFails(exchange, () => listChangedSince(workspace.root, baseline, snapshot))) ??
-    listDirty(snapshot);
+  const now = listStopHooks(exchange).length > 0 ? takeBaseline(exchange) : undefined;
+  const before = now && store.attempt((transaction) => readBaseline(transaction, place));
+  const changed = (now && before && listOwnChanges(exchange, before, now)) ?? now?.dirty.map(([path]) => path) ?? [];
+  if (now || protectsWork(exchange)) survey(exchange);
   const sequence = store.attempt((transaction) => {
     recordChanges(transaction, place, changed);
-    if (snapshot) writeBaseline(transaction, place, snapshot);
+    if (now) writeBaseline(transaction, place, now);
     return readLatestChange(transaction);
   });
   return {
@@ -77,7 +78,9 @@ export function collectChanges(exchange: Exchange): SessionChanges {
     },
     recordResults(results, turnEnded) {
       // The checks ran after the fixers, so what those rewrote is no news to any hook.
-      const fixed = results.some(({ hook }) => hook.fix) ? trySnapshot(exchange) : undefined;
+      const hasFixed = results.some(({ hook }) => hook.fix);
+      if (hasFixed) forgetSharedStatus(event);
+      const fixed = hasFixed ? takeBaseline(exchange) : undefined;
       store.attempt((transaction) => {
         if (fixed) writeBaseline(transaction, place, fixed);
         setBaselineClosed(transaction, place, turnEnded);
@@ -89,30 +92,6 @@ export function collectChanges(exchange: Exchange): SessionChanges {
   };
 }
 
-function hasStopHooks({ hooks, provider }: Exchange): boolean {
-  const isNativeStop = (name: string): boolean => isStop(provider.events[name.split(':')[1] ?? '']?.event);
-  return hooks.some(({ on, guard }) => !guard && on.some((name) => isStop(name) || isNativeStop(name)));
-}
-
-function placeOf({ session, workspace }: Exchange): SessionPlace {
+export function placeOf({ session, workspace }: Exchange): SessionPlace {
   return { session, root: workspace.root };
-}
-
-function listDirty(snapshot: WorktreeSnapshot | undefined): string[] {
-  return snapshot?.dirty.map(([path]) => path) ?? [];
-}
-
-function trySnapshot(exchange: Exchange): WorktreeSnapshot | undefined {
-  const { gitDirectory, root } = exchange.workspace;
-  return gitDirectory ? unlessItFails(exchange, () => takeSnapshot(root)) : undefined;
-}
-
-function unlessItFails<Value>({ notices }: Exchange, read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    debugError('comparing the worktree', error);
-    notices.push(`stop hooks cannot tell which files changed: ${describeError(error)}`);
-    return undefined;
-  }
 }

@@ -1,0 +1,54 @@
+// What a tool call's input says that it will do to files.
+import { resolve } from 'node:path';
+import type { ProviderCall } from '../../../providers/provider.ts';
+import { analyzeCall } from '../../../shell/effects/analyze-script.ts';
+import type { FileEffect, Step } from '../../../shell/effects/step.ts';
+import { pathExists } from '../../../system/files.ts';
+
+/** Paths are absolute. */
+export interface CallPlan {
+  written: string[];
+  /** Deleted or moved away. A symlink among these is the link itself. */
+  removed: string[];
+  /** Where its programs run. */
+  directories: string[];
+  isBackground?: boolean;
+  /** It moves or brings back content that someone else may have written. */
+  carries?: boolean;
+}
+
+// Each named file is read twice while the agent waits. Any more are still known by the command's window.
+const namedFileLimit = 100;
+
+export function planCall(call: ProviderCall): CallPlan {
+  const { cwd, paths, tool } = call;
+  if (tool?.class === 'edit') {
+    const written = paths.map((path) => resolve(cwd, path));
+    return { written, removed: [], directories: [], carries: written.length > 1 && movesByPatch(tool.input) };
+  }
+  const { steps } = analyzeCall(call);
+  const effects = steps.flatMap((step) => step.effects);
+  const listPaths = (...kinds: FileEffect['kind'][]): string[] =>
+    effects.flatMap(({ kind, path }) => (path && kinds.includes(kind) ? path : [])).slice(0, namedFileLimit);
+  return {
+    written: listPaths('overwrite', 'edit'),
+    removed: listPaths('delete', 'move'),
+    directories: steps.flatMap(listDirectories),
+    isBackground: steps.some(({ isBackground }) => isBackground),
+    carries: listPaths('move').some((path) => pathExists(path)) || steps.some(restoresSavedWork),
+  };
+}
+
+/** Where a program starts, and where `-C` sends it, as that does git, make and several package managers. */
+function listDirectories({ cwd, args }: Step): string[] {
+  return cwd ? [cwd, ...args.filter((_, index) => args[index - 1] === '-C').map((path) => resolve(cwd, path))] : [];
+}
+
+function restoresSavedWork({ program, args }: Step): boolean {
+  if (program === 'git') return args.some((arg) => /^stash(@|$)/.test(arg));
+  return program === 'agenthooks' && args.includes('restore');
+}
+
+function movesByPatch(input: unknown): boolean {
+  return JSON.stringify(input).includes('\\n*** Move to: ');
+}

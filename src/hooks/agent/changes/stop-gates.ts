@@ -1,0 +1,84 @@
+// Runs a stop's hooks in each worktree that the session changed, and sorts their failures into news and repeats.
+import { hookKey } from '../../../config/config.ts';
+import { type Gate, isRepeatedFailure, listOpenRoots, recordFailure } from '../../../sessions/turn/changed-files.ts';
+import { filterFiles } from '../../match/match-files.ts';
+import type { HookResult } from '../../run/context.ts';
+import { joinTexts } from '../../run/results/verdicts.ts';
+import { type HooksRun, runMatchingHooks, type Timing } from '../branches/branch.ts';
+import type { Exchange } from '../decode/exchange.ts';
+import { findInstalled } from '../decode/locate-workspace.ts';
+import { viewFrom } from '../decode/split-exchange.ts';
+import { listStopHooks } from './needs.ts';
+import { nameFiles } from './rewritten-files.ts';
+import { collectChanges, placeOf } from './track-changes.ts';
+
+export interface GatesRun extends HooksRun {
+  /** The failures that have continued a turn already, with no change by the session since. */
+  repeats: HookResult[];
+  /** For the model: which files are its own, if a hook has newly failed on them. */
+  blame: string | undefined;
+  /** `continued` says that the failures have reached the model. */
+  recordResults(outcome: { turnEnded: boolean; continued: boolean }): void;
+}
+
+export async function runGates(exchange: Exchange, timing: Timing): Promise<GatesRun> {
+  const runs: GatesRun[] = [];
+  for (const view of [exchange, ...listOtherWorktrees(exchange)]) runs.push(await runIn(view, exchange, timing));
+  return {
+    results: runs.flatMap(({ results }) => results),
+    started: runs.flatMap(({ started }) => started),
+    rewrites: joinTexts(runs.map(({ rewrites }) => rewrites)),
+    repeats: runs.flatMap(({ repeats }) => repeats),
+    blame: joinTexts(runs.map(({ blame }) => blame)),
+    recordResults(outcome) {
+      for (const run of runs) run.recordResults(outcome);
+    },
+  };
+}
+
+async function runIn(view: Exchange, exchange: Exchange, timing: Timing): Promise<GatesRun> {
+  const { call, store, workspace } = view;
+  const changes = collectChanges(view);
+  const listOwn = ({ hook }: Pick<HookResult, 'hook'>): string[] => {
+    const { files, deleted } = changes.listFiles(hook);
+    return filterFiles(hook, [...files, ...deleted], workspace.root);
+  };
+  const isElsewhere = view !== exchange;
+  const hooks = isElsewhere ? listStopHooks(view).filter((hook) => listOwn({ hook }).length > 0) : view.hooks;
+  const run = await runMatchingHooks({ ...view, hooks }, timing, changes);
+  const results = isElsewhere ? run.results.map((result) => sayWhere(result, workspace.root)) : run.results;
+  // A hook that fails though the session has changed nothing is about something other than its files.
+  const failures = results.filter((result) => result.status === 'failed' && listOwn(result).length > 0);
+  const gateOf = ({ hook }: HookResult): Gate => ({
+    ...placeOf(view),
+    hook: hookKey(hook),
+    agent: call.subagent?.id ?? '',
+  });
+  const repeats = failures.filter((result) => store.attempt((each) => isRepeatedFailure(each, gateOf(result))));
+  const own = [...new Set(failures.filter((result) => !repeats.includes(result)).flatMap(listOwn))];
+  const advice = 'If the failure is not of your making, say so and stop.';
+  return {
+    ...run,
+    results,
+    repeats,
+    blame: own.length > 0 ? `You changed ${nameFiles(view, own)}. ${advice}` : undefined,
+    recordResults({ turnEnded, continued }) {
+      changes.recordResults(results, turnEnded);
+      for (const result of continued ? failures : [])
+        store.attempt((each) => recordFailure(each, gateOf(result), changes.covers?.sequence ?? 0));
+    },
+  };
+}
+
+/** The worktrees, other than the one that it stops in, where the session has been at work since its last turn ended. */
+function listOtherWorktrees(exchange: Exchange): Exchange[] {
+  const roots = exchange.store.attempt((store) => listOpenRoots(store, exchange.session)) ?? [];
+  return roots.flatMap((root) => {
+    const workspace = root === exchange.workspace.root ? undefined : findInstalled(root);
+    return workspace?.root === root ? viewFrom(workspace, exchange) : [];
+  });
+}
+
+function sayWhere(result: HookResult, root: string): HookResult {
+  return result.status === 'passed' ? result : { ...result, output: `In ${root}:\n${result.output}` };
+}
