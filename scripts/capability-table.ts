@@ -1,6 +1,4 @@
-// Writes docs/providers.md from the providers' own tables. With --check, fails when the page is out of date.
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+// Renders docs/providers.md from the providers' own tables.
 import { degradeVerdict } from '../src/hooks/agent/reply/degrade.ts';
 import { type AgentEventName, agentEvents } from '../src/protocol/event-names.ts';
 import type { Verdict } from '../src/protocol/verdict.ts';
@@ -23,12 +21,8 @@ const meaningful: Partial<Record<AgentEventName, Effect[]>> = {
   'post-tool': ['deny', 'context', 'output'],
 };
 
-const path = join(import.meta.dirname, '..', 'docs', 'providers.md');
-const page = `${[renderIntroduction(), ...providers.map(renderProvider)].join('\n\n')}\n`;
-if (!process.argv.includes('--check')) writeFileSync(path, page);
-else if (readFileSync(path, 'utf8') !== page) {
-  console.error('docs/providers.md is out of date. Run `npm run docs`.');
-  process.exitCode = 1;
+export function renderProvidersPage(): string {
+  return `${[renderIntroduction(), ...providers.map(renderProvider)].join('\n\n')}\n`;
 }
 
 function renderIntroduction(): string {

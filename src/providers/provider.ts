@@ -110,6 +110,8 @@ export interface Provider {
   confinesThisProcess?(): boolean;
   /** In a hook call, the directory that the session started in, wherever the agent has gone since. */
   sessionDirectory(): string;
+  /** The files and folders that can add its hooks or switch them off, below its folder in the home and below a worktree. */
+  hookSettings: { home(): string; inHome: readonly string[]; inProject: readonly string[] };
   /** Decodes a payload, and throws if it is not this provider's. `native` is what the entry says it subscribed to. */
   decode(payload: unknown, native: string | undefined): ProviderCall;
   /** Renders the reply. The verdict holds only what the event honours. */

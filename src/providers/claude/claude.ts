@@ -4,6 +4,7 @@ import { decodeCommonFields, parseHookPayload } from '../shared/hook-payload.ts'
 import { encodeHookReply } from '../shared/hook-reply.ts';
 import { namesFiles, readStrings } from '../shared/tool-names.ts';
 import { events } from './events.ts';
+import { claudeHome } from './home.ts';
 import { relay } from './relay.ts';
 import { toolPrefix } from './tool-prefix.ts';
 
@@ -33,6 +34,11 @@ export const claude: Provider = {
   sessionVariables: ['CLAUDE_CODE_SESSION_ID', 'CLAUDE_PID', 'CLAUDE_ENV_FILE', 'CLAUDE_CODE_MESSAGING_*'],
   isOwnProcess: (name) => /^claude(\.exe)?$/.test(name),
   sessionDirectory: () => process.env.CLAUDE_PROJECT_DIR || process.cwd(),
+  hookSettings: {
+    home: claudeHome,
+    inHome: ['settings.json'],
+    inProject: ['.claude/settings.json', '.claude/settings.local.json'],
+  },
   decode,
   encode,
   loadSetup: async () => (await import('./setup.ts')).createSetup(claude),

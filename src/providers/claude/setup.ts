@@ -1,10 +1,10 @@
-import { join, resolve } from 'node:path';
-import { homeDirectory } from '../../system/paths.ts';
+import { join } from 'node:path';
 import type { ProviderSetup, SetupRequest } from '../contracts/setup.ts';
 import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
 import { renderEntryCommand, renderWindowsCommand } from '../shared/entry-command.ts';
 import { setHookGroups } from '../shared/hook-groups.ts';
 import { diagnose } from './diagnose.ts';
+import { claudeHome } from './home.ts';
 import { renderMatcher } from './matcher.ts';
 import { registerMcpServer } from './mcp-registration.ts';
 
@@ -13,7 +13,7 @@ const localFile = '.claude/settings.local.json';
 
 export function createSetup(provider: Provider): ProviderSetup {
   return {
-    homeDirectory: configDirectory,
+    homeDirectory: claudeHome,
     useSigns: ['projects/*', 'history.jsonl', '.credentials.json'],
     projectSigns: ['.claude', 'CLAUDE.md'],
     projectFile,
@@ -40,12 +40,8 @@ export function createSetup(provider: Provider): ProviderSetup {
   };
 }
 
-function configDirectory(): string {
-  return resolve(process.env.CLAUDE_CONFIG_DIR || join(homeDirectory(), '.claude'));
-}
-
 function userSettingsPath(): string {
-  return join(configDirectory(), 'settings.json');
+  return join(claudeHome(), 'settings.json');
 }
 
 function settingsPath({ scope, workspace }: SetupRequest): string {

@@ -8,6 +8,7 @@ import { listPatchPaths } from '../shared/patch-paths.ts';
 import { readStrings } from '../shared/tool-names.ts';
 import { decodeNotification } from './children.ts';
 import { events } from './events.ts';
+import { codexHome } from './home.ts';
 import { delegationStart, relay } from './relay.ts';
 
 export const codex: Provider = {
@@ -40,6 +41,11 @@ export const codex: Provider = {
     process.env.CODEX_SANDBOX === 'seatbelt' ||
     readFileIfPresent('/proc/1/cmdline')?.includes('codex-linux-sandbox') === true,
   sessionDirectory: () => process.cwd(),
+  hookSettings: {
+    home: codexHome,
+    inHome: ['hooks.json', 'config.toml'],
+    inProject: ['.codex/hooks.json', '.codex/config.toml'],
+  },
   decode,
   encode,
   decodeNotification,

@@ -3,6 +3,7 @@ import type { Provider, ProviderCall } from '../provider.ts';
 import { decode, tools } from './decode.ts';
 import { isCopilotPayload } from './dialects.ts';
 import { events } from './events.ts';
+import { copilotHome } from './home.ts';
 import { relay } from './relay.ts';
 import { encodeForVsCode, isVsCodePayload } from './vscode.ts';
 
@@ -32,6 +33,11 @@ export const copilot: Provider = {
   sessionVariables: ['COPILOT_AGENT_SESSION_ID', 'COPILOT_PROJECT_DIR'],
   isOwnProcess: (name) => /^copilot(-|$)/.test(name),
   sessionDirectory: () => process.env.COPILOT_PROJECT_DIR || process.cwd(),
+  hookSettings: {
+    home: copilotHome,
+    inHome: ['hooks', 'settings.json'],
+    inProject: ['.github/hooks', '.github/copilot/settings.json', '.github/copilot/settings.local.json'],
+  },
   decode,
   encode,
   loadSetup: async () => (await import('./setup.ts')).createSetup(copilot),

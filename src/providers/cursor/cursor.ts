@@ -2,6 +2,7 @@ import type { Verdict } from '../../protocol/verdict.ts';
 import type { Provider } from '../provider.ts';
 import { decode, tools } from './decode.ts';
 import { events } from './events.ts';
+import { cursorDirectory } from './paths.ts';
 
 export const cursor: Provider = {
   name: 'cursor',
@@ -25,6 +26,7 @@ export const cursor: Provider = {
   isOwnProcess: (name) => name === 'cursor-agent',
   // User hooks run in Cursor's own directory.
   sessionDirectory: () => process.env.CURSOR_PROJECT_DIR || process.cwd(),
+  hookSettings: { home: cursorDirectory, inHome: ['hooks.json'], inProject: ['.cursor/hooks.json'] },
   decode,
   encode,
   loadSetup: async () => (await import('./setup.ts')).createSetup(cursor),

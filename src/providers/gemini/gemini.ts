@@ -5,6 +5,7 @@ import { decodeCommonFields, parseHookPayload } from '../shared/hook-payload.ts'
 import { readServer } from '../shared/mcp-files.ts';
 import { namesFiles, readStrings } from '../shared/tool-names.ts';
 import { events } from './events.ts';
+import { geminiHome } from './home.ts';
 import { relay } from './relay.ts';
 
 export const gemini: Provider = {
@@ -37,6 +38,7 @@ export const gemini: Provider = {
   sessionVariables: ['GEMINI_SESSION_ID', 'GEMINI_PROJECT_DIR', 'GEMINI_CWD', 'GEMINI_CLI', 'GEMINI_CLI_IN_SHELL'],
   isOwnProcess: (name) => name === 'gemini',
   sessionDirectory: () => process.cwd(),
+  hookSettings: { home: geminiHome, inHome: ['settings.json'], inProject: ['.gemini/settings.json'] },
   decode,
   encode,
   relay,

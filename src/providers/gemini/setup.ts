@@ -1,5 +1,4 @@
-import { join, resolve } from 'node:path';
-import { homeDirectory } from '../../system/paths.ts';
+import { join } from 'node:path';
 import type { ProviderSetup, SetupRequest } from '../contracts/setup.ts';
 import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
 import { renderEntryCommand } from '../shared/entry-command.ts';
@@ -7,6 +6,7 @@ import { setHookGroups } from '../shared/hook-groups.ts';
 import { mcpEntry, setJsonMcpEntry } from '../shared/mcp-entry.ts';
 import { renderToolPattern } from '../shared/tool-names.ts';
 import { diagnose } from './diagnose.ts';
+import { geminiHome } from './home.ts';
 import { entryName, setDisabledOnWindows } from './windows.ts';
 
 // On GitHub Actions it gives a hook only the variables that its entry names. Without these we would find no config.
@@ -24,13 +24,13 @@ const ownVariables = [
 
 export function createSetup(provider: Provider): ProviderSetup {
   return {
-    homeDirectory: configDirectory,
+    homeDirectory: geminiHome,
     useSigns: ['tmp/*/chats', 'oauth_creds.json'],
     projectSigns: ['.gemini', 'GEMINI.md'],
     projectFile: '.gemini/settings.json',
     missesSubdirectories: true,
     fixedEntries: false,
-    diagnose: (checkup) => diagnose(checkup, configDirectory()),
+    diagnose: (checkup) => diagnose(checkup, geminiHome()),
     configure(request, files) {
       const groups = request.subscriptions.map(({ native, tools }) => ({
         native,
@@ -57,12 +57,8 @@ export function createSetup(provider: Provider): ProviderSetup {
   };
 }
 
-function configDirectory(): string {
-  return resolve(process.env.GEMINI_CLI_HOME || homeDirectory(), '.gemini');
-}
-
 function settingsPath({ workspace }: SetupRequest): string {
-  return join(workspace ? join(workspace.root, '.gemini') : configDirectory(), 'settings.json');
+  return join(workspace ? join(workspace.root, '.gemini') : geminiHome(), 'settings.json');
 }
 
 /**

@@ -3,6 +3,7 @@ import type { Provider, ProviderCall } from '../provider.ts';
 import { decodeCommonFields, parseHookPayload } from '../shared/hook-payload.ts';
 import { namesFiles, readStrings } from '../shared/tool-names.ts';
 import { events } from './events.ts';
+import { kimiHome } from './home.ts';
 import { awaitLateHooks } from './late-hooks.ts';
 
 export const kimi: Provider = {
@@ -36,6 +37,7 @@ export const kimi: Provider = {
   sessionVariables: [],
   isOwnProcess: (name) => /^kimi(-code)?$/.test(name),
   sessionDirectory: () => process.cwd(),
+  hookSettings: { home: kimiHome, inHome: ['config.toml'], inProject: [] },
   decode,
   encode,
   loadSetup: async () => (await import('./setup.ts')).createSetup(kimi),

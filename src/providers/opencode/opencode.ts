@@ -1,6 +1,7 @@
 import type { Provider } from '../provider.ts';
 import { decode } from './decode.ts';
 import { events } from './events.ts';
+import { opencodeHome } from './home.ts';
 import { relay } from './relay.ts';
 import { tools } from './tools.ts';
 
@@ -24,6 +25,11 @@ export const opencode: Provider = {
   sessionVariables: ['AGENTHOOKS_OPENCODE_*', 'OPENCODE', 'OPENCODE_PID'],
   isOwnProcess: (name) => /^\.?opencode(\.exe)?$/.test(name),
   sessionDirectory: () => process.cwd(),
+  hookSettings: {
+    home: opencodeHome,
+    inHome: ['plugins/agenthooks.js'],
+    inProject: ['.opencode/plugins/agenthooks.js'],
+  },
   decode,
   encode: (verdict) => JSON.stringify(verdict),
   relay,

@@ -2,12 +2,13 @@ import { join, resolve } from 'node:path';
 import { displayPath, homeDirectory } from '../../system/paths.ts';
 import type { ProviderSetup, SetupRequest } from '../contracts/setup.ts';
 import type { Provider } from '../provider.ts';
+import { opencodeHome } from './home.ts';
 import { registerMcpServer } from './mcp-registration.ts';
 import { pluginHeading, renderPlugin } from './plugin-text.ts';
 
 export function createSetup(provider: Provider): ProviderSetup {
   return {
-    homeDirectory: configDirectory,
+    homeDirectory: opencodeHome,
     dataDirectory,
     useSigns: ['opencode*.db', 'auth.json'],
     projectSigns: ['.opencode', 'opencode.json', 'opencode.jsonc'],
@@ -29,14 +30,10 @@ export function createSetup(provider: Provider): ProviderSetup {
   };
 }
 
-function configDirectory(): string {
-  return resolve(process.env.XDG_CONFIG_HOME || join(homeDirectory(), '.config'), 'opencode');
-}
-
 function dataDirectory(): string {
   return resolve(process.env.XDG_DATA_HOME || join(homeDirectory(), '.local', 'share'), 'opencode');
 }
 
 function settingsDirectory({ workspace }: SetupRequest): string {
-  return workspace ? join(workspace.root, '.opencode') : configDirectory();
+  return workspace ? join(workspace.root, '.opencode') : opencodeHome();
 }
