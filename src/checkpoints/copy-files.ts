@@ -9,8 +9,16 @@ export interface FileToSave {
   /** Relative to the worktree. */
   path: string;
   /** The absolute path of a file or symlink to copy, or its content. A mode of git's will do, a symlink's too. */
-  source: string | { bytes: Buffer; mode: number };
+  source: string | { bytes: Buffer; mode: number } | FilePart;
   version?: 'staged';
+}
+
+/** Content that is a stretch of an open file. */
+export interface FilePart {
+  descriptor: number;
+  offset: number;
+  size: number;
+  mode: number;
 }
 
 /** A file could not be read, so another archive would do no better. */
@@ -36,7 +44,7 @@ export function copyFiles(store: Store, files: readonly FileToSave[], isLimited:
   for (const { path, source, version } of files) {
     let opened: OpenSource;
     try {
-      opened = typeof source === 'string' ? openFile(source) : openBytes(source.bytes, source.mode);
+      opened = openSource(source);
     } catch (error) {
       if (!isLimited) throw new SourceError(`cannot save a checkpoint of ${path}: ${describeError(error)}.`);
       if (errorCode(error) !== 'ENOENT') manifest.leftOut.push({ path, why: 'unreadable' });
@@ -54,7 +62,7 @@ export function copyFiles(store: Store, files: readonly FileToSave[], isLimited:
 }
 
 /** Gives a function that takes room for a file of some size, or says why there is none. */
-function createAllowance(): (size: number) => LeftOutFile['why'] | undefined {
+export function createAllowance(): (size: number) => LeftOutFile['why'] | undefined {
   const largestFile = limit('checkpointFileBytes', 20 * MiB);
   let [bytesLeft, filesLeft] = [limit('checkpointBytes', 100 * MiB), limit('checkpointFiles', 20_000)];
   return (size) => {
@@ -78,12 +86,25 @@ function storeContent(store: Store, source: OpenSource): { size: number; chunks:
   return { size, chunks };
 }
 
+function openSource(source: FileToSave['source']): OpenSource {
+  if (typeof source === 'string') return openFile(source);
+  return 'bytes' in source ? openBytes(source.bytes, source.mode) : openPart(source);
+}
+
 function openBytes(bytes: Buffer, mode: number): OpenSource {
-  return {
-    mode: (mode & constants.S_IFMT) === symlinkMode ? symlinkMode : mode & 0o777,
-    size: bytes.length,
-    read: (start) => bytes.subarray(start, start + chunkBytes),
-  };
+  return { mode: toSavedMode(mode), size: bytes.length, read: (start) => bytes.subarray(start, start + chunkBytes) };
+}
+
+function openPart({ descriptor, offset, size, mode }: FilePart): OpenSource {
+  readBuffer ??= Buffer.allocUnsafe(chunkBytes);
+  const buffer = readBuffer;
+  const read = (start: number): Uint8Array =>
+    buffer.subarray(0, readSync(descriptor, buffer, 0, Math.min(chunkBytes, size - start), offset + start));
+  return { mode: toSavedMode(mode), size, read };
+}
+
+function toSavedMode(mode: number): number {
+  return (mode & constants.S_IFMT) === symlinkMode ? symlinkMode : mode & 0o777;
 }
 
 function openFile(path: string): OpenSource {
@@ -99,12 +120,8 @@ function openFile(path: string): OpenSource {
     closeSync(descriptor);
     throw new Error('it is not a file');
   }
-  readBuffer ??= Buffer.allocUnsafe(chunkBytes);
-  const buffer = readBuffer;
   return {
-    mode: stats.mode & 0o777,
-    size: stats.size,
-    read: (start) => buffer.subarray(0, readSync(descriptor, buffer, 0, chunkBytes, start)),
+    ...openPart({ descriptor, offset: 0, size: stats.size, mode: stats.mode }),
     close: () => closeSync(descriptor),
   };
 }

@@ -10,6 +10,8 @@ export interface GitOptions {
   timeoutMs?: number;
   /** git is stopped once it has printed more than this, and that counts as success. */
   maxBytes?: number;
+  /** An open file that takes the output, which is then not returned. */
+  output?: number;
 }
 
 export interface GitResult {
@@ -29,7 +31,7 @@ export function tryGit(args: readonly string[], options: GitOptions): GitResult 
   try {
     const { status, stdout, stderr, error } = process.getBuiltinModule('node:child_process').spawnSync('git', args, {
       ...spawnOptions(options),
-      stdio: [stdin, 'pipe', 'pipe'],
+      stdio: [stdin, options.output ?? 'pipe', 'pipe'],
       maxBuffer: options.maxBytes ?? Number.POSITIVE_INFINITY,
     });
     if (errorCode(error) === 'ENOBUFS') return { ok: true, stdout, stderr: '' };
@@ -44,7 +46,10 @@ export function tryGit(args: readonly string[], options: GitOptions): GitResult 
  * `tryGit` without the wait, for calls that can overlap. The output goes to scratch files, whose disk may be full, so
  * a call that fails is made once more with pipes, and must be safe to repeat.
  */
-export async function startGit(args: readonly string[], options: Omit<GitOptions, 'maxBytes'>): Promise<GitResult> {
+export async function startGit(
+  args: readonly string[],
+  options: Omit<GitOptions, 'maxBytes' | 'output'>,
+): Promise<GitResult> {
   const stdin = openInput(options);
   const [stdout, stderr] = [openUnnamedFile(), openUnnamedFile()];
   try {
