@@ -1,6 +1,7 @@
 // The kinds of value that several keys share.
 import { z } from 'zod';
 import { describeError } from '../system/errors.ts';
+import { isCostlyGlob } from './compile-globs.ts';
 import { suggest } from './suggest.ts';
 
 export const text = z.string().refine((value) => value.trim() !== '', 'must not be empty.');
@@ -12,6 +13,11 @@ export function oneOrMany<Item extends z.ZodType<string>>(item: Item) {
 }
 
 export const glob = text
+  // A glob becomes a regular expression, whose time grows with a name's length to the power of its wildcards.
+  .refine(
+    (value) => !isCostlyGlob(value),
+    'it could take minutes to match. Use at most four * in a name and four ** in all, and repeat no group that has a wildcard.',
+  )
   .refine(
     (value) => !/,\s/.test(value),
     'a space after a comma would have to be in the file name. Write ["*.js", "*.ts"] or "*.{js,ts}".',

@@ -52,6 +52,8 @@ export interface ProviderCall {
   tool?: Tool;
   /** What the payload itself says of an MCP call's server. Give a transport here, not in `tool.mcp`, to have it masked. */
   mcpServer?: McpServer;
+  /** It is a search that shows no lines unless it is asked to. */
+  listsNamesByDefault?: boolean;
   /** Where a shell command starts, if not in `cwd`. */
   commandDirectory?: string;
   prompt?: string;

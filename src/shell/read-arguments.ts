@@ -1,5 +1,6 @@
 import { type Flag, isOption, readOption } from './read-option.ts';
 import type { SimpleCommand } from './simple-command.ts';
+import { completeGitOption } from './syntax/git-options.ts';
 import { getValueOptions, SUBCOMMAND_PROGRAMS, UNCLUSTERED_PROGRAMS } from './syntax/programs.ts';
 
 export type Arguments = {
@@ -34,7 +35,8 @@ export function readArguments({ program, args }: SimpleCommand): Arguments {
       continue;
     }
 
-    const { flags, takesNext } = readOption(word, args[index + 1], valueOptions, clusters);
+    const whole = program === 'git' ? completeGitOption(result.operands[0] ?? '', word) : word;
+    const { flags, takesNext } = readOption(whole, args[index + 1], valueOptions, clusters);
     // Only for git do we know every option that may precede the subcommand. Elsewhere the next word may be a value.
     const isGlobal = awaitsSubcommand && program === 'git';
     (isGlobal ? result.globalFlags : result.flags).push(...flags);

@@ -1,3 +1,5 @@
+import { matchesGlob } from './glob.ts';
+
 export function quoteForShell(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`;
 }
@@ -43,7 +45,7 @@ export function pluralize(count: number, noun: string): string {
 
 /** Matches a pattern in which `*` is any run of characters and `?` any one. All else is literal. */
 export function matchesWildcard(pattern: string, text: string): boolean {
-  return /[*?]/.test(pattern) ? new RegExp(`^${wildcardSource(pattern)}$`, 's').test(text) : pattern === text;
+  return /[*?]/.test(pattern) ? matchesGlob(pattern.replace(/[\\[]/g, '\\$&'), text) : pattern === text;
 }
 
 export function wildcardSource(pattern: string): string {

@@ -2,6 +2,7 @@ import { actionsOf, type ConfiguredHook, type FilterKey, filtersOf, listPatterns
 import type { Workspace } from '../../git/workspace.ts';
 import type { HookEvent } from '../../protocol/event.ts';
 import { debug, isDebugging } from '../../system/debug.ts';
+import { addGuardedFiles } from './guarded-files.ts';
 import {
   type FileSet,
   isBackgroundHook,
@@ -47,17 +48,14 @@ export function explainHooks(
   workspace: Workspace,
   files: FileSet,
 ): Explanation[] {
+  const call = { tool: event.tool, cwd: event.cwd, paths: files.files };
+  const listFiles: ListFiles = (hook) => addGuardedFiles(files, hook, call, event);
   return hooks.map((hook) => {
-    const [selection] = selectHooks(dropSwitchedOff([hook], workspace), event, () => files);
+    const [selection] = selectHooks(dropSwitchedOff([hook], workspace), event, listFiles);
     return {
       name: hook.name,
       fires: selection !== undefined,
-      why: selection
-        ? describeMatch(selection)
-        : describeMiss(
-            hook,
-            findMiss(hook, event, workspace, () => files),
-          ),
+      why: selection ? describeMatch(selection) : describeMiss(hook, findMiss(hook, event, workspace, listFiles)),
       action: actionsOf(hook)
         .map((key) => `${key}: ${hook[key]?.trim()}`)
         .join(),
@@ -85,7 +83,7 @@ function findMiss(hook: ConfiguredHook, event: HookEvent, workspace: Workspace, 
   if (!isSubscribed(hook, event)) return { reason: `it is on ${hook.on.join(', ')}` };
   const switchedOff = readSwitches(workspace)(hook);
   if (switchedOff) return { reason: switchedOff };
-  const partial: ConfiguredHook = { name: hook.name, layer: hook.layer, on: hook.on };
+  const partial: ConfiguredHook = { name: hook.name, layer: hook.layer, on: hook.on, deny: hook.deny, ask: hook.ask };
   for (const filter of filtersOf(hook)) {
     Object.assign(partial, { [filter]: hook[filter] });
     if (selectHooks([partial], event, listFiles).length === 0) return { reason: filterMisses[filter], filter };

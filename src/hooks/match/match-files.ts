@@ -8,10 +8,16 @@ export function filterFiles(
   paths: readonly string[],
   root: string,
 ): string[] {
-  if (paths.length === 0) return [];
+  return paths.length === 0 ? [] : paths.filter(createFileFilter(hook, root));
+}
+
+export function createFileFilter(
+  hook: Pick<ConfiguredHook, 'files' | 'exclude'>,
+  root: string,
+): (path: string) => boolean {
   const isWanted = hook.files && createFileMatcher(hook.files, root);
   const isExcluded = hook.exclude && createFileMatcher(hook.exclude, root);
-  return paths.filter((path) => (isWanted?.(path) ?? true) && !isExcluded?.(path));
+  return (path) => (isWanted?.(path) ?? true) && !isExcluded?.(path);
 }
 
 /** Each file goes to the deepest matching directory above it, and is left out if there is none. */

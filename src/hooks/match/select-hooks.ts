@@ -1,8 +1,8 @@
 import type { ConfiguredHook } from '../../config/config.ts';
 import { listPlaceholders } from '../../config/placeholders.ts';
 import { createLinkTest, isMisdecoded } from '../../git/changes/file-names.ts';
-import type { HookEvent } from '../../protocol/event.ts';
-import { type AgentEventName, isGitEvent, shorthands } from '../../protocol/event-names.ts';
+import type { HookEvent, ToolClass } from '../../protocol/event.ts';
+import { type AgentEventName, isGitEvent, type Shorthand, shorthands } from '../../protocol/event-names.ts';
 import { type ParsedCommands, parseCommands } from '../../shell/parse-commands.ts';
 import { matchesCommand } from './match-command.ts';
 import { filterFiles, groupByDirectory } from './match-files.ts';
@@ -15,6 +15,8 @@ export interface FileSet extends FileFacts {
   /** A deletion can break a build, so it triggers a hook; but it is never handed to one. */
   deleted: readonly string[];
   unreachable?: readonly string[];
+  /** Names the limit past which a shell command's files went unlisted. */
+  problem?: string;
 }
 
 export interface Target {
@@ -61,8 +63,10 @@ export function selectHooks(
         remark = parsed.problem;
       }
     }
-    const files = selectFiles(hook, event, listFiles);
-    if (files) selections.push({ hook, ...files, remark });
+    const reached = isFileGuard(hook) && event.tool?.class === 'shell' ? listFiles(hook) : undefined;
+    const files = selectFiles(hook, event, reached ? () => reached : listFiles);
+    if (reached) remark = files ? `The command would reach ${files.files[0]}.` : reached.problem;
+    if (files || reached?.problem) selections.push({ hook, files: [], deleted: [], targets: [], ...files, remark });
   }
   return applyTextFilters(selections, event);
 }
@@ -72,10 +76,19 @@ export function isSubscribed(hook: ConfiguredHook, { provider, event, native, to
   return hook.on.some((name) => {
     if (name === event || name === nativeName) return true;
     const shorthand = shorthands.get(name);
-    return (
-      shorthand !== undefined && shorthand.class === tool?.class && shorthand.events.includes(event as AgentEventName)
-    );
+    if (!tool || !shorthand?.events.includes(event as AgentEventName)) return false;
+    return listCoveredClasses(hook, shorthand).includes(tool.class);
   });
+}
+
+/** The classes of tool that a shorthand means for a hook. A file can also be read by a search, and touched by a shell. */
+export function listCoveredClasses(hook: ConfiguredHook, shorthand: Shorthand): ToolClass[] {
+  if (!isFileGuard(hook) || !shorthand.events.includes('pre-tool')) return [shorthand.class];
+  return shorthand.class === 'read' ? ['read', 'search', 'shell'] : [shorthand.class, 'shell'];
+}
+
+export function isFileGuard({ deny, ask, files }: ConfiguredHook): boolean {
+  return (deny ?? ask) !== undefined && files !== undefined;
 }
 
 /** Whether its command or prompt has `{files}`. */

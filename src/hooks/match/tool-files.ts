@@ -1,11 +1,10 @@
-import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import { locateOnDisk } from '../../git/changes/file-names.ts';
 import type { HookEvent } from '../../protocol/event.ts';
 import { isAfterTool } from '../../protocol/event-names.ts';
 import type { ProviderCall } from '../../providers/provider.ts';
-import { debugError } from '../../system/debug.ts';
-import { pathExists, resolveRealPath } from '../../system/files.ts';
-import { homeDirectory, isInside } from '../../system/paths.ts';
+import { pathExists } from '../../system/files.ts';
+import { listNames, nameFromRoot } from '../../system/path-names.ts';
 import type { FileSet } from './select-hooks.ts';
 
 /**
@@ -18,7 +17,7 @@ export function listToolFiles(
 ): FileSet {
   const isAfter = isAfterTool(event);
   const names = paths.flatMap((path) => listNames(resolve(cwd, path), root).slice(isAfter ? -1 : 0));
-  const files = [...new Set(names)].map((path) => (isInside(root, path) ? relative(root, path) || '.' : path));
+  const files = [...new Set(names)].map((path) => nameFromRoot(root, path));
   if (!isAfter) return { files, deleted: [] };
   return splitByExistence(
     root,
@@ -31,25 +30,4 @@ export function splitByExistence(root: string, paths: readonly string[]): FileSe
     pathExists(locateOnDisk(root, path)) ? 'files' : 'deleted',
   );
   return { files, deleted };
-}
-
-/** Lists the names of one file: as it was written, then in its real directory, and last what it points to. */
-function listNames(path: string, root: string): string[] {
-  try {
-    const real = resolveRealPath(path);
-    if (real === path) return [path];
-    const written = nameBelow(root, path) ?? nameBelow(resolveRealPath(homeDirectory()), path) ?? [];
-    return [written, join(resolveRealPath(dirname(path)), basename(path)), real].flat();
-  } catch (error) {
-    debugError("resolving a tool's path", error);
-    return [path];
-  }
-}
-
-/** Resolves the links in a path only as far as `base`, where globs start, so that a linked directory below it keeps its name. */
-function nameBelow(base: string, path: string): string | undefined {
-  const parent = dirname(path);
-  if (parent === path) return undefined;
-  const parentName = nameBelow(base, parent) ?? (resolveRealPath(parent) === base ? base : undefined);
-  return parentName && join(parentName, basename(path));
 }

@@ -1,8 +1,15 @@
 import type { ConfiguredHook } from '../../config/config.ts';
 import { isCommitGate } from '../../hooks/git/run-on-staged.ts';
-import { isBackgroundHook, isGuard } from '../../hooks/match/select-hooks.ts';
+import { isBackgroundHook, isFileGuard, isGuard, listCoveredClasses } from '../../hooks/match/select-hooks.ts';
 import type { ToolClass } from '../../protocol/event.ts';
-import { type AgentEventName, shorthands, toolClasses, toolEvents } from '../../protocol/event-names.ts';
+import {
+  type AgentEventName,
+  isBeforeTool,
+  type Shorthand,
+  shorthands,
+  toolClasses,
+  toolEvents,
+} from '../../protocol/event-names.ts';
 import type { Subscription } from '../../providers/contracts/setup.ts';
 import { type Provider, takesContextAfterTools } from '../../providers/provider.ts';
 
@@ -30,7 +37,7 @@ export function listHookSubscriptions(provider: Provider, hooks: readonly Config
       return Object.entries(provider.events).flatMap(([native, { event, also }]): Subscription[] => {
         const isNamed = name === event || also?.some((each) => each === name) || name === `${provider.name}:${native}`;
         if (!isNamed && !(event && shorthand?.events.includes(event))) return [];
-        const tools = event && toolEvents.includes(event) ? listTools(provider, hook, shorthand?.class) : undefined;
+        const tools = event && toolEvents.includes(event) ? listTools(provider, hook, event, shorthand) : undefined;
         return tools?.length === 0 ? [] : [{ native, tools }];
       });
     }),
@@ -109,15 +116,17 @@ export function subtractSubscriptions(
 function listTools(
   provider: Provider,
   hook: ConfiguredHook,
-  shorthandClass: ToolClass | undefined,
+  event: AgentEventName,
+  shorthand: Shorthand | undefined,
 ): string[] | undefined {
   const namesOf = (...classes: ToolClass[]): string[] => classes.flatMap((each) => provider.tools[each] ?? []);
-  if (shorthandClass) return namesOf(shorthandClass);
+  if (shorthand) return namesOf(...listCoveredClasses(hook, shorthand));
   if (hook.command) return namesOf('shell');
   if (hook.tool?.includes('other')) return undefined;
   const selected = hook.tool?.flatMap((selector) => {
     const toolClass = selector.startsWith('mcp:') ? 'mcp' : toolClasses.find((each) => each === selector);
     return toolClass ? namesOf(toolClass) : [selector];
   });
-  return selected ?? ((hook.files ?? hook.dir) && !hook.guard ? namesOf('read', 'edit', 'search') : undefined);
+  if (selected || !(hook.files ?? hook.dir) || hook.guard) return selected;
+  return [...namesOf('read', 'edit', 'search'), ...(isFileGuard(hook) && isBeforeTool(event) ? namesOf('shell') : [])];
 }

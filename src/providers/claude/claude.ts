@@ -60,6 +60,7 @@ function decode(raw: unknown, subscribed: string | undefined): ProviderCall {
     mcpServer: server ? { name: server } : undefined,
     turnId: readStrings(payload, 'prompt_id')[0],
     paths: tool && namesFiles(tool) ? readStrings(tool.input, 'file_path', 'notebook_path', 'path') : [],
+    listsNamesByDefault: tool?.name === 'Grep' || undefined,
     injected: call.prompt?.startsWith('<task-notification>'),
     // Compaction reports itself as a subagent with no type.
     nativeOnly: native === 'SubagentStop' && payload.agent_type === '',

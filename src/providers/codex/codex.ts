@@ -24,7 +24,7 @@ export const codex: Provider = {
     mcp: ['mcp__*'],
   },
   blindSpots: [
-    'It reads files through the shell, so `pre-read` sees only images.',
+    'It reads files through the shell, so a `pre-read` hook sees only images, unless it is a guard with `files`.',
     'There is no `tool-error`: a failed command fires `post-shell` with no exit code, and a failed patch or MCP call fires nothing.',
     'Text typed into a running command fires no event, and a long command fires `post-shell` only if the model waits for its end.',
     "A linked worktree uses the main checkout's entries, and only if it has a `.codex` directory.",

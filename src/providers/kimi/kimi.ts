@@ -61,6 +61,7 @@ function decode(raw: unknown, subscribed: string | undefined): ProviderCall {
     subagent: type ? { id: type, type } : undefined,
     tool,
     paths: tool && namesFiles(tool) ? readStrings(tool.input, 'path') : [],
+    listsNamesByDefault: tool?.name === 'Grep' || undefined,
     prompt: call.prompt ?? joinParts(Object(raw).prompt),
     // A call that we denied is reported as failed, though it never ran.
     nativeOnly: error?.startsWith('[agenthooks]'),

@@ -31,6 +31,7 @@ export function analyzeScript(script: string, cwd: string): ScriptAnalysis {
     steps: [],
     changed: new Set(),
     budget: limit('shellWords', 500_000),
+    maxDepth: limit('shellNesting', 16),
     visit: visitNode,
     visitText,
   };

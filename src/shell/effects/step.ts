@@ -2,7 +2,10 @@
 import type { SimpleCommand } from '../simple-command.ts';
 
 export interface ScriptAnalysis {
-  /** In the order in which they would start. Each branch of a condition counts, and a loop's body once for each value. */
+  /**
+   * In the order in which they would start. A loop's body counts once for each value. Each branch of a condition counts,
+   * unless it is for want of a file that exists.
+   */
   steps: Step[];
   /** A sentence that names the limit past which the script went unread. `steps` may then be incomplete. */
   problem?: string;

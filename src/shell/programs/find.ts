@@ -1,4 +1,5 @@
 // Reads the expression of `find`, to tell which files reach each of its actions.
+import type { Stats } from 'node:fs';
 import { basename, dirname, relative } from 'node:path';
 import { matchesGlob } from '../../system/glob.ts';
 import type { Reach } from '../effects/step.ts';
@@ -108,9 +109,21 @@ function parseTest(name: string, value: string): Test {
   }
   if (name === '-type' && /^[fd]$/.test(value))
     return ({ path }) => (inspect(path)?.isDirectory() === true) === (value === 'd');
+  if (/^-(?:size|mtime|mmin)$/.test(name)) return ({ path }) => compareAmount(name, value, inspect(path));
   if (name === '-empty')
     return ({ path }) => (inspect(path)?.isDirectory() ? isEmptyDirectory(path) : !inspect(path)?.size);
   return () => /^-(?:a|and|true|m(?:ax|in)depth|depth|xdev|regextype)$/.test(name) || undefined;
+}
+
+/** Undefined within one unit of the amount, where GNU and BSD round differently. */
+function compareAmount(name: string, value: string, stats: Stats | undefined): Truth {
+  const [, sign, amount, unit = ''] = /^([+-])(\d+)([ckMG]?)$/.exec(value) ?? [];
+  if (!stats || !sign) return undefined;
+  const minutes = (Date.now() - stats.mtimeMs) / 60_000;
+  const size = stats.size / (unit ? 1024 ** 'ckMG'.indexOf(unit) : 512);
+  const excess = (name === '-size' ? size : name === '-mmin' ? minutes : minutes / 1440) - Number(amount);
+  if (sign === '+') return excess > 1 || (excess > 0 ? undefined : false);
+  return excess < -1 || (excess < 0 ? undefined : false);
 }
 
 function isEmptyDirectory(path: string): boolean {

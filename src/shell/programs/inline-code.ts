@@ -20,7 +20,7 @@ const callKinds: [RegExp, FileEffect['kind']][] = [
 ];
 
 // A string or a variable, perhaps inside calls that only make a path of it.
-const value = String.raw`(?:(?:[\w.]{0,20}(?:Path|expanduser|resolve)\(){0,2}(?:[rf]?['"\x60]([^'"\x60\n{]{1,999})['"\x60]|(\w{1,99}))\)?)`;
+const value = String.raw`(?:(?:[\w.]{0,20}(?:Path|expanduser|resolve)\(|[\w.]{0,20}join\((?:[\w.]{0,20}cwd\(\)|__dirname), ?){0,2}(?:[rf]?['"\x60]([^'"\x60\n{]{1,999})['"\x60]|(\w{1,99}))\)?)`;
 const assignment = new RegExp(String.raw`\b(\w{1,99}) ?= ?${value}(?= *(?:[;\n]|$))`, 'g');
 const functionCall = new RegExp(
   String.raw`(?:\b(\w{1,99})\.)?\b(\w{1,20})\((?= ?${value}\)? ?(?:\)|,([^)\n]{0,999})))`,

@@ -1,5 +1,6 @@
 // Picks the knowledge that fits a program.
 import type { FileEffect } from '../effects/step.ts';
+import { completeGitOption } from '../syntax/git-options.ts';
 import { getValueOptions, indexByName } from '../syntax/programs.ts';
 import {
   listCompressEffects,
@@ -46,7 +47,7 @@ export function enterSubcommand(call: ProgramCall): ProgramCall {
   return {
     ...directories.reduce<ProgramCall>(enter, call),
     program: `git ${args[index]}`,
-    args: args.slice(index + 1),
+    args: args.slice(index + 1).map((word) => completeGitOption(args[index] ?? '', word)),
   };
 }
 

@@ -54,7 +54,7 @@ export const PLAIN_PROGRAMS = indexByName<PlainProgram>({
     edits: '-i -I --in-place',
   },
   'jq, gojq, jaq': { does: 'read', leadsUnless: '-f', values: '--indent', load: '-f', inert: '--args' },
-  yq: { does: 'read', values: '-o -p -I', edits: '-i --inplace --in-place' },
+  'yq, yq e, yq eval': { does: 'read', leadsUnless: '', values: '-o -p -I', edits: '-i --inplace --in-place' },
   sd: { does: 'edit', leadsUnless: '', inert: '-p --preview' },
   'source, .': { does: 'load' },
   xargs: { read: '-a --arg-file' },
@@ -78,6 +78,7 @@ export const PLAIN_PROGRAMS = indexByName<PlainProgram>({
   'clang-format, autopep8, yapf': { edits: '-i --in-place' },
   'black, isort, rustfmt, ruff format': { does: 'edit', values: '-l --config', inert: check },
   gh: { read: '--body-file --notes-file' },
+  'docker cp, kubectl cp, gsutil cp, aws s3': { does: 'read' },
   'gh gist': { does: 'read', leadsUnless: '', values: '-d -f --desc --filename' },
   'git commit, git tag': { values: '-m --message', read: '-F --file' },
   'node, bun, deno, tsx, docker, podman, docker-compose, uv': { load: '--env-file' },
@@ -89,8 +90,9 @@ export function listPlainEffects(call: ProgramCall, name = call.program): FileEf
   const { operands, has, values } = readOptions(call.args, [row.values, row.read, row.load, row.overwrite].join(' '));
   if (has('--help --version')) return [];
   const kind = has(row.inert) ? undefined : has(row.edits) ? 'edit' : row.does;
-  // In `chmod -x file`, the mode looks like an option.
-  const leads = row.leadsUnless !== undefined && !has(row.leadsUnless) && !(name === 'chmod' && has('-x -w -r'));
+  // In `chmod -x file` the mode looks like an option, and `yq file` needs no expression.
+  const lacksLead = name === 'chmod' ? has('-x -w -r') : name.startsWith('yq') && /^[\w/]\S*$/.test(operands.join(' '));
+  const leads = row.leadsUnless !== undefined && !has(row.leadsUnless) && !lacksLead;
   // An empty operand is the suffix of BSD's `sed -i ''`.
   const files = operands.slice(operands[0] === '' && has(row.edits) ? 1 : 0).slice(leads ? 1 : 0);
   const below = row.descends === true || has(row.descends) ? {} : undefined;

@@ -38,7 +38,7 @@ export const WRAPPERS = indexByName<Wrapper>({
   },
   'eval, watch': { runs: 'joined-words' },
   trap: { runs: 'first-word' },
-  [`${SHELLS}, source, .`]: { runs: 'shell', inert: ['-n'], opensShell: true },
+  [`${SHELLS}, source, .`]: { runs: 'shell', script: ['--command'], inert: ['-n'], opensShell: true },
 });
 
 /** Programs that wrap a command under one of their subcommands. */

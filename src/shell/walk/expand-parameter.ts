@@ -1,16 +1,17 @@
 import type { ParameterExpansionPart, Word } from 'unbash';
 import { hasWildcard, matchesGlob, unescapeGlob } from '../../system/glob.ts';
 import { isKnown } from '../programs/words.ts';
+import { dropMarks, toText } from './marks.ts';
 import { readVariable, type Scope } from './scope.ts';
 
 const longestTrimmed = 1024;
 
-/** The values of a `${…}`, or undefined if they cannot be worked out. `toPattern` expands an operand to a glob. */
+/** The values of a `${…}`, or undefined if they cannot be worked out. A string is a default's pattern, from `toPattern`. */
 export function expandParameter(
   { parameter, prefix, index, operation }: ParameterExpansionPart,
   scope: Scope,
   toPattern: (word: Word) => string,
-): string[] | undefined {
+): string[] | string | undefined {
   const all = prefix ? undefined : readVariable(scope, parameter);
   const isWhole = /^[@*]$/.test(index?.text ?? parameter);
   const position = Number(index?.text ?? 0);
@@ -22,13 +23,13 @@ export function expandParameter(
     const { operator } = operation;
     const isSet = values !== undefined && (operator.startsWith(':') ? values.join('') !== '' : values.length > 0);
     if (operator.endsWith('?')) return isSet ? values : undefined;
-    if (operator.endsWith('+')) return values && [isSet ? unescapeGlob(pattern) : ''];
+    if (operator.endsWith('+')) return values && (isSet ? pattern : ['']);
     // A variable that the script does not set is most likely unset, which is why it has a default.
-    if (!isSet && operator.endsWith('=')) scope.variables.set(parameter, [unescapeGlob(pattern)]);
-    return isSet ? values : [unescapeGlob(pattern)];
+    if (!isSet && operator.endsWith('=')) scope.variables.set(parameter, [toText(pattern)]);
+    return isSet ? values : pattern;
   }
   if (operation.type === 'Replace') {
-    const [from, to] = [toPattern(operation.pattern), unescapeGlob(toPattern(operation.replacement))];
+    const [from, to] = [dropMarks(toPattern(operation.pattern)), toText(toPattern(operation.replacement))];
     if (hasWildcard(from) || !/^\/+$/.test(operation.operator) || !values?.every(isShort) || !isShort(from))
       return undefined;
     return values.map((value) =>
@@ -36,7 +37,7 @@ export function expandParameter(
     );
   }
   if (operation.type !== 'Remove' || !values?.every(isShort) || !isShort(pattern)) return undefined;
-  return values.map((value) => trim(value, pattern, operation.operator));
+  return values.map((value) => trim(value, dropMarks(pattern), operation.operator));
 }
 
 function isShort(text: string): boolean {

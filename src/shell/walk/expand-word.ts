@@ -1,15 +1,12 @@
 // Expands a word as Bash would. It first becomes a glob, in which whatever was quoted is escaped.
 import { forEachChild, type SyntaxNode, type Word, type WordPart } from 'unbash';
-import { escapeGlob, expandBraces, unescapeGlob } from '../../system/glob.ts';
+import { escapeGlob, expandBraces } from '../../system/glob.ts';
 import { addPlaceholder, isKnown, UNKNOWN } from '../programs/words.ts';
 import { PastLimit } from '../syntax/parse-script.ts';
 import { expandGlob } from './expand-glob.ts';
 import { expandParameter } from './expand-parameter.ts';
+import { FIELD_BREAK, QUOTES, toText } from './marks.ts';
 import { fork, readVariable, type Scope, spend } from './scope.ts';
-
-const FIELD_BREAK = '\uFDD2';
-/** Keeps a field that is only a pair of quotes. */
-const QUOTES = '\uFDD3';
 
 /** The arguments that a word becomes. */
 export function expandWord(word: Word, scope: Scope): string[] {
@@ -37,12 +34,13 @@ export function expandDocument(parts: readonly WordPart[], scope: Scope): string
   return toText(parts.map((part) => expandPart(part, scope, true)).join(''));
 }
 
-function toText(pattern: string): string {
-  return unescapeGlob(pattern).replaceAll(FIELD_BREAK, ' ').replaceAll(QUOTES, '');
+/** Unquoted text holds a space only inside a `${…}`. */
+function readLiteral(text: string): string {
+  return text.replace(/\\.| /gs, (found) => (found === ' ' ? FIELD_BREAK : found === '\\\n' ? '' : found));
 }
 
 function toPattern({ parts, text }: Word, scope: Scope, isWhole = false): string {
-  if (!parts) return text.replaceAll('\\\n', '');
+  if (!parts) return readLiteral(text);
   return parts.map((part) => expandPart(part, scope, isWhole && part.type !== 'Literal')).join('');
 }
 
@@ -68,7 +66,7 @@ function expandPart(part: WordPart, scope: Scope, isQuoted: boolean): string {
   };
   switch (part.type) {
     case 'Literal':
-      return isQuoted ? escapeGlob(part.value) : part.text.replaceAll('\\\n', '');
+      return isQuoted ? escapeGlob(part.value) : readLiteral(part.text);
     case 'SingleQuoted':
     case 'AnsiCQuoted':
       return QUOTES + escapeGlob(part.value);
@@ -87,12 +85,10 @@ function expandPart(part: WordPart, scope: Scope, isQuoted: boolean): string {
       return part.parts ? `{${part.parts.map((inner) => expandPart(inner, scope, false)).join('')}}` : part.text;
     case 'SimpleExpansion':
       return insert(readVariable(scope, part.text.slice(1))?.slice(0, /[@*]/.test(part.text) ? undefined : 1));
-    case 'ParameterExpansion':
-      return insert(
-        expandParameter(part, scope, (word) =>
-          expandTilde(toPattern(word, scope), scope).replaceAll(QUOTES, '').replaceAll(FIELD_BREAK, ' '),
-        ),
-      );
+    case 'ParameterExpansion': {
+      const result = expandParameter(part, scope, (word) => expandTilde(toPattern(word, scope), scope));
+      return typeof result !== 'string' ? insert(result) : isQuoted ? insert([toText(result)]) : result;
+    }
     case 'CommandExpansion':
       return insert([substitute(part, scope).trimEnd()]);
     case 'ProcessSubstitution':

@@ -1,6 +1,5 @@
 // One simple command: its step, and the steps of whatever it runs in its turn.
 import type { Command } from 'unbash';
-import { limit } from '../../system/limits.ts';
 import type { FileEffect, Step, Variable } from '../effects/step.ts';
 import { readSmallFile } from '../programs/disk.ts';
 import { readFind } from '../programs/find.ts';
@@ -61,7 +60,7 @@ export function hideReads(steps: Step[]): void {
 /** Adds the step of a command whose words are expanded, and gives its output. */
 export function runWords(words: string[], scope: Scope, input: string, redirected: FileEffect[] = []): string {
   const { walk } = scope;
-  if (scope.depth > limit('shellNesting', 16)) throw new PastLimit(NESTING_LIMIT);
+  if (scope.depth > walk.maxDepth) throw new PastLimit(NESTING_LIMIT);
   spend(walk, 5 + scope.exported.size);
   const outer: ProgramCall = { ...toSimpleCommand(words), words: scope.words, cwd: scope.cwd, input };
   const body = scope.functions.get(words[0] ?? '');

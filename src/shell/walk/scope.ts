@@ -11,6 +11,7 @@ export interface Walk {
   changed: Set<string | undefined>;
   /** How much more work it may do, in steps and words. */
   budget: number;
+  maxDepth: number;
   /** Each gives the predicted output. */
   visit(node: SyntaxNode, scope: Scope, input: string): string;
   visitText(script: string, scope: Scope, input: string): string;

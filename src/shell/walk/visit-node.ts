@@ -1,10 +1,10 @@
 // Walks a script in the order in which it would run. Each function gives the output that it predicts.
 import { type AndOr, forEachChild, type Pipeline, type SyntaxNode, type While } from 'unbash';
-import { limit } from '../../system/limits.ts';
 import type { Step } from '../effects/step.ts';
 import { UNKNOWN } from '../programs/words.ts';
 import { findUnparsed, flattenBlocks, NESTING_LIMIT, PastLimit, parseScript } from '../syntax/parse-script.ts';
 import { expandText, expandWord, substitute } from './expand-word.ts';
+import { predictFileTest } from './file-test.ts';
 import { applyRedirections } from './redirect.ts';
 import { hideReads, runCommand, runWords, showsNoInput } from './run-command.ts';
 import { fork, mergeBranches, type Scope, spend } from './scope.ts';
@@ -25,7 +25,7 @@ export function visitText(source: string, scope: Scope, input: string): string {
 }
 
 export function visitNode(node: SyntaxNode, scope: Scope, input: string): string {
-  if (scope.depth > limit('shellNesting', 16)) throw new PastLimit(NESTING_LIMIT);
+  if (scope.depth > scope.walk.maxDepth) throw new PastLimit(NESTING_LIMIT);
   spend(scope.walk, 0.25);
   switch (node.type) {
     case 'Script':
@@ -58,9 +58,12 @@ export function visitNode(node: SyntaxNode, scope: Scope, input: string): string
       scope.functions.set(node.name.value, node.body);
       // fish's functions do not parse as such, and their bodies run on to the end of the script.
       return node.body.type === 'CompoundList' ? visitNode(node.body, scope, input) : '';
-    case 'If':
+    case 'If': {
+      const outcome = predictFileTest(node.clause, scope);
       for (const { clause } of [node, ...node.elif]) visitNode(clause, scope, input);
-      return visitBranches([node.then, ...node.elif.map(({ then }) => then), node.else], scope, input);
+      const others = [...node.elif.map(({ then }) => then), node.else];
+      return visitBranches([...(outcome === false ? [] : [node.then]), ...(outcome ? [] : others)], scope, input);
+    }
     case 'Case':
       expandText(node.word, scope);
       return visitBranches([...node.items.map(({ body }) => body), undefined], scope, input);
@@ -98,7 +101,10 @@ function recoverFromCd(scope: Scope): void {
 
 /** A command is taken to succeed, so what follows `||` changes nothing for the rest, unless a `cd` is known to fail. */
 function visitAndOr({ commands, operators }: AndOr, scope: Scope, input: string): string {
+  let outcome: boolean | undefined;
   const outputs = commands.map((command, index) => {
+    if (index > 0 && outcome === (operators[index - 1] === '||')) return '';
+    outcome = index === 0 ? predictFileTest(command, scope) : undefined;
     if (operators[index - 1] !== '||') return visitNode(command, scope, input);
     const fallback = fork(scope);
     recoverFromCd(fallback);

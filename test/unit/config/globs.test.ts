@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compileDirectoryGlobs, compileFileGlobs } from '../../../src/config/compile-globs.ts';
+import { compileDirectoryGlobs, compileFileGlobs, isCostlyGlob } from '../../../src/config/compile-globs.ts';
 import { filterFiles, groupByDirectory } from '../../../src/hooks/match/match-files.ts';
 
 test.each([
@@ -20,6 +20,12 @@ test.each([
   [['caf\u00e9/*'], ['cafe\u0301/a'], ['cafe/a']],
 ])('%j', (patterns, matching, others) => {
   expect(filterFiles({ files: compileFileGlobs(patterns) }, [...matching, ...others], '/repo')).toEqual(matching);
+});
+
+test('a glob that could take minutes to match is told from those that people write', () => {
+  const costly = ['*a*a*a*a*a*a*a*a*a*b', '**/a/**/a/**/a/**/a/**/b', '+(*a)b', '{x,*a*a*a*a*a}'];
+  const usual = ['**/*.*.*', '{*.js,*.ts,*.jsx,*.tsx,*.md}', '**/a/**/*-*.+(js|ts)'];
+  expect([...costly, ...usual].filter(isCostlyGlob)).toEqual(costly);
 });
 
 test('a file belongs to the deepest directory that matches', () => {

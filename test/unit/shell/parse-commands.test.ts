@@ -142,6 +142,34 @@ describe('syntax errors', () => {
   ])('denies %j', (script) => expect(isDenied(script)).toBe(true));
 });
 
+describe('fish and zsh', () => {
+  test.each([
+    'true; and git push -f',
+    'false; or not git push -f',
+    'begin git push -f; end',
+    'if a; b; else if git push -f; end',
+    'if a; b; else; git push -f; end',
+    'for r in a b; git push -f $r; end',
+    'while a; git push -f; end',
+    'switch $a; case b; git push -f; end',
+    'function f; git push -f; end; f',
+    'echo (git push -f)',
+    'set out (git push -f | cat)',
+    "fish --command 'git push -f'",
+    'repeat 3 git push -f',
+    'repeat 3 { git push -f }',
+    'repeat 3 do git push -f; done',
+    'nocorrect git push -f',
+    '=git push -f',
+    'if [[ -n a ]] { git push -f }',
+    '{ a } always { git push -f }',
+    'foreach r (a b) git push -f; end',
+    '() { git push -f }',
+    'cat =(git push -f)',
+    'a &! git push -f',
+  ])('denies %j', (script) => expect(isDenied(script)).toBe(true));
+});
+
 describe('data and harmless kin', () => {
   test.each([
     'git push --force-with-lease',

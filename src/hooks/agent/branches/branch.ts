@@ -5,6 +5,7 @@ import type { Store } from '../../../store/store.ts';
 import { whileInterruptible } from '../../../system/process/interruption.ts';
 import type { HookJob } from '../../background/hook-job.ts';
 import { traceMisses } from '../../match/explain-hooks.ts';
+import { addGuardedFiles } from '../../match/guarded-files.ts';
 import { type FileSet, isBackgroundHook, selectHooks } from '../../match/select-hooks.ts';
 import { listToolFiles } from '../../match/tool-files.ts';
 import type { LoggedHook } from '../../report/firing-record.ts';
@@ -97,5 +98,9 @@ export async function runMatchingHooks(
 
 function namedFiles({ call, event }: Exchange): EventFiles {
   let files: FileSet | undefined;
-  return { listFiles: () => (files ??= listToolFiles(call, event)) };
+  const listFiles = (hook: ConfiguredHook): FileSet => {
+    files ??= listToolFiles(call, event);
+    return addGuardedFiles(files, hook, call, event);
+  };
+  return { listFiles };
 }

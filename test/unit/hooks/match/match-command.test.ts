@@ -5,7 +5,7 @@ import { parseCommands } from '../../../../src/shell/parse-commands.ts';
 describe.each([
   [
     'git commit -n|--no-verify',
-    ['git commit -anm x', 'git commit -m x --no-verify'],
+    ['git commit -anm x', 'git commit -m x --no-verify', 'git commit --no-veri'],
     [
       'git commit -m -n',
       'git commit -m "--no-verify"',
@@ -14,6 +14,8 @@ describe.each([
       'git commit -uno',
       'git commit --message -n',
       'git commit -- -n',
+      'git commit --mess -n',
+      'git commit --no-verb',
     ],
   ],
   ['git push origin main|master', ['git push -u origin master'], ['git push main origin', 'git push origin topic']],
