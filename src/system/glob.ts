@@ -1,5 +1,8 @@
 // Globs as a shell reads them. They are matched by hand, since a regular expression could backtrack for minutes.
 
+/** No path is longer. */
+export const longestPattern = 4096;
+
 const globToken = /\\.|\[[!^]?(?:\[:\w+:\]|.)(?:\[:\w+:\]|[^\]]){0,99}\]|./gsu;
 
 export function escapeGlob(text: string): string {
@@ -16,6 +19,7 @@ export function hasWildcard(pattern: string): boolean {
 
 /** Matches with `*`, `?` and `[…]`, all of which also match a slash. */
 export function matchesGlob(pattern: string, text: string): boolean {
+  if (!/[\\*?[]/.test(pattern)) return pattern === text;
   return matchesSequence(pattern.match(globToken) ?? [], [...text], '*', matchesCharacter);
 }
 
@@ -51,13 +55,14 @@ function matchesCharacter(token: string, character: string): boolean {
   return isNegated !== ranges.some(([, from = '', to = from]) => from <= character && character <= to);
 }
 
-/** The patterns that `{a,b}` and `{1..3}` stand for. Undefined if there are more than `most`. */
+/** The patterns that `{a,b}` and `{1..3}` stand for. Undefined if there are more than `most`, or it is too long to try. */
 export function expandBraces(pattern: string, most = 1000): string[] | undefined {
   const results: string[] = [];
   const pending = [pattern];
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
     const alternatives = splitFirstBraces(next, most);
     if (results.length + pending.length + (alternatives?.length ?? 1) > most) return undefined;
+    if (alternatives && next.length > longestPattern) return undefined;
     if (alternatives) pending.push(...alternatives.reverse());
     else results.push(next);
   }

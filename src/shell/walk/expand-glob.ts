@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { hasWildcard, matchesGlob, matchesPathGlob, unescapeGlob } from '../../system/glob.ts';
+import { hasWildcard, longestPattern, matchesGlob, matchesPathGlob, unescapeGlob } from '../../system/glob.ts';
 import { limit } from '../../system/limits.ts';
 import { inspect, listEntries } from '../programs/disk.ts';
 import { addPlaceholder, isKnown, joinPath } from '../programs/words.ts';
@@ -11,7 +11,7 @@ import { type Scope, spend } from './scope.ts';
  */
 export function expandGlob(pattern: string, scope: Scope): string[] {
   const text = unescapeGlob(pattern);
-  if (!hasWildcard(pattern)) return [text];
+  if (pattern.length > longestPattern || !hasWildcard(pattern)) return [text];
   const names = pattern.split('/');
   const fixed = names.splice(0, names.findIndex(hasWildcard));
   const prefix = unescapeGlob(fixed.map((name) => `${name}/`).join(''));

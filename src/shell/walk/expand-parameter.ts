@@ -4,7 +4,7 @@ import { isKnown } from '../programs/words.ts';
 import { dropMarks, toText } from './marks.ts';
 import { readVariable, type Scope } from './scope.ts';
 
-const longestTrimmed = 1024;
+const longestTrimmed = 300;
 
 /** The values of a `${…}`, or undefined if they cannot be worked out. A string is a default's pattern, from `toPattern`. */
 export function expandParameter(

@@ -90,6 +90,7 @@ test.each(
     ['a;'.repeat(10_000_000), 'size limit'],
     [`cat <<END\n${'$(a)'.repeat(1_000_000)}\nEND`, 'size limit'],
     [`echo ${'{a,b}'.repeat(40)}`, '1,000 words'],
+    [`echo ${'{a,b}'.repeat(20_000)}`, '1,000 words'],
     [`${'for a in {1..99}; do '.repeat(5)} b ${'; done'.repeat(5)}`, '500,000 words'],
     [`a=x; ${'a=$a$a; '.repeat(60)}`, '500,000 words'],
     [`${'$('.repeat(10_000)}a`, 'nesting limit'],
