@@ -54,7 +54,8 @@ export function setBaselineClosed(store: Store, { session, root }: SessionPlace,
 
 /** The worktrees where the session may have changes that no stop has recorded, or that a hook has just failed on. */
 export function listOpenRoots(store: Store, session: string): string[] {
-  const sql = 'SELECT root FROM baselines WHERE session = ? AND NOT settled ORDER BY root';
+  const sql = `SELECT root FROM baselines WHERE session = ?1 UNION SELECT root FROM tool_calls WHERE session = ?1
+    EXCEPT SELECT root FROM baselines WHERE session = ?1 AND settled`;
   return store.all<{ root: string }>(sql, session).map(({ root }) => root);
 }
 

@@ -155,6 +155,13 @@ test.each([
   expect(await one.stop()).toEqual({});
 });
 
+test('a worktree that one command both makes and changes is checked', async () => {
+  const { one } = await setUp({ types });
+  await one.prompt();
+  await one.run('git worktree add -q ../new && cd ../new && ./generate a BROKEN');
+  expect((await one.stop()).reason).toContain('You changed ../new/a.ts.');
+});
+
 test('the model is told which files a fixer rewrote: after its edit, or after a stop with the next prompt', async () => {
   const format = { fix: true, run: "perl -pi -e 's/ +/ /g' {files}" };
   const { one } = await setUp(

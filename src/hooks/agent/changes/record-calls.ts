@@ -61,6 +61,8 @@ export function recordEnd(store: Store, exchange: Exchange): void {
     insertUnseenStart(store, exchange, kind);
     rows = findOpenCall(store, wanted);
   }
+  if (tool.command?.includes('worktree') && insertNewWorktrees(store, exchange, rows))
+    rows = findOpenCall(store, wanted);
   for (const row of rows) {
     if (row.kind === 'background' || (kind === 'command' && runsInBackground(tool))) {
       updateCall(store, { ...row, kind: 'background' });
@@ -112,6 +114,15 @@ function insertUnseenStart(store: Store, exchange: Exchange, kind: CallKind): vo
   const startedAt = readLastEnd(store, exchange.session);
   for (const { view, files } of listReaches(exchange, planCall(exchange.call)))
     insertCall(store, { ...describeCall(store, view), kind, files, startedAt, doubt: 'unseen' });
+}
+
+/** Adds the worktrees that a command has made and then worked in. Returns whether there are any. */
+function insertNewWorktrees(store: Store, exchange: Exchange, rows: readonly StoredCall[]): boolean {
+  const [first] = rows;
+  const reaches = listReaches(exchange, planCall(exchange.call));
+  const added = reaches.filter(({ view }) => !rows.some(({ root }) => root === view.workspace.root));
+  for (const { view, files } of added) if (first) insertCall(store, { ...first, root: view.workspace.root, files });
+  return added.length > 0;
 }
 
 /** Where an edit reports the text that it found, that settles whether someone wrote to the file while the edit waited. */

@@ -75,7 +75,8 @@ function listOtherWorktrees(exchange: Exchange): Exchange[] {
   const roots = exchange.store.attempt((store) => listOpenRoots(store, exchange.session)) ?? [];
   return roots.flatMap((root) => {
     const workspace = root === exchange.workspace.root ? undefined : findInstalled(root);
-    return workspace?.root === root ? viewFrom(workspace, exchange) : [];
+    const view = workspace?.root === root ? viewFrom(workspace, exchange) : undefined;
+    return view && listStopHooks(view).length > 0 ? view : [];
   });
 }
 
