@@ -20,7 +20,7 @@ const describingKey =
 const digestKey = /(?<![a-z])(?:sha\d*|commit|revision|version|digest|checksum)$/i;
 const reference = /^(?:\$\{.*\}|\$[A-Z_]+|\$\(.*\)|\{\{.*\}\}|<.*>|ENC\[.*|true|false|)$/s;
 const path = /^(?:\.{1,2}|~|\/[A-Za-z][a-z]{1,9})\/[\w ./-]*$/;
-const url = /^[a-z][\w+.:-]*:\/\/(?:[^\s/:@]*:(?<password>\S+)@)?[^\s/?]*(?<rest>\S*)$/i;
+const url = /^[a-z][\w+.:-]*:\/\/(?:[^\s/:@]*:(?<password>\S+)@)?[^\s/?]*(?<rest>[/?]\S*|)$/i;
 
 /** Lists the secret values in the text of a secret file. */
 export function listSecrets(fileName: string, text: string): Secret[] {
