@@ -1,4 +1,5 @@
 import type { ChildOutcome } from '../../providers/contracts/children.ts';
+import { maskText } from '../../secrets/mask.ts';
 import { flattenText } from '../../system/text.ts';
 import type { SessionName } from '../session.ts';
 
@@ -73,5 +74,5 @@ export function commandId(session: SessionName, thread: string, item: string): s
 }
 
 export function toDescription(text: string): string {
-  return flattenText(text, 512);
+  return flattenText(maskText(text), 512);
 }
