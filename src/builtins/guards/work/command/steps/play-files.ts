@@ -1,0 +1,129 @@
+// Plays what a step deletes, overwrites, moves and copies.
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { findWorktree, workspaceAt } from '../../../../../git/workspace.ts';
+import type { FileEffect, Reach, Step } from '../../../../../shell/effects/step.ts';
+import { pathExists } from '../../../../../system/files.ts';
+import { displayPath, isInside } from '../../../../../system/paths.ts';
+import { listEntries, replace, replaceable } from '../forecast/entries.ts';
+import { type Forecast, type Manner, noteRemoved, openTree, type Tree } from '../forecast/forecast.ts';
+import { type Reached, reachFiles } from '../forecast/reach-files.ts';
+import { isTemporaryPath, locateEffect, type Place, toRealPath } from '../places.ts';
+
+const history = /(?:^|\/)\.git(?:$|\/(?:objects|refs|logs|modules|worktrees|HEAD|index|packed-refs)(?:\/|$))/;
+const byThePerson = 'Leave that to the person.';
+
+export function playFiles(forecast: Forecast, step: Step): void {
+  // A glob gives an effect for each match, and they are played together so that git is asked once.
+  const batches = new Map<Tree, Record<'discard' | 'named', string[]>>();
+  for (const effect of step.effects) {
+    if (effect.kind !== 'overwrite' && (effect.kind !== 'delete' || step.program === 'git')) continue;
+    const place = locateEffect(effect, step);
+    const tree = place && findTree(forecast, effect, place);
+    const manner = place && chooseManner(effect, place);
+    if (effect.kind === 'delete') playDeletion(forecast, effect, place);
+    if (tree && place && manner) {
+      const path = relative(tree.workspace.root, place.path) || '.';
+      if (manner === 'rewrite' || effect.kind === 'overwrite' || effect.below?.admits)
+        removeFiles(tree, [path], manner, effect.path ? respell(effect, place) : {});
+      else {
+        const batch = batches.get(tree) ?? { discard: [], named: [] };
+        batches.set(tree, batch);
+        batch[manner].push(path);
+      }
+    }
+    if (effect.source && step.program !== 'git' && !forecast.isLastStep) playCopy(forecast, step, effect.source, place?.path ?? effect.written);
+  }
+  for (const [tree, batch] of batches)
+    for (const manner of ['discard', 'named'] as const) removeFiles(tree, batch[manner], manner);
+  if (step.program === 'mkdir') noteMade(forecast, step.args.map((word) => resolve(step.cwd ?? '/', word)));
+}
+
+/** Takes the files at or below these paths off the disk. */
+export function removeFiles(tree: Tree, paths: readonly string[], manner: Manner, reach?: Reach): void {
+  if (paths.length > 0) removeReached(tree.forecast, reachFiles(tree, paths, reach), manner);
+}
+
+export function removeReached(forecast: Forecast, { files, repositories }: Reached, manner: Manner): void {
+  for (const { tree, entry } of files) replace(tree, entry, { disk: manner === 'rewrite' ? replaceable : undefined }, manner);
+  for (const path of repositories) warnOfHistory(forecast, path);
+}
+
+/** Forgets the copies that the script has made at or below a path. */
+export function removeCopies(forecast: Forecast, top: string, manner: Manner): void {
+  const isGone = ({ path }: { path: string }): boolean => path === top || path.startsWith(`${top}/`);
+  for (const { versions } of forecast.copies.filter(isGone)) noteRemoved(forecast, versions, manner);
+  forecast.copies = forecast.copies.filter((copy) => !isGone(copy));
+}
+
+/** Notes those of the paths that the script brings into being. */
+export function noteMade(forecast: Forecast, paths: readonly string[]): void {
+  for (let path of paths.map(toRealPath).filter((each) => !pathExists(each))) {
+    while (!pathExists(dirname(path))) path = dirname(path);
+    forecast.made.push(path);
+  }
+}
+
+/** Undefined if the effect loses nothing there. */
+function chooseManner({ kind, path, below, isMatched, source }: FileEffect, { stats }: Place): Manner | undefined {
+  if (!stats) return undefined;
+  if (stats.isDirectory()) return below || (kind === 'delete' && !path) ? 'discard' : undefined;
+  if (!stats.isFile() && !stats.isSymbolicLink()) return undefined;
+  if (kind === 'overwrite') return source ? 'named' : 'rewrite';
+  return isMatched ? 'discard' : 'named';
+}
+
+/** The tree in which to weigh an effect file by file. There is none for a place that is free, or refused as a whole. */
+function findTree(forecast: Forecast, effect: FileEffect, place: Place): Tree | undefined {
+  const { workspace, covers } = forecast.call;
+  const { path, stats } = place;
+  const manner = chooseManner(effect, place);
+  if (forecast.made.some((made) => isInside(made, path))) return undefined;
+  if (history.test(path) && !path.endsWith('.lock')) {
+    if (manner && (effect.below?.admits?.(join(effect.path ?? path, 'HEAD')) ?? true)) warnOfHistory(forecast, path);
+    return undefined;
+  }
+  if (path.includes('/.git/') || isTemporaryPath(path, workspace.root, effect)) return undefined;
+  const around = findWorktree(stats?.isDirectory() ? path : dirname(path));
+  if (isInside(workspace.root, path))
+    return openTree(forecast, around && isInside(workspace.root, around.root) ? around : workspace);
+  if (around?.commonDirectory === workspace.commonDirectory) return openTree(forecast, around);
+  if (effect.kind === 'delete' && (manner === 'discard' || (effect.below && !stats))) {
+    if (covers(path))
+      forecast.dangers.add(`This deletes ${effect.path ? '' : 'in '}${displayPath(path)}, outside this worktree. ${byThePerson}`);
+    return undefined;
+  }
+  return openTree(forecast, around ?? workspaceAt(stats?.isDirectory() ? path : dirname(path)));
+}
+
+/** What a deletion does apart from the files that are there now. */
+function playDeletion(forecast: Forecast, effect: FileEffect, place: Place | undefined): void {
+  const isNamed = !effect.below && !effect.isMatched;
+  removeCopies(forecast, place?.path ?? effect.written, isNamed ? 'named' : 'discard');
+  if (place || effect.isTemporary) return;
+  if (isNamed && !/\$\(|`/.test(effect.written)) {
+    // It is one file, and could be any.
+    const tree = openTree(forecast, forecast.call.workspace);
+    for (const entry of listEntries(tree)) forecast.doubtful.push(...(entry.disk ? [entry.disk] : []));
+  } else forecast.dangers.add(`This deletes ${effect.written}, a path that cannot be worked out. Write the path out.`);
+}
+
+function playCopy(forecast: Forecast, step: Step, source: string, path: string): void {
+  const from = join(toRealPath(dirname(source)), basename(source));
+  const { workspace } = forecast.call;
+  noteMade(forecast, [path]);
+  if (!isInside(workspace.root, from)) return;
+  const { files } = reachFiles(openTree(forecast, workspace), [relative(workspace.root, from) || '.']);
+  forecast.copies.push({ path, versions: files.flatMap(({ entry }) => entry.disk ?? []) });
+  if (step.effects.some(({ kind }) => kind === 'move')) for (const { entry } of files) entry.disk = undefined;
+}
+
+/** An effect's filters know paths as the command spells them, and we know them by their real names. */
+function respell({ below, path = '' }: FileEffect, place: Place): Reach {
+  const translate = (test: Reach['admits']): Reach['admits'] =>
+    test && ((real) => test(join(path, relative(place.path, real))));
+  return { ...below, admits: translate(below?.admits), enters: translate(below?.enters) };
+}
+
+function warnOfHistory({ dangers }: Forecast, path: string): void {
+  dangers.add(`This destroys ${displayPath(path)}, which holds a repository's history. ${byThePerson}`);
+}
