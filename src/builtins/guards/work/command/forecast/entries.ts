@@ -23,17 +23,28 @@ export function listEntries(tree: Tree, matches: (path: string) => boolean = () 
 }
 
 /** Puts other versions in a file's places, and notes those that it removes. */
-export function replace(tree: Tree, entry: Entry, next: Pick<Entry, 'index' | 'disk'>, manner: Manner = 'discard'): void {
-  noteRemoved(tree.forecast, ['index' in next ? entry.index : undefined, 'disk' in next ? entry.disk : undefined], manner);
+export function replace(
+  tree: Tree,
+  entry: Entry,
+  next: Pick<Entry, 'index' | 'disk'>,
+  manner: Manner = 'discard',
+): void {
+  noteRemoved(
+    tree.forecast,
+    ['index' in next ? entry.index : undefined, 'disk' in next ? entry.disk : undefined],
+    manner,
+  );
   Object.assign(entry, next);
 }
 
 /** Makes uncommitted work of what differs between two commits, as a soft reset or a popped stash does. */
-export function uncommit(tree: Tree, from: string, to: string): void {
+export function uncommit(tree: Tree, from: string, to: string): Entry[] {
   const entries = readEntries(tree);
-  const args = ['diff-tree', '-r', '-z', '--name-only', '--diff-filter=d', from, to];
-  for (const path of listFromGit(tree, args).filter((each) => !entries.has(each)))
-    entries.set(path, { path, head: committed, index: committed, disk: { of: { tree, file: { path } } } });
+  const added = listFromGit(tree, ['diff-tree', '-r', '-z', '--name-only', '--diff-filter=d', from, to])
+    .filter((path) => !entries.has(path))
+    .map((path) => ({ path, head: committed, index: committed, disk: { of: { tree, file: { path } } } }));
+  for (const entry of added) entries.set(entry.path, { ...entry });
+  return added;
 }
 
 function describeStatus(tree: Tree): Map<string, Entry> {
@@ -43,13 +54,18 @@ function describeStatus(tree: Tree): Map<string, Entry> {
   const edited = listEditedSinceMerge(tree, status);
   const entries = new Map(status.tracked.map((file) => [file.path, describeChange(tree, file, edited)]));
   for (const path of status.untracked)
-    entries.set(path, { ...entries.get(path), path, disk: isCache(path) ? replaceable : { of: { tree, file: { path } } } });
+    entries.set(path, {
+      ...entries.get(path),
+      path,
+      disk: isCache(path) ? replaceable : { of: { tree, file: { path } } },
+    });
   return entries;
 }
 
 function describeChange(tree: Tree, file: TrackedChange, edited: Edited | undefined): Entry {
   const { path, staged, hasUnstaged, isConflicted } = file;
-  const describe = (place: keyof Edited): Version => (edited?.[place].has(path) === false ? {} : { of: { tree, file } });
+  const describe = (place: keyof Edited): Version =>
+    edited?.[place].has(path) === false ? {} : { of: { tree, file } };
   const head = file.committed && committed;
   const isIntended = !staged && !head;
   const stagedVersion = staged && (staged.id === file.committed?.id ? committed : describe('index'));

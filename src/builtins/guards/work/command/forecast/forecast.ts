@@ -85,7 +85,7 @@ export interface DroppedTip {
   isRemote?: boolean;
 }
 
-/** A real stash has an `id`, and one that the script makes has `entries`. */
+/** Only a real stash has an `id`. Its `entries` are read when it is applied. */
 export interface Stash {
   id?: string;
   title: string;

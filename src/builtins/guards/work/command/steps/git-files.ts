@@ -68,7 +68,8 @@ export function playReadTree(tree: Tree, git: GitCall): void {
 export function playRemove(tree: Tree, git: GitCall): void {
   if (!git.has('-f --force') || git.has('-n --dry-run')) return;
   const next = git.has('--cached') ? { index: undefined } : { index: undefined, disk: undefined };
-  for (const entry of listEntries(tree, matchPathspecs(tree, git, git.operands))) if (entry.index) replace(tree, entry, next);
+  for (const entry of listEntries(tree, matchPathspecs(tree, git, git.operands)))
+    if (entry.index) replace(tree, entry, next);
 }
 
 /** A staged version that this replaces was on its way out, so it is no loss. */
@@ -87,7 +88,11 @@ export function playClean(tree: Tree, git: GitCall): void {
   const needsForce = (): boolean => askGit(tree, [...settings, 'config', '--bool', 'clean.requireForce']) !== 'false\n';
   if (has('-n --dry-run') || (!has('-f --force -i --interactive') && needsForce())) return;
   const forces = git.flags.filter(({ name }) => name === '-f' || name.startsWith('--f')).map(() => '-f');
-  const options = [...forces, ...['-d', '-x', '-X'].filter(has), ...git.values('-e --exclude').map((each) => `-e${each}`)];
+  const options = [
+    ...forces,
+    ...['-d', '-x', '-X'].filter(has),
+    ...git.values('-e --exclude').map((each) => `-e${each}`),
+  ];
   const specs = args.every(isKnown) ? operands : ['.'];
   const output = askGit(tree, ['clean', '-n', ...options, '--', ...specs], undefined, directory) ?? '';
   const base = relative(tree.workspace.root, toRealPath(directory));

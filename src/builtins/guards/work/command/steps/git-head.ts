@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { isKnown } from '../../../../../shell/programs/words.ts';
 import { indexByName } from '../../../../../shell/syntax/programs.ts';
 import { listEntries, uncommit } from '../forecast/entries.ts';
-import type { Tip, Tree } from '../forecast/forecast.ts';
+import { askGit, type Tip, type Tree } from '../forecast/forecast.ts';
 import { detachedHead, emptyTip, moveRef, readHead, readRefs, resolveTip } from '../forecast/refs.ts';
 import type { GitCall } from '../git-call.ts';
 import { namesPaths } from '../triage.ts';
@@ -27,22 +27,33 @@ export function playReset(tree: Tree, git: GitCall): void {
   if (git.has('--hard')) resetHard(tree, source);
   else if (git.has('--merge')) {
     if (!resetMerge(tree)) return;
-  } else if (!git.has('--soft')) overwrite(tree, { source, places: ['index'], matches: matchPathspecs(tree, git, specs) });
+  } else if (!git.has('--soft'))
+    overwrite(tree, { source, places: ['index'], matches: matchPathspecs(tree, git, specs) });
   const tip = source === 'HEAD' || specs.length > 0 ? undefined : resolveTarget(tree, source);
-  if (!tip) return;
-  const head = readHead(tree);
-  if (git.has('--hard --merge --keep')) return moveRef(tree, head, tip);
-  // The commits' changes stay in the worktree, where a later step can still discard them.
-  const [from, to] = [tip.ids[0], readRefs(tree).get(head)?.ids[0]];
-  if (from && to && !tree.forecast.isLastStep) uncommit(tree, from, to);
-  readRefs(tree).set(head, tip);
+  if (tip && git.has('--hard --merge --keep')) moveRef(tree, readHead(tree), tip);
+  else if (tip) stepBack(tree, tip);
+}
+
+/** Moves HEAD's branch, and leaves its commits' changes in the worktree, where a later step can still discard them. */
+function stepBack(tree: Tree, tip: Tip): void {
+  const [refs, head] = [readRefs(tree), readHead(tree)];
+  const [from, to] = [tip.ids[0], refs.get(head)?.ids[0]];
+  refs.set(head, tip);
+  if (!from || !to || tree.forecast.isLastStep) return;
+  const kept = [...refs.values()].flatMap(({ ids }) => ids.map((id) => `^${id}\n`));
+  if (askGit(tree, ['rev-list', '-n1', '--stdin', to], kept.join(''))) uncommit(tree, from, to);
 }
 
 export function playCheckout(tree: Tree, git: GitCall): void {
   const { source, specs } = namesPaths(git, tree.forecast.played) ? splitOperands(tree, git) : { specs: [] };
-  if (specs.length === 0 && !git.has('-p --patch --pathspec-from-file')) return playSwitch(tree, git);
-  const matches = matchPathspecs(tree, git, specs);
-  overwrite(tree, { source, places: source ? ['index', 'disk'] : ['disk'], matches, isOverlay: !git.has('--no-overlay') });
+  if (specs.length === 0 && !git.has('-p --patch --pathspec-from-file')) playSwitch(tree, git);
+  else
+    overwrite(tree, {
+      source,
+      places: source ? ['index', 'disk'] : ['disk'],
+      matches: matchPathspecs(tree, git, specs),
+      isOverlay: !git.has('--no-overlay'),
+    });
 }
 
 export function playSwitch(tree: Tree, git: GitCall): void {

@@ -11,7 +11,8 @@ export function playBranch(tree: Tree, git: GitCall): void {
   const { has, operands } = git;
   const isForced = has('-D -M -C -f --force');
   const [first, second] = operands;
-  if (first === undefined || has('-r --remotes -a -l --list --merged --no-merged --contains -u --set-upstream-to')) return;
+  if (first === undefined || has('-r --remotes -a -l --list --merged --no-merged --contains -u --set-upstream-to'))
+    return;
   if (has('-d -D --delete')) {
     // Without force, git deletes only what is merged.
     const refs = isForced ? operands.flatMap((name) => listNamed(tree, 'refs/heads/', name)) : [];
@@ -70,7 +71,11 @@ export function playReflog(tree: Tree, { has, values, operands: [action, ...refs
   const logs = has('--all') ? ['--all'] : refs.filter(isKnown);
   const logged = action === 'delete' ? logs : listFromGit(tree, ['log', '-g', '--format=%H', ...logs, '--']);
   const input = logged.map((id) => `${id}\n`).join('');
-  warnOfFinalLoss(tree, listFromGit(tree, ['rev-list', '--stdin', '--not', '--all'], input).length, 'only the reflog holds');
+  warnOfFinalLoss(
+    tree,
+    listFromGit(tree, ['rev-list', '--stdin', '--not', '--all'], input).length,
+    'only the reflog holds',
+  );
   if (logs.some((name) => /^(?:--all|(?:refs\/)?stash)/.test(name))) dropStashes(tree, readStashes(tree));
 }
 
@@ -88,7 +93,9 @@ export function playFilter({ forecast }: Tree, { has }: GitCall): void {
 
 function warnOfFinalLoss({ forecast }: Tree, count: number, heldBy: string): void {
   if (count > 0)
-    forecast.dangers.add(`This erases ${pluralize(count, 'commit')} that ${heldBy}. A plain \`git gc\` keeps recent ones.`);
+    forecast.dangers.add(
+      `This erases ${pluralize(count, 'commit')} that ${heldBy}. A plain \`git gc\` keeps recent ones.`,
+    );
 }
 
 /** Creates a ref, or with force moves it. False if git would refuse. */

@@ -11,7 +11,7 @@ import { matchPathspecs } from './pathspecs.ts';
 
 export function playStash(tree: Tree, git: GitCall): void {
   const [action = 'push', ...rest] = git.operands.length === git.paths?.length ? ['push', ...git.paths] : git.operands;
-  if (action === 'push' || action === 'save') return push(tree, git, action === 'push' ? rest : []);
+  if (action === 'push' || action === 'save') push(tree, git, action === 'push' ? rest : []);
   if (!/^(?:clear|drop|pop|apply)$/.test(action)) return;
   const stashes = readStashes(tree);
   const [name = '0'] = rest;
@@ -29,9 +29,14 @@ export function dropStashes(tree: Tree, some: readonly Stash[]): void {
   const [stashes, dropped] = [readStashes(tree), [...some]];
   for (const stash of dropped) {
     stashes.splice(stashes.indexOf(stash), 1);
-    noteRemoved(tree.forecast, stash.entries.flatMap(({ index, disk }) => [index, disk]), 'discard');
+    noteRemoved(
+      tree.forecast,
+      stash.entries.flatMap(({ index, disk }) => [index, disk]),
+      'discard',
+    );
   }
-  const isSpare = ({ id, isApplied }: Stash): boolean => !id || isApplied || (dropped.length === 1 && isInWorktree(tree, id));
+  const isSpare = ({ id, isApplied }: Stash): boolean =>
+    !id || isApplied || (dropped.length === 1 && isInWorktree(tree, id));
   const titles = dropped.filter((stash) => !isSpare(stash)).map(({ title }) => flattenText(title, 80));
   if (titles.length > 0)
     tree.forecast.dangers.add(`This drops ${listSome(titles)}. Leave it, or use \`git stash pop\` to take it back.`);
@@ -43,7 +48,8 @@ function push(tree: Tree, git: GitCall, specs: readonly string[]): void {
   if (git.has('-a --all')) reachFiles(tree, ['.']);
   const entries = listEntries(tree, matchPathspecs(tree, git, specs)).filter(
     ({ head, index, disk, isIgnored }) =>
-      (index !== head || disk !== head) && (head || index || git.has(isIgnored ? '-a --all' : '-u --include-untracked -a --all')),
+      (index !== head || disk !== head) &&
+      (head || index || git.has(isIgnored ? '-a --all' : '-u --include-untracked -a --all')),
   );
   if (entries.length === 0 || entries.some(({ isConflicted }) => isConflicted)) return;
   readStashes(tree).unshift({ title: '', entries: entries.map((entry) => ({ ...entry })) });
@@ -55,7 +61,7 @@ function push(tree: Tree, git: GitCall, specs: readonly string[]): void {
 
 function apply(tree: Tree, stash: Stash): void {
   stash.isApplied = true;
-  if (stash.id) uncommit(tree, `${stash.id}^`, stash.id);
+  if (stash.id) stash.entries.push(...uncommit(tree, `${stash.id}^`, stash.id));
   for (const { path, head, index, disk } of stash.entries)
     Object.assign(readEntries(tree).get(path) ?? {}, { disk, index: head ?? (index && disk) });
 }

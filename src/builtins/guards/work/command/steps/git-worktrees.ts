@@ -37,7 +37,10 @@ export function playSubmodule(tree: Tree, git: GitCall): void {
 export function listSubmodules(tree: Tree, isRecursive: boolean, matches: Matcher = () => true): Tree[] {
   const settings = listFromGit(tree, ['config', '-z', '-f', '.gitmodules', '--get-regexp', '^submodule\\..*\\.path$']);
   const paths = settings.map((setting) => setting.slice(setting.indexOf('\n') + 1)).filter(matches);
-  const trees = openWorktrees(tree, paths.filter((path) => !/^\.?$|\.\./.test(path)).map((path) => join(tree.workspace.root, path)));
+  const trees = openWorktrees(
+    tree,
+    paths.filter((path) => !/^\.?$|\.\./.test(path)).map((path) => join(tree.workspace.root, path)),
+  );
   return isRecursive ? trees.flatMap((inner) => [inner, ...listSubmodules(inner, true)]) : trees;
 }
 

@@ -19,7 +19,9 @@ export function matchPathspecs({ workspace: { root } }: Tree, git: GitCall, spec
     const pattern = fold(relative(root, absolute.startsWith(root) ? absolute : toRealPath(absolute)));
     const glob = magic.includes('glob') ? pattern.replaceAll('**/', '*') : pattern;
     const matches: Matcher = (path) =>
-      pattern === '' || `${fold(path)}/`.startsWith(`${pattern}/`) || (/[*?[]/.test(glob) && matchesGlob(glob, fold(path)));
+      pattern === '' ||
+      `${fold(path)}/`.startsWith(`${pattern}/`) ||
+      (/[*?[]/.test(glob) && matchesGlob(glob, fold(path)));
     if (/[!^]|exclude/.test(magic)) excluded.push(matches);
     else included.push(isKnown(spec) ? matches : () => true);
   }

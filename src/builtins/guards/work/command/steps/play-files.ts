@@ -31,11 +31,16 @@ export function playFiles(forecast: Forecast, step: Step): void {
         batch[manner].push(path);
       }
     }
-    if (effect.source && step.program !== 'git' && !forecast.isLastStep) playCopy(forecast, step, effect.source, place?.path ?? effect.written);
+    if (effect.source && step.program !== 'git' && !forecast.isLastStep)
+      playCopy(forecast, step, effect.source, place?.path ?? effect.written);
   }
   for (const [tree, batch] of batches)
     for (const manner of ['discard', 'named'] as const) removeFiles(tree, batch[manner], manner);
-  if (step.program === 'mkdir') noteMade(forecast, step.args.map((word) => resolve(step.cwd ?? '/', word)));
+  if (step.program === 'mkdir')
+    noteMade(
+      forecast,
+      step.args.map((word) => resolve(step.cwd ?? '/', word)),
+    );
 }
 
 /** Takes the files at or below these paths off the disk. */
@@ -44,7 +49,8 @@ export function removeFiles(tree: Tree, paths: readonly string[], manner: Manner
 }
 
 export function removeReached(forecast: Forecast, { files, repositories }: Reached, manner: Manner): void {
-  for (const { tree, entry } of files) replace(tree, entry, { disk: manner === 'rewrite' ? replaceable : undefined }, manner);
+  for (const { tree, entry } of files)
+    replace(tree, entry, { disk: manner === 'rewrite' ? replaceable : undefined }, manner);
   for (const path of repositories) warnOfHistory(forecast, path);
 }
 
@@ -89,7 +95,9 @@ function findTree(forecast: Forecast, effect: FileEffect, place: Place): Tree | 
   if (around?.commonDirectory === workspace.commonDirectory) return openTree(forecast, around);
   if (effect.kind === 'delete' && (manner === 'discard' || (effect.below && !stats))) {
     if (covers(path))
-      forecast.dangers.add(`This deletes ${effect.path ? '' : 'in '}${displayPath(path)}, outside this worktree. ${byThePerson}`);
+      forecast.dangers.add(
+        `This deletes ${effect.path ? '' : 'in '}${displayPath(path)}, outside this worktree. ${byThePerson}`,
+      );
     return undefined;
   }
   return openTree(forecast, around ?? workspaceAt(stats?.isDirectory() ? path : dirname(path)));

@@ -64,7 +64,9 @@ function playGit(forecast: Forecast, git: GitCall, depth: number): void {
   else if (!tree) {
     const isTemporary = step.isInTemporary || git.globals.values('-C')[0]?.startsWith('$(mktemp)');
     if (!directory && !isTemporary && subcommands.has(subcommand) && isRisky(git, forecast.played))
-      forecast.dangers.add(`This runs \`git ${subcommand}\` in a folder that cannot be worked out. Write its path out.`);
+      forecast.dangers.add(
+        `This runs \`git ${subcommand}\` in a folder that cannot be worked out. Write its path out.`,
+      );
   } else if (mayBeAlias(git)) {
     const alias = readAlias(tree, git);
     const words = git.args.map((word) => (isKnown(word) ? quoteForShell(word) : '"$(unknown)"')).join(' ');

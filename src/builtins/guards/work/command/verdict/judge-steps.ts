@@ -32,12 +32,17 @@ export function judgeSteps(call: GuardCall, steps: readonly Step[]): Verdict {
       ...[...forecast.dangers, ...[...forecast.clones.values()].flatMap(describeLostCommits)].slice(0, mostSentences),
       ...findings.flatMap((finding) => finding.reasons).slice(0, mostSentences),
     ];
-    debug(`protect-work: ${steps.length} steps remove ${forecast.removed.size} versions, with ${reasons.length} reasons to ask`);
+    debug(
+      `protect-work: ${steps.length} steps remove ${forecast.removed.size} versions, with ${reasons.length} reasons to ask`,
+    );
     if (reasons.length > 0) return { decision: 'ask', reason: reasons.join('\n') };
     const message = findings.flatMap((finding) => finding.message ?? []).join('\n');
     return message ? { message } : {};
   } catch (error) {
     debugError('working out what a command would lose', error);
-    return { decision: 'ask', reason: `This may lose work, and what it would lose cannot be told: ${describeError(error)}` };
+    return {
+      decision: 'ask',
+      reason: `This may lose work, and what it would lose cannot be told: ${describeError(error)}`,
+    };
   }
 }

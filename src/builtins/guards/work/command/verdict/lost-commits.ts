@@ -18,8 +18,22 @@ export function describeLostCommits({ tree, refs = new Map(), dropped }: Clone):
     // A merge is no work of its own, so only commits with one parent or none count.
     const lone = [...output.matchAll(/^[<>](\w+) \w*:(.*)/gm)].map(([, id = '', subject = '']) => ({ id, subject }));
     const base = /^-(\w+)/m.exec(output)?.[1];
-    if (lone.length === 0 || (base && isCopied(tree, base, tip.id, lone.map(({ id }) => id), kept))) return [];
-    return describe(tip, lone.map(({ subject }) => `"${flattenText(subject, 50)}"`));
+    if (
+      lone.length === 0 ||
+      (base &&
+        isCopied(
+          tree,
+          base,
+          tip.id,
+          lone.map(({ id }) => id),
+          kept,
+        ))
+    )
+      return [];
+    return describe(
+      tip,
+      lone.map(({ subject }) => `"${flattenText(subject, 50)}"`),
+    );
   });
 }
 

@@ -79,9 +79,13 @@ function judgeTree(tree: Tree, lost: readonly LostFile[]): Findings {
   const isHere = root === tree.forecast.call.workspace.root;
   const restore = `agenthooks checkpoint restore ${saved.id}${isHere ? '' : ` --to ${quoteForShell(root)}`}`;
   if (reasons.length > 0)
-    return { reasons: unsaved.length + secrets.length > 0 ? reasons : [...reasons, `If it runs, \`${restore}\` undoes that.`] };
+    return {
+      reasons: unsaved.length + secrets.length > 0 ? reasons : [...reasons, `If it runs, \`${restore}\` undoes that.`],
+    };
   // The person would not look for these among this worktree's checkpoints, or may have written them.
-  const told = work.filter(({ file }) => !isInside(tree.forecast.call.workspace.root, root) || authors?.get(file.path)?.own === 'window');
+  const told = work.filter(
+    ({ file }) => !isInside(tree.forecast.call.workspace.root, root) || authors?.get(file.path)?.own === 'window',
+  );
   const message = `The agent is discarding what was in ${name(told)}. If any of it was yours: ${restore}`;
   return { reasons, message: told.length > 0 ? message : undefined };
 }
@@ -89,11 +93,14 @@ function judgeTree(tree: Tree, lost: readonly LostFile[]): Findings {
 function readAuthors({ forecast, workspace }: Tree, lost: readonly LostFile[]): Map<string, Authorship> | undefined {
   const { agent } = forecast.call;
   const files = lost.map(({ file }) => file);
-  return files.length > 0 ? agent?.store.attempt((store) => whoChanged(store, agent.session, workspace, files)) : undefined;
+  return files.length > 0
+    ? agent?.store.attempt((store) => whoChanged(store, agent.session, workspace, files))
+    : undefined;
 }
 
 function save({ workspace }: Tree, lost: readonly LostFile[]): { saved?: SavedCheckpoint; problem?: string } {
-  const rank = ({ file, isIgnored }: LostFile): number => (isIgnored ? 3 - Number(isData(file.path)) : Number(!file.committed));
+  const rank = ({ file, isIgnored }: LostFile): number =>
+    isIgnored ? 3 - Number(isData(file.path)) : Number(!file.committed);
   const files = lost.toSorted((one, other) => rank(one) - rank(other)).map(({ file }) => file);
   try {
     return { saved: saveWork(workspace, files, 'before a command that discards them') };
@@ -110,7 +117,11 @@ function hasTwin({ workspace: { root, mainRoot } }: Tree, { path }: WorkFile): b
 }
 
 /** From the session's root, or else absolute. */
-function nameFile({ forecast, workspace }: Tree, path: string, showOutside = (absolute: string): string => absolute): string {
+function nameFile(
+  { forecast, workspace }: Tree,
+  path: string,
+  showOutside = (absolute: string): string => absolute,
+): string {
   const [{ root }, absolute] = [forecast.call.workspace, join(workspace.root, path)];
   return isInside(root, absolute) ? relative(root, absolute) : showOutside(absolute);
 }
