@@ -247,6 +247,15 @@ const authorshipTables = `
   ) WITHOUT ROWID;
 `;
 
+const turnCheckpointTables = `
+  CREATE TABLE turn_checkpoints (
+    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    root TEXT NOT NULL,
+    record TEXT NOT NULL,
+    PRIMARY KEY (session, root)
+  );
+`;
+
 /** Step N takes `user_version` from N to N + 1. A released step never changes: append one. */
 export const migrations: readonly (readonly string[])[] = [
   [
@@ -261,5 +270,5 @@ export const migrations: readonly (readonly string[])[] = [
     heldContextTables,
     warmReplyTables,
   ],
-  [authorshipTables],
+  [authorshipTables, turnCheckpointTables],
 ];

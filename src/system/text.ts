@@ -4,6 +4,11 @@ export function quoteForShell(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
+/** For a command that a person reads: a plain word stays as it is. */
+export function quoteIfNeeded(text: string): string {
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : quoteForShell(text);
+}
+
 export function quoteForGitConfig(value: string): string {
   return `"${value.replaceAll(/["\\]/g, '\\$&')}"`;
 }

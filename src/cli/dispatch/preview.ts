@@ -1,7 +1,7 @@
 import { describePlan } from '../../dispatch/run/agent-details.ts';
 import { resolveLaunchCommand } from '../../dispatch/run/launch-command.ts';
 import type { LaunchPlan } from '../../dispatch/types.ts';
-import { quoteForShell } from '../../system/text.ts';
+import { quoteIfNeeded } from '../../system/text.ts';
 import { type JsonOption, printResult } from '../shared/command.ts';
 
 /** Prints what a dispatch would run. Variables are named without their values, which may be secrets. */
@@ -9,7 +9,7 @@ export function printPreview(plan: LaunchPlan, options: JsonOption): void {
   const { program, args, env } = resolveLaunchCommand(plan, '<job id>');
   const { directory, roots, warnings, resolvedPrompt } = plan;
   const variables = Object.keys(env).sort();
-  const words = args.map((arg) => (/^[\w@%+=:,./-]+$/.test(arg) ? arg : quoteForShell(arg)));
+  const words = args.map(quoteIfNeeded);
   const rows = [
     ['Program', program],
     ['Arguments', words.join(' ')],

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { findPlaceholders } from '../../../config/placeholders.ts';
 import { isGitEvent } from '../../../protocol/event-names.ts';
-import { quoteForShell } from '../../../system/text.ts';
+import { quoteForShell, quoteIfNeeded } from '../../../system/text.ts';
 import { escapeGlob, type Project } from '../detect/project.ts';
 import { assertValid, type DraftHook } from '../draft/draft.ts';
 import { nameCommand } from './commands.ts';
@@ -101,9 +101,7 @@ function readCommand({ project, event, config }: JobContext, job: Mapping): stri
     .find((each) => project.has(each));
   if (!path) throw new Error('its script was not found');
   if (job.root) throw new Error('it is a script with a "root"');
-  return [job.runner, /^[\w./-]+$/.test(path) ? path : quoteForShell(path), job.args ?? '{0}']
-    .filter(Boolean)
-    .join(' ');
+  return [job.runner, quoteIfNeeded(path), job.args ?? '{0}'].filter(Boolean).join(' ');
 }
 
 function expandTemplates({ event, config }: JobContext, name: string, command: string): string {

@@ -3,7 +3,7 @@ import { parse } from 'yaml';
 import { findPlaceholders } from '../../../config/placeholders.ts';
 import { editJsonFile } from '../../../system/edit/json-document.ts';
 import { removeItem } from '../../../system/edit/json-edit.ts';
-import { quoteForShell } from '../../../system/text.ts';
+import { quoteIfNeeded } from '../../../system/text.ts';
 import { escapeGlob, findFiles, type Project } from '../detect/project.ts';
 import { assertValid, type DraftHook } from '../draft/draft.ts';
 import { expandScripts, isKnownCheck, nameCommand, withoutRunner } from './commands.ts';
@@ -89,6 +89,6 @@ function quoteTask(task: string): string {
   const words = task.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
   return words
     .map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'))
-    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quoteForShell(word)))
+    .map(quoteIfNeeded)
     .join(' ');
 }
