@@ -86,6 +86,7 @@ test("a day's ordinary commands raise no question", async () => {
       'rm -rf dist/* *.log',
       'rm -rf "dist/$(date +%s)"',
       'npm test > test.log 2>&1',
+      'rm docs/*.md src/util.*',
       'find . -name "*.pyc" -delete',
       'find . -type d -name __pycache__ -exec rm -rf {} +',
       'find . -type d -empty -delete',
@@ -224,6 +225,20 @@ test('asks about what a checkpoint cannot hold, but never about a rewrite', asyn
     asked: ['rm -rf data', 'rm notes/plan.md'],
     silent: ['rm -rf dist', 'echo x > notes/plan.md'],
   });
+});
+
+test('one file of unknown name may go after a checkpoint of all, and a folder may not', async () => {
+  const { sandbox, agent } = await setUp();
+  expect(await agent.shell('rm "report-$(some-tool).txt"')).toEqual({});
+  expect(readCheckpointed(sandbox).sort()).toEqual(["the person's edit\n", "the person's notes\n"]);
+  expect(reasonOf(await agent.shell('rm -r "report-$(some-tool)"'))).toContain('cannot be worked out');
+});
+
+test("the person's staged work counts while a stash is in conflict", async () => {
+  const { shell, agent } = await setUp({ isDirty: false });
+  await shell('echo 1 > src/app.js; git stash; echo 2 > src/app.js; git commit -am 2');
+  await shell('echo 3 > src/util.js; git add src/util.js; git stash pop');
+  expect(reasonOf(await agent.shell('git reset --hard'))).toContain('own: src/util.js.');
 });
 
 test('asks when the checkpoint fails', async () => {

@@ -126,7 +126,9 @@ test.each(seeds)('the verdict agrees with what git loses, with seed %i', { timeo
     const reply = await createCaller(sandbox, 'claude', `session-${index}`).shell(command);
     const { failed } = await shell(command);
     const after = await readWork();
-    const lost = [...before].filter((word) => !after.has(word));
+    // To stage a file again, or to pop a stash, replaces its staged version with a later one. That is no accident.
+    const replaced = /git (?:add|commit -a|stash pop)/.test(command) && after.has('WORK-second') ? 'WORK-first' : '';
+    const lost = [...before].filter((word) => !after.has(word) && word !== replaced);
     const isAsked = decisionOf(reply) === 'ask';
     outcomes.add(isAsked);
     // A command that git refuses may be asked about, since a refusal is not always foreseen.

@@ -48,10 +48,14 @@ const harmlessSubcommands = new Set(
   ).split(' '),
 );
 
-/** `root` is that of the session's workspace. */
-export function mayLoseWork(step: Step, script: readonly Step[], root: string): boolean {
-  if (step.effects.some((effect) => mayDestroy(effect, step, script, root))) return true;
-  return step.program === 'git' && isRisky(readGitCall(step), script);
+/** The steps up to the last that may lose work; none for an ordinary script. `root` is that of the session's workspace. */
+export function selectSteps(script: readonly Step[], root: string): Step[] {
+  // What a step deletes may be something that the script moves there first.
+  const moves = script.some(({ program }) => program === 'mv');
+  const mayLoseWork = (step: Step): boolean =>
+    step.effects.some((effect) => (moves && effect.kind === 'delete') || mayDestroy(effect, step, root)) ||
+    (step.program === 'git' && isRisky(readGitCall(step), script));
+  return script.slice(0, script.findLastIndex(mayLoseWork) + 1);
 }
 
 export function isRisky(git: GitCall, script: readonly Step[]): boolean {
@@ -82,11 +86,9 @@ function isDetached({ directory }: GitCall): boolean {
   return Boolean(gitDirectory && readRegularFile(join(gitDirectory, 'HEAD'))?.startsWith('ref:') === false);
 }
 
-function mayDestroy(effect: FileEffect, step: Step, script: readonly Step[], root: string): boolean {
+function mayDestroy(effect: FileEffect, step: Step, root: string): boolean {
   const isDeletion = effect.kind === 'delete';
   if (!isDeletion && effect.kind !== 'overwrite') return false;
-  // What it deletes may be something that the script moves there first.
-  if (isDeletion && script.some(({ program }) => program === 'mv')) return true;
   if (effect.isTemporary) return false;
   const place = locateEffect(effect, step);
   if (!place) return isDeletion;

@@ -11,7 +11,7 @@ export const committed: Version = {};
 /** Any other content that is no one's work. */
 export const replaceable: Version = {};
 
-const operationFiles = ['MERGE_HEAD', 'REBASE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'SQUASH_MSG'];
+const operationFiles = ['MERGE_HEAD', 'rebase-merge', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'SQUASH_MSG'];
 
 export function readEntries(tree: Tree): Map<string, Entry> {
   tree.entries ??= tree.workspace.gitDirectory ? describeStatus(tree) : new Map();
@@ -68,7 +68,7 @@ function describeChange(tree: Tree, file: TrackedChange, edited: Edited | undefi
     edited?.[place].has(path) === false ? {} : { of: { tree, file } };
   const head = file.committed && committed;
   const isIntended = !staged && !head;
-  const stagedVersion = staged && (staged.id === file.committed?.id ? committed : describe('index'));
+  const stagedVersion = staged && (staged.id === file.committed?.id ? committed : { ...describe('index'), id: staged.id });
   const index = isConflicted || isIntended ? replaceable : stagedVersion;
   const isPresent = (): boolean => pathExists(join(tree.workspace.root, path));
   const disk = hasUnstaged ? (isPresent() ? describe('disk') : undefined) : index;
@@ -79,13 +79,16 @@ type Edited = Record<'index' | 'disk', Set<string>>;
 
 /** During a merge or the like, the paths that are no longer as git left them. The rest of its result is no one's work. */
 function listEditedSinceMerge(tree: Tree, { tracked }: WorktreeStatus): Edited | undefined {
-  const isUnderWay = (name: string): boolean => existsSync(join(tree.workspace.gitDirectory ?? '', name));
-  if (!tracked.some(({ isConflicted }) => isConflicted) && !operationFiles.some(isUnderWay)) return undefined;
+  const isUnderWay = operationFiles.some((name) => existsSync(join(tree.workspace.gitDirectory ?? '', name)));
+  if (!isUnderWay && !tracked.some(({ isConflicted }) => isConflicted)) return undefined;
+  // Where a stash was applied, the result also holds whatever was staged before.
+  const doubted = isUnderWay ? [] : tracked.flatMap(({ path, isConflicted }) => (isConflicted ? [] : path));
   // `git diff` would refresh the index, and so write to it.
   const list = (...options: string[]): string[] | undefined =>
     askGit(tree, ['diff-index', '--numstat', '-z', ...options, 'AUTO_MERGE', '--'])
       ?.split('\0')
-      .map((record) => record.replace(/^\S+\t\S+\t/, ''));
+      .map((record) => record.replace(/^\S+\t\S+\t/, ''))
+      .concat(doubted);
   const disk = list();
   return disk && { disk: new Set(disk), index: new Set(list('--cached')) };
 }

@@ -42,12 +42,16 @@ export interface Tree {
   /** Set where the command names its git directory. */
   env?: NodeJS.ProcessEnv;
   entries?: Map<string, Entry>;
+  /** Every path in the index, once git has been asked a second time. Null after the first. */
+  tracked?: Set<string> | null;
   /** The key in `Clone.refs` of what HEAD points to. */
   head?: string;
 }
 
 /** One content of one file. Two places hold the same content if they hold the same object. */
 export interface Version {
+  /** Known only for a staged one. */
+  id?: string;
   /** Absent if it is no one's work: git can bring it back, or the script writes it. */
   of?: { tree: Tree; file: WorkFile; isIgnored?: boolean };
 }

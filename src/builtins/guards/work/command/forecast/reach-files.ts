@@ -30,8 +30,11 @@ export function reachFiles(tree: Tree, paths: readonly string[], reach: Reach = 
   const isBelow = (path: string): boolean => tops.has(path) || (path !== '.' && isBelow(dirname(path)));
   const isReached = ({ path, index, isIgnored }: Entry): boolean =>
     isBelow(path) && !(reach.skipsIgnored && isIgnored) && !(reach.skipsUntracked && !index) && admits(path);
+  const entries = readEntries(tree);
+  const areFiles = paths.every((path) => inspect(join(root, path))?.isFile());
+  const candidates = areFiles ? paths.flatMap((path) => entries.get(path) ?? []) : [...entries.values()];
   const reached: Reached = {
-    files: [...readEntries(tree).values()].filter(isReached).map((entry) => ({ tree, entry })),
+    files: candidates.filter(isReached).map((entry) => ({ tree, entry })),
     repositories: [],
   };
   for (const folder of reach.skipsIgnored ? [] : nested) {
@@ -76,8 +79,16 @@ function addUnlisted(tree: Tree, files: readonly string[], tops: readonly string
   const unlisted = files.filter((path) => !entries.has(path));
   if (unlisted.length === 0) return;
   const isIgnored = tree.workspace.gitDirectory !== undefined;
-  const args = ['--literal-pathspecs', 'ls-files', '-z', '--', ...(tops.length > mostPathspecs ? [] : tops)];
-  const tracked = new Set(isIgnored ? listFromGit(tree, args) : []);
+  const tracked = isIgnored ? listTracked(tree, tops) : new Set();
   for (const path of unlisted)
     if (!tracked.has(path)) entries.set(path, { path, isIgnored, disk: { of: { tree, file: { path }, isIgnored } } });
+}
+
+/** At least the tracked files below these paths. A glob asks for each of its matches, so a second call lists them all. */
+function listTracked(tree: Tree, tops: readonly string[]): Set<string> {
+  if (tree.tracked) return tree.tracked;
+  const isWhole = tree.tracked === null || tops.length > mostPathspecs;
+  const tracked = new Set(listFromGit(tree, ['--literal-pathspecs', 'ls-files', '-z', '--', ...(isWhole ? [] : tops)]));
+  tree.tracked = isWhole ? tracked : null;
+  return tracked;
 }

@@ -106,19 +106,19 @@ export function playClean(tree: Tree, git: GitCall): void {
   // The dry run cannot know of the files that the script has copied or unstaged by now.
   removeCopies(tree.forecast, toRealPath(directory), 'discard');
   for (const entry of listEntries(tree, matchPathspecs(tree, git, specs.length > 0 ? specs : ['.'])))
-    if (!entry.index && entry.disk?.of?.file.staged) replace(tree, entry, { disk: undefined });
+    if (!entry.index && entry.disk?.of?.file.hasUnstaged !== undefined) replace(tree, entry, { disk: undefined });
 }
 
 /** What a revision holds at each of these paths. One that cannot be worked out is taken to hold what HEAD does. */
 function readVersions(tree: Tree, revision: string, entries: readonly Entry[]): (Version | undefined)[] {
-  const id = revision === 'HEAD' || entries.length === 0 ? undefined : resolveTip(tree, revision)?.ids[0];
-  if (!id) return entries.map(({ head }) => head);
+  if (revision === 'HEAD' || entries.length === 0) return entries.map(({ head }) => head);
+  const id = resolveTip(tree, revision)?.ids[0];
+  if (!id) return entries.map(({ head }) => (head?.of ? replaceable : head));
   const input = entries.map(({ path }) => `${id}:${path.replaceAll('\n', ' ')}\n`).join('');
   const blobs = askGit(tree, ['cat-file', '--batch-check=%(objectname)'], input)?.split('\n') ?? [];
   return entries.map(({ head, index }, at) => {
     if (blobs[at]?.endsWith(' missing')) return undefined;
-    const staged = index?.of?.file.staged;
-    return staged && staged.id === blobs[at] ? index : head === committed ? committed : replaceable;
+    return index?.id !== undefined && index.id === blobs[at] ? index : head === committed ? committed : replaceable;
   });
 }
 

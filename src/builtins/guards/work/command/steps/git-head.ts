@@ -61,8 +61,10 @@ export function playSwitch(tree: Tree, git: GitCall): void {
   const [created] = git.values('-b -B -c -C --create --force-create --orphan');
   const [refs, left] = [readRefs(tree), readHead(tree)];
   const ref = `refs/heads/${created ?? target}`;
-  if (created && refs.has(ref) && !git.has('-B -C --force-create')) return;
-  if (git.has('-f --force --discard-changes')) resetHard(tree, target);
+  if (created && refs.has(ref) && !git.values('-B -C --force-create')[0]) return;
+  // `git switch -c` with no starting point leaves the files alone, even when forced.
+  const staysPut = git.values('-c -C --create --force-create').length > 0 && git.operands.length === 0;
+  if (git.has('-f --force --discard-changes') && !staysPut) resetHard(tree, target);
   if (!created && target === 'HEAD') return;
   const remote = [...refs].find(([name]) => name.replace(/^refs\/remotes\/[^/]+\//, '') === target)?.[1];
   const tip = git.has('--orphan') ? emptyTip : (resolveTarget(tree, target) ?? remote);

@@ -50,6 +50,6 @@ function openWorktrees({ forecast }: Tree, roots: readonly string[]): Tree[] {
 }
 
 function removeWorktree(tree: Tree): void {
-  removeFiles(tree, ['.'], 'discard');
+  removeFiles(tree, '.', 'discard');
   resetHard(tree);
 }

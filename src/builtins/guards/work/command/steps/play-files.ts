@@ -5,6 +5,7 @@ import type { FileEffect, Reach, Step } from '../../../../../shell/effects/step.
 import { pathExists } from '../../../../../system/files.ts';
 import { displayPath, isInside } from '../../../../../system/paths.ts';
 import { listEntries, replace, replaceable } from '../forecast/entries.ts';
+import { isRebuildable } from '../forecast/file-kinds.ts';
 import { type Forecast, type Manner, noteRemoved, openTree, type Tree } from '../forecast/forecast.ts';
 import { type Reached, reachFiles } from '../forecast/reach-files.ts';
 import { isTemporaryPath, locateEffect, type Place, toRealPath } from '../places.ts';
@@ -13,29 +14,22 @@ const history = /(?:^|\/)\.git(?:$|\/(?:objects|refs|logs|modules|worktrees|HEAD
 const byThePerson = 'Leave that to the person.';
 
 export function playFiles(forecast: Forecast, step: Step): void {
-  // A glob gives an effect for each match, and they are played together so that git is asked once.
-  const batches = new Map<Tree, Record<'discard' | 'named', string[]>>();
   for (const effect of step.effects) {
     if (effect.kind !== 'overwrite' && (effect.kind !== 'delete' || step.program === 'git')) continue;
-    const place = locateEffect(effect, step);
+    const place = findPlace(forecast, effect, step);
+    if (effect.kind === 'delete') playDeletion(forecast, effect, place);
     const tree = place && findTree(forecast, effect, place);
     const manner = place && chooseManner(effect, place);
-    if (effect.kind === 'delete') playDeletion(forecast, effect, place);
-    if (tree && place && manner) {
-      const path = relative(tree.workspace.root, place.path) || '.';
-      if (manner === 'rewrite' || effect.kind === 'overwrite' || effect.below?.admits)
-        removeFiles(tree, [path], manner, effect.path ? respell(effect, place) : {});
-      else {
-        const batch = batches.get(tree) ?? { discard: [], named: [] };
-        batches.set(tree, batch);
-        batch[manner].push(path);
-      }
-    }
+    if (tree && place && manner)
+      removeFiles(
+        tree,
+        relative(tree.workspace.root, place.path) || '.',
+        manner,
+        effect.path ? respell(effect, place) : {},
+      );
     if (effect.source && step.program !== 'git' && !forecast.isLastStep)
       playCopy(forecast, step, effect.source, place?.path ?? effect.written);
   }
-  for (const [tree, batch] of batches)
-    for (const manner of ['discard', 'named'] as const) removeFiles(tree, batch[manner], manner);
   if (step.program === 'mkdir')
     noteMade(
       forecast,
@@ -43,9 +37,9 @@ export function playFiles(forecast: Forecast, step: Step): void {
     );
 }
 
-/** Takes the files at or below these paths off the disk. */
-export function removeFiles(tree: Tree, paths: readonly string[], manner: Manner, reach?: Reach): void {
-  if (paths.length > 0) removeReached(tree.forecast, reachFiles(tree, paths, reach), manner);
+/** Takes the files at or below a path off the disk. */
+export function removeFiles(tree: Tree, path: string, manner: Manner, reach?: Reach): void {
+  removeReached(tree.forecast, reachFiles(tree, [path], reach), manner);
 }
 
 export function removeReached(forecast: Forecast, { files, repositories }: Reached, manner: Manner): void {
@@ -67,6 +61,16 @@ export function noteMade(forecast: Forecast, paths: readonly string[]): void {
     while (!pathExists(dirname(path))) path = dirname(path);
     forecast.made.push(path);
   }
+}
+
+/** A partly unknown path stands for all of its folder, where that is one in which little can be lost. */
+function findPlace({ call, made }: Forecast, effect: FileEffect, step: Step): Place | undefined {
+  const place = locateEffect(effect, step);
+  if (!place || effect.path) return place;
+  const { root } = call.workspace;
+  const isOutput = isInside(root, place.path) && (!place.stats || isRebuildable(relative(root, place.path)));
+  const isMade = made.some((folder) => isInside(folder, place.path));
+  return isOutput || isMade || isTemporaryPath(place.path, root, effect) ? place : undefined;
 }
 
 /** Undefined if the effect loses nothing there. */
@@ -94,10 +98,7 @@ function findTree(forecast: Forecast, effect: FileEffect, place: Place): Tree | 
     return openTree(forecast, around && isInside(workspace.root, around.root) ? around : workspace);
   if (around?.commonDirectory === workspace.commonDirectory) return openTree(forecast, around);
   if (effect.kind === 'delete' && (manner === 'discard' || (effect.below && !stats))) {
-    if (covers(path))
-      forecast.dangers.add(
-        `This deletes ${effect.path ? '' : 'in '}${displayPath(path)}, outside this worktree. ${byThePerson}`,
-      );
+    if (covers(path)) forecast.dangers.add(`This deletes ${displayPath(path)}, outside this worktree. ${byThePerson}`);
     return undefined;
   }
   return openTree(forecast, around ?? workspaceAt(stats?.isDirectory() ? path : dirname(path)));
@@ -108,7 +109,7 @@ function playDeletion(forecast: Forecast, effect: FileEffect, place: Place | und
   const isNamed = !effect.below && !effect.isMatched;
   removeCopies(forecast, place?.path ?? effect.written, isNamed ? 'named' : 'discard');
   if (place || effect.isTemporary) return;
-  if (isNamed && !/\$\(|`/.test(effect.written)) {
+  if (isNamed && !/^"?(?:\$\(|`)/.test(effect.written)) {
     // It is one file, and could be any.
     const tree = openTree(forecast, forecast.call.workspace);
     for (const entry of listEntries(tree)) forecast.doubtful.push(...(entry.disk ? [entry.disk] : []));

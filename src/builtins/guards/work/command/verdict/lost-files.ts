@@ -82,9 +82,12 @@ function judgeTree(tree: Tree, lost: readonly LostFile[]): Findings {
     return {
       reasons: unsaved.length + secrets.length > 0 ? reasons : [...reasons, `If it runs, \`${restore}\` undoes that.`],
     };
-  // The person would not look for these among this worktree's checkpoints, or may have written them.
+  // The person may have written these, and would not think to look for a checkpoint.
   const told = work.filter(
-    ({ file }) => !isInside(tree.forecast.call.workspace.root, root) || authors?.get(file.path)?.own === 'window',
+    ({ file, manner, isIgnored }) =>
+      !isInside(tree.forecast.call.workspace.root, root) ||
+      authors?.get(file.path)?.own === 'window' ||
+      (isIgnored && manner === 'discard' && isData(file.path)),
   );
   const message = `The agent is discarding what was in ${name(told)}. If any of it was yours: ${restore}`;
   return { reasons, message: told.length > 0 ? message : undefined };
