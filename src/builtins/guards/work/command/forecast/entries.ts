@@ -68,7 +68,8 @@ function describeChange(tree: Tree, file: TrackedChange, edited: Edited | undefi
     edited?.[place].has(path) === false ? {} : { of: { tree, file } };
   const head = file.committed && committed;
   const isIntended = !staged && !head;
-  const stagedVersion = staged && (staged.id === file.committed?.id ? committed : { ...describe('index'), id: staged.id });
+  const stagedVersion =
+    staged && (staged.id === file.committed?.id ? committed : { ...describe('index'), id: staged.id });
   const index = isConflicted || isIntended ? replaceable : stagedVersion;
   const isPresent = (): boolean => pathExists(join(tree.workspace.root, path));
   const disk = hasUnstaged ? (isPresent() ? describe('disk') : undefined) : index;
