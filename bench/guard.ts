@@ -1,7 +1,6 @@
-import { execaSync } from 'execa';
 import { sleepSync } from '../src/system/stdio.ts';
 import { createColdGuard } from './cold-guard.ts';
-import { compare, type Finding, type Subject, timeInterleaved } from './measure.ts';
+import { compare, type Finding, measurePeakMegabytes, type Subject, timeInterleaved } from './measure.ts';
 import { createScratch, executable } from './scratch.ts';
 
 export function benchGuard(): Finding[] {
@@ -38,12 +37,4 @@ function createAsyncCall(): Subject {
     }),
     expect: '{}',
   };
-}
-
-function measurePeakMegabytes({ scratch, command, input }: Subject): number {
-  const isMac = process.platform === 'darwin';
-  const options = { cwd: scratch.root, env: scratch.env, extendEnv: false, input };
-  const { stderr } = execaSync('/usr/bin/time', [isMac ? '-l' : '-v', ...command], options);
-  const [, bytes, kibibytes] = /(\d+) +maximum resident|Maximum resident set size \(kbytes\): (\d+)/.exec(stderr) ?? [];
-  return (bytes ? Number(bytes) : Number(kibibytes) * 1024) / 1e6;
 }

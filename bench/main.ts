@@ -1,6 +1,7 @@
 // `npm run bench [-- <suite>…]`. Exits 1 when a target is missed.
 
 import { availableParallelism, cpus } from 'node:os';
+import { benchBuiltinGuards } from './builtin-guards.ts';
 import { benchCheckpoints } from './checkpoints.ts';
 import { benchCommit } from './commit.ts';
 import { benchDispatch } from './dispatch.ts';
@@ -18,6 +19,7 @@ const suites: Record<string, () => Finding[] | Promise<Finding[]>> = {
   warm: benchWarm,
   'warm-endurance': benchWarmEndurance,
   stop: benchStop,
+  'builtin-guards': benchBuiltinGuards,
   jobs: benchJobs,
   relay: benchRelay,
   dispatch: benchDispatch,

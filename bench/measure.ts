@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { execaSync } from 'execa';
 import type { Scratch } from './scratch.ts';
 
 export interface Subject {
@@ -61,6 +62,14 @@ export function compare(
 
 export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
+}
+
+export function measurePeakMegabytes({ scratch, command, input }: Subject): number {
+  const isMac = process.platform === 'darwin';
+  const options = { cwd: scratch.root, env: scratch.env, extendEnv: false, input };
+  const { stderr } = execaSync('/usr/bin/time', [isMac ? '-l' : '-v', ...command], options);
+  const [, bytes, kibibytes] = /(\d+) +maximum resident|Maximum resident set size \(kbytes\): (\d+)/.exec(stderr) ?? [];
+  return (bytes ? Number(bytes) : Number(kibibytes) * 1024) / 1e6;
 }
 
 // Starting a process from here takes some milliseconds, and more as this process grows. Perl is small, and stays so.

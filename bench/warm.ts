@@ -72,14 +72,19 @@ function createEntryGuard(warm: '0' | '1'): Subject {
 
 async function createWarmGuard(): Promise<Subject> {
   const guard = createEntryGuard('1');
-  const call = (): string => guard.scratch.run(guard.command[0], guard.command.slice(1), guard.input);
-  for (call(); findWorker(guard.scratch) === undefined; call()) await setTimeout(200);
-  for (let round = 0; round < 5; round++) call();
+  await warmUp(guard);
   return guard;
 }
 
+/** Makes the call until a worker is up, and knows the variables that the call reads. */
+export async function warmUp({ scratch, command: [program, ...args], input }: Subject): Promise<void> {
+  const call = (): string => scratch.run(program, args, input);
+  for (call(); findWorker(scratch) === undefined; call()) await setTimeout(200);
+  for (let round = 0; round < 5; round++) call();
+}
+
 /** Through a shell too. */
-function createLefthookJob(): Subject {
+export function createLefthookJob(): Subject {
   const scratch = createScratch();
   scratch.write('lefthook.yml', 'guard:\n  jobs:\n    - name: trivial\n      run: "true"\n');
   return { scratch, command: ['/bin/sh', '-c', '"$0" run guard', lefthook], expect: 'trivial' };
@@ -107,7 +112,7 @@ function findWorker(scratch: Scratch): number | undefined {
   return readAddress(join(stateOf(scratch), 'warm', workerKey(executable)))?.worker.pid;
 }
 
-function stopWorker(scratch: Scratch): void {
+export function stopWorker(scratch: Scratch): void {
   const pid = findWorker(scratch);
   if (pid) process.kill(pid, 'SIGKILL');
   rmSync(join(stateOf(scratch), 'warm'), { recursive: true, force: true });
