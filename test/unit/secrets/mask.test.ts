@@ -51,7 +51,7 @@ test('a value is masked in JSON and in a URL, and values that overlap leave noth
   expect(maskText('<overlap-middle-and-the-end>', secrets)).toBe(`<${maskOf('B')}>`);
 });
 
-test('a stream gives the same as the whole text, wherever it is cut', () => {
+test('a stream gives the same as the whole text, wherever it is cut', async () => {
   const hidden = [...secrets.map(({ value }) => value), ...Object.values(tokens), privateKey];
   const piece = fc.constantFrom(...hidden, 'overlap-middle-and-the-end', 'overlap-', 'ghp_', 'plain', 'é😀');
   const text = fc.array(fc.tuple(piece, fc.constantFrom(' ', '\n', '"'))).map((pieces) => pieces.flat().join(''));
@@ -63,14 +63,14 @@ test('a stream gives the same as the whole text, wherever it is cut', () => {
     expect(masked).toBe(maskText(whole, secrets));
     for (const secret of hidden) expect(masked).not.toContain(secret);
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
-test('any other bytes pass a stream unchanged', () => {
+test('any other bytes pass a stream unchanged', async () => {
   const property = fc.property(fc.array(fc.uint8Array()), (chunks) => {
     expect(stream(chunks.map((chunk) => Buffer.from(chunk)))).toEqual(Buffer.concat(chunks));
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test('a stream holds back only what could start a secret', () => {

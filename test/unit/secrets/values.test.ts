@@ -6,7 +6,7 @@ import { keyLines, privateKey, token } from '../../support/secrets.ts';
 
 const valuesOf = (text) => listSecrets('file', text).map(({ value }) => value);
 
-test('each value is read back, however the file is written', () => {
+test('each value is read back, however the file is written', async () => {
   const text = (characters) => fc.string({ unit: fc.constantFrom(...characters), minLength: 1 });
   const written = fc.oneof(
     text('aZ9_-+/=:@!é').map((value) => ({ value, source: value })),
@@ -28,7 +28,7 @@ test('each value is read back, however the file is written', () => {
     for (const [index, { written }] of lines.entries())
       expect(read).toContainEqual({ key: `KEY_${index}`, value: written.value });
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 test('a quote that is left open hides no later line', () => {
