@@ -2,13 +2,14 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { contextOf, createCaller } from '../../support/agent-events.ts';
 import { createSandbox } from '../../support/sandbox.ts';
+import { privateKey, token } from '../../support/secrets.ts';
 
 const lint = (on) => ({ lint: { on, files: '*.ts', run: '! grep -H BROKEN {files}' } });
 
 /** `shell` does what the agent does: asks, runs the command with git's hooks off, and reports. */
-async function arrange(hooks) {
+async function arrange(hooks, use?) {
   const sandbox = await createSandbox();
-  await sandbox.install({ providers: 'gemini', hooks });
+  await sandbox.install({ providers: 'gemini', hooks, use });
   await sandbox.commitAll();
   const { send } = createCaller(sandbox, 'gemini');
   const env = { GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'core.hooksPath', GIT_CONFIG_VALUE_0: '' };
@@ -46,6 +47,44 @@ test('a command that both stages and commits is denied, but only where pre-commi
   expect(await shell('echo BROKEN > a.ts && git add . && git commit --no-verify -m x')).toEqual({});
   const other = await arrange(lint('pre-push'));
   expect(await other.shell('touch a && git add . && git commit -m x')).toEqual({});
+});
+
+test('the built-in guards judge what a command would stage and commit, and leave the repository as it is', async () => {
+  const { sandbox, shell } = await arrange({}, ['protect-work', 'protect-secrets', 'protect-hooks']);
+  const ordinary = [
+    'mkdir lib && echo a > lib/a.ts && echo b > b.ts && git add . && git commit -m "$(echo Add)"',
+    'git checkout -q -b topic main && echo more >> b.ts && git commit -am More',
+    'git mv b.ts c.ts && git commit -m Move && touch d.ts && git add d.ts && git commit -m Two',
+    'git rm -q d.ts && git commit --amend --allow-empty --no-edit',
+  ];
+  for (const command of ordinary) expect(await shell(command), command).toEqual({});
+
+  sandbox.write('lib/a.ts', `key = '${token}'\n`);
+  sandbox.write('.key.pem', privateKey);
+  const readState = () => sandbox.run('sh', ['-c', 'cksum .git/index .git/logs/HEAD; git count-objects']);
+  const before = (await readState()).stdout;
+  const refused = {
+    'git add -A && git commit -m x': 'lib/a.ts:1: GitHub token',
+    'git commit -am x': 'lib/a.ts:1',
+    'cd lib && git commit -m x a.ts': 'lib/a.ts:1',
+    'touch lib/new.ts && git add lib/{new,a}.ts && git commit -m x': 'lib/a.ts:1',
+    'git diff --name-only | xargs git add && git commit -m x': 'lib/a.ts:1',
+    'git add $(git diff --name-only) && git commit -m x': 'lib/a.ts:1',
+    'git add . && git reset -q lib && git commit -m x': 'adds secret files:\n  .key.pem',
+    [`echo ${token} > e.ts && git add e.ts && git commit -m x`]: 'Stage first',
+    'git stash pop && git commit -m x c.ts': 'Stage first',
+  };
+  for (const [command, reason] of Object.entries(refused))
+    expect((await shell(command)).denied, command).toContain(reason);
+  expect((await readState()).stdout).toBe(before);
+
+  const around = [
+    'echo 1 >> c.ts && git add * && git restore --staged lib && git commit -m x',
+    'echo 2 >> c.ts && git add . && git commit -m x c.ts',
+    'git rm -q --cached .key.pem && git reset -q lib && git commit --allow-empty -m x',
+  ];
+  for (const command of around) expect(await shell(command), command).toEqual({});
+  expect(await sandbox.git('log', '-p')).not.toMatch(/ghp_|PRIVATE/);
 });
 
 test('the hooks are those of the worktree that the command commits in', async () => {

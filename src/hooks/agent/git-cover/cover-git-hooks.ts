@@ -4,7 +4,6 @@ import { debugError } from '../../../system/debug.ts';
 import { describeError } from '../../../system/errors.ts';
 import { mergeVerdicts } from '../../run/results/verdicts.ts';
 import type { Exchange } from '../decode/exchange.ts';
-import { guardGitCommands } from './gates.ts';
 import { type GitCommand, listGitCommands } from './git-commands.ts';
 import { markHeads, reportNewCommits } from './new-commits.ts';
 
@@ -12,7 +11,8 @@ import { markHeads, reportNewCommits } from './new-commits.ts';
 export async function coverGitGates(exchange: Exchange, verdict: Verdict, deadline: number): Promise<Verdict> {
   if (verdict.decision === 'deny') return verdict;
   return cover(exchange, verdict, async (commands, directories) => {
-    const reason = await guardGitCommands(exchange, commands, deadline);
+    const mayBeGated = commands.some(({ subcommand }) => subcommand === 'commit' || subcommand === 'push');
+    const reason = mayBeGated && (await (await import('./gates.ts')).guardGitCommands(exchange, commands, deadline));
     if (reason) return { decision: 'deny', reason };
     markHeads(exchange, directories);
     return {};
@@ -31,11 +31,10 @@ async function cover(
   verdict: Verdict,
   fire: (commands: GitCommand[], directories: string[]) => Promise<Verdict>,
 ): Promise<Verdict> {
-  const script = call.tool?.command;
-  if (!provider.skipsGitHooks || script === undefined) return verdict;
+  if (!provider.skipsGitHooks || call.tool?.command === undefined) return verdict;
   const start = call.commandDirectory ?? call.cwd;
   try {
-    const commands = listGitCommands(script, start);
+    const commands = listGitCommands(call);
     return mergeVerdicts([verdict, await fire(commands, [start, ...commands.map(({ directory }) => directory)])]);
   } catch (error) {
     debugError("running git's hooks for a command", error);

@@ -1,13 +1,16 @@
 import { findWorktree } from '../../../git/workspace.ts';
+import { findTokens } from '../../../secrets/tokens.ts';
 import { ownTextPrefix } from '../../../sessions/lifecycle.ts';
 import { describeError } from '../../../system/errors.ts';
 import { fireEvent } from '../../git/fire-event.ts';
 import { firePush } from '../../git/fire-push.ts';
 import { recoverAndTell } from '../../git/hidden-work.ts';
+import { isGuard } from '../../match/select-hooks.ts';
 import type { Exchange } from '../decode/exchange.ts';
 import { type CoveredEvent, findCoveredEvent, fireForAgent } from './fire-for-agent.ts';
 import { type GitCommand, hasFlag } from './git-commands.ts';
 import { predictPush } from './predict-push.ts';
+import { bringsUnseenContent, rehearseStaging } from './rehearse-staging.ts';
 
 const stagingCommands =
   'add apply checkout cherry-pick merge mv read-tree reset restore revert rm stage stash update-index';
@@ -26,9 +29,12 @@ export async function guardGitCommands(
     const earlier = commands
       .slice(0, index)
       .filter(({ directory }) => findWorktree(directory)?.root === covered.workspace.root);
-    const guard = covered.name === 'pre-commit' ? guardCommit : guardPush;
+    const guarding =
+      covered.name === 'pre-commit'
+        ? guardCommit(covered, command, earlier, deadline, exchange.call.tool?.command ?? '')
+        : guardPush(covered, command, earlier, deadline);
     // A git gate blocks when it crashes, too.
-    const refusal = await guard(covered, command, earlier, deadline).catch(describeError);
+    const refusal = await guarding.catch(describeError);
     if (refusal) return `${ownTextPrefix} No part of the command ran.\n${refusal}`;
   }
   return undefined;
@@ -47,14 +53,24 @@ async function guardCommit(
   command: GitCommand,
   earlier: readonly GitCommand[],
   deadline: number,
+  script: string,
 ): Promise<string | undefined> {
   const stagesItself = command.operands.length > 0 || hasFlag(command, ...stagingFlags.split(' '));
-  if (stagesItself || includesAny(earlier, stagingCommands)) {
+  const stages = stagesItself || includesAny(earlier, stagingCommands);
+  // Any hook but a guard needs the real index. A token in the script may be on its way into a file.
+  if (stages && (!covered.hooks.every(isGuard) || earlier.some(bringsUnseenContent) || findTokens(script).length > 0)) {
     return "This repository's pre-commit hooks check what is staged before a command starts. Stage first, with `git add` in a command of its own. Then run `git commit` without `-a` or paths.";
   }
   const { root, gitDirectory } = covered.workspace;
   if (gitDirectory) await recoverAndTell({ root, gitDirectory });
-  return fireForAgent(covered, (request) => fireEvent({ ...request, content: { mode: 'staged' }, deadline }));
+  const fire = (): Promise<string | undefined> =>
+    fireForAgent(covered, (request) => fireEvent({ ...request, content: { mode: 'staged' }, deadline }));
+  if (!stages) return fire();
+  const refusal = await rehearseStaging(covered.workspace, [...earlier, command], fire);
+  return (
+    refusal &&
+    `${refusal}\nThis is what the command would commit from the files as they are now. If it changes them first, run that part on its own.`
+  );
 }
 
 async function guardPush(
