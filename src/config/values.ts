@@ -1,7 +1,7 @@
 // The kinds of value that several keys share.
 import { z } from 'zod';
 import { describeError } from '../system/errors.ts';
-import { isCostlyGlob } from './compile-globs.ts';
+import { isCostlyGlob } from './glob-cost.ts';
 import { suggest } from './suggest.ts';
 
 export const text = z.string().refine((value) => value.trim() !== '', 'must not be empty.');

@@ -1,8 +1,8 @@
 import { providers } from '../providers/table.ts';
 
-/** Whether the worker answers an event: only the two of every tool call. Most others look at the calling process. */
+/** Whether the worker answers an event: only those of a tool call. Most others look at the calling process. */
 export function isServed(event: string | undefined): boolean {
-  return event === 'pre-tool' || event === 'post-tool';
+  return event === 'pre-tool' || event === 'permission' || event === 'post-tool' || event === 'tool-error';
 }
 
 /** As `<provider>:<native event>`. */

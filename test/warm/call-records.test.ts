@@ -15,3 +15,11 @@ test("the worker records a call's start and end, and looks at the files that it 
   const versions = worker.select("SELECT content FROM file_versions WHERE path = 'lib/a.ts' ORDER BY id");
   expect([versions.length, versions[1].content]).toEqual([2, await sandbox.git('hash-object', 'lib/a.ts')]);
 });
+
+test('the worker also records a wait for permission, and a call that failed', async () => {
+  const { worker, payload, fireWarm } = await arrange({ gate: { on: 'stop', run: 'true' } });
+  const call = { tool_name: 'Bash', tool_input: { command: 'touch a.ts' }, tool_use_id: 'call' };
+  for (const native of ['PreToolUse', 'PermissionRequest', 'PostToolUseFailure'])
+    await fireWarm(payload(native, call), { native });
+  expect(worker.select("SELECT doubt FROM tool_calls WHERE endedAt AND key = 'call'")[0]).toEqual({ doubt: 'asked' });
+});

@@ -1,6 +1,7 @@
 import type { HookEvent } from '../../protocol/event.ts';
 import { limit } from '../../system/limits.ts';
 import { estimateMatchSteps } from './match-cost.ts';
+import { finishesWithin } from './time-limit.ts';
 
 // A tenth of a second at the very worst. Watching the clock takes a thread, which costs more than most searches.
 const unwatchedSteps = 50_000_000;
@@ -25,19 +26,11 @@ export function matchTexts(patternLists: readonly (readonly string[])[], event: 
     testRemaining();
     return results;
   }
-  // Only a script run by `vm` can be stopped in the middle of a match.
-  const script = new (process.getBuiltinModule('node:vm').Script)('globalThis.agenthooksMatch()');
-  Object.assign(globalThis, { agenthooksMatch: testRemaining });
   while (results.length < patternLists.length) {
     const startedAt = results.length;
-    try {
-      script.runInThisContext({ timeout: limit('matchMs', 2000) });
-    } catch {
-      // A list that shared the time with earlier ones gets a turn of its own.
-      if (results.length === startedAt) results.push(undefined);
-    }
+    // A list that shared the time with earlier ones gets a turn of its own.
+    if (!finishesWithin(limit('matchMs', 2000), testRemaining) && results.length === startedAt) results.push(undefined);
   }
-  Reflect.deleteProperty(globalThis, 'agenthooksMatch');
   return results;
 }
 

@@ -5,7 +5,7 @@ import type { HookEvent, ToolClass } from '../../protocol/event.ts';
 import { type AgentEventName, isGitEvent, type Shorthand, shorthands } from '../../protocol/event-names.ts';
 import { type ParsedCommands, parseCommands } from '../../shell/parse-commands.ts';
 import { matchesCommand } from './match-command.ts';
-import { filterFiles, groupByDirectory } from './match-files.ts';
+import { filterFiles, groupByDirectory, SlowGlobError } from './match-files.ts';
 import { matchTexts } from './match-text.ts';
 import { matchesTool } from './match-tool.ts';
 import { type FileFacts, sortMatchingFiles } from './sort-files.ts';
@@ -63,10 +63,18 @@ export function selectHooks(
         remark = parsed.problem;
       }
     }
-    const reached = isFileGuard(hook) && event.tool?.class === 'shell' ? listFiles(hook) : undefined;
-    const files = selectFiles(hook, event, reached ? () => reached : listFiles);
-    if (reached) remark = files ? `The command would reach ${files.files[0]}.` : reached.problem;
-    if (files || reached?.problem) selections.push({ hook, files: [], deleted: [], targets: [], ...files, remark });
+    try {
+      const reached = isFileGuard(hook) && event.tool?.class === 'shell' ? listFiles(hook) : undefined;
+      const files = selectFiles(hook, event, reached ? () => reached : listFiles);
+      if (reached) remark = files ? `The command would reach ${files.files[0]}.` : reached.problem;
+      if (files || reached?.problem) selections.push({ hook, files: [], deleted: [], targets: [], ...files, remark });
+    } catch (error) {
+      if (!(error instanceof SlowGlobError)) throw error;
+      const why = isGuard(hook)
+        ? { remark: `Its ${error.message}, so the files could not be checked.` }
+        : { problem: `its ${error.message}` };
+      selections.push({ hook, files: [], deleted: [], targets: [], ...why });
+    }
   }
   return applyTextFilters(selections, event);
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { compileDirectoryGlobs, compileFileGlobs, isCostlyGlob } from '../../../src/config/compile-globs.ts';
+import { compileDirectoryGlobs, compileFileGlobs } from '../../../src/config/compile-globs.ts';
+import { isCostlyGlob } from '../../../src/config/glob-cost.ts';
 import { filterFiles, groupByDirectory } from '../../../src/hooks/match/match-files.ts';
 
 test.each([

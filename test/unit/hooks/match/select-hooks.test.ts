@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
+import { compileFileGlobs } from '../../../../src/config/compile-globs.ts';
 import { selectHooks } from '../../../../src/hooks/match/select-hooks.ts';
 import { compileHooks } from '../../support/config.ts';
 import { createEvent, createShellEvent, createTool } from '../../support/events.ts';
@@ -176,4 +177,19 @@ describe('text', () => {
       ['hit', undefined, undefined],
     ]);
   });
+});
+
+test('a costly glob from an earlier approval still matches, and is stopped where it would hang', () => {
+  const files = compileFileGlobs(['*a*a*a*a*a*a*a*a*a*b']);
+  const hooks = compileHooks({ guard: { on: 'pre-edit', deny: 'No.' }, check: { on: 'pre-edit', run: 'true' } });
+  const event = createEvent('pre-tool', { tool: createTool('edit') });
+  const selectOn = (name) =>
+    selectHooks(
+      hooks.map((hook) => ({ ...hook, files })),
+      event,
+      () => ({ files: [name], deleted: [] }),
+    );
+  expect([selectOn('aaaaaaaaab').length, selectOn('other').length]).toEqual([2, 0]);
+  const stopped = expect.stringContaining('ran out of time');
+  expect(selectOn('a'.repeat(200))).toMatchObject([{ remark: stopped }, { problem: stopped }]);
 });
