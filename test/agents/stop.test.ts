@@ -23,9 +23,9 @@ describe.each(drivers.filter(({ can }) => can.continueAgain !== false))('$name',
     expect(sandbox.read('checked')).toBe('<made.ts><made.ts>');
   });
 
-  test('one that always fails lets go after three continuations, and has three more for the next prompt', async () => {
+  test('one that always denies lets go after three continuations, and has three more for the next prompt', async () => {
     const { agent, model, install } = await createAgentSandbox(driver);
-    await install(neverPasses);
+    await install({ gate: { on: 'stop', deny: 'The gate is still red.' } });
     const turn = await agent.run();
     expect(turn.exitCode, turn.output).toBe(0);
     expect(model.requests).toHaveLength(4);

@@ -151,3 +151,19 @@ test("an agent's commit of a file that another is at work on is refused, and a p
   await sandbox.git('add', '-A');
   expect(await commit(asAgent)).toMatchObject({ exitCode: 0 });
 });
+
+test('work that vanishes from another worktree is told too, at the stop or after an interrupted turn', async () => {
+  const { sandbox, agent, restore } = await setUp();
+  await sandbox.git('worktree', 'add', '-q', '../linked');
+  sandbox.write('../linked/app.js', edited);
+  sandbox.write('../script.sh', 'git checkout -- .');
+  for (const endTurn of [agent.stop, agent.prompt]) {
+    await agent.prompt();
+    await agent.run('cd ../linked && sh ../script.sh');
+    const { systemMessage } = await endTurn();
+    expect(systemMessage).toContain(`is gone from ${sandbox.path('../linked')}: app.js.`);
+    expect(await agent.stop()).toEqual({});
+    await restore(systemMessage);
+    expect(sandbox.read('../linked/app.js')).toBe(edited);
+  }
+});

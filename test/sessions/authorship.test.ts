@@ -13,10 +13,11 @@ import { queryState } from '../support/database.ts';
 import { createSandbox } from '../support/sandbox.ts';
 
 // The stop hook has calls recorded, as `protect-work` does, and puts no guard in the way of the commands.
-const setUp = async (hooks = {}) => {
+const setUp = async (hooks = {}, use?) => {
   const sandbox = await createSandbox();
   await sandbox.install({
     providers: 'claude',
+    use,
     hooks: { gate: { on: 'stop', files: '*.none', run: 'true' }, ...hooks },
   });
   for (const name of ['a', 'b']) sandbox.write(name, `${name}\n`);
@@ -74,6 +75,33 @@ test("the person's work stays theirs when the session stashes it and brings it b
     await one.stop();
   }
   expect(owned()).toEqual({ a: 'not own' });
+});
+
+test("a move keeps the session's work its own, and makes nobody else's so", async () => {
+  const { sandbox, one, owned } = await setUp({}, 'protect-work');
+  sandbox.write('.git/info/exclude', `${sandbox.read('.git/info/exclude')}\nignored\n`);
+  for (const name of ['theirs', 'ignored', '../outside']) sandbox.write(name, 'person');
+  await one.prompt();
+  await one.write('a', 'edited');
+  await one.write('new', 'made');
+  for (const move of ['mv a a2', 'git mv b b2', 'mv new new2', 'mv theirs t2', 'mv ignored i2', 'mv ../outside o2'])
+    await one.run(move);
+  await one.run('git stash list && echo more >> a2');
+  const [own, not] = ['name', 'not own'];
+  expect(owned()).toEqual({ a: own, a2: own, b: own, b2: own, new2: own, t2: not, i2: not, o2: not });
+});
+
+test("line ends that git converts leave an edit the session's, staged or not", async () => {
+  const { sandbox, one, owned } = await setUp();
+  await sandbox.git('config', 'core.autocrlf', 'true');
+  await sandbox.run('sh', ['-c', 'rm a b && git checkout -- .']);
+  expect(sandbox.read('a')).toBe('a\r\n');
+  sandbox.write('b', 'b\r\nperson\r\n');
+  await one.prompt();
+  for (const name of ['a', 'b']) await one.write(name, `${sandbox.read(name)}agent\r\n`);
+  expect(owned()).toEqual({ a: 'name', b: 'not own' });
+  await one.run('git add a b');
+  expect(owned()).toEqual({ a: 'name', b: 'not own' });
 });
 
 test("our fixers, and a commit that hides and restores the file, leave it the session's", async () => {

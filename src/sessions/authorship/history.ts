@@ -5,7 +5,7 @@ import type { TrackedChange, WorktreeStatus } from '../../git/changes/status.ts'
 import type { Workspace } from '../../git/workspace.ts';
 import type { Store } from '../../store/store.ts';
 import { limit, MiB } from '../../system/limits.ts';
-import { createLook, type FileVersion, missing } from './look-at-file.ts';
+import { createLook, type FileVersion, holdsBlob, missing } from './look-at-file.ts';
 
 export interface SeenVersion extends FileVersion {
   /** Absent until it is stored. */
@@ -117,7 +117,7 @@ export function listUncommitted(
   history: readonly SeenVersion[],
   { committed }: Pick<TrackedChange, 'committed'>,
 ): SeenVersion[] {
-  const clean = history.slice(0, -1).findLastIndex(({ content }) => content === (committed?.id ?? missing));
+  const clean = history.slice(0, -1).findLastIndex((version) => holdsBlob(version, committed?.id ?? missing));
   return history.slice(clean + 1);
 }
 

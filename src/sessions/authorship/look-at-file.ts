@@ -7,7 +7,10 @@ import { debugError } from '../../system/debug.ts';
 import { limit, MiB } from '../../system/limits.ts';
 
 export interface FileVersion {
-  /** The id that git gives such a blob, or `missing`. For a file that was not read, its size and time. */
+  /**
+   * The id that git gives such a blob, or `missing`. With CRLF line ends, also the id that it has once git has converted
+   * them. For a file that was not read, its size and time.
+   */
   content: string;
   /** Changes with every write, and so spares a second reading. */
   stamp: string;
@@ -33,7 +36,7 @@ export function createLook(root: string, room = limit('lookBytes', MiB)): Look {
     if (stats.size <= room && (stats.isFile() || stats.isSymbolicLink())) {
       room -= Number(stats.size);
       const bytes = tryToRead(() => (stats.isFile() ? readFileSync(file) : readlinkSync(file, 'buffer')));
-      if (bytes) return hashBlob(bytes);
+      if (bytes) return listStoredForms(bytes).map(hashBlob).join(' ');
     }
     return `${stats.size}:${stats.mtimeNs}`;
   };
@@ -66,6 +69,16 @@ export function hashBlob(bytes: Buffer): string {
       .update(bytes)
       .digest(),
   ).toString('hex');
+}
+
+/** Whether git may store this version as that blob. */
+export function holdsBlob({ content }: Pick<FileVersion, 'content'>, id: string): boolean {
+  return content.split(' ').includes(id);
+}
+
+function listStoredForms(bytes: Buffer): Buffer[] {
+  if (!bytes.includes('\r\n') || bytes.includes(0)) return [bytes];
+  return [bytes, Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1')];
 }
 
 function isBlobId(content: string): boolean {

@@ -7,6 +7,7 @@ import { isAlive } from '../../system/process/processes.ts';
 import { readSession, sessionProcess } from '../session.ts';
 import { type Attribution, createAttributor, isBy } from './attribute-change.ts';
 import { createHistoryReader, listSeenPaths, listUncommitted, readSurvey, type SeenVersion } from './history.ts';
+import { holdsBlob } from './look-at-file.ts';
 
 /** An entry of `WorktreeStatus.tracked`, or for an untracked file just its path. */
 export type DirtyFile = Pick<TrackedChange, 'path' | 'committed' | 'staged'>;
@@ -74,7 +75,8 @@ export function whoChanged(
 
 /** Whether these versions are all that has happened to the file since it was clean, in the index too. */
 function isAccountedFor({ committed, staged }: DirtyFile, versions: readonly SeenVersion[]): boolean {
-  const isStagedKnown = !staged || staged.id === committed?.id || versions.some(({ content }) => content === staged.id);
+  const isStagedKnown =
+    !staged || staged.id === committed?.id || versions.some((version) => holdsBlob(version, staged.id));
   return versions.length > 0 && !versions.some(({ isBlind }) => isBlind) && isStagedKnown;
 }
 

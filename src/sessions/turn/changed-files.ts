@@ -76,16 +76,17 @@ export function readLatestChange(store: Store): number {
 
 export function recordPass(store: Store, { session, root }: SessionPlace, hook: string, sequence: number): void {
   store.run('INSERT OR REPLACE INTO hook_passes VALUES (?, ?, ?, ?)', session, root, hook, sequence);
+  store.run('DELETE FROM hook_failures WHERE session = ? AND root = ? AND hook = ?', session, root, hook);
 }
 
-/** Notes that a hook's failure on the changes up to `sequence` has continued the turn. */
+/** Notes that a hook's failure on the changes up to `sequence` has been dealt with. */
 export function recordFailure(store: Store, { session, root, hook, agent }: Gate, sequence: number): void {
   store.run('INSERT OR REPLACE INTO hook_failures VALUES (?, ?, ?, ?, ?)', session, root, hook, agent, sequence);
 }
 
-/** Whether the hook's failure has continued a turn before, and the session has changed nothing since. */
+/** Whether the hook's failure has been dealt with before, and the session has changed nothing since. */
 export function isRepeatedFailure(store: Store, { session, root, hook, agent }: Gate): boolean {
   const sql = `SELECT 1 FROM hook_failures WHERE session = ?1 AND root = ?2 AND hook = ?3 AND agent = ?4
-    AND sequence >= (SELECT max(sequence) FROM changed_files WHERE session = ?1 AND root = ?2)`;
+    AND sequence >= (SELECT coalesce(max(sequence), 0) FROM changed_files WHERE session = ?1 AND root = ?2)`;
   return store.get(sql, session, root, hook, agent) !== undefined;
 }

@@ -1,9 +1,10 @@
-// The checkpoint that was taken at a session's last prompt, with which its stop compares the worktree.
+// The checkpoints of a session's last turn, one for each worktree that it reached, with which its stop compares them.
 import type { Store } from '../../store/store.ts';
 import type { SessionPlace } from './changed-files.ts';
 
 export interface TurnCheckpoint {
-  id: string;
+  /** Absent when there was nothing to save. */
+  id?: string;
   at: number;
   /** A stop has compared the worktree with it. An interrupted turn has no stop. */
   hasStopped: boolean;
@@ -26,7 +27,15 @@ export function readTurnCheckpoint(store: Store, { session, root }: SessionPlace
   return row && JSON.parse(row.record);
 }
 
-export function writeTurnCheckpoint(store: Store, { session, root }: SessionPlace, record?: TurnCheckpoint): void {
-  if (record) store.run('REPLACE INTO turn_checkpoints VALUES (?, ?, ?)', session, root, JSON.stringify(record));
-  else store.run('DELETE FROM turn_checkpoints WHERE session = ? AND root = ?', session, root);
+export function writeTurnCheckpoint(store: Store, { session, root }: SessionPlace, record: TurnCheckpoint): void {
+  store.run('REPLACE INTO turn_checkpoints VALUES (?, ?, ?)', session, root, JSON.stringify(record));
+}
+
+export function listCheckpointedRoots(store: Store, session: string): string[] {
+  const rows = store.all<{ root: string }>('SELECT root FROM turn_checkpoints WHERE session = ?', session);
+  return rows.map(({ root }) => root);
+}
+
+export function forgetTurnCheckpoints(store: Store, session: string): void {
+  store.run('DELETE FROM turn_checkpoints WHERE session = ?', session);
 }

@@ -36,6 +36,42 @@ test.each([
   expect(decisionOf(await two.stop())).toBe('block');
 });
 
+test('a hook without `files` runs at every stop, and continues only a session that may be at fault', async () => {
+  const { sandbox, one, two } = await setUp({ types: { on: 'stop', run: `echo >> ../runs; ${types.run}` } });
+  const told = (why) => ({ systemMessage: expect.stringMatching(`still failing, because the ${why}`) });
+  await Promise.all([one.prompt(), two.prompt()]);
+  await two.write('a.ts', 'BROKEN');
+  const late = createWorker(sandbox, 'claude', 'late');
+  await late.prompt();
+  for (const reader of [one, late]) {
+    await reader.run('cat a.ts');
+    expect(await reader.stop()).toEqual(told('changes here are not'));
+  }
+  expect(decisionOf(await two.stop())).toBe('block');
+  expect(await two.stop()).toEqual(told('agent has changed nothing'));
+  expect(sandbox.read('../runs')).toHaveLength(4);
+
+  await sandbox.git('switch', '-qc', 'broken');
+  await sandbox.commitAll();
+  await sandbox.git('switch', '-q', 'main');
+  await one.prompt();
+  expect(await one.stop()).toEqual({});
+  await one.prompt();
+  await one.run('git switch -q broken');
+  expect(await one.stop()).toEqual(told('changes here are not'));
+  await one.prompt('Why is that?');
+  expect(await one.stop()).toEqual(told('agent has changed nothing'));
+
+  // Nothing explains this failure, and it may be what the agent was asked to mend.
+  const fresh = createWorker(sandbox, 'claude', 'fresh');
+  await fresh.prompt();
+  expect(decisionOf(await fresh.stop())).toBe('block');
+  expect(await fresh.stop()).toEqual(told('agent has changed nothing'));
+  await fresh.prompt();
+  await fresh.write('b.ts', 'fine');
+  expect((await fresh.stop()).reason).toContain('You changed b.ts.');
+});
+
 test('a named change is one session’s alone, and an unnamed one counts for all whose commands ran', async () => {
   const { one, two } = await setUp({ listing }, 'codex');
   await Promise.all([one.prompt(), two.prompt()]);

@@ -23,14 +23,17 @@ const setUp = async (hooks, provider = 'claude') => {
 };
 
 test.each(['claude', 'codex'])(
-  '%s: a hook that always fails continues the turn three times for each prompt',
+  '%s: a hook that always fails on new changes continues the turn three times for each prompt',
   async (provider) => {
-    const { agent } = await setUp({ gate: { on: 'stop', run: 'echo red; exit 1' } }, provider);
+    const { sandbox, agent } = await setUp({ gate: { on: 'stop', run: 'echo red; exit 1' } }, provider);
     for (const prompt of ['first', 'second']) {
       await agent.prompt(prompt);
       for (let round = 0; round < 3; round++) {
-        expect(await agent.stop()).toEqual({ decision: 'block', reason: '[agenthooks] gate failed (exit 1):\nred' });
+        sandbox.write('dirty.ts', `${prompt} ${round}`);
+        const reason = expect.stringContaining('[agenthooks] gate failed (exit 1):\nred\n\nYou changed dirty.ts.');
+        expect(await agent.stop()).toEqual({ decision: 'block', reason });
       }
+      sandbox.write('dirty.ts', 'once more');
       expect(await agent.stop()).toEqual({ systemMessage: expect.stringMatching(/continued 3 times[\s\S]*red/) });
     }
   },

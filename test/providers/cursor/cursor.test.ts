@@ -80,7 +80,7 @@ test('context, feedback, a new input and a refused prompt each take their own ke
 });
 
 test('a failing stop hook follows up three times, and never after the person has aborted', async () => {
-  const { sandbox, send } = await arrange({ gate: { on: 'stop', run: 'echo Red.; exit 1' } });
+  const { sandbox, send } = await arrange({ gate: { on: 'stop', deny: 'Red.' } });
   await send('beforeSubmitPrompt', { prompt: 'Go.' });
   expect(await send('stop', { status: 'aborted', loop_count: 0 })).toEqual({});
   expect(JSON.parse((await sandbox.agenthooks(['session', 'list', '--json'])).stdout)[0].turnOpen).toBeFalsy();

@@ -40,18 +40,20 @@ export const stop: Branch = {
   },
 };
 
-/** The verdict that the hooks ask for. A failure that the model has heard of, and has left as it is, goes to the person. */
-function weighGates(exchange: Exchange, { results, repeats, blame, rewrites }: GatesRun): Verdict {
+/** The verdict that the hooks ask for. A failure that is not the model's, or that it has left as it is, goes to the person. */
+function weighGates(exchange: Exchange, { results, repeats, unrelated, blame, rewrites }: GatesRun): Verdict {
+  const excused = [...repeats, ...unrelated];
   const verdict = mergeResults(
     exchange,
-    results.filter((result) => !repeats.includes(result)),
+    results.filter((result) => !excused.includes(result)),
   );
   if (verdict.decision === 'deny') return { ...verdict, reason: joinTexts([verdict.reason, blame, rewrites]) };
-  if (repeats.length === 0) return verdict;
-  const message = describeStillFailing(
-    'the agent has changed nothing since it was told',
-    mergeResults(exchange, repeats),
-  );
+  if (excused.length === 0) return verdict;
+  const why =
+    unrelated.length > 0
+      ? "the changes here are not this agent's"
+      : 'the agent has changed nothing since it last failed';
+  const message = describeStillFailing(why, mergeResults(exchange, excused));
   return { ...verdict, message: joinTexts([verdict.message, message], '\n') };
 }
 

@@ -23,7 +23,7 @@ export const beforeTool: Branch = {
     const merged = mergeVerdicts([mergeResults(exchange, run.results), waited]);
     const wanted = await coverGitGates(exchange, merged, timing.deadline);
     const verdict = fitVerdict(exchange, run.results, wanted);
-    recordStart(exchange, verdict);
+    await recordStart(exchange, verdict);
     return { ...run, verdict };
   },
 };

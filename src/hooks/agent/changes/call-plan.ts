@@ -10,10 +10,12 @@ export interface CallPlan {
   written: string[];
   /** Deleted or moved away. A symlink among these is the link itself. */
   removed: string[];
+  /** The existing paths whose content it takes elsewhere. */
+  moved: string[];
   /** Where its programs run. */
   directories: string[];
   isBackground?: boolean;
-  /** It moves or brings back content that someone else may have written. */
+  /** It brings back content that someone else may have written, or moves more than `moved` lists. */
   carries?: boolean;
 }
 
@@ -24,7 +26,8 @@ export function planCall(call: ProviderCall): CallPlan {
   const { cwd, paths, tool } = call;
   if (tool?.class === 'edit') {
     const written = paths.map((path) => resolve(cwd, path));
-    return { written, removed: [], directories: [], carries: written.length > 1 && movesByPatch(tool.input) };
+    const moved = written.length > 1 && movesByPatch(tool.input) ? written.filter((path) => pathExists(path)) : [];
+    return { written, removed: [], moved, directories: [] };
   }
   const { steps } = analyzeCall(call);
   const effects = steps.flatMap((step) => step.effects);
@@ -33,9 +36,10 @@ export function planCall(call: ProviderCall): CallPlan {
   return {
     written: listPaths('overwrite', 'edit'),
     removed: listPaths('delete', 'move'),
+    moved: listPaths('move').filter((path) => pathExists(path)),
     directories: steps.flatMap(listDirectories),
     isBackground: steps.some(({ isBackground }) => isBackground),
-    carries: listPaths('move').some((path) => pathExists(path)) || steps.some(restoresSavedWork),
+    carries: listPaths('move').length === namedFileLimit || steps.some(restoresSavedWork),
   };
 }
 
@@ -45,7 +49,10 @@ function listDirectories({ cwd, args }: Step): string[] {
 }
 
 function restoresSavedWork({ program, args }: Step): boolean {
-  if (program === 'git') return args.some((arg) => /^stash(@|$)/.test(arg));
+  const onlySaves = (index: number): boolean => /^(push$|save$|list$|show$|drop$|-|$)/.test(args[index + 1] ?? '');
+  const isSubcommand = (index: number): boolean => index === 0 || args[index - 2] === '-C';
+  if (program === 'git')
+    return args.some((arg, index) => /^stash(@|$)/.test(arg) && !(isSubcommand(index) && onlySaves(index)));
   return program === 'agenthooks' && args.includes('restore');
 }
 

@@ -5,6 +5,7 @@ import { readSharedStatus } from '../../../git/changes/status.ts';
 import type { Worktree } from '../../../git/workspace.ts';
 import { listSessionsChanges } from '../../../sessions/authorship/answer-for.ts';
 import { surveyWorktree } from '../../../sessions/authorship/history.ts';
+import { whoChanged } from '../../../sessions/authorship/who-changed.ts';
 import type { Baseline } from '../../../sessions/turn/changed-files.ts';
 import { debugError } from '../../../system/debug.ts';
 import { describeError } from '../../../system/errors.ts';
@@ -51,6 +52,19 @@ export function listOwnChanges(exchange: Exchange, before: Baseline, now: Baseli
     };
     return store.attempt((transaction) => listSessionsChanges(transaction, session, worktree, changes)) ?? paths;
   });
+}
+
+/** Whether the worktree changed between two baselines, or holds another session's uncommitted work. */
+export function hasOthersChanges(exchange: Exchange, before: Baseline | undefined, now: Baseline): boolean {
+  const { event, session, store } = exchange;
+  const found = askGit(exchange, (worktree) => {
+    if (before && listChangedSince(worktree.root, before, now).length > 0) return true;
+    const { tracked, untracked } = readSharedStatus(event);
+    const files = [...tracked, ...untracked.map((path) => ({ path }))];
+    const authors = store.attempt((transaction) => whoChanged(transaction, session, worktree, files));
+    return authors?.values().some(({ others }) => others.length > 0);
+  });
+  return found ?? false;
 }
 
 /** The paths that some stop hook's `files` and `exclude` let through. */

@@ -18,18 +18,19 @@ import {
   updateCall,
 } from '../../../sessions/authorship/calls.ts';
 import { observeFiles, type SeenVersion } from '../../../sessions/authorship/history.ts';
-import { hashBlob, missing } from '../../../sessions/authorship/look-at-file.ts';
+import { hashBlob, holdsBlob, missing } from '../../../sessions/authorship/look-at-file.ts';
 import type { Store } from '../../../store/store.ts';
 import { hashedName } from '../../../system/hash.ts';
 import type { HookResult } from '../../run/context.ts';
 import type { Exchange } from '../decode/exchange.ts';
-import { planCall } from './call-plan.ts';
+import { type CallPlan, planCall } from './call-plan.ts';
 import { listReaches } from './call-reach.ts';
-import { needsCallRecords } from './needs.ts';
+import { checkpointOnArrival } from './checkpoint-on-arrival.ts';
+import { needsCallRecords, protectsWork } from './needs.ts';
 import { keepBaseline } from './track-changes.ts';
 
 /** Records a call that is about to run, or to be asked about. Call it last, so that its window leaves out our hooks. */
-export function recordStart(exchange: Exchange, { decision }: Verdict): void {
+export async function recordStart(exchange: Exchange, { decision }: Verdict): Promise<void> {
   const { provider, call, event, session, store } = exchange;
   const { tool } = call;
   if (!tool || !needsCallRecords(exchange)) return;
@@ -37,7 +38,7 @@ export function recordStart(exchange: Exchange, { decision }: Verdict): void {
   if (event.event === 'permission') {
     const waits = decision !== 'allow' && !provider.events[call.native]?.firesUnasked;
     if (kind && waits) store.attempt((transaction) => markAsked(transaction, session, agentOf(exchange), kind));
-  } else if (kind && decision !== 'deny') openCall(exchange, tool, kind, decision === 'ask');
+  } else if (kind && decision !== 'deny') await openCall(exchange, tool, kind, decision === 'ask');
   else {
     // A call that changes nothing still shows that the session's calls reach us. Some agents report a denied call's end.
     store.attempt((transaction) => {
@@ -89,12 +90,15 @@ export function recordFixes(exchange: Exchange, results: readonly HookResult[], 
   });
 }
 
-function openCall(exchange: Exchange, tool: Tool, kind: CallKind, isAsked: boolean): void {
+async function openCall(exchange: Exchange, tool: Tool, kind: CallKind, isAsked: boolean): Promise<void> {
   const plan = planCall(exchange.call);
   const reaches = listReaches(exchange, plan);
-  for (const { view } of reaches) if (view !== exchange) keepBaseline(view, {});
+  for (const { view } of reaches) {
+    if (view !== exchange) keepBaseline(view, {});
+    await checkpointOnArrival(view);
+  }
   const isBackground = kind === 'command' && (plan.isBackground || runsInBackground(tool));
-  const doubt: Doubt | null = plan.carries ? 'carries' : isAsked ? 'asked' : null;
+  const doubt: Doubt | null = (await mayCarryOthersWork(exchange, plan)) ? 'carries' : isAsked ? 'asked' : null;
   exchange.store.attempt((store) => {
     for (const { view, files } of reaches) observeFiles(store, view.workspace, files);
     const startedAt = Date.now();
@@ -107,6 +111,12 @@ function openCall(exchange: Exchange, tool: Tool, kind: CallKind, isAsked: boole
         doubt,
       });
   });
+}
+
+/** What a move holds takes git to tell, which is worth it only for `protect-work`. */
+async function mayCarryOthersWork(exchange: Exchange, { carries = false, moved }: CallPlan): Promise<boolean> {
+  if (carries || moved.length === 0) return carries;
+  return !protectsWork(exchange) || (await import('./moved-work.ts')).mayMoveOthersWork(exchange, moved);
 }
 
 /** Stands in for a start that did not reach us. The call began some time after the session's last one ended. */
@@ -128,9 +138,9 @@ function insertNewWorktrees(store: Store, exchange: Exchange, rows: readonly Sto
 /** Where an edit reports the text that it found, that settles whether someone wrote to the file while the edit waited. */
 function reviewDoubt({ doubt, files }: StoredCall, tool: Tool, histories: Map<string, SeenVersion[]>): Doubt | null {
   const found = tool.class === 'edit' && doubt !== 'unseen' ? readReplacedText(tool) : undefined;
-  const expected = histories.get(files[0] ?? '')?.at(-2)?.content;
+  const expected = histories.get(files[0] ?? '')?.at(-2);
   if (found === undefined || expected === undefined) return doubt;
-  return expected === (found === null ? missing : hashBlob(Buffer.from(found))) ? null : 'asked';
+  return holdsBlob(expected, found === null ? missing : hashBlob(Buffer.from(found))) ? null : 'asked';
 }
 
 /** Undefined for a tool that changes no file. An MCP tool may change any, as a command does. */

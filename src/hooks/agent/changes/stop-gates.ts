@@ -1,4 +1,4 @@
-// Runs a stop's hooks in each worktree that the session changed, and sorts their failures into news and repeats.
+// Runs a stop's hooks in each worktree that the session changed, and sorts their failures by who should hear of them.
 import { hookKey } from '../../../config/config.ts';
 import { type Gate, isRepeatedFailure, listOpenRoots, recordFailure } from '../../../sessions/turn/changed-files.ts';
 import { filterFiles } from '../../match/match-files.ts';
@@ -13,8 +13,10 @@ import { nameFiles } from './rewritten-files.ts';
 import { collectChanges, placeOf } from './track-changes.ts';
 
 export interface GatesRun extends HooksRun {
-  /** The failures that have continued a turn already, with no change by the session since. */
+  /** The failures that have been dealt with already, with no change by the session since. */
   repeats: HookResult[];
+  /** The new failures of a session that changed nothing, in a worktree that others did change. */
+  unrelated: HookResult[];
   /** For the model: which files are its own, if a hook has newly failed on them. */
   blame: string | undefined;
   /** `continued` says that the failures have reached the model. */
@@ -29,6 +31,7 @@ export async function runGates(exchange: Exchange, timing: Timing): Promise<Gate
     started: runs.flatMap(({ started }) => started),
     rewrites: joinTexts(runs.map(({ rewrites }) => rewrites)),
     repeats: runs.flatMap(({ repeats }) => repeats),
+    unrelated: runs.flatMap(({ unrelated }) => unrelated),
     blame: joinTexts(runs.map(({ blame }) => blame)),
     recordResults(outcome) {
       for (const run of runs) run.recordResults(outcome);
@@ -47,24 +50,29 @@ async function runIn(view: Exchange, exchange: Exchange, timing: Timing): Promis
   const hooks = isElsewhere ? listStopHooks(view).filter((hook) => listOwn({ hook }).length > 0) : view.hooks;
   const run = await runMatchingHooks({ ...view, hooks }, timing, changes);
   const results = isElsewhere ? run.results.map((result) => sayWhere(result, workspace.root)) : run.results;
-  // A hook that fails though the session has changed nothing is about something other than its files.
-  const failures = results.filter((result) => result.status === 'failed' && listOwn(result).length > 0);
+  // A hook that gives a verdict of its own, though the session has changed nothing, is about something other than files.
+  const isCheck = ({ hook }: HookResult): boolean => hook.run !== undefined && hook.output !== 'json';
+  const failures = results.filter((each) => each.status === 'failed' && (isCheck(each) || listOwn(each).length > 0));
   const gateOf = ({ hook }: HookResult): Gate => ({
     ...placeOf(view),
     hook: hookKey(hook),
     agent: call.subagent?.id ?? '',
   });
   const repeats = failures.filter((result) => store.attempt((each) => isRepeatedFailure(each, gateOf(result))));
-  const own = [...new Set(failures.filter((result) => !repeats.includes(result)).flatMap(listOwn))];
+  const news = failures.filter((result) => !repeats.includes(result));
+  const blameless = news.filter((result) => listOwn(result).length === 0);
+  const unrelated = blameless.length > 0 && changes.hasOthersChanges() ? blameless : [];
+  const own = [...new Set(news.flatMap(listOwn))];
   const advice = 'If the failure is not of your making, say so and stop.';
   return {
     ...run,
     results,
     repeats,
+    unrelated,
     blame: own.length > 0 ? `You changed ${nameFiles(view, own)}. ${advice}` : undefined,
     recordResults({ turnEnded, continued }) {
       changes.recordResults(results, turnEnded);
-      for (const result of continued ? failures : [])
+      for (const result of continued ? failures : unrelated)
         store.attempt((each) => recordFailure(each, gateOf(result), changes.covers?.sequence ?? 0));
     },
   };

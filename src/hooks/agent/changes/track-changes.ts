@@ -18,7 +18,7 @@ import type { FileSet } from '../../match/select-hooks.ts';
 import { listToolFiles, splitByExistence } from '../../match/tool-files.ts';
 import type { HookResult } from '../../run/context.ts';
 import type { Exchange } from '../decode/exchange.ts';
-import { listOwnChanges, survey, takeBaseline } from './compare-worktree.ts';
+import { hasOthersChanges, listOwnChanges, survey, takeBaseline } from './compare-worktree.ts';
 import { listStopHooks, protectsWork } from './needs.ts';
 
 export interface SessionChanges {
@@ -26,6 +26,8 @@ export interface SessionChanges {
   covers: HookJob['covers'];
   /** The files that have changed since this hook last passed. */
   listFiles(hook: ConfiguredHook): FileSet;
+  /** For a session with no changes of its own: whether someone else's, or a checkout, could explain a failure. */
+  hasOthersChanges(): boolean;
   recordResults(results: readonly HookResult[], turnEnded: boolean): void;
 }
 
@@ -76,6 +78,7 @@ export function collectChanges(exchange: Exchange): SessionChanges {
       const paths = store.attempt((transaction) => listChangesSincePass(transaction, place, hookKey(hook)));
       return splitByExistence(workspace.root, paths ?? changed);
     },
+    hasOthersChanges: () => now !== undefined && hasOthersChanges(exchange, before, now),
     recordResults(results, turnEnded) {
       // The checks ran after the fixers, so what those rewrote is no news to any hook.
       const hasFixed = results.some(({ hook }) => hook.fix);

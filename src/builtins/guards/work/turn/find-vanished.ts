@@ -14,6 +14,8 @@ import { unlessMissing } from '../../../../system/files.ts';
 import { MiB } from '../../../../system/limits.ts';
 import type { GuardCall } from '../../../guard.ts';
 
+export type WatchedTree = Pick<GuardCall, 'workspace' | 'readStatus'>;
+
 export type VanishedFile = Pick<SavedFile, 'path' | 'version'>;
 
 /** A version that its own file no longer accounts for. */
@@ -29,7 +31,11 @@ const clockSlackMs = 2000;
 const comparedBytes = MiB;
 const searchedBytes = 16 * MiB;
 
-export function findVanished(call: GuardCall, checkpoint: TurnCheckpoint, store: OptionalStore): VanishedFile[] {
+export function findVanished(
+  call: WatchedTree,
+  checkpoint: Required<TurnCheckpoint>,
+  store: OptionalStore,
+): VanishedFile[] {
   const { root } = call.workspace;
   const notes = new Map(checkpoint.notes);
   const since = checkpoint.at - clockSlackMs;
@@ -80,7 +86,7 @@ function findSuspect(root: string, { path, version }: SavedFile, bytes: Buffer, 
 }
 
 /** The texts to which work may have moved since that time. It adds the ids of the blobs that it meets to `blobs`. */
-function* listOtherTexts(call: GuardCall, since: number, blobs: Set<string>): Generator<string> {
+function* listOtherTexts(call: WatchedTree, since: number, blobs: Set<string>): Generator<string> {
   const { root } = call.workspace;
   const asPatch = [
     '-p',

@@ -1,8 +1,12 @@
 // Checkpoints stand behind the guards, for what no parser sees: one at each prompt, and a look at the stop.
+import { readStatus } from '../../../../git/changes/status.ts';
+import { findWorktree } from '../../../../git/workspace.ts';
 import type { Verdict } from '../../../../protocol/verdict.ts';
 import { whoChanged } from '../../../../sessions/authorship/who-changed.ts';
 import { ownTextPrefix } from '../../../../sessions/lifecycle.ts';
 import {
+  forgetTurnCheckpoints,
+  listCheckpointedRoots,
   readTurnCheckpoint,
   type TurnCheckpoint,
   writeTurnCheckpoint,
@@ -10,23 +14,34 @@ import {
 import { quoteIfNeeded } from '../../../../system/text.ts';
 import type { AgentCall, GuardCall } from '../../../guard.ts';
 import { saveWork, type WorkFile } from '../save-work.ts';
-import { findVanished, type VanishedFile } from './find-vanished.ts';
+import { findVanished, type VanishedFile, type WatchedTree } from './find-vanished.ts';
 
 const mostNamed = 8;
 
 /** Also tells what the last turn lost, if that was interrupted. */
 export function checkpointAtPrompt(call: GuardCall, agent: AgentCall): Verdict {
-  const { workspace, covers } = call;
-  const { session, store } = agent;
-  const place = { session, root: workspace.root };
-  const last = store.attempt((transaction) => readTurnCheckpoint(transaction, place));
-  const verdict = last && !last.hasStopped ? reportVanished(call, agent) : {};
-  store.attempt((transaction) => writeTurnCheckpoint(transaction, place, undefined));
+  const verdict = reportVanished(call, agent, ({ hasStopped }) => !hasStopped);
+  agent.store.attempt((transaction) => forgetTurnCheckpoints(transaction, agent.session));
+  checkpointTurn(call, agent, 'before a prompt');
+  return verdict;
+}
 
+/** Saves a worktree's uncommitted files, for the stop to compare it with. */
+export function checkpointTurn(
+  call: WatchedTree & Pick<GuardCall, 'covers'>,
+  { session, store }: AgentCall,
+  reason: string,
+): void {
+  const { workspace, covers } = call;
+  const place = { session, root: workspace.root };
+  // First, so that a save that fails is not tried again at each tool call.
+  store.attempt((transaction) =>
+    writeTurnCheckpoint(transaction, place, { at: Date.now(), hasStopped: false, notes: [] }),
+  );
   const { at, tracked, untracked } = call.readStatus();
   const files: WorkFile[] = [...tracked, ...untracked.map((path) => ({ path }))].filter(({ path }) => covers(path));
-  const saved = saveWork(workspace, files, 'before a prompt');
-  if (!saved) return verdict;
+  const saved = saveWork(workspace, files, reason);
+  if (!saved) return;
   const leftOut = new Set(saved.leftOut.map(({ path }) => path));
   const held = files.filter(({ path }) => !leftOut.has(path));
   store.attempt((transaction) => {
@@ -38,28 +53,46 @@ export function checkpointAtPrompt(call: GuardCall, agent: AgentCall): Verdict {
     });
     writeTurnCheckpoint(transaction, place, { id: saved.id, at, hasStopped: false, notes });
   });
-  return verdict;
 }
 
-/** Tells the person, once, of the work in the prompt's checkpoint that is gone and was not the session's own. */
-export function reportVanished(call: GuardCall, { session, store }: AgentCall): Verdict {
-  const place = { session, root: call.workspace.root };
-  const checkpoint = store.attempt((transaction) => readTurnCheckpoint(transaction, place));
-  if (!checkpoint) return {};
-  const vanished = findVanished(call, checkpoint, store);
-  const told = vanished.map(({ path }): TurnCheckpoint['notes'][number] => [path, { isExcused: true }]);
-  const updated = { ...checkpoint, hasStopped: true, notes: [...checkpoint.notes, ...told] };
-  store.attempt((transaction) => writeTurnCheckpoint(transaction, place, updated));
-  return vanished.length > 0 ? { message: describeVanished(checkpoint.id, vanished) } : {};
+/** Tells the person, once, of the work in the turn's checkpoints that is gone and was not the session's own. */
+export function reportVanished(
+  call: GuardCall,
+  { session, store }: AgentCall,
+  isDue: (checkpoint: TurnCheckpoint) => boolean = () => true,
+): Verdict {
+  const roots = store.attempt((transaction) => listCheckpointedRoots(transaction, session)) ?? [];
+  const isHere = (root: string): boolean => root === call.workspace.root;
+  // This worktree comes first, since the commands for the others change directory.
+  const messages = [...roots.filter(isHere), ...roots.filter((root) => !isHere(root))].flatMap((root) => {
+    const place = { session, root };
+    const checkpoint = store.attempt((transaction) => readTurnCheckpoint(transaction, place));
+    if (!checkpoint?.id || !isDue(checkpoint)) return [];
+    const { id } = checkpoint;
+    const tree = isHere(root) ? call : openTree(root);
+    const vanished = tree ? findVanished(tree, { ...checkpoint, id }, store) : [];
+    const told = vanished.map(({ path }): TurnCheckpoint['notes'][number] => [path, { isExcused: true }]);
+    const updated = { ...checkpoint, hasStopped: true, notes: [...checkpoint.notes, ...told] };
+    store.attempt((transaction) => writeTurnCheckpoint(transaction, place, updated));
+    return vanished.length > 0 ? describeVanished(id, vanished, isHere(root) ? undefined : root) : [];
+  });
+  return messages.length > 0 ? { message: messages.join('\n') } : {};
 }
 
-function describeVanished(id: string, vanished: readonly VanishedFile[]): string {
+/** Undefined for a worktree that has been removed. */
+function openTree(root: string): WatchedTree | undefined {
+  const workspace = findWorktree(root);
+  return workspace?.root === root ? { workspace, readStatus: () => readStatus(root) } : undefined;
+}
+
+function describeVanished(id: string, vanished: readonly VanishedFile[], elsewhere: string | undefined): string {
   const paths = [...new Set(vanished.map(({ path }) => path))];
   const more = paths.length > mostNamed ? ` and ${paths.length - mostNamed} more` : '';
   const lost = new Set(vanished.filter(({ version }) => !version).map(({ path }) => path));
   const onlyStaged = paths.filter((path) => !lost.has(path));
   return [
-    `${ownTextPrefix} Uncommitted work that was not this session's own is gone: ${paths.slice(0, mostNamed).join(', ')}${more}. To bring it back:`,
+    `${ownTextPrefix} Uncommitted work that was not this session's own is gone${elsewhere ? ` from ${elsewhere}` : ''}: ${paths.slice(0, mostNamed).join(', ')}${more}. To bring it back:`,
+    ...(elsewhere ? [`  cd ${quoteIfNeeded(elsewhere)}`] : []),
     ...renderRestore(id, [...lost], []),
     ...renderRestore(id, onlyStaged, ['--staged']),
   ].join('\n');
