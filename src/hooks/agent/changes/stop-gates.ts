@@ -72,7 +72,9 @@ async function runIn(view: Exchange, exchange: Exchange, timing: Timing): Promis
     blame: own.length > 0 ? `You changed ${nameFiles(view, own)}. ${advice}` : undefined,
     recordResults({ turnEnded, continued }) {
       changes.recordResults(results, turnEnded);
-      for (const result of continued ? failures : unrelated)
+      // Installing dependencies changes no file that we see, so such a failure gets a second look.
+      const heard = failures.filter(({ lacksDependencies }) => !lacksDependencies || call.continued);
+      for (const result of continued ? heard : unrelated)
         store.attempt((each) => recordFailure(each, gateOf(result), changes.covers?.sequence ?? 0));
     },
   };
