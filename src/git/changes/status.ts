@@ -1,6 +1,6 @@
 // What `git status` says of a worktree. In a large one that is the dearest step of a prompt or a stop, so it is shared.
 import { limit } from '../../system/limits.ts';
-import { git, splitOnNul } from '../run-git.ts';
+import { git } from '../run-git.ts';
 
 /** All that is uncommitted, by paths from the root. Ignored files, submodules and nested clones are left out. */
 export interface WorktreeStatus {
@@ -36,10 +36,12 @@ const statusByEvent = new WeakMap<{ root: string }, WorktreeStatus>();
 export function readStatus(root: string, env?: NodeJS.ProcessEnv): WorktreeStatus {
   const status: WorktreeStatus = { at: Date.now(), tracked: [], untracked: [] };
   const output = git(['status', '--porcelain=v2', '-z', ...options], { cwd: root, env, timeoutMs: statusTimeoutMs() });
-  for (const record of splitOnNul(output)) {
-    if (record[0] === '#') status.head ??= /^# branch\.oid (\w+)$/.exec(record)?.[1];
-    else if (record[0] !== '?') status.tracked.push(parseTracked(record));
-    else if (!record.endsWith('/')) status.untracked.push(record.slice(2));
+  const text = output.toString();
+  // Splitting would make a second string for each of what may be 100,000 untracked files.
+  for (let start = 0, end = text.indexOf('\0'); end >= 0; start = end + 1, end = text.indexOf('\0', start)) {
+    if (text[start] === '#') status.head ??= /^# branch\.oid (\w+)$/.exec(text.slice(start, end))?.[1];
+    else if (text[start] !== '?') status.tracked.push(parseTracked(text.slice(start, end)));
+    else if (text[end - 1] !== '/') status.untracked.push(text.slice(start + 2, end));
   }
   return status;
 }

@@ -147,5 +147,5 @@ test('a borrowed tool that misses a package gets the advice, and one that finds 
   addTool('node_modules/.bin/types', `echo "a.ts: Cannot find module 'zod'"; exit 2`);
   expect(reasonOf(await agent.stop())).toMatch(advice);
   addTool('node_modules/.bin/types', 'echo a.ts: wrong type; exit 2');
-  expect(reasonOf(await agent.stop())).toMatch(/wrong type$/);
+  expect(reasonOf(await agent.stop())).toMatch(/wrong type\n\nYou changed [^\n]*$/);
 });
