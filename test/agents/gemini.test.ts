@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { withDispatch } from '../dispatch/support.ts';
+import { token } from '../support/secrets.ts';
 import { waitUntil } from '../support/waiting.ts';
 import { createAgentSandbox, endWithTest } from './support/agents.ts';
 import { gemini } from './support/drivers/gemini.ts';
@@ -28,6 +29,19 @@ describe('gemini', () => {
     });
     await agent.run([read('missing')]);
     expect([model.count('List the folder first.'), sandbox.exists('fired')]).toEqual([1, false]);
+  });
+
+  test('the built-in guards let one command stage and commit, unless that would take in a token', async () => {
+    const { sandbox, agent, model } = await createAgentSandbox(gemini);
+    await sandbox.install({ providers: 'gemini', use: ['protect-work', 'protect-secrets', 'protect-hooks'] });
+    await sandbox.commitAll();
+    sandbox.write('key.ts', token);
+    await agent.run([
+      shell('echo a > a.ts && git add a.ts && git commit -m Fine'),
+      shell('git add . && git commit -m Leak'),
+    ]);
+    expect(await sandbox.git('log', '-1', '--format=%s')).toBe('Fine');
+    expect(model.count('key.ts:1: GitHub token')).toBe(1);
   });
 
   test('a push is gated, and a commit is reported after it', async () => {

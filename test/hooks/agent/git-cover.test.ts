@@ -85,6 +85,15 @@ test('the built-in guards judge what a command would stage and commit, and leave
   ];
   for (const command of around) expect(await shell(command), command).toEqual({});
   expect(await sandbox.git('log', '-p')).not.toMatch(/ghp_|PRIVATE/);
+
+  sandbox.write('../generate.sh', `echo ${token} > "$1"`);
+  for (const [index, start] of ['true', 'git checkout -q --orphan fresh'].entries()) {
+    const made = `made${index}.ts`;
+    const { context } = await shell(
+      `${start} && sh ../generate.sh ${made} && git add ${made} && git commit -m x ${made}`,
+    );
+    expect(context).toMatch(new RegExp(`must be amended or undone.*${made}:1: GitHub token`, 's'));
+  }
 });
 
 test('the hooks are those of the worktree that the command commits in', async () => {

@@ -14,15 +14,15 @@ export async function coverGitGates(exchange: Exchange, verdict: Verdict, deadli
     const mayBeGated = commands.some(({ subcommand }) => subcommand === 'commit' || subcommand === 'push');
     const reason = mayBeGated && (await (await import('./gates.ts')).guardGitCommands(exchange, commands, deadline));
     if (reason) return { decision: 'deny', reason };
-    markHeads(exchange, directories);
+    markHeads(exchange, commands, directories);
     return {};
   });
 }
 
 /** Runs `post-commit` for each commit that a shell command has made. Adds the failures to the verdict. */
 export function coverNewCommits(exchange: Exchange, verdict: Verdict, deadline: number): Promise<Verdict> {
-  return cover(exchange, verdict, async (_, directories) => ({
-    context: await reportNewCommits(exchange, directories, deadline),
+  return cover(exchange, verdict, async (commands, directories) => ({
+    context: await reportNewCommits(exchange, commands, directories, deadline),
   }));
 }
 

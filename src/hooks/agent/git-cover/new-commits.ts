@@ -6,42 +6,66 @@ import { fireEvent } from '../../git/fire-event.ts';
 import { joinTexts } from '../../run/results/verdicts.ts';
 import type { Exchange } from '../decode/exchange.ts';
 import { type CoveredEvent, findCoveredEvent, fireForAgent } from './fire-for-agent.ts';
+import { type GitCommand, hasFlag } from './git-commands.ts';
 
 const reflogEntries = 100;
 const commitEntry = /^(\w+) \S+ (?:commit|cherry-pick|revert)\b/;
 
 /** Before a command: notes where the reflog stands, so that what the person committed earlier is not the session's. */
-export function markHeads(exchange: Exchange, directories: readonly string[]): void {
-  for (const { workspace } of listCovered(exchange, directories)) {
-    const [entry = ''] = readReflog(workspace.root, 1);
+export function markHeads(exchange: Exchange, commands: readonly GitCommand[], directories: readonly string[]): void {
+  for (const root of Map.groupBy(listCovered(exchange, commands, directories), rootOf).keys()) {
+    const [entry = ''] = readReflog(root, 1);
     const sql = 'INSERT OR REPLACE INTO reflog_marks VALUES (?, ?, ?)';
-    exchange.store.attempt((store) => store.run(sql, exchange.session, workspace.root, entry));
+    exchange.store.attempt((store) => store.run(sql, exchange.session, root, entry));
   }
 }
 
-/** After a command: runs `post-commit` for each commit that it made. Returns the failures, for the model. */
+/** After a command: runs `post-commit` and `protect-secrets` for each commit that it made. Returns the failures. */
 export async function reportNewCommits(
   exchange: Exchange,
+  commands: readonly GitCommand[],
   directories: readonly string[],
   deadline: number,
 ): Promise<string | undefined> {
   const failures: (string | undefined)[] = [];
-  for (const covered of listCovered(exchange, directories)) {
-    const { root } = covered.workspace;
+  for (const [root, events] of Map.groupBy(listCovered(exchange, commands, directories), rootOf)) {
     for (const commit of takeNewCommits(exchange, root)) {
-      const listChanges = () => keepFilesOnDisk(root, changesOfHead(root, commit));
-      const failure = await fireForAgent(covered, (request) =>
-        fireEvent({ ...request, commit, content: { mode: 'worktree', listChanges }, deadline }),
-      );
-      failures.push(failure && `${ownTextPrefix} ${failure}`);
+      for (const covered of events) {
+        const check =
+          covered.name === 'post-commit' ? firePostCommit : (await import('./recheck-commit.ts')).recheckCommit;
+        const failure = await check(covered, commit, deadline);
+        failures.push(failure && `${ownTextPrefix} ${failure}`);
+      }
     }
   }
   return joinTexts(failures);
 }
 
-function listCovered(exchange: Exchange, directories: readonly string[]): CoveredEvent[] {
-  const all = [...new Set(directories)].flatMap((each) => findCoveredEvent(exchange, 'post-commit', each) ?? []);
-  return [...new Map(all.map((covered) => [covered.workspace.root, covered])).values()];
+function firePostCommit(covered: CoveredEvent, commit: string, deadline: number): Promise<string | undefined> {
+  const root = rootOf(covered);
+  const listChanges = () => keepFilesOnDisk(root, changesOfHead(root, commit));
+  return fireForAgent(covered, (request) =>
+    fireEvent({ ...request, commit, content: { mode: 'worktree', listChanges }, deadline }),
+  );
+}
+
+function listCovered(
+  exchange: Exchange,
+  commands: readonly GitCommand[],
+  directories: readonly string[],
+): CoveredEvent[] {
+  const rechecks = commands.flatMap((command) => {
+    const isGated = command.subcommand === 'commit' && !hasFlag(command, '-n', '--no-verify');
+    const gate = isGated ? findCoveredEvent(exchange, 'pre-commit', command.directory) : undefined;
+    const hooks = gate?.hooks.filter(({ guard }) => guard === 'protect-secrets') ?? [];
+    return gate && hooks.length > 0 ? { ...gate, hooks } : [];
+  });
+  const reports = [...new Set(directories)].flatMap((each) => findCoveredEvent(exchange, 'post-commit', each) ?? []);
+  return [...new Map([...rechecks, ...reports].map((covered) => [covered.name + rootOf(covered), covered])).values()];
+}
+
+function rootOf({ workspace }: CoveredEvent): string {
+  return workspace.root;
 }
 
 /** Lists the commits since the mark, oldest first. It moves the mark too, so two commands that end together share none. */
