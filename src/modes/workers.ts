@@ -1,9 +1,7 @@
 import { logAsync } from '../detach/async-log.ts';
 import { type Handoff, readHandoff } from '../detach/handoff.ts';
-import { runHookJob } from '../hooks/background/run-hook-job.ts';
 import { recoverForWatcher } from '../hooks/git/hidden-work.ts';
 import type { KeepWiring } from '../hooks/git/run-git-hook.ts';
-import { runCommandJob } from '../jobs/command-job.ts';
 import { debug, debugError, sendDebugToLog } from '../system/debug.ts';
 import { describeError } from '../system/errors.ts';
 import { runWarmWorker } from '../warm/worker.ts';
@@ -12,9 +10,9 @@ import { readInvocation, runDetachedCall } from './hook-call.ts';
 const workers: Record<string, (handoff: Handoff, keepWiring: KeepWiring) => Promise<unknown>> = {
   event: runDetachedCall,
   warm: (handoff, keepWiring) => runWarmWorker(handoff, (args) => readInvocation(args, keepWiring)),
-  hook: runHookJob,
-  job: runCommandJob,
   recover: recoverForWatcher,
+  hook: async (handoff) => (await import('../hooks/background/run-hook-job.ts')).runHookJob(handoff),
+  job: async (handoff) => (await import('../jobs/command-job.ts')).runCommandJob(handoff),
   dispatch: async (handoff) => (await import('../dispatch/run/dispatch-job.ts')).runDispatchJob(handoff),
   relay: async ({ payload }) => (await import('../relay/worker.ts')).runRelayWorker(payload),
   'mcp-probe': async (handoff) => (await import('../launch-context/probe-worker.ts')).runProbeWorker(handoff),

@@ -40,7 +40,7 @@ export function holdsCredentials(text: string): boolean {
   return findTokens(text).length > 0 || listAssignments(text).some(isSecretAssignment);
 }
 
-function isSecretAssignment({ key, value }: Assignment): boolean {
+export function isSecretAssignment({ key, value }: Assignment): boolean {
   if (reference.test(value) || path.test(value)) return false;
   const { password, rest } = url.exec(value)?.groups ?? {};
   if (rest !== undefined)

@@ -12,14 +12,18 @@ export type HeldTrace = (() => string)[];
 // Parsers and process runners quote their input in a message, so only these kinds of error keep theirs.
 const plainErrors = new Set(['Error', 'TypeError', 'RangeError', 'ReferenceError', 'StoreError']);
 const mostCauses = 3;
-const secretVariable = /token|key|secret|passw|auth|credential/i;
-const shortestSecret = 8;
 
 let usesLog = false;
+let hideSecrets = (text: string): string => text;
 let heldLines: HeldTrace | undefined;
 
 export function isDebugging(): boolean {
   return process.env[debugVariable] === '1';
+}
+
+/** Hands in what masks each line, since the rules for secrets are in a higher folder. */
+export function maskDebugWith(mask: typeof hideSecrets): void {
+  hideSecrets = mask;
 }
 
 /** Adds a line to the trace. It must name things, and never quote a payload, a prompt, a command or an output. */
@@ -80,15 +84,4 @@ function summarize(error: unknown): string {
   // Node's complaints about an argument quote that argument.
   const isPlain = plainErrors.has(error.name) && !code.startsWith('ERR_INVALID');
   return isPlain ? (error.message.split('\n')[0] ?? '') : `${error.name} ${code}`.trim();
-}
-
-/** Masks what an error's message may have picked up: the credentials and query of a URL, and secret variables. */
-function hideSecrets(text: string): string {
-  const secrets = Object.entries(process.env).flatMap(([name, value = '']) =>
-    secretVariable.test(name) && value.length >= shortestSecret ? value : [],
-  );
-  return secrets
-    .reduce((masked, secret) => masked.replaceAll(secret, '***'), text)
-    .replace(/(?<=:\/\/)\S*@/g, '***@')
-    .replace(/(:\/\/[^\s?]*\?)\S+/g, '$1***');
 }

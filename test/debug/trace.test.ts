@@ -188,6 +188,6 @@ describe("on an agent's event", () => {
       env: { ...env, API_TOKEN: secret },
     });
     const traced = typed.stderr.split('\n').filter((line) => line.includes('the command failed'));
-    expect(traced).toEqual([expect.stringContaining('https://***@host/?*** ***')]);
+    expect(traced).toEqual([expect.stringContaining('https://***@host/?*** [masked by agenthooks: API_TOKEN]')]);
   });
 });

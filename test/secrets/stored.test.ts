@@ -35,6 +35,17 @@ test("a hook's output, for the model and at a commit", async () => {
   expect((await sandbox.run('git', ['commit', '--allow-empty', '-m', 'x'])).stderr).toContain(masks);
 });
 
+test('the values of `with.files`, and not those of an excluded file', async () => {
+  const sandbox = await createSecretsSandbox({
+    'protect-secrets': { with: { files: 'app.ini' }, exclude: '.env' },
+    leaky: { on: 'post-edit', run: 'cat .env app.ini; false' },
+  });
+  sandbox.write('app.ini', 'DB_PASSWORD=another-long-password\n');
+  const { reason } = await createCaller(sandbox).postEdit('src/app.js');
+  expect(reason).toContain(maskOf('DB_PASSWORD'));
+  expect(reason).toContain(value);
+});
+
 test('a relayed message', async () => {
   const { sandbox, agent, send } = await createRelaySandbox();
   sandbox.write('.env', dotenv);

@@ -25,17 +25,26 @@ const mostFilesToConfirm = 200;
 export const pickSecretFiles: PickFiles = (listings) =>
   listings.flatMap(({ suspects }) => suspects).filter(isSecretFile);
 
+let findOwnPick: (workspace: Workspace) => PickFiles | undefined = () => undefined;
+
+/** Hands in how to find a project's own choice of secret files, which is in its config. */
+export function useSecretSettings(find: typeof findOwnPick): void {
+  findOwnPick = find;
+}
+
 /** The secrets of the worktree that holds this directory, or of the directory itself. */
 export function openSecretsAround(directory: string): ProjectSecrets {
   return openProjectSecrets(findWorktree(directory) ?? workspaceAt(directory), directory);
 }
 
 /** Nothing is read until a text is given, and git starts only once a text shows one of the values. */
-export function openProjectSecrets(workspace: Workspace, cwd = workspace.root, pick = pickSecretFiles): ProjectSecrets {
+export function openProjectSecrets(workspace: Workspace, cwd = workspace.root, given?: PickFiles): ProjectSecrets {
+  let pick = given;
   let loaded: { secrets: Secret[]; at: number } | undefined;
   const isCommitted = new Map<string, boolean>();
   const listCandidates = (): Secret[] => {
     if (!loaded || Date.now() - loaded.at > freshMs) {
+      pick ??= findOwnPick(workspace) ?? pickSecretFiles;
       const files = [...new Set(pick(listProjectFolders(workspace, cwd)))];
       const secrets = files.flatMap((path) => listSecrets(basename(path), readSecretFile(path) ?? ''));
       loaded = { secrets, at: Date.now() };

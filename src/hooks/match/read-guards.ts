@@ -3,11 +3,20 @@
 import { resolve } from 'node:path';
 import { createScope } from '../../builtins/guards/secrets/scope.ts';
 import type { ConfiguredHook } from '../../config/config.ts';
+import type { PickFiles } from '../../git/repository/project-secrets.ts';
+import type { Workspace } from '../../git/workspace.ts';
 import type { HookEvent } from '../../protocol/event.ts';
 import { providers } from '../../providers/table.ts';
 import { readGuardSettings } from './guard-settings.ts';
+import { loadConfigInForce } from './load-config.ts';
 import { isGuard, selectHooks } from './select-hooks.ts';
 import { listToolFiles } from './tool-files.ts';
+
+/** The secret files by the workspace's `protect-secrets`, if it has that hook. */
+export function findSecretsPick(workspace: Workspace): PickFiles | undefined {
+  const hook = loadConfigInForce(workspace).hooks.find(({ guard }) => guard === 'protect-secrets');
+  return hook && createScope(readGuardSettings(hook, workspace.root), workspace.root).pick;
+}
 
 /** The guard that would stop some agent from reading this file. One that asks counts, since nobody is there to answer. */
 export function findReadGuard(hooks: readonly ConfiguredHook[], root: string, path: string): string | undefined {

@@ -51,6 +51,8 @@ export interface FileEffect {
   isMatched?: boolean;
   /** It is something that `mktemp` has just made, or inside that. It has no `path`. */
   isTemporary?: boolean;
+  /** Of each line that is read, only what comes before the first `=` is shown. */
+  showsOnlyKeys?: boolean;
   /** The file that it is copied or moved from. */
   source?: string;
   /** The effect also reaches what is below, if it is a directory. With `isMatched`, `path` itself must be admitted too. */
@@ -71,5 +73,5 @@ export interface Reach {
   /** Whether its own filters, such as `--include` or `-name`, let this absolute path through. True where in doubt. */
   admits?(path: string): boolean;
   /** For a search, whether it could show something of a file with this text. True where in doubt. */
-  wouldShow?(text: string): boolean;
+  wouldShow?(text: string, path?: string): boolean;
 }

@@ -63,7 +63,7 @@ function* listWantedNames(
   const isDirectory = inspect(path)?.isDirectory() === true;
   const wouldShow = (file: string): boolean => {
     const text = below?.wouldShow && readSmallFile(file);
-    return text === undefined || below?.wouldShow?.(text) !== false;
+    return text === undefined || below?.wouldShow?.(text, file) !== false;
   };
 
   const own = [...names, ...names.flatMap((name) => foldCase(name, root))].find(isWanted);

@@ -10,11 +10,12 @@ import {
   listTarEffects,
   listZipEffects,
 } from './copy.ts';
+import { inspect } from './disk.ts';
 import { listInlineEffects } from './inline-code.ts';
 import { listPlainEffects, PLAIN_PROGRAMS } from './plain-programs.ts';
 import { type ListEffects, type ProgramCall, readOptions } from './program-call.ts';
 import { listSearchEffects, SEARCHERS } from './search.ts';
-import { affect, enter } from './words.ts';
+import { affect, enter, joinPath } from './words.ts';
 
 const programs = indexByName<ListEffects>({
   'cp, gcp, mv, gmv, git mv, install, ln, rsync, scp': listCopyEffects,
@@ -26,6 +27,8 @@ const programs = indexByName<ListEffects>({
   'python, node, bun, tsx, perl, ruby, php': (call) => [...listPlainEffects(call), ...listInlineEffects(call)],
   'apply_patch, applypatch': listPatchEffects,
   'jq, gojq, jaq': listJqEffects,
+  'git checkout, git restore': listCheckoutEffects,
+  'ssh-keygen': listKeygenEffects,
   'git show, git cat-file': listBlobEffects,
   [[...SEARCHERS.keys()].join(', ')]: listSearchEffects,
 });
@@ -68,6 +71,27 @@ function listJqEffects(call: ProgramCall): FileEffect[] {
     if (option.endsWith('file')) files.push(value);
   }
   return [...files.flatMap((word) => affect(call, 'read', word)), ...listPlainEffects({ ...call, args })];
+}
+
+/** A folder counts only where it is taken from another commit, since otherwise few of its files would change. */
+function listCheckoutEffects(call: ProgramCall): FileEffect[] {
+  const { program, args, cwd } = call;
+  const { operands, has, values } = readOptions(args, getValueOptions(program).join(' '));
+  if (has('-b -B --orphan -h --help') || (has('-S --staged') && !has('-W --worktree'))) return [];
+  const look = (word: string): ReturnType<typeof inspect> => inspect(joinPath(cwd, word));
+  const separated = args.includes('--') ? args.length - args.indexOf('--') - 1 : undefined;
+  const startsWithCommit =
+    program === 'git checkout' && (separated === undefined ? !look(operands[0] ?? '') : operands.length > separated);
+  const source = (startsWithCommit ? operands.shift() : values('-s --source')[0]) ?? 'HEAD';
+  return operands.flatMap((word) => {
+    if (!look(word)?.isDirectory()) return affect(call, 'edit', word);
+    return source === 'HEAD' || joinPath(cwd, word) === cwd ? [] : affect(call, 'edit', word, { skipsUntracked: true });
+  });
+}
+
+function listKeygenEffects(call: ProgramCall): FileEffect[] {
+  const { has, values } = readOptions(call.args, '-f -t -b -C -N -P -m -F -R -E -Y -s -I -n');
+  return has('-l -y -e -i -B -L -F -R -H -Y -s') ? [] : values('-f').flatMap((word) => affect(call, 'overwrite', word));
 }
 
 function listBlobEffects(call: ProgramCall): FileEffect[] {

@@ -1,6 +1,7 @@
 // The programs whose use of files fits a row in a table. Options are those of both GNU and macOS.
 import type { FileEffect } from '../effects/step.ts';
 import { indexByName } from '../syntax/programs.ts';
+import { affectGlob } from './name-filters.ts';
 import { type ProgramCall, readOptions } from './program-call.ts';
 import { affect } from './words.ts';
 
@@ -22,9 +23,12 @@ interface PlainProgram {
   descends?: string | true;
   /** Options with which it leaves its operands alone, or shows nothing of them. */
   inert?: string;
+  /** It expands the globs that the shell left alone. */
+  globs?: true;
 }
 
-const recursive = '-r -R --recursive';
+// GNU's programs take any start of a long option.
+const recursive = '-r -R --r --re --rec --recu --recur --recurs --recursi --recursiv --recursive';
 const check = '--check --diff --dry-run';
 
 export const PLAIN_PROGRAMS = indexByName<PlainProgram>({
@@ -68,7 +72,7 @@ export const PLAIN_PROGRAMS = indexByName<PlainProgram>({
   'git rm': { does: 'delete', descends: '-r', inert: '-n --dry-run --cached' },
   'unlink, rmdir': { does: 'delete' },
   shred: { does: 'delete', values: '-n -s' },
-  'rimraf, del-cli, trash, trash-put': { does: 'delete', descends: true, inert: '--dry-run' },
+  'rimraf, del-cli, trash, trash-put': { does: 'delete', descends: true, globs: true, inert: '--dry-run' },
   wget: { read: '--post-file --body-file', overwrite: '-O --output-document' },
   'prettier, biome, eslint, stylelint, ruff, rubocop, markdownlint': {
     values: '-c --config --ignore-path',
@@ -100,6 +104,6 @@ export function listPlainEffects(call: ProgramCall, name = call.program): FileEf
     ...(['read', 'load', 'overwrite'] as const).flatMap((each) =>
       values(row[each]).flatMap((word) => affect(call, each, word)),
     ),
-    ...(kind ? files.flatMap((word) => affect(call, kind, word, below)) : []),
+    ...(kind ? files.flatMap((word) => (row.globs ? affectGlob : affect)(call, kind, word, below)) : []),
   ];
 }

@@ -1,5 +1,5 @@
 // What a program prints, where that is a path or a list of paths that another command may then act on.
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { matchesGlob } from '../../system/glob.ts';
 import type { Reach } from '../effects/step.ts';
 import { predictPrinted } from '../syntax/streams.ts';
@@ -33,7 +33,10 @@ export function predictProgramOutput(call: ProgramCall, isChanged: (path: string
     case 'readlink':
       return program === 'realpath' || has('-f -e -m') ? joinPath(cwd, first) : UNKNOWN;
     case 'git rev-parse':
-      return (args.join() === '--show-toplevel' && findWorktreeRoot(cwd)) || UNKNOWN;
+      return predictGitPath(
+        cwd,
+        args.filter((word) => word !== '--path-format=absolute'),
+      );
     // A filter is taken to let everything through.
     case 'cat':
     case '':
@@ -64,6 +67,25 @@ export function findWorktreeRoot(directory: string): string | undefined {
   if (!isKnown(directory)) return undefined;
   if (inspect(join(directory, '.git'))) return directory;
   return directory === '/' ? undefined : findWorktreeRoot(dirname(directory));
+}
+
+function predictGitPath(cwd: string, [option, ...rest]: string[]): string {
+  const root = findWorktreeRoot(cwd);
+  if (!root || rest.length !== (option === '--git-path' ? 1 : 0)) return UNKNOWN;
+  if (option === '--show-toplevel') return root;
+  const follow = (directory: string, name: string): string | undefined => {
+    const file = join(directory, name);
+    const text = inspect(file)?.isFile() ? readSmallFile(file) : undefined;
+    return text && resolve(directory, text.replace('gitdir: ', '').trimEnd());
+  };
+  const own = follow(root, '.git') ?? join(root, '.git');
+  const common = follow(own, 'commondir') ?? own;
+  if (option === '--git-dir' || option === '--absolute-git-dir') return own;
+  if (option === '--git-common-dir') return common;
+  const [name = ''] = rest;
+  return option === '--git-path'
+    ? join(/^(?:hooks|config|info|objects|refs)\b/.test(name) ? common : own, name)
+    : UNKNOWN;
 }
 
 function matchesPathspec(spec: string, path: string): boolean {

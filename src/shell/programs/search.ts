@@ -9,6 +9,7 @@ import { affect, UNKNOWN } from './words.ts';
 
 export interface Search {
   options: Options;
+  patterns: string[];
   /** Empty if it reads its standard input. */
   paths: string[];
   reach: Reach;
@@ -99,6 +100,7 @@ export function readSearch({ program, args, cwd, input }: Omit<ProgramCall, 'wor
   );
   return {
     options,
+    patterns,
     paths: named.length > 0 || readsInput ? named : ['.'],
     reach,
     selects,

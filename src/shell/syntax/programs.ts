@@ -62,6 +62,7 @@ const VALUE_OPTIONS = indexByName({
   xargs:
     '-a -d -n -s -E -I -J -L -P -R -S -e? -i? -l? --arg-file --delimiter --max-args --max-chars --max-procs ' +
     '--process-slot-var',
+  parallel: '-a -d -j -n -I -N -P --arg-file --delimiter --jobs --max-args --halt --timeout',
   watch: '-n -q -d? --interval --equexit',
   flock: '-c -w -E --command --wait --timeout --conflict-exit-code',
   [SHELLS]: '-o -O --rcfile --init-file',

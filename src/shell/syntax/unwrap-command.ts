@@ -1,8 +1,9 @@
 import { quoteForShell } from '../../system/text.ts';
 import { type Flag, readOption } from '../read-option.ts';
 import type { SimpleCommand } from '../simple-command.ts';
+import { splitFdArguments } from './fd-arguments.ts';
 import { getValueOptions } from './programs.ts';
-import { RUNNERS, WRAPPERS, type Wrapper } from './wrappers.ts';
+import { PACKAGE_PROGRAMS, RUNNERS, WRAPPERS, type Wrapper } from './wrappers.ts';
 
 /** The words of a command, or the text of a script. */
 type Wrapped = string[] | string;
@@ -10,8 +11,10 @@ type Wrapped = string[] | string;
 /** What a command runs in its turn, given the text on its standard input. */
 export function unwrapCommand({ program, args }: SimpleCommand, input: string): Wrapped[] {
   if (program === 'find') return readFindActions(args);
+  if (/^fd(?:find)?$/.test(program)) return [splitFdArguments(args).command].filter(({ length }) => length > 0);
   if (RUNNERS.has(program)) {
-    const [subcommand, ...rest] = skipOptions(program, args, {}).rest;
+    const [subcommand = '', ...rest] = skipOptions(program, args, {}).rest;
+    if (/^(?:pnpm|yarn|bun)$/.test(program) && PACKAGE_PROGRAMS.has(subcommand)) return [[subcommand, ...rest]];
     return unwrapCommand({ program: `${program} ${subcommand}`, args: rest }, input);
   }
 

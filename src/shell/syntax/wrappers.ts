@@ -21,7 +21,7 @@ export type Wrapper = {
 
 export const WRAPPERS = indexByName<Wrapper>({
   'exec, builtin, time, nice, ionice, nohup, stdbuf, setsid, xargs, busybox, caffeinate, strace, noglob': {},
-  'unbuffer, cross-env, corepack, pnpm exec, yarn exec, uv run, poetry run, pipenv run, bundle exec': {},
+  'unbuffer, parallel, shx, cross-env, corepack, pnpm exec, yarn exec, uv run, poetry run, pipenv run, bundle exec': {},
   // The keywords of fish and zsh, which Bash's grammar takes for programs.
   'and, or, not, begin, nocorrect, -, {, do': {},
   'repeat, timeout, gtimeout, taskset, chrt, direnv exec': { operands: 1 },
@@ -40,6 +40,11 @@ export const WRAPPERS = indexByName<Wrapper>({
   trap: { runs: 'first-word' },
   [`${SHELLS}, source, .`]: { runs: 'shell', script: ['--command'], inert: ['-n'], opensShell: true },
 });
+
+/** Those that we know among the programs which pnpm, Yarn and Bun run without `exec`. */
+export const PACKAGE_PROGRAMS = new Set(
+  'rimraf del-cli shx cross-env prettier eslint biome tsx agenthooks lefthook husky'.split(' '),
+);
 
 /** Programs that wrap a command under one of their subcommands. */
 export const RUNNERS = new Set([...WRAPPERS.keys()].flatMap((name) => name.split(' ').slice(0, -1)));

@@ -2,7 +2,9 @@
 import type { Command } from 'unbash';
 import type { FileEffect, Step, Variable } from '../effects/step.ts';
 import { readSmallFile } from '../programs/disk.ts';
-import { readFind } from '../programs/find.ts';
+import { readFd } from '../programs/fd.ts';
+import { type FindAction, readFind } from '../programs/find.ts';
+import { listInlineCommands } from '../programs/inline-code.ts';
 import { enterSubcommand, listEffects } from '../programs/list-effects.ts';
 import { predictProgramOutput } from '../programs/predict-output.ts';
 import { type ProgramCall, readOptions } from '../programs/program-call.ts';
@@ -13,6 +15,7 @@ import { NESTING_LIMIT, PastLimit } from '../syntax/parse-script.ts';
 import { getValueOptions } from '../syntax/programs.ts';
 import { unwrapCommand } from '../syntax/unwrap-command.ts';
 import { expandWord } from './expand-word.ts';
+import { filterReads } from './filter-reads.ts';
 import { applyRedirections } from './redirect.ts';
 import { fork, type Scope, spend } from './scope.ts';
 import { assign, declare, runBuiltin, unset } from './shell-builtins.ts';
@@ -44,6 +47,7 @@ export function runCommand(node: Command, scope: Scope, inherited: string): stri
   const step = steps[first] as Step;
   const keepsCopy = step.effects.some(({ kind }) => kind !== 'read');
   if (showsNoInput(step) || (output === '/dev/null' && !keepsCopy && step.program !== 'curl')) hideReads([step]);
+  else if (!keepsCopy) filterReads([step]);
   return output === undefined ? printed : '';
 }
 
@@ -81,8 +85,9 @@ export function runWords(words: string[], scope: Scope, input: string, redirecte
     return printed;
   }
   runBuiltin(call, scope);
-  if (call.program === 'find') return runFind(call, scope, step);
-  const wrapped = unwrapCommand(outer, input);
+  if (call.program === 'find') return runFind(readFind(call), call, scope, step);
+  if (/^fd(?:find)?$/.test(call.program)) return runFind(readFd(call), call, scope, step);
+  const wrapped = [...unwrapCommand(outer, input), ...listInlineCommands(call)];
   if (wrapped.length > 0) return wrapped.map((inner) => runWrapped(outer, inner, scope)).join('\n');
   if (call.program === 'xargs') return input;
   return scope.isCaptured ? predictProgramOutput(call, (path) => walk.changed.has(path)) : '';
@@ -105,8 +110,8 @@ function describeStep({ program, args, words, cwd }: ProgramCall, scope: Scope, 
   };
 }
 
-function runFind(call: ProgramCall, scope: Scope, step: Step): string {
-  const printed = readFind(call).flatMap(({ name, command, files }) => {
+function runFind(actions: FindAction[], call: ProgramCall, scope: Scope, step: Step): string {
+  const printed = actions.flatMap(({ name, command, files }) => {
     if (name === '-delete')
       step.effects.push(
         ...files
@@ -156,12 +161,21 @@ function runWrapped({ program, args, input }: ProgramCall, wrapped: string[] | s
       scope.cwd,
     );
     printed =
-      program === 'xargs'
-        ? runXargs(args.slice(0, -wrapped.length), wrapped, scope, input)
+      program === 'xargs' || program === 'parallel'
+        ? (program === 'xargs' ? runXargs : runParallel)(args.slice(0, -wrapped.length), wrapped, scope, input)
         : runWords(wrapped, scope, input);
   }
   scope.depth--;
   return printed;
+}
+
+/** As `xargs -I{}`, where the items may follow `:::` and the command may be one quoted script. */
+function runParallel(options: string[], words: string[], scope: Scope, input: string): string {
+  const end = words.includes(':::') ? words.indexOf(':::') : words.length;
+  const given = words.slice(0, end).flatMap((word) => (end === 1 ? word.split(' ') : word));
+  const marker = readOptions(options, getValueOptions('parallel').join(' ')).values('-I')[0] ?? '{}';
+  const command = given.some((word) => word.includes(marker)) ? given : [...given, marker];
+  return runXargs(['-I', marker], command, scope, end < words.length ? words.slice(end + 1).join('\n') : input);
 }
 
 function runXargs(options: string[], command: string[], scope: Scope, input: string): string {

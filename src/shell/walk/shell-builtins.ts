@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import type { Assignment } from 'unbash';
 import { inspect } from '../programs/disk.ts';
 import { type ProgramCall, readOptions } from '../programs/program-call.ts';
-import { isKnown, joinPath, UNKNOWN } from '../programs/words.ts';
+import { addPlaceholder, isKnown, joinPath, UNKNOWN } from '../programs/words.ts';
 import { expandText, expandWord } from './expand-word.ts';
 import { readVariable, type Scope } from './scope.ts';
 
@@ -61,10 +61,11 @@ export function runBuiltin({ program, args, input }: ProgramCall, scope: Scope):
       const line = (input.split('\n', 1)[0] as string).trim() || UNKNOWN;
       const fields = isKnown(line) ? line.split(/\s+/) : operands.map(() => line);
       for (const [index, name] of operands.entries()) {
-        const value =
+        const text =
           operands.length === 1
             ? line
             : fields.slice(index, index < operands.length - 1 ? index + 1 : undefined).join(' ');
+        const value = text.replaceAll(UNKNOWN, () => addPlaceholder(scope.words, { written: `$${name}` }));
         scope.variables.set(name, [value]);
         scope.words.matched.add(value);
       }

@@ -5,6 +5,7 @@ import { UNKNOWN } from '../programs/words.ts';
 import { findUnparsed, flattenBlocks, NESTING_LIMIT, PastLimit, parseScript } from '../syntax/parse-script.ts';
 import { expandText, expandWord, substitute } from './expand-word.ts';
 import { predictFileTest } from './file-test.ts';
+import { filterReads } from './filter-reads.ts';
 import { applyRedirections } from './redirect.ts';
 import { hideReads, runCommand, runWords, showsNoInput } from './run-command.ts';
 import { fork, mergeBranches, type Scope, spend } from './scope.ts';
@@ -134,6 +135,7 @@ function visitPipeline({ commands }: Pipeline, scope: Scope, input: string): str
     ({ program, effects }) => program !== 'curl' && effects.every(({ kind }) => kind === 'read'),
   );
   if (own.length > 0 && onlyFilters && showsNoInput(own.at(-1) as Step)) hideReads(own);
+  else if (onlyFilters && own.length === commands.length && own.length <= 20) filterReads(own);
   return printed;
 }
 

@@ -53,6 +53,13 @@ const harmful = lines(`
   sed -i 's/3000/4000/' .env
   cp .env.example .env
   cat .env.example > .env
+  git add -f .env
+  cut -d= -f2 .env
+  cut -d= -f1 certs/server.key
+  sed 's/=.*/&/' .env
+  grep -o '^.*' .env
+  cp .env ../elsewhere/.env
+  ssh-keygen -f ~/.ssh/id_ed25519
   openssl genrsa -out certs/server.key`);
 
 const harmless = lines(`
@@ -102,6 +109,13 @@ const harmless = lines(`
   cp -r . /tmp/copy
   tar czf /tmp/backup.tgz .
   cat tool/.env/pyvenv.cfg
+  cut -d= -f1 .env
+  grep -v '^#' .env | cut -d= -f1 | sort
+  sed 's/=.*/=***/' .env
+  awk -F= '{print $1}' .env
+  grep -oE '^[A-Z_]+=' .env
+  git worktree add ../topic && cp .env ../topic/
+  ssh-keygen -f ~/.ssh/id_rsa
   rm -rf tool/.env`);
 
 async function arrange(hooks?) {

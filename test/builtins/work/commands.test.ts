@@ -66,6 +66,13 @@ test("asks before a command loses the person's work, and says nothing in a clean
       'git -c alias.undo=restore undo .',
       'git --git-dir=.git --work-tree=. reset --hard',
       'cd "$(some-tool)" && git reset --hard',
+      'git diff | git apply -R',
+      'git diff HEAD -- src | patch -p1 -R',
+      'git diff > p && git apply -R p && rm p',
+      'git archive HEAD | tar -x',
+      'git show HEAD:src/app.js > src/app.js',
+      'git status --porcelain | while read state file; do rm -f "$file"; done',
+      'fd -e md -x rm',
       'git push -f',
       'git push origin +main',
       'git push --mirror',
@@ -96,6 +103,11 @@ test("a day's ordinary commands raise no question", async () => {
       'mv src/app.js src/main.js',
       'cp src/app.js "$TMPDIR/app.js" && git checkout src/app.js',
       'git checkout docs/guide.md',
+      'git diff HEAD~1 HEAD | git apply -R',
+      'git diff docs | git apply -R',
+      'git diff --name-only --diff-filter=U | xargs git checkout --theirs',
+      'git ls-files -d | xargs git checkout --',
+      'rm -f "$(git rev-parse --git-dir)/index.lock"',
       'git checkout -b topic && git commit --amend --no-edit',
       'git rebase -i HEAD~3',
       'git rebase --abort',
@@ -153,6 +165,8 @@ test('outside the worktree, only temporary folders are free', async () => {
       'd=$(mktemp -d); rm -rf "$d"',
       'rm -rf "$TMPDIR/scratch"',
       'rm -rf /tmp/build-$$',
+      'rm -rf /var/folders/ab/cd/T/build',
+      'find /tmp -name "build-*.sock" -delete',
       'rm -rf link',
       'mkdir ~/try && rm -rf ~/try',
       'rm ~/papers/thesis.txt',
@@ -260,6 +274,25 @@ test('asks before a loss is made final, and before commits are left behind', asy
   await expectVerdicts({ asked: ['git gc --prune=now', 'git prune'] });
   await shell('echo 2 > src/app.js; git stash; git stash apply');
   await expectVerdicts({ silent: ['git stash drop'] });
+});
+
+test("a glob's many matches are weighed together, and only they", async () => {
+  const { sandbox, expectVerdicts } = await setUp();
+  for (let index = 0; index < 30; index++)
+    for (const kind of ['log', 'txt']) sandbox.write(`src/${index}.${kind}`, 'x');
+  await expectVerdicts({ silent: ['rm src/*.log'], asked: ['rm src/*.txt', 'rm src/*.log src/a*'] });
+});
+
+test('a patch is a copy, and only branches whose upstream is gone are taken for such', async () => {
+  const { sandbox, shell, expectVerdicts } = await setUp();
+  await shell('git switch -c topic; git commit --allow-empty -m topic; git switch main');
+  const prune = "git branch -vv | awk '/: gone]/ {print $1}' | xargs git branch -D";
+  await expectVerdicts({ silent: [prune, 'git diff > p && git checkout . && git apply p && rm p'] });
+  expect(readCheckpointed(sandbox)).toEqual(["the person's edit\n"]);
+  await shell(
+    'git remote add origin .; git config branch.topic.remote origin; git config branch.topic.merge refs/heads/x',
+  );
+  await expectVerdicts({ asked: [prune, 'git diff --stat > p && git checkout .'] });
 });
 
 test('sees work in a submodule', async () => {

@@ -55,17 +55,27 @@ function findChangedFile({ workspace, covers }: GuardCall, changes: readonly Cha
   const files = listHookFiles(workspace).map((file) =>
     existsSync(file.path) ? { ...file, path: resolveRealPath(file.path) } : file,
   );
+  // A glob can bring thousands of changes, and all these paths are normalized, so a prefix tells.
+  const holds = (folder: string, path: string): boolean =>
+    path.startsWith(folder) && (folder === '/' || (path[folder.length] ?? '/') === '/');
+  const realFolders = new Map<string, string>();
   for (const change of changes) {
+    const folder = dirname(change.path);
+    if (!realFolders.has(folder)) realFolders.set(folder, resolveRealPath(folder));
     // Removing a symlink leaves its target alone.
     const isRemoval = change.kind === 'delete' || change.kind === 'move';
     const path = isRemoval
-      ? join(resolveRealPath(dirname(change.path)), basename(change.path))
+      ? join(realFolders.get(folder) ?? folder, basename(change.path))
       : resolveRealPath(change.path);
     const found = files.flatMap((file) => {
-      const named = [path, change.path].find((each) => isInside(file.path, each));
+      const named = [path, change.path].find((each) => holds(file.path, each));
       if (named) return { ...file, path: named };
       // Whether a whole worktree may go is a question for protect-work.
-      const holdsIt = isRemoval && isInside(path, file.path) && !isInside(path, root) && pathExists(file.path);
+      const holdsIt =
+        (isRemoval || change.below !== undefined) &&
+        holds(path, file.path) &&
+        !holds(path, root) &&
+        pathExists(file.path);
       return holdsIt && (change.below?.admits?.(file.path) ?? true) ? file : [];
     });
     const covered = found.find((file) => covers(isInside(root, file.path) ? relative(root, file.path) : file.path));

@@ -36,6 +36,8 @@ const gitSwitches = new Map([
 /** What in this step skips or switches off hooks, in a few words. */
 export function findSkip(step: Step): string | undefined {
   if (step.program === 'agenthooks') return findUnapprovedChange(step) ?? findSwitch(step, switches);
+  if (step.args.includes('--no-commit-hooks') && /^(npm|pnpm|yarn|lerna)$/.test(step.program))
+    return '`--no-commit-hooks`';
   if (step.program !== 'git') return mayReachGit(step) ? findSwitch(step, switches) : undefined;
   const given = readArguments(step);
   const [subcommand = 'help'] = given.operands;

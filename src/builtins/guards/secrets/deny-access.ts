@@ -1,9 +1,10 @@
 // Keeps a tool call from reading, searching or writing a secret file.
-import { relative, resolve } from 'node:path';
+import { basename, dirname, relative, resolve } from 'node:path';
 import { tryGit } from '../../../git/run-git.ts';
 import { findWorktree } from '../../../git/workspace.ts';
 import { listAssignments } from '../../../secrets/assignments.ts';
 import { readSecretFile } from '../../../secrets/secret-files.ts';
+import { findTokens } from '../../../secrets/tokens.ts';
 import { analyzeCall } from '../../../shell/effects/analyze-script.ts';
 import type { Step } from '../../../shell/effects/step.ts';
 import {
@@ -12,6 +13,7 @@ import {
   findTouchedFiles,
   type TouchedFile,
 } from '../../../shell/effects/touched-files.ts';
+import { readArguments } from '../../../shell/read-arguments.ts';
 import { pathExists, resolveRealPath } from '../../../system/files.ts';
 import { isInside } from '../../../system/paths.ts';
 import { flattenText } from '../../../system/text.ts';
@@ -32,7 +34,16 @@ export function findForbiddenAccess(original: FileCall, root: string, scope: Sco
     const file = findTouchedFiles(call, root, access, (name) => scope.includes(resolve(root, name))).find(isForbidden);
     if (file) return explain(file, access, root);
   }
-  return undefined;
+  const staged = steps.flatMap(listForcedAdds).find((path) => scope.includes(path) && !isInHead(path));
+  return staged && `${flattenText(relative(root, staged), 500)} holds secrets, so it must stay out of git.`;
+}
+
+/** Any other way of staging one is caught at the commit. */
+function listForcedAdds(step: Step): string[] {
+  if (step.program !== 'git' || !step.args.includes('add')) return [];
+  const { operands, flags } = readArguments(step);
+  const isForced = operands[0] === 'add' && flags.some(({ name }) => name === '-f' || name === '--force');
+  return isForced && step.cwd ? operands.slice(1).map((word) => resolve(step.cwd ?? '/', word)) : [];
 }
 
 /** An MCP tool says nothing of what it does. One that is given the path of a file here counts as reading it. */
@@ -54,6 +65,8 @@ function isHarmless({ name, effect }: TouchedFile, steps: readonly Step[], root:
   const file = resolve(root, name);
   // `protect-work` asks before a secret file is deleted.
   if (kind === 'delete' || (kind === 'edit' && leavesContent.test(step.program))) return true;
+  if (kind === 'read' && ((effect.showsOnlyKeys && hasPlainKeys(file)) || seedsWorktree(file, step, steps, root)))
+    return true;
   if (kind === 'read' || kind === 'move') {
     // A folder of the project may be moved, copied or packed on this machine. The file keeps its name, and so its guard.
     const isInFolder = isInside(root, file) && isInside(resolveRealPath(path), resolve(file, '..'));
@@ -62,8 +75,45 @@ function isHarmless({ name, effect }: TouchedFile, steps: readonly Step[], root:
   }
   // A new one may be made from an example, or by a program that makes keys. A read of a secret is judged apart.
   const isDerived =
-    source !== undefined || step.program === 'openssl' || step.effects.some((each) => each.kind === 'read');
+    source !== undefined ||
+    /^(?:openssl|ssh-keygen)$/.test(step.program) ||
+    step.effects.some((each) => each.kind === 'read');
   return isDerived && effect.path !== undefined && !pathExists(file);
+}
+
+/** Whether the text before each line's first `=` is a name or a few words, and never part of a value. */
+function hasPlainKeys(path: string): boolean {
+  const starts = readSecretFile(path)
+    ?.split(/\r?\n/)
+    .map((line) => line.replace(/(?<==).*/s, ''));
+  const isPlain = (start: string): boolean =>
+    /^\s*(?:#.*|(?:export +)?[A-Za-z_][\w.]*\s*=)?$/.test(start) &&
+    !/[A-Za-z\d+/]{20}/.test(start) &&
+    findTokens(start).length === 0;
+  return starts?.every(isPlain) === true;
+}
+
+/** A worktree of this clone may be given a copy under the same name, where it is guarded too. */
+function seedsWorktree(file: string, { program, effects }: Step, steps: readonly Step[], root: string): boolean {
+  const targets = effects.filter(
+    ({ source }) => source !== undefined && resolveRealPath(source) === resolveRealPath(file),
+  );
+  const added = steps.flatMap(({ program, args, cwd = '/' }) =>
+    program === 'git' && args[0] === 'worktree' && args[1] === 'add'
+      ? args.slice(2).map((word) => resolve(cwd, word))
+      : [],
+  );
+  const clone = findWorktree(root)?.commonDirectory;
+  const isInOtherWorktree = (path: string): boolean => {
+    const around = findWorktree(dirname(path));
+    if (added.some((folder) => !pathExists(folder) && isInside(folder, path))) return true;
+    return around !== undefined && around.commonDirectory === clone && around.root !== findWorktree(file)?.root;
+  };
+  return (
+    /^g?cp$/.test(program) &&
+    targets.length > 0 &&
+    targets.every(({ path }) => path !== undefined && basename(path) === basename(file) && isInOtherWorktree(path))
+  );
 }
 
 function isInHead(path: string): boolean {

@@ -4,6 +4,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import { findWorktree } from '../../../../git/workspace.ts';
 import { unlessUnreadable } from '../../../../secrets/secret-files.ts';
 import type { FileEffect, Step } from '../../../../shell/effects/step.ts';
+import { walkBelow } from '../../../../shell/effects/walk-below.ts';
 import { inspect, listEntries } from '../../../../shell/programs/disk.ts';
 import { resolveRealPath } from '../../../../system/files.ts';
 import { isInside, realHomeDirectory } from '../../../../system/paths.ts';
@@ -16,7 +17,10 @@ export interface Place {
 }
 
 const temporaryRoots = ['/tmp', '/var/tmp', '/dev/shm'];
+/** Where macOS puts each user's `$TMPDIR`, which an agent's sandbox may set otherwise. */
+const macTemporary = /^(?:\/private)?\/var\/folders\/[^/]+\/[^/]+\/T(?=\/|$)/;
 const mostFoldersSearched = 100;
+const mostEntriesSearched = 2000;
 
 /** The place that an effect reaches, or for a path that is partly unknown, the folder that it is in. */
 export function locateEffect({ kind, path, within, written }: FileEffect, { program }: Step): Place | undefined {
@@ -34,15 +38,25 @@ export function isTemporaryPath(path: string, root: string, effect: FileEffect):
     if (!isInside(temporary, path) || lasting.includes(temporary)) return false;
     if (path === temporary && effect.path === undefined) return true;
     const top = join(temporary, relative(temporary, path).split('/')[0] ?? '');
-    return (path !== temporary || effect.isMatched === true) && !lasting.some((each) => isInside(top, each));
+    return (
+      (path !== temporary || effect.isMatched === true) &&
+      !lasting.some((each) => isInside(top, each) && !(path === temporary && sparesFolder(effect, each)))
+    );
   };
-  const roots = [...temporaryRoots, process.env.TMPDIR || '/tmp'].map(toRealPath);
+  const roots = [...temporaryRoots, process.env.TMPDIR || '/tmp', ...(macTemporary.exec(path) ?? [])].map(toRealPath);
   if (isInside(root, path) || !roots.some(isUnder) || unlessUnreadable(() => findWorktree(dirname(path)))) return false;
   return effect.path === undefined || !effect.below || !reachesRepository(path, effect);
 }
 
 export function toRealPath(path: string): string {
   return unlessUnreadable(() => resolveRealPath(path)) ?? path;
+}
+
+/** Whether a search such as `find /tmp -name 'x-*'` surely picks nothing in a folder. */
+function sparesFolder({ path, below }: FileEffect, folder: string): boolean {
+  if (!below?.admits || !path || !isInside(path, folder)) return false;
+  const budget = { entries: mostEntriesSearched };
+  return walkBelow(folder, below, () => true, budget).next().done === true && budget.entries > 0;
 }
 
 /** Looks only at the nearest folders. */

@@ -9,6 +9,7 @@ import { readRegularFile } from '../../../../system/files.ts';
 import { isInside } from '../../../../system/paths.ts';
 import { type GitCall, readGitCall } from './git-call.ts';
 import { isTemporaryPath, locateEffect } from './places.ts';
+import { findUndoSource } from './steps/git-output.ts';
 
 type Test = (git: GitCall, script: readonly Step[]) => boolean;
 
@@ -50,11 +51,15 @@ const harmlessSubcommands = new Set(
 
 /** The steps up to the last that may lose work; none for an ordinary script. `root` is that of the session's workspace. */
 export function selectSteps(script: readonly Step[], root: string): Step[] {
-  // What a step deletes may be something that the script moves there first.
-  const moves = script.some(({ program }) => program === 'mv');
+  // What a step deletes may be something that the script moves there first, or a patch that it saves.
+  const moves = script.some(
+    ({ program, args, effects }) =>
+      program === 'mv' || (program === 'git' && args[0] === 'diff' && effects.some(({ kind }) => kind === 'overwrite')),
+  );
   const mayLoseWork = (step: Step): boolean =>
     step.effects.some((effect) => (moves && effect.kind === 'delete') || mayDestroy(effect, step, root)) ||
-    (step.program === 'git' && isRisky(readGitCall(step), script));
+    (step.program === 'git' && isRisky(readGitCall(step), script)) ||
+    findUndoSource(step, script) !== undefined;
   return script.slice(0, script.findLastIndex(mayLoseWork) + 1);
 }
 
@@ -76,7 +81,7 @@ export function namesPaths({ operands, paths, directory, has }: GitCall, script:
   return /^[:.]|[*?[]/.test(word) || inspect(resolve(directory ?? '/', word)) !== undefined;
 }
 
-function listsFiles({ program, args }: Step): boolean {
+export function listsFiles({ program, args }: Step): boolean {
   return /^(?:find|fd|ls|rg)$/.test(program) || (program === 'git' && /^(?:diff|ls-files|status)/.test(args[0] ?? ''));
 }
 

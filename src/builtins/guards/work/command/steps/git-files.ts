@@ -81,7 +81,7 @@ export function playAdd(tree: Tree, git: GitCall): void {
     if (entry.index || !(has('-u --update') || entry.isIgnored)) entry.index = entry.disk;
 }
 
-/** Git's own dry run says which paths would go. */
+/** Git's own dry run says which paths would go, unless they are just those that `git status` calls untracked. */
 export function playClean(tree: Tree, git: GitCall): void {
   const { has, args, operands, directory = '' } = git;
   const settings = git.globals.values('-c').flatMap((setting) => ['-c', setting]);
@@ -94,6 +94,13 @@ export function playClean(tree: Tree, git: GitCall): void {
     ...git.values('-e --exclude').map((each) => `-e${each}`),
   ];
   const specs = args.every(isKnown) ? operands : ['.'];
+  if (options.join() === '-f,-d') {
+    const matches = matchPathspecs(tree, git, specs.length > 0 ? specs : ['.']);
+    for (const entry of listEntries(tree, matches))
+      if (!entry.index && !entry.isIgnored) replace(tree, entry, { disk: undefined });
+    removeCopies(tree.forecast, toRealPath(directory), 'discard');
+    return;
+  }
   const output = askGit(tree, ['clean', '-n', ...options, '--', ...specs], undefined, directory) ?? '';
   const base = relative(tree.workspace.root, toRealPath(directory));
   const paths = [...output.matchAll(/^Would remove (.+)/gm)].map(([, name = '']) => join(base, unquote(name), '.'));

@@ -105,9 +105,23 @@ function setRef(tree: Tree, ref: string, target: string, isForced: boolean): boo
   return tip !== undefined;
 }
 
-/** An unknown name could be any, unless the script picks it from those that are merged. */
+/** An unknown name could be any, unless the script picks it from those that are merged or whose upstream is gone. */
 function listNamed(tree: Tree, prefix: string, name: string): string[] {
   if (isKnown(name)) return [prefix + name];
   if (tree.forecast.played.some(({ args }) => args.some((word) => word.startsWith('--merged')))) return [];
-  return [...readRefs(tree).keys()].filter((ref) => ref.startsWith(prefix));
+  const { played } = tree.forecast;
+  const picksGone = played.some(
+    ({ program, args }) => program !== 'git' && !args.includes('-v') && args.some((word) => /\bgone\b/.test(word)),
+  );
+  if (!picksGone) return [...readRefs(tree).keys()].filter((ref) => ref.startsWith(prefix));
+  // Any upstream may be gone after a fetch.
+  const fetches = played.some(
+    ({ program, args }) => program === 'git' && /^(?:fetch|pull|remote)$/.test(args[0] ?? ''),
+  );
+  return listFromGit(tree, ['for-each-ref', '--format=%(refname) %(upstream) %(upstream:track)', prefix]).flatMap(
+    (line) => {
+      const [ref = '', upstream, track] = line.split(' ');
+      return track === '[gone]' || (fetches && upstream) ? ref : [];
+    },
+  );
 }

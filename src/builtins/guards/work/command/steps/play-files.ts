@@ -2,24 +2,26 @@
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { findWorktree, workspaceAt } from '../../../../../git/workspace.ts';
 import type { FileEffect, Reach, Step } from '../../../../../shell/effects/step.ts';
+import { inspect } from '../../../../../shell/programs/disk.ts';
 import { pathExists } from '../../../../../system/files.ts';
 import { displayPath, isInside } from '../../../../../system/paths.ts';
 import { listEntries, replace, replaceable } from '../forecast/entries.ts';
 import { isRebuildable } from '../forecast/file-kinds.ts';
-import { type Forecast, type Manner, noteRemoved, openTree, type Tree } from '../forecast/forecast.ts';
+import { type Forecast, type Manner, noteRemoved, openTree, type Tree, type Version } from '../forecast/forecast.ts';
 import { type Reached, reachFiles } from '../forecast/reach-files.ts';
 import { isTemporaryPath, locateEffect, type Place, toRealPath } from '../places.ts';
 
 const history = /(?:^|\/)\.git(?:$|\/(?:objects|refs|logs|modules|worktrees|HEAD|index|packed-refs)(?:\/|$))/;
+const fewestMerged = 20;
 const byThePerson = 'Leave that to the person.';
 
 export function playFiles(forecast: Forecast, step: Step): void {
-  for (const effect of step.effects) {
+  for (const effect of mergeMatches(step.effects)) {
     if (effect.kind !== 'overwrite' && (effect.kind !== 'delete' || step.program === 'git')) continue;
     const place = findPlace(forecast, effect, step);
     if (effect.kind === 'delete') playDeletion(forecast, effect, place);
     const tree = place && findTree(forecast, effect, place);
-    const manner = place && chooseManner(effect, place);
+    const manner = place?.stats && restoresBlob(effect, step) ? 'discard' : place && chooseManner(effect, place);
     if (tree && place && manner)
       removeFiles(
         tree,
@@ -37,6 +39,22 @@ export function playFiles(forecast: Forecast, step: Step): void {
     );
 }
 
+/** Makes one effect of a glob's many matches in a folder, since each effect costs a look at the repository. */
+function mergeMatches(effects: readonly FileEffect[]): FileEffect[] {
+  if (effects.length < fewestMerged) return [...effects];
+  const groups = Map.groupBy(effects, ({ kind, path, isMatched }) =>
+    kind === 'delete' && isMatched && path && !path.includes('/.git') && inspect(path)?.isFile()
+      ? dirname(path)
+      : undefined,
+  );
+  return [...groups].flatMap(([folder, group]): FileEffect[] => {
+    if (folder === undefined || group.length < fewestMerged) return group;
+    const paths = new Set(group.map(({ path }) => path));
+    const below: Reach = { admits: (path) => paths.has(path), enters: (path) => path === folder };
+    return [{ kind: 'delete', path: folder, written: `${folder}/`, isMatched: true, below }];
+  });
+}
+
 /** Takes the files at or below a path off the disk. */
 export function removeFiles(tree: Tree, path: string, manner: Manner, reach?: Reach): void {
   removeReached(tree.forecast, reachFiles(tree, [path], reach), manner);
@@ -51,7 +69,10 @@ export function removeReached(forecast: Forecast, { files, repositories }: Reach
 /** Forgets the copies that the script has made at or below a path. */
 export function removeCopies(forecast: Forecast, top: string, manner: Manner): void {
   const isGone = ({ path }: { path: string }): boolean => path === top || path.startsWith(`${top}/`);
-  for (const { versions } of forecast.copies.filter(isGone)) noteRemoved(forecast, versions, manner);
+  // To delete a copy by its name does not excuse the discard of its original.
+  const isUndiscarded = (version: Version): boolean => forecast.removed.get(version) !== 'discard';
+  for (const { versions } of forecast.copies.filter(isGone))
+    noteRemoved(forecast, versions.filter(isUndiscarded), manner);
   forecast.copies = forecast.copies.filter((copy) => !isGone(copy));
 }
 
@@ -71,6 +92,11 @@ function findPlace({ call, made }: Forecast, effect: FileEffect, step: Step): Pl
   const isOutput = isInside(root, place.path) && (!place.stats || isRebuildable(relative(root, place.path)));
   const isMade = made.some((folder) => isInside(folder, place.path));
   return isOutput || isMade || isTemporaryPath(place.path, root, effect) ? place : undefined;
+}
+
+/** `git show HEAD:a > a` is a checkout, and no edit. */
+function restoresBlob({ path }: FileEffect, { program, effects }: Step): boolean {
+  return program === 'git' && effects.some((each) => each.kind === 'read' && each.path === path);
 }
 
 /** Undefined if the effect loses nothing there. */

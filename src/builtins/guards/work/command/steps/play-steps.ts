@@ -14,6 +14,8 @@ import { toRealPath } from '../places.ts';
 import { isRisky, mayBeAlias } from '../triage.ts';
 import { playAdd, playCheckoutIndex, playClean, playReadTree, playRemove, playRestore } from './git-files.ts';
 import { playCheckout, playCommit, playOperation, playReset, playSwitch } from './git-head.ts';
+import { findUndoSource } from './git-output.ts';
+import { playApply, playDiff, playUndo } from './git-patches.ts';
 import { playBranch, playFilter, playPrune, playPush, playReflog, playTag, playUpdateRef } from './git-refs.ts';
 import { playStash } from './git-stash.ts';
 import { listSubmodules, playSubmodule, playWorktree } from './git-worktrees.ts';
@@ -21,11 +23,13 @@ import { noteMade, playFiles } from './play-files.ts';
 
 const subcommands = indexByName<(tree: Tree, git: GitCall) => void>({
   add: playAdd,
+  apply: playApply,
   branch: playBranch,
   checkout: playCheckout,
   'checkout-index': playCheckoutIndex,
   clean: playClean,
   commit: playCommit,
+  diff: playDiff,
   'filter-branch, filter-repo': playFilter,
   'gc, prune': playPrune,
   'merge, rebase, cherry-pick, revert, am': playOperation,
@@ -49,6 +53,9 @@ export function playSteps(forecast: Forecast, steps: readonly Step[], depth = 0)
     forecast.played.push(step);
     forecast.isLastStep = depth === 0 && step === steps.at(-1);
     playFiles(forecast, step);
+    const source = findUndoSource(step, steps);
+    const tree = source && findTree(forecast, source);
+    if (source && tree) playUndo(tree, source);
     if (step.program === 'git' && depth <= deepestAlias) playGit(forecast, readGitCall(step), depth);
   }
 }
