@@ -26,6 +26,8 @@ const callKinds: [RegExp, FileEffect['kind']][] = [
 const value = String.raw`(?:(?:[\w.]{0,20}(?:Path|expanduser|resolve)\(|[\w.]{0,20}join\((?:[\w.]{0,20}cwd\(\)|__dirname), ?){0,2}(?:[rf]?['"\x60]([^'"\x60\n{]{1,999})['"\x60]|(\w{1,99}))\)?)`;
 const commandCall =
   /\b(?:system|popen|exec(?:Sync)?|shell_exec|subprocess\.\w{3,12})\( ?(?:(['"\x60])((?:(?!\1)[^\n{]){1,999})\1 ?[,)]|\[([^\]]{1,999})\])/g;
+const loop =
+  /\bfor \(?(?:const |let )?(\w{1,99}) (?:in|of) (?:((?:\w{1,9}\.)?i?glob(?:Sync)?)\((['"][^'"\n]{1,999}['"])|[[(]((?: ?['"][^'"\n]{1,999}['"],?){1,50})[\])])/g;
 const assignment = new RegExp(String.raw`\b(\w{1,99}) ?= ?${value}(?= *(?:[;\n]|$))`, 'g');
 const functionCall = new RegExp(
   String.raw`(?:\b(\w{1,99})\.)?\b(\w{1,20})\((?= ?${value}\)? ?(?:\)|,([^)\n]{0,999})))`,
@@ -75,17 +77,29 @@ function scanCode(call: ProgramCall, code: string): FileEffect[] {
   const isQuoted = createQuoteTest(code);
   const findCalls = (pattern: RegExp): RegExpExecArray[] =>
     [...code.matchAll(pattern)].filter(({ index }) => !isQuoted(index));
-  const constants = new Map([...code.matchAll(assignment)].map(([, name, text]) => [name, text]));
+  const variables = new Map([...code.matchAll(assignment)].map(([, name, text]) => [name, text ? [text] : []]));
+  const globs = new Set<string>();
+  for (const [, name, globber, pattern, list] of findCalls(loop)) {
+    // A condition may pass over most of a glob's matches.
+    if (globber && /\bif\b/.test(code)) continue;
+    const paths = (pattern ?? list ?? '').match(/[^'"]+(?=['"](?:,|$))/g) ?? [];
+    variables.set(name, paths);
+    if (globber) globs.add(paths[0] ?? '');
+  }
+  const listPaths = (text: string | undefined, variable: string | undefined): string[] =>
+    text === undefined ? (variables.get(variable) ?? []) : [text];
   const expandHome = (path: string): string => path.replace(/^~(?=\/|$)/, homeDirectory);
-  const describe = (name: string, path: string | undefined, rest = ''): FileEffect[] => {
+  const describe = (name: string, path: string, rest = ''): FileEffect[] => {
     const second = /^ ?(?:mode ?= ?)?['"]([^'"]*)/.exec(rest)?.[1];
     const opened = /^w/.test(second ?? '') ? 'overwrite' : /^[ax]|^r.?\+/.test(second ?? '') ? 'edit' : 'read';
     const kind = /^open(?:Sync)?$/.test(name) ? opened : callKinds.find(([names]) => names.test(name))?.[1];
-    if (!kind || path === undefined) return [];
+    const isGlob = globs.has(path) || (call.program === 'perl' && kind === 'delete');
+    // To rewrite each match is an edit, and no discard.
+    if (!kind || (isGlob && kind === 'overwrite')) return [];
     const descends = kind === 'move' || /tree|rm_r/.test(name) || rest.includes('recursive');
     const hasTarget = kind === 'move' || /^c(?:opy|p)/.test(name);
     return [
-      ...(call.program === 'perl' ? affectGlob : affect)(call, kind, expandHome(path), descends ? {} : undefined),
+      ...(isGlob ? affectGlob : affect)(call, kind, expandHome(path), descends ? {} : undefined),
       ...(hasTarget && second ? affect(call, 'overwrite', expandHome(second)) : []),
     ];
   };
@@ -95,10 +109,10 @@ function scanCode(call: ProgramCall, code: string): FileEffect[] {
       /^(?:read|write|remove|delete|file|move|copy|write_text|write_bytes)$/.test(name) &&
       !/^(?:os|shutil|fs|File|IO|Bun|Deno)$/.test(owner)
         ? []
-        : describe(name, text ?? constants.get(variable), rest),
+        : listPaths(text, variable).flatMap((path) => describe(name, path, rest)),
     ),
     ...findCalls(methodCall).flatMap(([, text, variable, name = '', rest]) =>
-      describe(name, text ?? constants.get(variable), rest),
+      listPaths(text, variable).flatMap((path) => describe(name, path, rest)),
     ),
   ];
 }

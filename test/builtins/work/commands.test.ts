@@ -292,7 +292,11 @@ test('a patch is a copy, and only branches whose upstream is gone are taken for 
   await shell(
     'git remote add origin .; git config branch.topic.remote origin; git config branch.topic.merge refs/heads/x',
   );
-  await expectVerdicts({ asked: [prune, 'git diff --stat > p && git checkout .'] });
+  await shell('git fetch origin main');
+  await expectVerdicts({
+    silent: ['git fetch origin main:topic'],
+    asked: ['git fetch origin +main:topic', prune, 'git diff --stat > p && git checkout .'],
+  });
 });
 
 test('sees work in a submodule', async () => {

@@ -33,6 +33,8 @@ const risks = indexByName<Test>({
   branch: given('-D -M -C -f --force'),
   'merge, rebase, cherry-pick, revert, am': given('--abort --skip'),
   'read-tree': given('--reset'),
+  fetch: (git) =>
+    git.operands.slice(1).some((word) => word.includes(':') && (word.startsWith('+') || git.has('-f --force'))),
   gc: given('--prune'),
   push: (git) => git.has('-f --force -d --delete --mirror --prune') || git.operands.some((word) => /^[+:]/.test(word)),
   stash: doing(/^(?:drop|clear)$/),
@@ -43,7 +45,7 @@ const risks = indexByName<Test>({
 const harmlessSubcommands = new Set(
   (
     'add apply archive bisect blame bundle cat-file check-attr check-ignore cherry clone commit config count-objects ' +
-    'describe diff diff-files diff-index diff-tree fetch for-each-ref format-patch fsck grep hash-object help init lfs ' +
+    'describe diff diff-files diff-index diff-tree for-each-ref format-patch fsck grep hash-object help init lfs ' +
     'log ls-files ls-remote ls-tree maintenance merge-base merge-tree mv name-rev notes pull range-diff remote ' +
     'rev-list rev-parse shortlog show show-branch show-ref sparse-checkout status symbolic-ref update-index version'
   ).split(' '),

@@ -65,6 +65,14 @@ export function playPush(forecast: Forecast, tree: Tree | undefined, { has, oper
   }
 }
 
+/** A forced refspec such as `+main:topic` moves a local branch, to about where the remote's was when last fetched. */
+export function playFetch(tree: Tree, { has, operands: [remote, ...specs] }: GitCall): void {
+  for (const spec of has('--dry-run') ? [] : specs) {
+    const [, plus, source, target] = /^(\+?)(?:refs\/heads\/)?([^:*]+):(?:refs\/heads\/)?([^*]+)$/.exec(spec) ?? [];
+    if (target && (plus || has('-f --force'))) setRef(tree, `refs/heads/${target}`, `${remote}/${source}`, true);
+  }
+}
+
 export function playReflog(tree: Tree, { has, values, operands: [action, ...refs] }: GitCall): void {
   const isSooner = values('--expire --expire-unreachable').some((time) => !/^(?:never|false)$/.test(time));
   if (has('-n --dry-run') || !(action === 'expire' ? isSooner : action === 'delete' || action === 'drop')) return;

@@ -16,7 +16,16 @@ import { playAdd, playCheckoutIndex, playClean, playReadTree, playRemove, playRe
 import { playCheckout, playCommit, playOperation, playReset, playSwitch } from './git-head.ts';
 import { findUndoSource } from './git-output.ts';
 import { playApply, playDiff, playUndo } from './git-patches.ts';
-import { playBranch, playFilter, playPrune, playPush, playReflog, playTag, playUpdateRef } from './git-refs.ts';
+import {
+  playBranch,
+  playFetch,
+  playFilter,
+  playPrune,
+  playPush,
+  playReflog,
+  playTag,
+  playUpdateRef,
+} from './git-refs.ts';
 import { playStash } from './git-stash.ts';
 import { listSubmodules, playSubmodule, playWorktree } from './git-worktrees.ts';
 import { noteMade, playFiles } from './play-files.ts';
@@ -30,6 +39,7 @@ const subcommands = indexByName<(tree: Tree, git: GitCall) => void>({
   clean: playClean,
   commit: playCommit,
   diff: playDiff,
+  fetch: playFetch,
   'filter-branch, filter-repo': playFilter,
   'gc, prune': playPrune,
   'merge, rebase, cherry-pick, revert, am': playOperation,
