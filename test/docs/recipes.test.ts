@@ -16,7 +16,7 @@ test('format on edit', async () => {
   const { sandbox, agent } = await setUp(readRecipe('Format on edit'));
   symlinkSync(join(projectRoot, 'node_modules'), sandbox.path('node_modules'));
   for (const name of ['edited.js', 'staged.js']) sandbox.write(name, 'let a=1');
-  expect(await agent.postEdit('edited.js')).toEqual({});
+  expect((await agent.postEdit('edited.js')).hookSpecificOutput.additionalContext).toContain('rewrote edited.js');
   expect(sandbox.read('edited.js')).toBe('let a = 1;\n');
   await sandbox.git('add', 'staged.js');
   await sandbox.git('commit', '-m', 'Add');

@@ -45,7 +45,7 @@ test('a tool that would not run is commented out, and does not block the first c
     'a.rs': '',
     '../../bin/cargo': '#!/bin/sh\nexit 1\n',
   });
-  expect(Object.keys(hooks)).toEqual(['no-verify', 'secrets']);
+  expect(hooks).toBeNull();
   expect(notes.join()).toMatch(/prettier.*node_modules.*rustfmt.*cargo/);
   expect(config).toContain('  #   run: prettier --write {files}\n');
   await box.agenthooks(['install']);

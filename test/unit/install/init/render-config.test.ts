@@ -11,6 +11,7 @@ test('any command reads back from the config as it was, whatever its comment hol
     const { hooks } = parse(
       renderConfig(
         [],
+        [],
         [
           { name: 'a', run, comment },
           { name: 'b', run, missing: 'b' },
