@@ -14,6 +14,7 @@ const layers = [
   ['hooks/match'],
   ['builtins'],
   ['dispatch', 'relay'],
+  ['findings'],
   ['jobs', 'launch-context'],
   ['sessions', 'detach'],
   ['providers', 'checkpoints'],

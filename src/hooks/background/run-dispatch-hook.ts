@@ -1,22 +1,21 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { builtins } from '../../builtins/table.ts';
-import type { ConfiguredHook } from '../../config/config.ts';
 import { mergeAgents, mergeLayers } from '../../config/merge-layers.ts';
 import { fillPlaceholders, listPlaceholders } from '../../config/placeholders.ts';
 import { planLaunch } from '../../dispatch/plan/plan-launch.ts';
-import type { DiffFilter } from '../../dispatch/prompt/commit-diff.ts';
-import { describeCommit, isPass, listFilesAsText, verdictRequest } from '../../dispatch/prompt/hook-prompt.ts';
+import { buildReviewDiff } from '../../dispatch/diff/review-diff.ts';
+import { parseAnswer } from '../../findings/answer/parse-answer.ts';
+import { listFilesAsText, verdictRequest } from '../../dispatch/prompt/hook-prompt.ts';
 import { type AgentResult, runAgent } from '../../dispatch/run/run-agent.ts';
 import type { DispatchRequest } from '../../dispatch/types.ts';
 import { readJobLogTail } from '../../jobs/job-log.ts';
 import type { RunningJob } from '../../jobs/run-job.ts';
-import { isSecretFile } from '../../secrets/secret-files.ts';
 import { debugError } from '../../system/debug.ts';
 import { describeError } from '../../system/errors.ts';
 import { KiB } from '../../system/limits.ts';
 import { loadConfigInForce } from '../match/load-config.ts';
-import { filterFiles } from '../match/match-files.ts';
+import { createDiffFilter } from '../match/diff-filter.ts';
 import { findReadGuard } from '../match/read-guards.ts';
 import type { Target } from '../match/select-hooks.ts';
 import { type ActionResult, backgroundTimeoutMs, type HookResult } from '../run/context.ts';
@@ -57,12 +56,13 @@ function createRequest({ selection, context, layers }: HookJob, target: Target):
   const inForce = loadConfigInForce(workspace);
   const hooks = [...inForce.hooks, ...(layers ? mergeLayers(layers, builtins).hooks : [])];
   const findGuard = (path: string): string | undefined => findReadGuard(hooks, workspace.root, path);
-  const filter = createDiffFilter(hook, target, workspace.root, findGuard);
+  const filter = createDiffFilter(hook, target.directory, workspace.root, findGuard);
+  const parts = isAboutCommit ? buildReviewDiff(workspace.root, [commit], filter, { maxParts: 1 }).parts : [];
   return {
     ...hook,
     agent: hook.agent ?? '',
     prompt: fillPlaceholders(hook.prompt ?? '', { ...numbered, commit, branch, files: listFilesAsText(target.files) }),
-    briefing: [...(isAboutCommit ? [describeCommit(workspace.root, commit, filter)] : []), verdictRequest],
+    briefing: [...parts.map(({ text }) => text), verdictRequest],
     readOnly: hook.readOnly ?? true,
     directory: join(workspace.root, target.directory),
     contextFiles: hook.contextFiles?.map((path) => resolve(workspace.root, path)),
@@ -75,26 +75,13 @@ function createRequest({ selection, context, layers }: HookJob, target: Target):
   };
 }
 
-function createDiffFilter(
-  hook: ConfiguredHook,
-  { directory }: Target,
-  root: string,
-  findGuard: DispatchRequest['findReadGuard'],
-): DiffFilter {
-  const passes = (globs: Pick<ConfiguredHook, 'files' | 'exclude'>, path: string): boolean =>
-    filterFiles(globs, [path], root).length > 0;
-  return {
-    isWanted: (path) => (directory === '.' || path.startsWith(`${directory}/`)) && passes(hook, path),
-    isWithheld: (path) =>
-      !passes({ exclude: hook.exclude }, path) || isSecretFile(join(root, path)) || findGuard(path) !== undefined,
-  };
-}
-
 function judgeAnswer({ failure, answer }: AgentResult, job: RunningJob): ActionResult {
   if (failure !== undefined || answer.trim() === '') {
     const output = readJobLogTail(job.record, 4 * KiB);
     return { status: 'crashed', verdict: {}, output, cause: failure ?? 'the agent gave no answer' };
   }
-  if (isPass(answer)) return { status: 'passed', verdict: {}, output: answer };
+  const read = parseAnswer(answer);
+  if (read.kind === 'unreadable') return { status: 'crashed', verdict: {}, output: answer, cause: read.cause };
+  if (read.findings.length === 0) return { status: 'passed', verdict: {}, output: answer };
   return { status: 'failed', verdict: {}, output: answer, cause: 'the agent reported a finding' };
 }

@@ -81,7 +81,7 @@ test('with nothing to hide, the diff is the one that git shows, for a first comm
   const sandbox = await setUp({ review });
   await sandbox.git('update-ref', '-d', 'HEAD');
   const sent = await sandbox.commit();
-  expect(sent).toContain(await sandbox.git('show', '--format=', '--stat=120', '--patch'));
+  expect(sent).toContain(await sandbox.git('show', '--format=', '--patch'));
   expect(sent).toContain(await sandbox.git('show', '--format=fuller', '-s'));
 });
 

@@ -42,14 +42,14 @@ test.each([
   expect((await sandbox.agenthooks(['outbox', 'list', '--json'])).stdout).toContain(answer || reason);
 });
 
-test('a huge diff is cut off and says so, and a file filter keeps the diff to its files', async () => {
+test('a lockfile is left out and named, and a file filter keeps the diff to its files', async () => {
   const sandbox = await setUp({ review, narrow: { ...review, files: '*.ts', prompt: 'Check {files}.' } });
   await sandbox.commit({ 'a.lock': 'é locked\n'.repeat(100_000), 'z [1].ts': 'the change\n' });
   const [whole, narrow] = [await sandbox.waitForJob('agent-1'), await sandbox.waitForJob('agent-2')];
   expect([whole.status, narrow.status]).toEqual(['done', 'done']);
-  expect(whole.details.resolvedPrompt).toMatch(/z \[1\]\.ts.*The diff is cut off at 96 KiB/s);
+  expect(whole.details.resolvedPrompt).toMatch(/Left out \(lockfile\): a\.lock.*\+the change/s);
   expect(narrow.details.resolvedPrompt).toMatch(/Check "z \[1\]\.ts"\..*\+the change/s);
-  expect(narrow.details.resolvedPrompt).not.toMatch(/locked|cut off/);
+  expect(narrow.details.resolvedPrompt).not.toMatch(/locked|Left out/);
 });
 
 test("dispatch's options work on a hook, and dir runs the agent in each directory", async () => {
