@@ -56,7 +56,10 @@ export function chooseFiles(root: string, { base, tip }: Span, filter: DiffFilte
   const chosen: ChosenEntry[] = entries.map((entry) => ({ ...entry, omission: judgeByName(entry) }));
   const open = chosen.filter(({ omission, path, blob }) => !omission && blob && filter.isWanted(path));
   const isHuge = ({ blob }: DiffEntry): boolean => (sizes.get(blob) ?? 0) > largestFile;
-  const contents = readBlobs(root, open.filter((entry) => !isHuge(entry)));
+  const contents = readBlobs(
+    root,
+    open.filter((entry) => !isHuge(entry)),
+  );
   for (const entry of open) {
     const content = isHuge(entry) ? readStart(root, entry.blob ?? '', 8000) : contents.get(entry.blob);
     const noise = content && findNoiseByContent(content);

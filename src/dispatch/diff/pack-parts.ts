@@ -26,7 +26,12 @@ export function packParts(
     const free = maxParts - parts.length;
     const pieces = text && bytes <= free * partBytes ? splitPatch(text, partBytes) : [];
     if (pieces.length === 0 || pieces.length > free) unsent.push(path);
-    else parts.push(...pieces.map((patch) => ({ files: [path], patch, bytes: Buffer.byteLength(patch) })));
+    else {
+      // A piece may end inside a line, so only the last has room for other files.
+      const measure = (patch: string, index: number): number =>
+        index === pieces.length - 1 ? Buffer.byteLength(patch) : partBytes;
+      parts.push(...pieces.map((patch, index) => ({ files: [path], patch, bytes: measure(patch, index) })));
+    }
   }
   return { parts: parts.map(({ files, patch }) => ({ files, patch })), unsent };
 }

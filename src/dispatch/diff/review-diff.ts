@@ -64,7 +64,11 @@ export function buildReviewDiff(
   const parts = packed.parts.length > 0 ? packed.parts : [{ files: [], patch: '' }];
   const heading = describeCommits(root, diff.commits, isNarrowed);
   const render = (part: PackedPart): string =>
-    [...heading, ...describeRest(part, parts, diff), part.patch ? toCodeBlock(part.patch) : 'There is no diff to show.'].join('\n');
+    [
+      ...heading,
+      ...describeRest(part, parts, diff),
+      part.patch ? toCodeBlock(part.patch) : 'There is no diff to show.',
+    ].join('\n');
   return { ...diff, parts: parts.map((part) => ({ files: [...new Set(part.files)], text: render(part) })) };
 }
 
@@ -90,7 +94,10 @@ function describeRest(part: PackedPart, parts: PackedPart[], { leftOut, unsent }
   return [
     ...listNames(position, [...elsewhere]),
     ...[...Map.groupBy(leftOut, ({ reason }) => reason)].flatMap(([reason, files]) =>
-      listNames(`Left out (${reason})`, files.map(({ path }) => path)),
+      listNames(
+        `Left out (${reason})`,
+        files.map(({ path }) => path),
+      ),
     ),
     ...listNames('Also changed, but too long to show', unsent),
   ];

@@ -6,8 +6,7 @@ import { severities } from './severity.ts';
 
 /** With no findings, it is a pass. An unreadable answer leaves its commits unreviewed. */
 export type Answer =
-  | { kind: 'read'; findings: ReportedFinding[]; resolved: string[] }
-  | { kind: 'unreadable'; cause: string };
+  { kind: 'read'; findings: ReportedFinding[]; resolved: string[] } | { kind: 'unreadable'; cause: string };
 
 const longestAnswer = MiB;
 /** Past this, the most severe are kept. */

@@ -16,6 +16,7 @@ export function createDiffFilter(
   return {
     isWanted: (path) => (directory === '.' || path.startsWith(`${directory}/`)) && isMatched(path),
     isWithheld: (path) => !isLetThrough(path) || findGuard(path) !== undefined,
-    isNamed: (path) => names.includes(basename(path)) || (/\.(?:lock|snap)$/.test(path) && names.includes(`*${extname(path)}`)),
+    isNamed: (path) =>
+      names.includes(basename(path)) || (/\.(?:lock|snap)$/.test(path) && names.includes(`*${extname(path)}`)),
   };
 }

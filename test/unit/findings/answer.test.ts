@@ -62,8 +62,13 @@ test('findings outweigh a PASS or an empty report after them', () => {
 test('a wrong field costs only itself, and no path leaves the worktree', () => {
   const read = (fields) => parseAnswer(report({ ...bug, ...fields }), '/repo').findings[0];
   expect(read({ severity: 'HIGH', line: '3-5', file: '/repo/src/a.ts' })).toEqual(bug);
-  expect(read({ severity: 'dire', line: -1, file: './src/a.ts' })).toEqual({ ...bug, severity: 'medium', line: undefined });
-  for (const file of ['../x', 'a/../../x', '/etc/passwd', '', null, 'a\nb']) expect(read({ file }).file).toBeUndefined();
+  expect(read({ severity: 'dire', line: -1, file: './src/a.ts' })).toEqual({
+    ...bug,
+    severity: 'medium',
+    line: undefined,
+  });
+  for (const file of ['../x', 'a/../../x', '/etc/passwd', '', null, 'a\nb'])
+    expect(read({ file }).file).toBeUndefined();
   expect(read({ title: 'a\x1b[2J\nb\u202E' }).title).toBe('a[2J b');
 });
 
@@ -90,7 +95,10 @@ test('a report comes back whole in any wrapping, and no part of one is a pass', 
 });
 
 test('any text or JSON gives findings that are safe to print, or is unreadable', async () => {
-  const entry = fc.dictionary(fc.constantFrom(...Object.keys(bug)), fc.oneof(fc.jsonValue(), fc.string({ unit: 'binary' })));
+  const entry = fc.dictionary(
+    fc.constantFrom(...Object.keys(bug)),
+    fc.oneof(fc.jsonValue(), fc.string({ unit: 'binary' })),
+  );
   const texts = fc.oneof(words, fc.json(), fc.string({ unit: 'binary' }), entry.map(report));
   const property = fc.property(texts, (text) => {
     const { findings } = parseAnswer(text);
