@@ -1,29 +1,29 @@
-import { compileFileGlobs } from '../../config/compile-globs.ts';
+import { basename, relative } from 'node:path';
 import { configNames } from '../../config/config-files.ts';
 import type { Workspace } from '../../git/workspace.ts';
-import { isGitEvent } from '../../protocol/event-names.ts';
 import type { PlannedFile } from '../../system/edit/planned-files.ts';
-import { isKnownFormatter } from './convert/commands.ts';
+import { convertibleTools, findBridges, findHookTools, leaveTakenEvents } from './adopt.ts';
 import type { Leftover } from './convert/conversion.ts';
-import { convertTools, hasOtherHook } from './convert/convert-tools.ts';
+import { convertTools } from './convert/convert-tools.ts';
 import { detectGoHooks, detectRustHooks } from './detect/compiled.ts';
 import { detectNodeHooks } from './detect/node.ts';
 import { openProject, type Project } from './detect/project.ts';
 import { detectProviders } from './detect/providers.ts';
 import { detectPythonHooks } from './detect/python.ts';
-import { formatter } from './detect/roles.ts';
-import { type DraftHook, nameUniquely } from './draft/draft.ts';
-import { renderConfig, renderLocalConfig } from './draft/render-config.ts';
+import { nameUniquely, spareConfig } from './draft/draft.ts';
+import { renderConfig } from './draft/render-config.ts';
 
 export interface InitPlan {
   config: string;
   providers: string[];
   hooks: string[];
+  /** The other hook tools that keep git's events. */
+  beside: string[];
   /** The tools that hooks were taken from. */
   converted: string[];
   leftovers: Leftover[];
   notes: string[];
-  /** The new configs first, then the edits to the old set-up. */
+  /** Our configs first, then the edits to the old set-up. */
   files: PlannedFile[];
 }
 
@@ -32,59 +32,41 @@ const [configName] = configNames.repository;
 /** The built-in hooks that every new config gets. They need no tool and no git, so it starts with something that works. */
 const starterGuards = ['protect-work', 'protect-secrets', 'protect-hooks'];
 
-export async function planInit(workspace: Workspace): Promise<InitPlan> {
+/** Plans a new config unless `existing` names one, and with `convert` moves the other tools' hooks into it. */
+export async function planInit(workspace: Workspace, convert: boolean, existing?: string): Promise<InitPlan> {
   const project = openProject(workspace);
-  const providers = await detectProviders(project);
-  const conversions = convertTools(project);
-  const carried = conversions.flatMap(({ hooks }) => hooks).map(followEdits);
-  const leftovers = conversions.flatMap((conversion) => conversion.leftovers);
-  // Detect tools only if nothing was converted. A project that had hooks has chosen its own, and some would run twice.
-  const own = carried.length > 0 ? carried : detectHooks(project, leftovers.length > 0);
-  const hooks = nameUniquely(own.map(spareConfig), starterGuards);
-  const config = renderConfig(providers, starterGuards, hooks);
-  project.edits.edit(project.path(configName), () => config);
-  const local = renderLocalConfig(hooks);
-  if (local) project.edits.edit(project.path(configNames.local[0]), () => local);
-  for (const { name, missing } of hooks)
-    if (missing) project.notes.push(`"${name}" is commented out, because ${missing} is not installed.`);
+  const tools = findHookTools(project);
+  const { providers, hooks } = existing ? { providers: [], hooks: [] } : await draftConfig(project, tools);
+  const configPath = existing ?? project.path(configName);
+  const moved = convert ? convertTools(project, configPath) : { hooks: [], converted: [], leftovers: [] };
+  const movable = tools.filter((tool) => convertibleTools.includes(tool));
+  if (convert && movable.length === 0) project.notes.push('There is no lefthook, husky or lint-staged to convert.');
+  if (!convert && movable.length > 0) project.notes.push('`agenthooks init --convert` moves their hooks over.');
   const files = project.edits.list().filter(({ before, after }) => before !== after);
   return {
-    config,
+    config: project.read(relative(workspace.root, configPath)),
     providers,
-    hooks: [...hooks.filter(({ missing }) => !missing).map(({ name }) => name), ...starterGuards],
-    converted: conversions
-      .filter((each) => each.hooks.length > 0 || each.leftovers.length === 0)
-      .map(({ tool }) => tool),
-    leftovers,
+    beside: tools.filter((tool) => !convert || !movable.includes(tool)),
+    ...moved,
+    hooks: [...hooks, ...moved.hooks],
     notes: project.notes,
-    files: files.sort((a, b) => Number(a.before !== undefined) - Number(b.before !== undefined)),
+    files: files.sort((a, b) => Number(isConfig(b)) - Number(isConfig(a))),
   };
 }
 
-/** Hooks for the project's own tools. A git event that another hook tool handles is left to it. */
-function detectHooks(project: Project, isGitTaken: boolean): DraftHook[] {
-  const hooks = [detectNodeHooks, detectRustHooks, detectGoHooks, detectPythonHooks].flatMap((detect) =>
+async function draftConfig(project: Project, tools: readonly string[]): Promise<Pick<InitPlan, 'providers' | 'hooks'>> {
+  const providers = await detectProviders(project);
+  const detected = [detectNodeHooks, detectRustHooks, detectGoHooks, detectPythonHooks].flatMap((detect) =>
     detect(project),
   );
-  const taken = [...new Set(hooks.flatMap(({ on = [] }) => on))].filter(
-    (event) => isGitEvent(event) && (isGitTaken || hasOtherHook(project, event)),
-  );
-  if (taken.length > 0) project.notes.push(`Nothing was added on ${taken.join(' or ')}: another tool has hooks here.`);
-  return hooks
-    .map((hook) => ({ ...hook, on: hook.on?.filter((event) => !taken.includes(event)) }))
-    .filter(({ on }) => on?.length);
+  const used = [...starterGuards, ...findBridges(project)];
+  const hooks = nameUniquely(leaveTakenEvents(project, tools, detected).map(spareConfig), used);
+  project.edits.edit(project.path(configName), () => renderConfig(providers, used, hooks));
+  for (const { name, missing } of hooks)
+    if (missing) project.notes.push(`"${name}" is commented out, because ${missing} is not installed.`);
+  return { providers, hooks: [...hooks.filter(({ missing }) => !missing).map(({ name }) => name), ...used] };
 }
 
-/** Has a converted formatter run after an agent's edits too. */
-function followEdits(hook: DraftHook): DraftHook {
-  if (!hook.fix || hook.local || !isKnownFormatter(hook.run ?? '')) return hook;
-  return { ...hook, on: formatter.on };
-}
-
-/** Excludes agenthooks.yaml from a formatter. Restyled in its first commit, the config would no longer be approved. */
-function spareConfig(hook: DraftHook): DraftHook {
-  const { run = '', files = [], exclude = [], dir } = hook;
-  const isCovered = files.length === 0 || new RegExp(compileFileGlobs(files).source).test(configName);
-  const isAtRisk = isCovered && !dir?.length && run.includes('{files}') && /prettier|dprint|fmt|format/.test(run);
-  return isAtRisk ? { ...hook, exclude: [...exclude, configName] } : hook;
+function isConfig({ path }: PlannedFile): boolean {
+  return basename(path).startsWith('agenthooks.');
 }

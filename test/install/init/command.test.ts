@@ -9,31 +9,32 @@ test.each(['agenthooks.yaml', 'agenthooks.yml'])('%s is never overwritten', asyn
   expect(snapshot(box.root)).toEqual(before);
 });
 
-test.each(['init', 'install'])('%s --dry-run shows the config and writes nothing', async (command) => {
+test('--dry-run shows the config and writes nothing', async () => {
   const box = await createProject({ '.husky/pre-commit': 'make check\n' });
   const before = snapshot(box.base);
-  const { stdout, exitCode } = await box.agenthooks([command, '--dry-run']);
-  expect(exitCode).toBe(0);
+  const { stdout } = await box.agenthooks(['init', '--convert', '--dry-run'], { reject: true });
   expect(stdout).toContain('run: make check');
   expect(stdout).toContain('Would remove .husky/pre-commit');
+  expect((await box.agenthooks(['install', '--dry-run'])).stdout).toContain('Would create agenthooks.yaml');
   expect(snapshot(box.base)).toEqual(before);
   expect(box.exists('.git/agenthooks')).toBe(false);
 });
 
 test('install runs init when there is no config, from any subdirectory, and --check does not', async () => {
-  const box = await createProject({ 'sub/file': '', '.husky/pre-commit': 'echo ran >> ~/log\n' });
+  const box = await createProject({ 'sub/file': '', 'lefthook.yml': '', '.lintstagedrc': '{}' });
   expect(await box.agenthooks(['install', '--check'])).toMatchObject({ exitCode: 1 });
   expect(box.exists('agenthooks.yaml')).toBe(false);
   const { stdout } = await box.agenthooks(['install', '--json'], { cwd: box.path('sub') });
-  expect(JSON.parse(stdout)).toMatchObject({ applied: true, init: { converted: ['husky'] } });
-  await box.commit();
-  expect(box.takeLog()).toEqual(['ran']);
+  expect(JSON.parse(stdout)).toMatchObject({
+    applied: true,
+    init: { beside: ['lefthook', 'lint-staged'], converted: [] },
+  });
 });
 
 test('the copies of the old set-up outlive uninstall', async () => {
   const script = '\uFEFF# mine\r\nmake check\r\n';
   const box = await createProject({ '.husky/pre-commit': script });
-  const { kept, hooks } = await box.init();
+  const { kept, hooks } = await box.init('--convert');
   expect(hooks.make.run).toBe('make check');
   for (const command of ['install', 'uninstall']) await box.agenthooks([command]);
   expect(box.read(`${kept}/.husky/pre-commit`)).toBe(script);
@@ -41,7 +42,7 @@ test('the copies of the old set-up outlive uninstall', async () => {
 
 test('a package.json that does not parse is named, and the rest is still done', async () => {
   const box = await createProject({ 'package.json': '{', '.husky/pre-commit': 'make\n' });
-  expect(await box.init()).toMatchObject({
+  expect(await box.init('--convert')).toMatchObject({
     notes: expect.arrayContaining([expect.stringContaining('package.json')]),
     hooks: { make: { run: 'make' } },
   });

@@ -13,7 +13,7 @@ test.runIf(hasPeers)('each script runs once, converted or not, also after husky 
     '.husky/commit-msg': '#!/usr/bin/env sh\n. "$(dirname -- "$0")/_/husky.sh"\n\none $1\ngrep -q Test "$1"\ntwo\n',
   });
   await box.run('node', [husky], { reject: true });
-  const { leftovers } = await box.init();
+  const { leftovers } = await box.init('--convert');
   expect(leftovers[0]).toEqual({
     source: '.husky/pre-commit',
     reason: expect.stringContaining('lint-staged.config.js'),
@@ -42,7 +42,7 @@ test("a file goes to its nearest lint-staged config, and a task's words stay tex
     'pkg/deep/b.js': '',
     'pkg/c.txt': '',
   });
-  const { kept } = await box.init();
+  const { kept } = await box.init('--convert');
   await box.agenthooks(['install']);
   await box.commit();
   expect(box.takeLog()).toEqual(['one a b $HOME *.x src/a.js', 'one nested deep/b.js', 'two .gitignore']);
@@ -52,15 +52,18 @@ test("a file goes to its nearest lint-staged config, and a task's words stay tex
 });
 
 test.each([
-  ['husky install && make', 'make && (agenthooks install || exit 0)'],
-  ['husky', 'agenthooks install || exit 0'],
-  ['is-ci || husky', 'is-ci || husky && (agenthooks install || exit 0)'],
+  ['husky install && make', 'agenthooks install && make'],
+  ['husky || true', 'agenthooks install'],
+  ['is-ci || husky', 'is-ci || agenthooks install'],
 ])('the prepare script "%s" becomes "%s"', async (prepare, expected) => {
   const box = await createProject({
     'package.json': { scripts: { prepare, staged: 'lint-staged' }, 'lint-staged': { '*': 'one' } },
     '.husky/pre-commit': 'pnpm run staged && two\n',
   });
-  expect((await box.init()).hooks).toMatchObject({ one: { run: 'one {files}', fix: true }, two: { run: 'two' } });
+  expect((await box.init('--convert')).hooks).toMatchObject({
+    one: { run: 'one {files}', fix: true },
+    two: { run: 'two' },
+  });
   expect(JSON.parse(box.read('package.json'))).toMatchObject({ scripts: { prepare: expected }, 'lint-staged': {} });
 });
 
@@ -74,7 +77,7 @@ test.each([
   './scripts/calls-it.sh; . "$0.local"\n',
 ])('%j is named and left, with the tasks it may call', async (script) => {
   const box = await createProject({ '.husky/pre-commit': script, '.lintstagedrc': '{"*": "one"}' });
-  const { leftovers, files } = await box.init();
+  const { leftovers, files } = await box.init('--convert');
   expect(leftovers.map(({ source }) => source)).toEqual(['.husky/pre-commit', '.lintstagedrc']);
   expect(files).toEqual([{ action: 'create', path: box.path('agenthooks.yaml') }]);
 });
@@ -86,7 +89,7 @@ test("a push's converted hooks still run in the worktree", async () => {
     'lefthook.yml': { 'pre-push': { commands: { shared: { run: 'echo "shared $PWD" >> ~/log' } } } },
     'lefthook-local.yml': { 'pre-push': { commands: { own: { run: 'echo "own $PWD" >> ~/log' } } } },
   });
-  const { hooks } = await box.init();
+  const { hooks } = await box.init('--convert');
   expect(hooks.true).toEqual({ on: 'pre-commit', run: 'true' });
   await box.agenthooks(['install']);
   await box.commit();

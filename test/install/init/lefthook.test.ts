@@ -23,7 +23,7 @@ async function compare(setup) {
   };
   await box.run(lefthook, ['install'], { reject: true });
   const before = await commit();
-  const report = await box.init();
+  const report = await box.init('--convert');
   await box.agenthooks(['install']);
   expect(await commit()).toEqual(before);
   if (box.exists('package.json')) {
@@ -114,7 +114,7 @@ test.each(['extends: [more.yml]\npre-commit: {commands: {a: {run: a}}}\n', 'pre-
   '%j is named and left whole',
   async (config) => {
     const box = await createProject({ 'lefthook.yml': config });
-    expect(await box.init()).toMatchObject({ converted: [], leftovers: [{ source: 'lefthook.yml' }] });
+    expect(await box.init('--convert')).toMatchObject({ converted: [], leftovers: [{ source: 'lefthook.yml' }] });
     expect(box.read('lefthook.yml')).toBe(config);
   },
 );

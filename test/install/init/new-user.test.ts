@@ -8,8 +8,9 @@ import { createProject, hasPeers, husky, lefthook } from './support.ts';
 
 const cargoBin = join(homedir(), '.cargo', 'bin');
 
-async function runBothCommands(box) {
-  for (const command of ['init', 'install']) expect(await box.agenthooks([command])).toMatchObject({ exitCode: 0 });
+async function runBothCommands(box, ...flags) {
+  for (const command of [['init', ...flags], ['install']])
+    expect(await box.agenthooks(command)).toMatchObject({ exitCode: 0 });
 }
 
 /** Runs the entry that `install` wrote, as Claude Code would. */
@@ -41,7 +42,7 @@ test.runIf(hasPeers)('a TypeScript monorepo with husky and lint-staged', async (
   box.env.PATH += `:${process.env.PATH}`;
   box.env.npm_config_update_notifier = 'false';
   await box.run('node', [husky], { reject: true });
-  await runBothCommands(box);
+  await runBothCommands(box, '--convert');
   await box.run('node', [husky], { reject: true });
   await box.run('npm', ['run', 'prepare'], { reject: true });
 
@@ -77,7 +78,7 @@ pre-push:
       );
       await box.run(lefthook, ['install'], { reject: true });
     }
-    await runBothCommands(box);
+    await runBothCommands(box, '--convert');
     expect(await box.commit()).toMatchObject({ exitCode: 0, all: expect.not.stringContaining('lefthook') });
     expect(await box.git('show', 'HEAD:src/main.rs')).toBe('fn main() {}');
     box.write('src/main.rs', 'fn main() { missing() }\n');

@@ -20,8 +20,8 @@ export async function createProject(files, options?) {
   return {
     ...box,
     /** Also checks that `install` accepts what was written. */
-    init: async () => {
-      const report = JSON.parse((await box.agenthooks(['init', '--json'], { reject: true })).stdout);
+    init: async (...flags) => {
+      const report = JSON.parse((await box.agenthooks(['init', '--json', ...flags], { reject: true })).stdout);
       expect(await box.agenthooks(['install', '--dry-run'])).toMatchObject({ exitCode: 0, stderr: '' });
       return { ...report, hooks: parse(box.read('agenthooks.yaml')).hooks };
     },

@@ -35,10 +35,3 @@ export function isKnownCheck(command: string): boolean {
   const checks = /^(eslint|stylelint|tsc|vue-tsc|jest|vitest|mypy|flake8|shellcheck|cspell|secretlint)$/;
   return !rewritesFiles(command) && (checks.test(nameCommand(command)) || /\s--check\b/.test(command));
 }
-
-/** Whether this is a quick formatter that is given its files, and so can run after an agent's edits too. */
-export function isKnownFormatter(command: string): boolean {
-  const formatters =
-    /^(prettier .*(--write|-w)|biome format .*--write|dprint fmt|ruff format|black|gofmt .*-w|rustfmt) /;
-  return formatters.test(withoutRunner(command)) && /^[^;&|\n]*\{files\}$/.test(command) && !/--check/.test(command);
-}

@@ -1,6 +1,6 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { findPlaceholders } from '../../../config/placeholders.ts';
-import { gitEvents } from '../../../protocol/event-names.ts';
+import { gitEvents, isGitEvent } from '../../../protocol/event-names.ts';
 import type { Project } from '../detect/project.ts';
 import { assertValid, type DraftHook } from '../draft/draft.ts';
 import { expandScripts, nameCommand, rewritesFiles } from './commands.ts';
@@ -10,23 +10,28 @@ import { callsLintStaged, convertLintStagedCall } from './lint-staged.ts';
 const preamble = /^#!.*\n|^\..*\/_\/husky\.sh"?[ \t]*$/gm;
 const controlFlow = /^\s*(if|for|while|until|case|cd|exit|exec|export|source|trap|set \+e|\.)\s|^\s*\w+=|[\\{(|&]$|<</;
 
-export function convertHusky(project: Project): Conversion | undefined {
-  const conversion: Conversion = { tool: 'husky', hooks: [], leftovers: [] };
+/** husky's scripts, each named after its event, and the config of husky 4. */
+export function findHuskyFiles(project: Project): string[] {
   const manifest = project.manifests.get('.');
   const named = /\bhusky(?: +install)? +(?!install\b)([\w./-]+)/.exec(manifest?.scripts?.prepare ?? '')?.[1];
   const nested = project.files.flatMap((file) => /^(.+\/\.husky)\/[^/]+$/.exec(file)?.[1] ?? []);
   const directory = [named, '.husky', ...nested].find((each) => each && project.has(each));
-  const events = directory ? gitEvents.filter((event) => project.has(directory, event)) : [];
-  for (const event of events) {
-    const source = join(directory ?? '', event);
-    if (carryOver(conversion, source, () => convertScript(project, event, project.read(source))))
-      project.edits.edit(project.path(source), () => undefined);
+  const scripts = directory ? gitEvents.map((event) => join(directory, event)) : [];
+  const old = project.files.filter((file) => /^(\.huskyrc|husky\.config\.)/.test(file));
+  return [...scripts, ...old, ...(manifest?.husky ? ['package.json'] : [])].filter((file) => project.has(file));
+}
+
+export function convertHusky(project: Project): Conversion | undefined {
+  const sources = findHuskyFiles(project);
+  const conversion: Conversion = { tool: 'husky', hooks: [], leftovers: [] };
+  for (const source of sources) {
+    const isCarried = carryOver(conversion, source, () => {
+      if (!isGitEvent(basename(source))) throw new Error('it is in the format of husky 4');
+      return convertScript(project, basename(source), project.read(source));
+    });
+    if (isCarried) project.edits.edit(project.path(source), () => undefined);
   }
-  const old = manifest?.husky
-    ? 'package.json'
-    : project.files.find((file) => /^(\.huskyrc|husky\.config\.)/.test(file));
-  if (old) conversion.leftovers.push({ source: old, reason: 'it is in the format of husky 4' });
-  return events.length > 0 || old ? conversion : undefined;
+  return sources.length > 0 ? conversion : undefined;
 }
 
 /**

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { findConfigPaths } from '../../../config/config-files.ts';
 import { gitEvents } from '../../../protocol/event-names.ts';
 import { readFileIfPresent } from '../../../system/files.ts';
 import { findTheirDirectory } from '../../git/hooks-path.ts';
@@ -51,7 +50,7 @@ export function convertLefthook(project: Project): Conversion | undefined {
       const hooks = base && shared ? convert([shared.data], base.settings) : [];
       if (!local) return hooks;
       const data = present.map((file) => file.data);
-      return addLocalChanges(project, hooks, convert(data, mergeSettings(base?.settings, override?.settings)));
+      return addLocalChanges(hooks, convert(data, mergeSettings(base?.settings, override?.settings)));
     });
     if (isCarried) for (const job of jobs) job.remove();
   }
@@ -66,9 +65,8 @@ function mergeSettings(base: Mapping = {}, override: Mapping = {}): Mapping {
   return { ...base, ...override, run, env: { ...(base.env as object), ...(override.env as object) } };
 }
 
-function addLocalChanges(project: Project, shared: DraftHook[], merged: DraftHook[]): DraftHook[] {
+function addLocalChanges(shared: DraftHook[], merged: DraftHook[]): DraftHook[] {
   if (isDeepStrictEqual(shared, merged)) return shared;
-  if (findConfigPaths('local', project.path()).length > 0) throw new Error('agenthooks.local.yaml exists already');
   return merged.map((hook, index) => {
     const base = shared[index];
     if (!base) return { ...hook, local: hook, isLocalOnly: true };

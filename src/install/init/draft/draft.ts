@@ -1,5 +1,7 @@
 import { stringify } from 'yaml';
 import { builtins } from '../../../builtins/table.ts';
+import { compileFileGlobs } from '../../../config/compile-globs.ts';
+import { configNames } from '../../../config/config-files.ts';
 import { parseLayer } from '../../../config/parse-layer.ts';
 import { providers } from '../../../providers/table.ts';
 import { describeError } from '../../../system/errors.ts';
@@ -62,4 +64,13 @@ export function nameUniquely(hooks: readonly DraftHook[], reserved: readonly str
     taken.add(name);
     return { ...hook, name };
   });
+}
+
+/** Excludes agenthooks.yaml from a formatter. Restyled in its first commit, the config would no longer be approved. */
+export function spareConfig<Hook extends DraftHook>(hook: Hook): Hook {
+  const [configName] = configNames.repository;
+  const { run = '', files = [], exclude = [], dir } = hook;
+  const isCovered = files.length === 0 || new RegExp(compileFileGlobs(files).source).test(configName);
+  const isAtRisk = isCovered && !dir?.length && run.includes('{files}') && /prettier|dprint|fmt|format/.test(run);
+  return isAtRisk ? { ...hook, exclude: [...exclude, configName] } : hook;
 }

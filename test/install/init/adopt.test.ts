@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { createProject, hasPeers, husky, logger } from './support.ts';
+
+test.runIf(hasPeers)("install leaves husky's hooks to it and to teammates, until init --convert", async () => {
+  const box = await createProject({
+    '.gitignore': 'node_modules\n',
+    'package.json': { scripts: { prepare: 'husky', test: 'one test' }, devDependencies: { prettier: '*' } },
+    'node_modules/.bin/prettier': logger,
+    'node_modules/.bin/one': logger,
+    '.husky/pre-commit': 'one commit\n',
+  });
+  await box.run('node', [husky], { reject: true });
+  await box.commitAll();
+  expect((await box.agenthooks(['install'])).stdout).toContain('agenthooks init --convert');
+  expect(await box.git('status', '--porcelain')).toBe('?? agenthooks.yaml');
+  box.write('a.js', '');
+  await box.commit();
+  await box.git('push', '-q', '.', 'main:side');
+  expect(box.takeLog()).toEqual(['one commit']);
+  await box.agenthooks(['run', 'post-edit', '--files', 'a.js']);
+  expect(box.takeLog()).toEqual([expect.stringMatching(/^prettier .*a\.js$/)]);
+
+  const teammate = {
+    cwd: box.path('../teammate'),
+    reject: true,
+    env: { HOME: box.home, PATH: `${box.path('node_modules/.bin')}:/usr/bin:/bin` },
+  };
+  await box.git('clone', '-q', '.', teammate.cwd);
+  await box.run(process.execPath, [husky], teammate);
+  await box.run('git', ['commit', '--allow-empty', '-m', 'Theirs'], teammate);
+  expect(box.takeLog()).toEqual(['one commit']);
+
+  const adopted = `${box.read('agenthooks.yaml')}# Mine.\n`.replaceAll('\n', '\r\n');
+  box.write('agenthooks.yaml', adopted);
+  const { notes } = await box.init('--convert');
+  expect(notes.join('\n')).toMatch(/Teammates must install agenthooks and run `npm install`.*\n.*devDependencies/);
+  expect(box.read('agenthooks.yaml').split('\n')).toEqual(expect.arrayContaining(adopted.split('\n')));
+  expect(box.exists('.husky/pre-commit')).toBe(false);
+  await box.agenthooks(['install']);
+  await box.commit();
+  expect(box.takeLog()).toEqual(['one commit']);
+  expect((await box.init('--convert')).files).toEqual([]);
+  const { prepare } = JSON.parse(box.read('package.json')).scripts;
+  expect(await box.run('sh', ['-c', prepare], { ...teammate, reject: false })).toMatchObject({ exitCode: 127 });
+});
