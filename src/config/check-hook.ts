@@ -34,6 +34,7 @@ const cacheableEvents = [
 const filterNeeds: [keyof HookSettings, (event: string) => boolean, string][] = [
   ['files', hasFiles, 'has files, such as pre-commit, post-edit, pre-read or stop'],
   ['exclude', hasFiles, 'has files, such as pre-commit, post-edit, pre-read or stop'],
+  ['types', hasFiles, 'has files, such as pre-commit, post-edit or stop'],
   ['dir', hasFiles, 'has files, such as pre-commit, post-edit or stop'],
   ['run', hasFiles, 'has files, such as pre-commit, post-edit or stop'],
   ['command', (event) => shellEvents.includes(event), 'has a shell command, such as pre-shell'],
@@ -44,7 +45,7 @@ const filterNeeds: [keyof HookSettings, (event: string) => boolean, string][] = 
 /** What is wrong with a whole hook, after the local file has been merged over it. */
 export function checkHook(hook: HookSettings): HookProblem[] {
   if (hook.skip) return [];
-  return [...checkEvents(hook), ...checkAction(hook)];
+  return [...checkEvents(hook), ...checkAction(hook), ...checkConditions(hook)];
 }
 
 /**
@@ -69,7 +70,7 @@ function listUnmetNeeds(hook: HookSettings, on: readonly string[]): HookProblem[
 function checkEvents(hook: HookSettings): HookProblem[] {
   const { on } = hook;
   if (!on) return [{ message: 'needs "on", such as "on: pre-commit".' }];
-  const fileKey = (['files', 'exclude', 'dir'] as const).find((key) => hook[key]);
+  const fileKey = (['files', 'exclude', 'types', 'dir'] as const).find((key) => hook[key]);
   if (hook.command && fileKey && !hook.guard)
     return [{ key: fileKey, message: 'can never match beside "command", since a shell call names no files.' }];
   return listUnmetNeeds(hook, on);
@@ -92,13 +93,31 @@ function checkAction(hook: HookSettings): HookProblem[] {
   if (dispatchProblem) return [dispatchProblem];
   const cacheProblem = hook.cache && findCacheProblem(hook);
   if (cacheProblem) return [{ key: 'cache', message: cacheProblem }];
-  const script = hook.run ?? '';
+  return checkScript('run', hook.run);
+}
+
+function checkConditions(hook: HookSettings): HookProblem[] {
+  const isOnGit = hook.on?.some(isGitEvent) ?? true;
+  if (hook.except && !hook.command) return [{ key: 'except', message: 'needs "command". For every command, write command: "*".' }];
+  if (hook.types && hook.guard) return [{ key: 'types', message: 'does not apply to a built-in guard. Use "files".' }];
+  if (hook.by === 'person' && !isOnGit)
+    return [{ key: 'by', message: "can never match on an agent's events. It needs a git event, such as pre-commit." }];
+  if (hook.interactive && (!isOnGit || hook.run === undefined))
+    return [{ key: 'interactive', message: 'applies to "run" on a git event only.' }];
+  const rival = hook.interactive && (hook.output === 'json' ? 'output' : (['async', 'cache'] as const).find((key) => hook[key]));
+  if (rival) return [{ key: 'interactive', message: `"interactive" and "${rival}" exclude each other. Keep one.` }];
+  if (findPlaceholders(hook.if ?? '').some(({ name }) => name === 'files'))
+    return [{ key: 'if', message: 'takes no {files}. To choose files, use "files" or "types".' }];
+  return checkScript('if', hook.if);
+}
+
+function checkScript(key: 'run' | 'if', script = ''): HookProblem[] {
   const exposed = findPlaceholders(script).find((placeholder) => isInsideShellCode(script, placeholder));
   if (!exposed) return [];
   const shown = `{${exposed.name}}`;
   return [
     {
-      key: 'run',
+      key,
       message: `a second shell would run ${shown} as code. Pass it as an argument: sh -c 'tool "$@"' sh ${shown}`,
     },
   ];

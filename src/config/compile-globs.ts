@@ -22,14 +22,19 @@ export function compileDirectoryGlobs(patterns: string[]): Globs {
   return compile(patterns, (pattern) => [pattern.replace(/^\.?\/|\/+$/g, '') || '.']);
 }
 
-function compile(patterns: string[], expand: (pattern: string) => string[]): Globs {
+/** Compiles `branch`. As in git's own patterns for refs, `*` also matches a slash. */
+export function compileBranchGlobs(patterns: string[]): Globs {
+  return compile(patterns, (pattern) => [pattern.replace(/^refs\/heads\//, '')], { bash: true });
+}
+
+function compile(patterns: string[], expand: (pattern: string) => string[], options: picomatch.PicomatchOptions = {}): Globs {
   const toSource = (list: string[]): string =>
     list
       // Drop the braces of `*.{ts}`. picomatch would take them literally, which nobody means.
       .flatMap((pattern) => expand(pattern.normalize().replace(/(?<!\\)\{([^{},.]+)\}/g, '$1')))
       // Escape `(auth)`. picomatch would take it as a group, but with no alternatives it can only be part of a name.
       .map((pattern) => pattern.replace(/(?<![\\@!?*+[])\(([^()|\\]*)\)/g, '\\($1\\)'))
-      .map((pattern) => picomatch.makeRe(pattern, { dot: true, posix: true }).source)
+      .map((pattern) => picomatch.makeRe(pattern, { dot: true, posix: true, ...options }).source)
       .join('|');
   const wanted = toSource(patterns.filter((pattern) => !isNegated(pattern)));
   const unwanted = toSource(patterns.filter(isNegated).map((pattern) => pattern.slice(1)));

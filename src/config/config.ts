@@ -17,9 +17,18 @@ export interface HookSettings extends DispatchOptions {
   on?: string[];
   files?: Globs;
   exclude?: Globs;
+  types?: string[];
   command?: string[];
+  except?: string[];
   tool?: string[];
   match?: string[];
+  branch?: Globs;
+  by?: 'agent' | 'person';
+  if?: string;
+  after?: string[];
+  waitFor?: string[];
+  interactive?: boolean;
+  verbose?: boolean;
   run?: string;
   deny?: string;
   ask?: string;
@@ -44,7 +53,12 @@ export interface HookSettings extends DispatchOptions {
   resume?: boolean;
   onError?: 'allow' | 'block';
   skip?: boolean;
+  /** What the file gives as a list under `skip`. */
+  skipIn?: SkipCondition[];
 }
+
+export const skipConditions = ['merge', 'rebase', 'ci'] as const;
+export type SkipCondition = (typeof skipConditions)[number];
 
 export interface Layer {
   /** The built-in hooks, each with the events that it had when the file was approved. */
@@ -65,6 +79,8 @@ export interface ConfiguredHook extends HookSettings {
   /** `local` also for a repository hook that the local file changes. */
   layer: LayerName;
   on: string[];
+  /** By `hookKey`, every hook that `after` and `waitFor` put before it, directly or through others. */
+  predecessors?: Record<string, 'must-pass' | 'must-end'>;
 }
 
 export interface Config {
@@ -89,7 +105,7 @@ export function readConcurrency({ layers: { user, local, repository } }: Config)
   return user?.concurrency ?? local?.concurrency ?? repository?.concurrency ?? 4;
 }
 
-const filterKeys = ['tool', 'command', 'files', 'exclude', 'dir', 'match'] as const;
+const filterKeys = ['tool', 'command', 'except', 'files', 'exclude', 'types', 'dir', 'match'] as const;
 export type FilterKey = (typeof filterKeys)[number];
 
 /** The filters that a hook has, in the order in which the engine applies them. */
@@ -97,12 +113,12 @@ export function filtersOf(settings: HookSettings): FilterKey[] {
   return filterKeys.filter((key) => settings[key] !== undefined);
 }
 
-export function listPatterns(settings: HookSettings, key: FilterKey): string[] {
+export function listPatterns(settings: HookSettings, key: FilterKey | 'branch'): string[] {
   const value = settings[key] ?? [];
   return Array.isArray(value) ? value : value.patterns;
 }
 
 /** A key that tells a user hook from a repository hook of the same name, since both run. */
-export function hookKey(hook: ConfiguredHook): string {
+export function hookKey(hook: Pick<ConfiguredHook, 'name' | 'layer'>): string {
   return `${hook.layer === 'user' ? 'user' : 'repository'}:${hook.name}`;
 }

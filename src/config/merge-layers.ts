@@ -9,13 +9,14 @@ import {
   type LayerName,
   type Layers,
 } from './config.ts';
+import { addPredecessors } from './order.ts';
 
 type NamedHook = HookSettings & Pick<ConfiguredHook, 'name' | 'layer'>;
 
 export function mergeLayers(layers: Layers, builtins: BuiltinTable): Config {
   const candidates = [
-    ...stackLayers(layers, ['repository', 'local'], builtins),
-    ...stackLayers(layers, ['user'], builtins),
+    ...addPredecessors(stackLayers(layers, ['repository', 'local'], builtins)),
+    ...addPredecessors(stackLayers(layers, ['user'], builtins)),
   ];
   // Drop skipped hooks, and incomplete ones: the local file may change a hook that this branch does not have.
   const hooks = candidates.filter((hook) => hook.on && actionsOf(hook).length > 0 && !hook.skip) as ConfiguredHook[];
@@ -27,6 +28,7 @@ export function overrideHook(base: HookSettings | undefined, override: HookSetti
   const merged: HookSettings = { ...base };
   if (actionsOf(override).length > 0) for (const key of [...actionKeys, 'output'] as const) delete merged[key];
   if (actionsOf(override).some((key) => key !== 'agent')) for (const key of dispatchActionKeys) delete merged[key];
+  if (override.skip !== undefined) delete merged.skipIn;
   return {
     ...merged,
     ...override,

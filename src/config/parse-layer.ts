@@ -3,6 +3,7 @@ import { type BuiltinTable, findBuiltin } from './builtin.ts';
 import { createOptionsSchema } from './builtin-schema.ts';
 import type { ProviderCatalog } from './catalog.ts';
 import { checkHook, type HookProblem } from './check-hook.ts';
+import { checkOrder } from './check-order.ts';
 import { actionsOf, type Layer } from './config.ts';
 import type { ConfigFile } from './config-files.ts';
 import { type DescribedIssue, explainIssue, flattenIssue } from './describe-issue.ts';
@@ -32,7 +33,7 @@ export function parseLayer(file: ConfigFile, catalog: ProviderCatalog, builtins:
 
 function checkHooks(layer: Layer, builtins: BuiltinTable, base: Layer | undefined): DescribedIssue[] {
   const hooks = stackLayers({ repository: base, local: layer }, ['repository', 'local'], builtins);
-  return hooks
+  const issues = hooks
     .filter(({ name }) => Object.hasOwn(layer.hooks ?? {}, name))
     .flatMap(({ name, ...hook }) => {
       const isUnused = findBuiltin(builtins, name) && actionsOf(hook).length === 0 && !hook.skip;
@@ -44,6 +45,7 @@ function checkHooks(layer: Layer, builtins: BuiltinTable, base: Layer | undefine
         message,
       }));
     });
+  return [...issues, ...checkOrder(layer, new Map(hooks.map((hook) => [hook.name, hook])))];
 }
 
 /** Replaces each `with` by its parsed form. Its keys depend on the hook's name, which the one schema cannot say. */

@@ -3,9 +3,10 @@ import { createAgentsSchema } from './agents-schema.ts';
 import type { BuiltinTable } from './builtin.ts';
 import { createOptionsSchema, createUseSchema } from './builtin-schema.ts';
 import { describeUnknownEvent, listEventNames, type ProviderCatalog } from './catalog.ts';
-import { compileDirectoryGlobs, compileFileGlobs } from './compile-globs.ts';
-import type { Layer } from './config.ts';
+import { compileBranchGlobs, compileDirectoryGlobs, compileFileGlobs } from './compile-globs.ts';
+import { type HookSettings, type Layer, type SkipCondition, skipConditions } from './config.ts';
 import { dispatchActionShape, separateSharedKeys } from './dispatch-action-schema.ts';
+import { fileKinds, languages } from './file-types.ts';
 import {
   closedObject,
   duration,
@@ -73,13 +74,28 @@ function createHookSchema(catalog: ProviderCatalog) {
     (value) => !/&&|;|\|\||(^|\s)\||\|(\s|$)/.test(value),
     'a pattern describes one command. Write alternatives as a|b without spaces, and several patterns as a list.',
   );
+  const typeNames = [...fileKinds, ...Object.keys(languages)];
+  const fileType = z.enum([...typeNames, ...typeNames.map((name) => `!${name}`)], {
+    error: ({ input }) => `expected one of ${typeNames.join(', ')}, with or without "!"; found ${JSON.stringify(input)}.`,
+  });
+  const branchGlob = glob.refine((value) => !/\s|^[^{]*,/.test(value), 'expected one branch. Write several as a list: [main, "release/*"].');
+  const skipCondition = z.enum(skipConditions);
   const shape = {
     on: oneOrMany(event).describe('The events that fire this hook.'),
     files: oneOrMany(glob).transform(compileFileGlobs).describe('Run only for files that match these globs.'),
     exclude: oneOrMany(glob).transform(compileFileGlobs).describe('Leave out files that match these globs.'),
+    types: oneOrMany(fileType).describe('Run only for files of one of these types. A leading ! takes a type away.'),
     command: oneOrMany(commandPattern).describe('Shell commands to match, such as "git push --force|-f".'),
+    except: oneOrMany(commandPattern).describe('Shell commands that "command" lets through.'),
     tool: oneOrMany(toolSelector).describe('A tool class, a native tool name, or mcp:<server>/<tool> with globs.'),
     match: oneOrMany(regularExpression).describe("A regular expression over the prompt or the tool's input."),
+    branch: oneOrMany(branchGlob)
+      .transform(compileBranchGlobs)
+      .describe('Run only on these branches; on pre-push, those pushed to. A leading ! takes away.'),
+    by: z.enum(['agent', 'person']).describe('Run only when an agent, or a person, ran git.'),
+    if: text.describe('A shell command that must succeed, or the hook is skipped.'),
+    after: oneOrMany(text).describe('Hooks that must pass first. If one fails, this one is skipped.'),
+    waitFor: oneOrMany(text).describe('Hooks that must end first, whether they pass or fail.'),
     run: text.describe('A shell command. A non-zero exit fails, and its output is the reason.'),
     deny: text.describe('Refuse, with this reason.'),
     ask: text.describe('Ask the person, with this reason.'),
@@ -91,6 +107,8 @@ function createHookSchema(catalog: ProviderCatalog) {
     fix: z.boolean().describe('It rewrites files: it runs before the checks, and is restaged at commit.'),
     cache: z.boolean().describe('Skip this check when it has passed on the same content of all that "files" covers.'),
     inPlace: z.boolean().describe('On pre-push, run in the worktree as it stands, and not on the pushed commit.'),
+    interactive: z.boolean().describe('On a git event, run alone and on the terminal, to ask the person something.'),
+    verbose: z.boolean().describe('Show its output when it passes too.'),
     dir: oneOrMany(glob)
       .transform(compileDirectoryGlobs)
       .describe('Run once in each such directory that holds a file.'),
@@ -100,7 +118,9 @@ function createHookSchema(catalog: ProviderCatalog) {
     relay: z.enum(['failure', 'always', 'never']).describe('When a background result goes to the session.'),
     onError: z.enum(['allow', 'block']).describe('What a crash or a timeout means on an agent event.'),
     with: z.record(z.string(), z.unknown()).describe("A built-in hook's own options."),
-    skip: z.boolean().describe('Turn this hook off.'),
+    skip: z
+      .union([z.boolean(), skipCondition, z.array(skipCondition)], `expected true, false, or a list of ${skipConditions.join(', ')}.`)
+      .describe('Turn this hook off: always, or during a merge or a rebase, or in CI.'),
   };
   const aliases = {
     glob: 'files',
@@ -110,11 +130,20 @@ function createHookSchema(catalog: ProviderCatalog) {
     stage_fixed: 'fix',
     root: 'dir',
     script: 'run',
+    file_types: 'types',
+    needs: 'after',
+    depends: 'after',
   };
   return closedObject(z.object(shape).partial().shape, {
     ...aliases,
     matcher: 'tool',
     cmd: 'run',
     entry: 'run',
-  }).transform(separateSharedKeys);
+  }).transform(({ skip, ...hook }, refinement) => ({ ...separateSharedKeys(hook, refinement), ...readSkip(skip) }));
+}
+
+/** Gives a list of conditions a key of its own, so that `skip` in an approval stays true or false. */
+function readSkip(skip: boolean | SkipCondition | SkipCondition[] | undefined): Pick<HookSettings, 'skip' | 'skipIn'> {
+  if (skip === undefined) return {};
+  return typeof skip === 'boolean' ? { skip } : { skip: false, skipIn: [skip].flat() };
 }

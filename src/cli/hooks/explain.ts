@@ -4,6 +4,7 @@ import { describeUnknownEvent, listEventNames } from '../../config/catalog.ts';
 import { readConfig } from '../../config/config-on-disk.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { listLikelyChanges } from '../../hooks/git/manual-changes.ts';
+import type { Occasion } from '../../hooks/match/conditions.ts';
 import { type Explanation, explainHooks } from '../../hooks/match/explain-hooks.ts';
 import { loadConfigInForce } from '../../hooks/match/load-config.ts';
 import type { FileSet } from '../../hooks/match/select-hooks.ts';
@@ -22,6 +23,8 @@ interface ExplainOptions extends JsonOption {
   files?: string | string[];
   tool?: string;
   prompt?: string;
+  branch?: string;
+  by?: string;
 }
 
 const shownFiles = 5;
@@ -34,6 +37,8 @@ export const registerExplain: RegisterCommand = (cli) => {
     .option('--files <path>', "This path and those that follow it (default: the event's files as of now)")
     .option('--tool <name>', 'A tool class, a native name, or mcp:<server>/<tool>')
     .option('--prompt <text>', 'The prompt')
+    .option('--branch <name>', 'The branch (default: the current one)')
+    .option('--by <who>', 'Who ran git: agent or person (default: whoever runs this)')
     .example('  agenthooks explain pre-shell --command "git push -f"')
     .example('  agenthooks explain post-edit --files src/a.ts')
     .action(explain);
@@ -43,11 +48,14 @@ async function explain(name: string, rest: string[], options: ExplainOptions): P
   if (!listEventNames(providers).includes(name)) throw usageError(describeUnknownEvent(name, providers));
   if (rest.length > 0 && options.files === undefined)
     throw usageError(`unexpected "${rest[0]}". Put paths after --files, and a command in quotes.`);
+  const { by, branch } = options;
+  if (by !== undefined && by !== 'agent' && by !== 'person') throw usageError(`--by expects agent or person, and got "${by}".`);
   const workspace = findCurrentWorkspace();
   const paths = options.files === undefined ? undefined : [options.files, rest].flat();
   const event = imagineEvent(name, workspace.root, options, paths);
   const files = await listFiles(workspace, event.event, paths);
-  const hooks = explainHooks(readConfig(workspace, providers, builtins).hooks, event, workspace, files);
+  const occasion: Occasion = { event, workspace, by, branches: branch === undefined ? undefined : [branch] };
+  const hooks = explainHooks(readConfig(workspace, providers, builtins).hooks, occasion, files);
   const { notices } = loadConfigInForce(workspace);
   const terminal = openTerminal('stdout');
   printResult(options, { event: name, hooks, notices }, [
@@ -110,12 +118,12 @@ async function listFiles(
   return { files, deleted: [] };
 }
 
-function renderHook({ paint }: Terminal, { name, fires, why, action, background, files }: Explanation): string[] {
+function renderHook({ paint }: Terminal, { name, fires, why, action, terms, background, files }: Explanation): string[] {
   if (!fires) return [paint('dim', `- ${name}: ${why}`)];
   const more = files.length > shownFiles ? [`and ${files.length - shownFiles} more`] : [];
   return [
     `${paint('green', '✓')} ${name} fires${background ? ' in the background' : ''}: ${why}`,
-    `    ${action.replaceAll('\n', '\n      ')}`,
+    ...[...terms, action].map((line) => `    ${line.replaceAll('\n', '\n      ')}`),
     ...(files.length > 0 ? [`    files: ${[...files.slice(0, shownFiles), ...more].join(', ')}`] : []),
   ];
 }

@@ -9,6 +9,7 @@ import { noChanges } from '../../hooks/git/event-changes.ts';
 import { type EventContent, fireEvent } from '../../hooks/git/fire-event.ts';
 import { recoverAndTell } from '../../hooks/git/hidden-work.ts';
 import { listLikelyChanges, listNamedFiles, listUnpushedChanges } from '../../hooks/git/manual-changes.ts';
+import { isInCi } from '../../hooks/match/conditions.ts';
 import { hasPassed } from '../../hooks/report/report-run.ts';
 import { openTerminal } from '../../hooks/report/terminal.ts';
 import type { HookResult } from '../../hooks/run/context.ts';
@@ -74,10 +75,6 @@ async function runEvent(name: string, rest: string[], options: RunOptions): Prom
   return passed ? 0 : 1;
 }
 
-function isInCi(): boolean {
-  return !['', '0', 'false'].includes(process.env.CI?.toLowerCase() ?? '');
-}
-
 function pickHooks(hooks: readonly ConfiguredHook[], event: string, names: string[]): readonly ConfiguredHook[] {
   const available = hooks.filter(({ on }) => on.includes(event)).map(({ name }) => name);
   const unknown = names.find((name) => !available.includes(name));
@@ -107,6 +104,6 @@ function chooseContent(
   return { mode: 'worktree', listChanges: () => listLikelyChanges(root, event, args) };
 }
 
-function describeResult({ hook, status, durationMs, cause, cached, changed, verdict, output }: HookResult) {
-  return { name: hook.name, status, durationMs, cause, cached, changed, ...verdict, output };
+function describeResult({ hook, status, durationMs, cause, cached, skipped, changed, verdict, output }: HookResult) {
+  return { name: hook.name, status: skipped ? 'skipped' : status, durationMs, cause, cached, changed, ...verdict, output };
 }

@@ -21,6 +21,11 @@ export function parsePushedRefs(stdin: string): PushedRef[] {
     .filter(({ localId }) => !isNullId(localId));
 }
 
+/** The remote's branches that a push creates, moves or deletes. */
+export function listPushedBranches(stdin: string): string[] {
+  return stdin.match(/(?<= refs\/heads\/)\S+(?= \w+$)/gm) ?? [];
+}
+
 /**
  * The commits that a push asks to have judged, each with its refs. Left out are a new ref or a tag on a commit that the
  * remote has, and a tag in the history of another pushed ref. `remote` is undefined for a push to a bare URL.

@@ -1,4 +1,6 @@
+import { readTextIfPresent } from '../../system/files.ts';
 import { tryGit } from '../run-git.ts';
+import type { Workspace } from '../workspace.ts';
 
 /** Empty before the first commit, and outside a repository. */
 export function readHeadCommit(root: string): string {
@@ -8,6 +10,20 @@ export function readHeadCommit(root: string): string {
 /** Empty on a detached HEAD. */
 export function readBranch(root: string): string {
   return readLine(['symbolic-ref', '--quiet', 'HEAD'], root).replace(/^refs\/heads\//, '');
+}
+
+/**
+ * The branch that is checked out or being rebased; empty if there is none. It reads git's files, so that a guard starts
+ * no process. Only where refs are in a reftable, and HEAD is a stand-in, does it ask git.
+ */
+export function readWorkingBranch({ root, gitDirectory }: Workspace): string {
+  if (!gitDirectory) return '';
+  for (const file of ['HEAD', 'rebase-merge/head-name', 'rebase-apply/head-name']) {
+    const named = /refs\/heads\/(.+)/.exec(readTextIfPresent(`${gitDirectory}/${file}`) ?? '')?.[1];
+    const branch = named === '.invalid' ? readBranch(root) : named;
+    if (branch) return branch;
+  }
+  return '';
 }
 
 /** True when some branch or tag has had one of these files, and the checked-out history never has. */

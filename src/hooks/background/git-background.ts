@@ -10,6 +10,8 @@ import { describeError } from '../../system/errors.ts';
 import { warn } from '../../system/stdio.ts';
 import { isBackgroundHook, type Selection } from '../match/select-hooks.ts';
 import type { LoggedHook } from '../report/firing-record.ts';
+import type { HookResult, RunContext } from '../run/context.ts';
+import { admitToBackground } from '../run/schedule/admit.ts';
 import { deferHookJob } from './deferred-jobs.ts';
 import type { HookJob, HookJobOrigin } from './hook-job.ts';
 import { pinContext, startHookJob } from './start-hook-job.ts';
@@ -21,7 +23,7 @@ export interface HeldHooks {
   /** Keeps the background hooks, and returns the others. */
   hold(selections: Selection[]): Selection[];
   /** Starts those that were kept, and says so. A job that cannot start fails no commit. */
-  start(): LoggedHook[];
+  start(context: () => RunContext, results: readonly HookResult[]): Promise<LoggedHook[]>;
 }
 
 /** Sets a git event's background hooks aside until its other hooks have run. */
@@ -32,7 +34,12 @@ export function holdBackgroundHooks(context: HookJob['context'], concurrency: nu
       held = selections.filter(({ hook }) => isBackgroundHook(hook));
       return selections.filter(({ hook }) => !isBackgroundHook(hook));
     },
-    start: () => (held.length === 0 || isReplaying(context) ? [] : startHeld(held, context, concurrency)),
+    async start(createContext, results) {
+      if (held.length === 0 || isReplaying(context)) return [];
+      const { admitted, refused } = await admitToBackground(held, createContext(), results);
+      for (const { hook, cause } of refused.filter(({ skipped }) => skipped !== 'if')) warn(`${hook.name} did not start: ${cause}.`);
+      return [...refused, ...(admitted.length > 0 ? startHeld(admitted, context, concurrency) : [])];
+    },
   };
 }
 

@@ -7,6 +7,7 @@ import { debug } from '../../system/debug.ts';
 import { whileInterruptible } from '../../system/process/interruption.ts';
 import { holdBackgroundHooks } from '../background/git-background.ts';
 import { pruneIfDue } from '../background/prune.ts';
+import { findActor, findUnmetCondition, type Occasion } from '../match/conditions.ts';
 import { traceMisses } from '../match/explain-hooks.ts';
 import { isSubscribed, type Selection, selectHooks } from '../match/select-hooks.ts';
 import { dropSwitchedOff } from '../match/switches.ts';
@@ -32,7 +33,7 @@ export type EventContent =
 export type BackgroundMode = { mode: 'detach'; concurrency: number } | { mode: 'await' };
 
 export interface EventRequest
-  extends Pick<RunContext, 'workspace' | 'args' | 'stdin' | 'commit' | 'branch' | 'deadline' | 'failsOnFix'> {
+  extends Pick<RunContext, 'workspace' | 'args' | 'stdin' | 'commit' | 'branch' | 'deadline' | 'failsOnFix' | 'earlier'>, Pick<Occasion, 'by'> {
   provider: 'git' | 'manual';
   name: string;
   hooks: readonly ConfiguredHook[];
@@ -59,18 +60,19 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
     raw,
   };
   debug(`event ${provider}:${name}, in ${root}`);
-  const hooks = dropSwitchedOff(request.hooks, workspace).filter((hook) => isSubscribed(hook, event));
+  const occasion: Occasion = { event, workspace, stdin, by: request.by };
+  const hooks = dropSwitchedOff(request.hooks, workspace).filter((hook) => isSubscribed(hook, event) && !findUnmetCondition(hook, occasion));
   const held =
     request.background.mode === 'detach'
       ? holdBackgroundHooks({ ...request, event }, request.background.concurrency)
       : undefined;
   const select = (changes: Changes): Selection[] => {
     const selections = selectHooks(hooks, event, () => changes);
-    traceMisses(request.hooks, selections, { event, workspace, listFiles: () => changes });
+    traceMisses(request.hooks, selections, { ...occasion, listFiles: () => changes });
     return held?.hold(selections) ?? selections;
   };
   if (hooks.length === 0) {
-    traceMisses(request.hooks, [], { event, workspace, listFiles: () => noChanges });
+    traceMisses(request.hooks, [], { ...occasion, listFiles: () => noChanges });
     return [];
   }
   const store = createOptionalStore();
@@ -78,7 +80,7 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
   let interruption: AbortSignal | undefined;
   const results = await whileInterruptible(async (signal) => {
     interruption = signal;
-    const runSelected = createRunner(request, event, signal);
+    const runSelected = createRunner(request, occasion, signal);
     const run: RunSelected = (...given) => {
       const running = runSelected(...given);
       // Opening the store costs nothing while a hook is being waited for.
@@ -94,7 +96,8 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
     );
   });
   // Only now is unstaged work back in the worktree.
-  const logged = [...results, ...(held && !interruption?.aborted ? held.start() : [])];
+  const started = held && !interruption?.aborted ? await held.start(() => createContext(request, event), results) : [];
+  const logged = [...results, ...started];
   const decision = results.every(hasPassed) ? undefined : 'deny';
   store.attempt((transaction) => logFiring(transaction, { event, startedAt, results: logged, decision }));
   return results;
@@ -110,29 +113,25 @@ function needsChanges(hooks: readonly ConfiguredHook[], event: HookEvent): boole
   return hasAsked;
 }
 
-function createRunner(request: EventRequest, event: HookEvent, signal: AbortSignal): RunSelected {
-  const { workspace, args, stdin, commit, branch, deadline, failsOnFix, terminal } = request;
+function createContext(request: EventRequest, event: HookEvent): RunContext {
+  const { workspace, args, stdin, commit, branch, deadline, failsOnFix, earlier } = request;
   const { root, gitDirectory } = workspace;
+  return {
+    ...{ event, workspace, args, stdin, commit, branch, deadline, failsOnFix, earlier },
+    env: gitDirectory ? createHookEnvironment({ root, gitDirectory }) : process.env,
+    sharesTerminal: hasControllingTerminal(),
+    awaitDispatch: async (...given) => (await import('../background/await-dispatch-hook.ts')).awaitDispatchHook(...given),
+  };
+}
+
+function createRunner(request: EventRequest, occasion: Occasion, signal: AbortSignal): RunSelected {
+  const { terminal } = request;
+  const { event } = occasion;
   return async (selections, { afterFixers, runProcess, isQuiet } = {}) => {
     if (selections.length === 0) return [];
-    const env = gitDirectory ? createHookEnvironment({ root, gitDirectory }) : process.env;
-    const sharesTerminal = hasControllingTerminal();
-    const context: RunContext = {
-      event,
-      workspace,
-      env,
-      args,
-      stdin,
-      commit,
-      branch,
-      deadline,
-      failsOnFix,
-      signal,
-      sharesTerminal,
-      runProcess,
-      awaitDispatch: async (...given) =>
-        (await import('../background/await-dispatch-hook.ts')).awaitDispatchHook(...given),
-    };
+    const context: RunContext = { ...createContext(request, event), signal, runProcess };
+    // An agent's terminal shows its own interface, where nobody would see a question.
+    context.isAttended = context.sharesTerminal && selections.some(({ hook }) => hook.interactive) && findActor(occasion) === 'person';
     const run = request.content.mode === 'pushed' ? (await import('../run/push/run-on-push.ts')).runOnPush : runHooks;
     if (!terminal || isQuiet) return run(selections, context, { afterFixers });
     return reportRun(terminal, event.event, selections, (observer) =>

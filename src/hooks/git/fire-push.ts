@@ -7,6 +7,7 @@ import {
 } from '../../git/changes/pushed-changes.ts';
 import { debug } from '../../system/debug.ts';
 import type { HookResult } from '../run/context.ts';
+import { comesAfter } from '../run/schedule/order.ts';
 import { type EventRequest, fireEvent } from './fire-event.ts';
 
 /** One firing of `pre-push`: some of its hooks, on some of the pushed refs. */
@@ -25,7 +26,7 @@ export async function firePush(request: Omit<EventRequest, 'content'>): Promise<
   for (const { refs, ...round } of planRounds(request, remote)) {
     const branch = refs.map(({ localRef }) => /^refs\/heads\/(.+)/.exec(localRef)?.[1]).find(Boolean);
     const listChanges = () => listPushedChanges(request.workspace.root, refs, remote);
-    results.push(...(await fireEvent({ ...request, ...round, branch, content: { mode: 'pushed', listChanges } })));
+    results.push(...(await fireEvent({ ...request, ...round, branch, earlier: results, content: { mode: 'pushed', listChanges } })));
     if (results.some(({ status }) => status === 'cancelled')) break;
   }
   return results;
@@ -34,14 +35,18 @@ export async function firePush(request: Omit<EventRequest, 'content'>): Promise<
 function planRounds({ hooks, stdin, workspace }: Omit<EventRequest, 'content'>, remote: string | undefined): Round[] {
   const input = stdin?.toString() ?? '';
   const refs = parsePushedRefs(input);
-  const judges = hooks.filter((hook) => hook.on.includes('pre-push') && judgesPushedCommit(hook));
+  const onPush = hooks.filter((hook) => hook.on.includes('pre-push'));
+  const ownJudges = onPush.filter(judgesPushedCommit);
+  // A hook that must come after one of those joins its rounds.
+  const judges = onPush.filter((hook) => ownJudges.some((judge) => judge === hook || comesAfter(hook, judge)));
   const whole = { hooks: hooks.filter((hook) => !judges.includes(hook)), stdin, refs, commit: refs[0]?.localId };
   if (judges.length === 0) return [whole];
 
   const groups = [...groupByPushedCommit(workspace.root, refs, remote)];
   debug(`push: ${groups.length} commits to judge`);
   const [only, second] = groups;
-  if (only && !second) return [{ hooks, stdin, commit: only[0], refs: [...new Set([...only[1], ...refs])] }];
+  if (!only) return [{ ...whole, hooks: hooks.filter((hook) => !ownJudges.includes(hook)) }];
+  if (!second) return [{ hooks, stdin, commit: only[0], refs: [...new Set([...only[1], ...refs])] }];
 
   // Each line of the input goes to the round of its commit, and one that has none to the first.
   const roundOf = new Map(groups.flatMap(([, own], index) => own.map(({ remoteRef }) => [remoteRef, index])));

@@ -48,7 +48,8 @@ export async function runAndRestage(backup: Backup, fixing: Fixing): Promise<Hoo
     // One that was cut off may have left a file half written.
     if (signal.aborted || fixers.some(({ status }) => status === 'crashed')) return;
     if (fixers.some(({ status }) => status !== 'passed')) return void recordFixes(backup, staged.partial);
-    const after = await stageFixes(backup, fixing);
+    const ran = selections.filter(({ hook }) => fixers.some((result) => result.hook === hook && !result.skipped));
+    const after = await stageFixes(backup, { ...fixing, selections: ran });
     const changed = [...after].filter(([path, stamp]) => stamp !== before.get(path));
     // Ask git only if every staged change may be gone, and let it answer while the checks run.
     if (changed.length === staged.files.length && staged.deleted.length === 0) isEmptied = isEmptiedByFixes(backup);

@@ -10,14 +10,32 @@ const argumentsByCommand = new WeakMap<SimpleCommand, Arguments>();
 const readPrograms = remember(1000, (pattern) => (/\S+/.exec(pattern)?.[0].split('|') ?? []).map(getProgramName));
 const readWords = remember(1000, (pattern) => splitPattern(pattern).slice(1));
 
+/** Whether some command of a script matches the pattern, and none of the exceptions. */
+export function matchesCommand(pattern: string, { commands }: ParsedCommands, exceptions: readonly string[] = []): boolean {
+  return commands.some((command) => matchesOne(pattern, command) && !exceptions.some((each) => isExcepted(each, command)));
+}
+
 /** Whether a command has the pattern's program, its other words in order, and its flags in any order. */
-export function matchesCommand(pattern: string, { commands }: ParsedCommands): boolean {
-  const programs = readPrograms(pattern);
-  return commands.some(
-    (command) =>
-      programs.some((program) => matchesWord(program, command.program)) &&
-      matchesArguments(readWords(pattern), getArguments(command)),
+function matchesOne(pattern: string, command: SimpleCommand): boolean {
+  return (
+    readPrograms(pattern).some((program) => matchesWord(program, command.program)) &&
+    matchesArguments(readWords(pattern), getArguments(command))
   );
+}
+
+/**
+ * Whether an exception covers a command. One that names more than a subcommand must name every operand, or end in `*`,
+ * so that `rm -rf dist` does not let `rm -rf dist src` through.
+ */
+function isExcepted(pattern: string, command: SimpleCommand): boolean {
+  if (/\s\*$/.test(pattern)) return matchesOne(pattern.slice(0, -2), command);
+  if (!matchesOne(pattern, command)) return false;
+  const { operands, subcommandReach } = getArguments(command);
+  const rest = Number.isFinite(subcommandReach) ? operands.slice(subcommandReach) : operands;
+  const words = readWords(pattern).flat();
+  const named = rest.filter((operand) => words.some((word) => matchesOperand(word, operand)));
+  const climbsOut = (operand: string): boolean => operand.split('/').includes('..') && !words.includes(operand);
+  return named.length === 0 || (named.length === rest.length && !named.some(climbsOut));
 }
 
 function getArguments(command: SimpleCommand): Arguments {

@@ -1,13 +1,15 @@
-import type { ConfiguredHook } from '../../config/config.ts';
+import { type ConfiguredHook, judgesPushedCommit } from '../../config/config.ts';
 import { listPlaceholders } from '../../config/placeholders.ts';
-import { createLinkTest, isMisdecoded } from '../../git/changes/file-names.ts';
+import { createLinkTest, isMisdecoded, locateOnDisk } from '../../git/changes/file-names.ts';
 import type { HookEvent, ToolClass } from '../../protocol/event.ts';
 import { type AgentEventName, isGitEvent, type Shorthand, shorthands } from '../../protocol/event-names.ts';
 import { type ParsedCommands, parseCommands } from '../../shell/parse-commands.ts';
+import { pathExists } from '../../system/files.ts';
 import { matchesCommand } from './match-command.ts';
 import { filterFiles, groupByDirectory, SlowGlobError } from './match-files.ts';
 import { matchTexts } from './match-text.ts';
 import { matchesTool } from './match-tool.ts';
+import { matchesTypes } from './match-types.ts';
 import { type FileFacts, sortMatchingFiles } from './sort-files.ts';
 
 export interface FileSet extends FileFacts {
@@ -58,7 +60,7 @@ export function selectHooks(
       if (event.tool?.command === undefined) continue;
       parsed ??= parseCommands(event.tool.command);
       const commands = parsed;
-      if (!hook.command.some((pattern) => matchesCommand(pattern, commands))) {
+      if (!hook.command.some((pattern) => matchesCommand(pattern, commands, hook.except))) {
         if (!parsed.problem || !isGuard(hook)) continue;
         remark = parsed.problem;
       }
@@ -113,17 +115,26 @@ export function selectFiles(
   // A built-in guard finds its own files, and asks the filters about each.
   if (hook.guard) return { files: [], deleted: [], targets: [] };
   const passesFiles = takesFiles(hook);
-  const needsFiles = passesFiles || (hook.files ?? hook.exclude ?? hook.dir) !== undefined;
+  const needsFiles = passesFiles || (hook.files ?? hook.exclude ?? hook.types ?? hook.dir) !== undefined;
   const readsEvent = hook.module !== undefined || (hook.run !== undefined && !isGitEvent(event.event));
   const all: FileSet = needsFiles || readsEvent ? listFiles(hook) : { files: [], deleted: [] };
   const present = [...all.files, ...(all.unreachable ?? []).filter((path) => isMisdecoded(event.root, path))];
-  const sorted = sortMatchingFiles(hook, filterFiles(hook, present, event.root), all, event);
+  const sorted = sortMatchingFiles(hook, keepMatching(hook, present, event), all, event);
   const { handed: files = [], withheld = [], misnamed: unnamed = [] } = sorted;
-  const deleted = passesFiles ? [] : [...filterFiles(hook, all.deleted, event.root), ...withheld, ...unnamed];
+  const deleted = passesFiles ? [] : [...keepMatching(hook, all.deleted, event), ...withheld, ...unnamed];
   const misnamed = passesFiles || hook.module !== undefined ? unnamed.filter((path) => isInDir(hook, path)) : [];
   if (needsFiles && files.length + deleted.length + misnamed.length === 0) return undefined;
   const targets = listTargets(hook, files, deleted, event.root);
   return targets.length + misnamed.length > 0 ? { files, deleted, misnamed, targets } : undefined;
+}
+
+function keepMatching(hook: ConfiguredHook, paths: readonly string[], { event, root }: HookEvent): string[] {
+  const { types } = hook;
+  const named = filterFiles(hook, paths, root);
+  // A pushed file that the worktree lacks shows its type later, in the scratch checkout.
+  const isUndecided = (path: string): boolean =>
+    event === 'pre-push' && judgesPushedCommit(hook) && !pathExists(locateOnDisk(root, path));
+  return types ? named.filter((path) => isUndecided(path) || matchesTypes(types, path, root)) : named;
 }
 
 function isInDir({ dir }: ConfiguredHook, path: string): boolean {

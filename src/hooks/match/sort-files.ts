@@ -1,4 +1,4 @@
-import { isAbsolute } from 'node:path';
+import { dirname, isAbsolute } from 'node:path';
 import type { ConfiguredHook } from '../../config/config.ts';
 import { createLinkTest, isMisdecoded } from '../../git/changes/file-names.ts';
 import type { HookEvent } from '../../protocol/event.ts';
@@ -28,11 +28,12 @@ export function sortMatchingFiles(
   const isProgram = (hook.run ?? hook.module) !== undefined;
   // Before a tool, a check judges the call as a guard does. Without every name of a file, a link would get past it.
   const avoidsLinks = isProgram && (hook.fix === true || !isBeforeTool(event));
-  const excused = new Set([...(merged ?? []), ...((avoidsLinks && links) || [])]);
+  const wantsLinks = hook.types?.includes('symlink');
+  const excused = new Set([...(merged ?? []), ...((avoidsLinks && !wantsLinks && links) || [])]);
   const isLinked = avoidsLinks && !links ? createLinkTest(root) : undefined;
   return Object.groupBy(paths, (path) => {
     // An absolute path is outside the worktree, where a link may have led.
-    if (excused.has(path) || isLinked?.(path) || (hook.fix && isAbsolute(path))) return 'withheld';
+    if (excused.has(path) || isLinked?.(wantsLinks ? dirname(path) : path) || (hook.fix && isAbsolute(path))) return 'withheld';
     // A tool's paths arrive as text, so decoding did them no damage.
     return isProgram && !tool && isMisdecoded(root, path) ? 'misnamed' : 'handed';
   });

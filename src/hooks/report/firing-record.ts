@@ -6,7 +6,7 @@ import type { Store } from '../../store/store.ts';
 import type { HookResult } from '../run/context.ts';
 
 /** A hook's result, or what became of its background job. */
-export type LoggedHook = Pick<HookResult, 'hook' | 'durationMs' | 'cached'> & { status: string };
+export type LoggedHook = Pick<HookResult, 'hook' | 'durationMs' | 'cached' | 'skipped'> & { status: string };
 
 export interface FiringSummary {
   event: HookEvent;
@@ -27,9 +27,9 @@ export function logFiring(store: Store, { event, startedAt, results, decision, n
     tool: event.tool?.name,
     decision,
     durationMs: Date.now() - startedAt,
-    hooks: results.map(({ hook, status, cached, durationMs }) => ({
+    hooks: results.map(({ hook, status, cached, skipped, durationMs }) => ({
       name: hook.name,
-      status: cached ? 'cached' : status,
+      status: cached ? 'cached' : skipped ? 'skipped' : status,
       durationMs,
     })),
     notes: notes.map((note) => maskText(note)),

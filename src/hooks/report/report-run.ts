@@ -17,7 +17,7 @@ export async function reportRun(
   const startedAt = Date.now();
   const width = Math.max(...selections.map(({ hook }) => hook.name.length));
   const running = new Map<Selection['hook'], [string, number]>();
-  const isInteractive = selections.some(({ hook }) => hook.run?.includes('/dev/tty'));
+  const isInteractive = selections.some(({ hook }) => hook.interactive || hook.run?.includes('/dev/tty'));
   const status = terminal.isLive && !isInteractive ? showStatusLine(terminal, () => [...running.values()]) : undefined;
   terminal.write(`${paint('dim', 'agenthooks')} ${event}\n`);
   const results = await run({
@@ -45,6 +45,7 @@ export function hasPassed({ status, verdict }: HookResult): boolean {
 }
 
 function formatLine({ paint }: Terminal, result: HookResult, width: number, files: number): string {
+  if (result.skipped) return `${paint('dim', `  - ${result.hook.name.padEnd(width)}  ${result.cause}`)}\n`;
   const isCancelled = result.status === 'cancelled';
   const mark = hasPassed(result) ? paint('green', '✓') : isCancelled ? paint('yellow', '-') : paint('red', '✗');
   const changed = result.changed?.length ?? 0;
@@ -61,7 +62,7 @@ function formatDetails({ paint, hasColor }: Terminal, result: HookResult, showsA
   const { hook, verdict, output } = result;
   const passed = hasPassed(result);
   const refusal = verdict.decision === 'ask' ? 'This hook asks for confirmation, and there is no way to ask here.' : '';
-  const parts = passed ? [showsAllOutput ? output : ''] : [verdict.reason, refusal, output];
+  const parts = passed ? [(hook.verbose ?? showsAllOutput) && !result.skipped ? output : ''] : [verdict.reason, refusal, output];
   const text = joinTexts(
     [...parts, verdict.message].map((part) => part?.trimEnd()),
     '\n',

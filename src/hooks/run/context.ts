@@ -39,6 +39,10 @@ export interface RunContext {
   awaitDispatch?: (selection: Selection, context: RunContext) => Promise<ActionResult>;
   /** Hooks without a timeout stay in our process group, so that they can use /dev/tty. */
   sharesTerminal?: boolean;
+  /** A person is at the terminal, so `interactive` hooks get it. */
+  isAttended?: boolean;
+  /** The results of this event's hooks that have run already, for `after`. */
+  earlier?: readonly HookResult[];
 }
 
 export interface ActionResult {
@@ -53,6 +57,8 @@ export interface ActionResult {
   lacksDependencies?: boolean;
   /** It did not run, because it had passed on the same content. */
   cached?: boolean;
+  /** It did not run, because of this key, and `cause` says more. Its status is `passed`, since it holds nothing up. */
+  skipped?: 'if' | 'after';
   /** The files whose content a fixer changed. On an agent's event, only those that it was given. */
   changed?: string[];
 }

@@ -12,6 +12,8 @@ import { type ActionResult, type HookResult, interrupted, type RunContext } from
 import { watchFixer } from './fixes/watch-fixer.ts';
 import { maskResult } from './results/mask-result.ts';
 import { failForMisnamed } from './results/misnamed-files.ts';
+import { findObstacle } from './schedule/admit.ts';
+import { runInOrder, splitAtLastFixer } from './schedule/order.ts';
 
 export interface RunObserver {
   onStart?(selection: Selection): void;
@@ -20,44 +22,53 @@ export interface RunObserver {
   afterFixers?(results: HookResult[]): void | Promise<void>;
 }
 
-/** Fixers one after another, then the rest in parallel. The results are in that order. */
+/**
+ * Fixers one after another, then the rest in parallel, as far as `after` and `waitFor` allow. The fixers' results come
+ * first. `contextOf` is for hooks that do not all run in one place.
+ */
 export async function runHooks(
   selections: readonly Selection[],
   context: RunContext,
   observer: RunObserver = {},
+  contextOf: (selection: Selection) => RunContext = () => context,
 ): Promise<HookResult[]> {
   reserveHookPipes(selections);
   const store = createOptionalStore();
-  const runOne = async (selection: Selection): Promise<HookResult> => {
+  const results = new Map<Selection, HookResult>();
+  const runOne = async (selection: Selection): Promise<void> => {
     observer.onStart?.(selection);
     const startedAt = Date.now();
-    const acted = await runHook(selection, context, store).catch((error) => {
+    const own = contextOf(selection);
+    const acted = await runHook(selection, own, store, [...results.values()]).catch((error) => {
       debugError(`hook ${selection.hook.name}`, error);
       return crash(describeError(error));
     });
     const result = {
-      ...maskResult(acted, selection, context),
+      ...maskResult(acted, selection, own),
       hook: selection.hook,
       durationMs: Date.now() - startedAt,
     };
     traceResult(result);
+    results.set(selection, result);
     observer.onFinish?.(result);
-    return result;
+    if (context.signal && (selection.hook.fix || selection.hook.interactive)) await takePendingSignals();
   };
-  const fixed: HookResult[] = [];
-  for (const selection of selections.filter(({ hook }) => hook.fix)) {
-    fixed.push(await runOne(selection));
-    if (context.signal) await takePendingSignals();
-  }
-  if (fixed.length > 0 && observer.afterFixers) {
-    await observer.afterFixers(fixed);
+  const listResults = (some: readonly Selection[]): HookResult[] => some.flatMap((each) => results.get(each) ?? []);
+  const [early, late] = splitAtLastFixer(selections);
+  await runInOrder(early, runOne);
+  if (early.length > 0 && observer.afterFixers) {
+    await observer.afterFixers(listResults(early).filter(({ hook }) => hook.fix));
     await takePendingSignals();
   }
-  return [...fixed, ...(await Promise.all(selections.filter(({ hook }) => !hook.fix).map(runOne)))];
+  await runInOrder(late, runOne);
+  return listResults([...early, ...late]);
 }
 
-async function runHook(selection: Selection, context: RunContext, store: OptionalStore): Promise<ActionResult> {
+async function runHook(selection: Selection, context: RunContext, store: OptionalStore, before: HookResult[]): Promise<ActionResult> {
   if (context.signal?.aborted) return interrupted;
+  const { hook } = selection;
+  const obstacle = (hook.if ?? hook.predecessors) && (await findObstacle(selection, context, before));
+  if (obstacle) return obstacle;
   const act = (): Promise<ActionResult> => runAction(selection, context, store);
   return failForMisnamed(selection, await (selection.hook.fix ? watchFixer(selection, context, act) : act()));
 }

@@ -22,6 +22,7 @@ import {
 import { configDirectories } from '../../config/config-files.ts';
 import type { ConfigOnDisk } from '../../config/config-on-disk.ts';
 import type { Workspace } from '../../git/workspace.ts';
+import { listTerms } from '../../hooks/match/explain-hooks.ts';
 import { loadConfigInForce } from '../../hooks/match/load-config.ts';
 
 export interface HookDifference {
@@ -106,12 +107,14 @@ function listSettings(entries: [string, unknown][]): string[] {
 /** Sums a hook up in one line. Variables are named without their values, which may be secrets. */
 function describe(hook: ConfiguredHook, change: HookDifference['change']): HookDifference {
   const filters = filtersOf(hook).map((key) => `${key}: ${listPatterns(hook, key).join(', ')}`);
+  if (hook.branch) filters.push(`branch: ${hook.branch.patterns.join(', ')}`);
+  if (hook.by) filters.push(`by: ${hook.by}`);
   const actions = actionsOf(hook).map((key) => (key === 'guard' ? 'built in' : `${key}: ${hook[key]?.trim()}`));
   const options = listSettings([...dispatchActionKeys, 'with' as const].map((key) => [key, hook[key]]));
   const variables = hook.env ? [`with ${Object.keys(hook.env).join(', ')} set`] : [];
   return {
     name: hook.name,
     change,
-    summary: [`on ${hook.on.join(', ')}`, ...filters, ...variables, ...actions, ...options].join('; '),
+    summary: [`on ${hook.on.join(', ')}`, ...filters, ...listTerms(hook), ...variables, ...actions, ...options].join('; '),
   };
 }

@@ -1,4 +1,4 @@
-import { closeSync } from 'node:fs';
+import { closeSync, openSync } from 'node:fs';
 import { describeError } from '../errors.ts';
 import { limit } from '../limits.ts';
 import { type OutputPipe, openOutputPipes } from './output-pipe.ts';
@@ -23,6 +23,8 @@ export interface ProcessRequest {
   onSpawn?: (pid: number) => void;
   /** Stay in our process group, where /dev/tty works. Only the child itself can then be stopped. */
   sharesTerminal?: boolean;
+  /** The terminal is its stdin, stdout and stderr, so `input` and the receivers go unused. It needs `sharesTerminal`. */
+  onTerminal?: boolean;
 }
 
 export type ProcessEnding =
@@ -40,6 +42,10 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessEnding
   let pipes: OutputPipe[] = [];
   let stdin: number | undefined;
   try {
+    if (request.onTerminal) {
+      stdin = openSync('/dev/tty', 'r+');
+      return await supervise(request, [stdin, stdin, stdin]);
+    }
     if (request.input.length > 0) stdin = openUnnamedFile(request.input);
     pipes = openOutputPipes([request.onOutput, request.onError, request.onResult].filter((each) => each !== undefined));
     const outputs = pipes.map((pipe) => pipe.descriptor);

@@ -4,13 +4,15 @@ import type { Verdict } from '../../../protocol/verdict.ts';
 import type { Store } from '../../../store/store.ts';
 import { whileInterruptible } from '../../../system/process/interruption.ts';
 import type { HookJob } from '../../background/hook-job.ts';
+import { findUnmetCondition } from '../../match/conditions.ts';
 import { traceMisses } from '../../match/explain-hooks.ts';
 import { addGuardedFiles } from '../../match/guarded-files.ts';
-import { type FileSet, isBackgroundHook, selectHooks } from '../../match/select-hooks.ts';
+import { type FileSet, isBackgroundHook, isSubscribed, selectHooks } from '../../match/select-hooks.ts';
 import { listToolFiles } from '../../match/tool-files.ts';
 import type { LoggedHook } from '../../report/firing-record.ts';
 import type { HookResult, RunContext } from '../../run/context.ts';
 import { runHooks } from '../../run/run-hooks.ts';
+import { admitToBackground } from '../../run/schedule/admit.ts';
 import { recordFixes } from '../changes/record-calls.ts';
 import { describeRewrites } from '../changes/rewritten-files.ts';
 import type { Exchange } from '../decode/exchange.ts';
@@ -70,9 +72,12 @@ export async function runMatchingHooks(
   { listFiles, covers }: EventFiles = namedFiles(exchange),
 ): Promise<HooksRun> {
   const { config, event, hooks, workspace } = exchange;
-  const selections = selectHooks(hooks, event, listFiles);
+  const occasion = { event, workspace };
+  const due = hooks.filter((hook) => isSubscribed(hook, event) && !findUnmetCondition(hook, occasion));
+  const selections = selectHooks(due, event, listFiles);
   traceMisses(config.hooks, selections, { event, workspace, listFiles });
   const foreground = selections.filter(({ hook }) => !isBackgroundHook(hook));
+  const context = { event, workspace, agent: exchange, env: process.env, ...timing };
   let interruption: AbortSignal | undefined;
   const run = (signal?: AbortSignal): Promise<HookResult[]> => {
     interruption = signal;
@@ -81,17 +86,17 @@ export async function runMatchingHooks(
       forgetSharedStatus(event);
       recordFixes(exchange, fixers, startedAt);
     };
-    const context = { event, workspace, agent: exchange, env: process.env, signal, ...timing };
-    return runHooks(foreground, context, { afterFixers });
+    return runHooks(foreground, { ...context, signal }, { afterFixers });
   };
   // Hooks have process groups of their own, so a provider that stops us would leave them running.
-  const startsProcesses = foreground.some(({ hook }) => (hook.run ?? hook.module) !== undefined);
+  const startsProcesses = foreground.some(({ hook }) => (hook.run ?? hook.module ?? hook.if) !== undefined);
   const results = await (startsProcesses ? whileInterruptible(run) : run());
   // Last, so that they see what the fixers wrote.
   const background = interruption?.aborted ? [] : selections.filter(({ hook }) => isBackgroundHook(hook));
+  const { admitted, refused } = await admitToBackground(background, context, results);
   return {
     results,
-    started: startBackgroundHooks(background, exchange, covers),
+    started: [...refused, ...startBackgroundHooks(admitted, exchange, covers)],
     rewrites: describeRewrites(exchange, results),
   };
 }

@@ -87,8 +87,8 @@ export function collectChanges(exchange: Exchange): SessionChanges {
       store.attempt((transaction) => {
         if (fixed) writeBaseline(transaction, place, fixed);
         setBaselineClosed(transaction, place, turnEnded);
-        for (const { hook, status } of results) {
-          if (status === 'passed') recordPass(transaction, place, hookKey(hook), sequence ?? 0);
+        for (const { hook, status, skipped } of results) {
+          if (status === 'passed' && !skipped) recordPass(transaction, place, hookKey(hook), sequence ?? 0);
         }
       });
     },

@@ -40,6 +40,7 @@ export async function fireForAgent(
   };
   const results = await fire({
     provider: 'git',
+    by: 'agent',
     args: [],
     stdin: '',
     ...covered,

@@ -1,9 +1,10 @@
 // From the results of an event's hooks to the one verdict that its provider can take.
 import type { Verdict } from '../../../protocol/verdict.ts';
 import { findAgentProcess } from '../../../sessions/identity/agent-process.ts';
+import { ownTextPrefix } from '../../../sessions/lifecycle.ts';
 import { readProcess } from '../../../system/process/processes.ts';
 import type { HookResult } from '../../run/context.ts';
-import { mergeVerdicts } from '../../run/results/verdicts.ts';
+import { joinTexts, mergeVerdicts } from '../../run/results/verdicts.ts';
 import type { Exchange } from '../decode/exchange.ts';
 import { holdForLater } from '../turn/held-context.ts';
 import { degradeVerdict } from './degrade.ts';
@@ -11,7 +12,11 @@ import { resultToVerdict } from './result-verdict.ts';
 
 /** The verdict that the hooks ask for. */
 export function mergeResults({ call, event }: Exchange, results: readonly HookResult[]): Verdict {
-  return mergeVerdicts(results.map((result) => resultToVerdict(result, event.event, call.continued)));
+  const verdict = mergeVerdicts(results.map((result) => resultToVerdict(result, event.event, call.continued)));
+  const notes = results.filter(({ skipped }) => skipped === 'after').map(({ hook, cause }) => `${ownTextPrefix} ${hook.name} was ${cause}.`);
+  // They go to whoever hears of the failure.
+  const key = verdict.decision === 'deny' ? 'reason' : 'message';
+  return notes.length > 0 ? { ...verdict, [key]: joinTexts([verdict[key], ...notes], '\n') } : verdict;
 }
 
 /** The verdict that the provider honours on this event. Context that it takes only on a later one is held back. */

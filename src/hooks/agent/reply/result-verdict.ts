@@ -12,6 +12,7 @@ const crashOutputCharacters = 1000;
 /** What one hook's result means on an agent event. Success never means allow, and a crash is not a deny. */
 export function resultToVerdict(result: HookResult, event: string, continued = false): Verdict {
   const { hook, status, verdict, output, cause, lacksDependencies } = result;
+  if (result.skipped) return {};
   const text = process.getBuiltinModule('node:util').stripVTControlCharacters(output).trim();
   const label = `${ownTextPrefix} ${hook.name}`;
   if (status === 'crashed' || status === 'cancelled') {
@@ -32,5 +33,6 @@ export function resultToVerdict(result: HookResult, event: string, continued = f
     return { ...verdict, reason: `${label}: ${verdict.reason?.trim() || 'Please confirm.'}` };
   const givesContext =
     hook.run !== undefined && hook.output !== 'json' && (event === 'session-start' || event === 'prompt');
-  return givesContext ? { context: shorten(text, 10 * reasonCharacters) } : verdict;
+  const shown = hook.verbose && text ? { message: joinTexts([`${label}:`, shorten(text, reasonCharacters), verdict.message], '\n') } : {};
+  return { ...(givesContext ? { context: shorten(text, 10 * reasonCharacters) } : verdict), ...shown };
 }

@@ -46,7 +46,8 @@ export function createHookRunner(hook: ConfiguredHook, context: RunContext): Sta
     hook.timeout ?? context.defaultTimeoutMs ?? unlimited,
     (context.deadline ?? unlimited) - startedAt,
   );
-  return async ({ program, args, directory, input, env, verdictOn }) => {
+  const onTerminal = hook.interactive && context.isAttended;
+  const start: StartHookProcess = async ({ program, args, directory, input, env, verdictOn }) => {
     const output = createOutputBuffer(limit('hookOutputBytes', 4 * MiB));
     const verdict = createOutputBuffer(32 * MiB);
     const timeoutMs = allowedMs === unlimited ? undefined : startedAt + allowedMs - Date.now();
@@ -65,9 +66,17 @@ export function createHookRunner(hook: ConfiguredHook, context: RunContext): Sta
             onResult: verdictOn === 'descriptor-3' ? verdict.append : undefined,
             timeoutMs,
             signal: context.signal,
-            sharesTerminal: context.sharesTerminal && timeoutMs === undefined,
+            sharesTerminal: onTerminal || (context.sharesTerminal && timeoutMs === undefined),
+            onTerminal,
           });
     return { ...interpret(ending, allowedMs), verdict: {}, output: output.text(), verdictText: verdict.text() };
+  };
+  if (!onTerminal) return start;
+  // The terminal takes one question at a time.
+  let last: ReturnType<StartHookProcess> | undefined;
+  return (request) => {
+    last = last ? last.then(() => start(request)) : start(request);
+    return last;
   };
 }
 

@@ -8,6 +8,7 @@ import { describeError } from '../../../system/errors.ts';
 import { type Selection, selectFiles } from '../../match/select-hooks.ts';
 import type { HookResult, RunContext } from '../context.ts';
 import { type RunObserver, runHooks } from '../run-hooks.ts';
+import { splitAtLastFixer } from '../schedule/order.ts';
 import { createPlaceChooser, type Place } from './choose-places.ts';
 import { addPlaceNote, type JudgedPush, listLeftOut } from './describe-place.ts';
 import { type PreparedCheckout, prepareScratchCheckout, type ScratchCheckout } from './scratch-checkout.ts';
@@ -28,29 +29,31 @@ export async function runOnPush(
   context: RunContext,
   observer: RunObserver = {},
 ): Promise<HookResult[]> {
-  const fixers = selections.filter(({ hook }) => hook.fix);
-  const checks = selections.filter(({ hook }) => !hook.fix);
-  return [...(await runPlaced(fixers, context, observer)), ...(await runPlaced(checks, context, observer))];
+  const [early, late] = splitAtLastFixer(selections);
+  const fixed = await runPlaced(early, context, observer);
+  return [...fixed, ...(await runPlaced(late, { ...context, earlier: [...(context.earlier ?? []), ...fixed] }, observer))];
 }
 
 async function runPlaced(selections: Selection[], context: RunContext, observer: RunObserver): Promise<HookResult[]> {
   // The first checkout can take a while, and the hooks show as running meanwhile.
-  for (const selection of selections.filter(({ hook }) => !hook.fix)) observer.onStart?.(selection);
+  for (const selection of selections.filter(({ hook }) => !hook.fix && !hook.predecessors)) observer.onStart?.(selection);
   const arrangement = await arrange(selections, context);
   const { places, checkout } = arrangement;
   for (const [{ hook }, { kind }] of places) debug(`hook ${hook.name}: its place is "${kind}"`);
   try {
-    const { scratch = [], here = [] } = Object.groupBy(selections, (selection) =>
-      places.get(selection)?.kind === 'scratch' ? 'scratch' : 'here',
+    const inCheckout = checkout && moveToCheckout(context, checkout, arrangement.commit);
+    const contexts = new Map(
+      selections.map((selection) =>
+        inCheckout && places.get(selection)?.kind === 'scratch'
+          ? [selectAgain(selection, inCheckout), inCheckout]
+          : [selectInWorktree(selection, context), context],
+      ),
     );
-    const results = await Promise.all([
-      runInWorktree(here, context, observer),
-      checkout ? runInCheckout(scratch, checkout, { ...context, commit: arrangement.commit }, observer) : [],
-    ]);
-    const byHook = new Map(results.flat().map((result) => [result.hook, result]));
+    const results = await runHooks([...contexts.keys()], context, observer, (each) => contexts.get(each) ?? context);
+    const byHook = new Map(results.map((result) => [result.hook, result]));
     return selections.flatMap((selection) => {
       const [result, place] = [byHook.get(selection.hook), places.get(selection)];
-      return result && place ? addPlaceNote(result, place, arrangement) : (result ?? []);
+      return result && place && !result.skipped ? addPlaceNote(result, place, arrangement) : (result ?? []);
     });
   } finally {
     checkout?.release();
@@ -94,32 +97,18 @@ async function arrange(selections: readonly Selection[], context: RunContext): P
   }
 }
 
-function runInWorktree(selections: Selection[], context: RunContext, observer: RunObserver): Promise<HookResult[]> {
+function selectInWorktree(selection: Selection, context: RunContext): Selection {
   const { workspace, commit, stdin } = context;
   // A file that only another pushed branch has stays in the list. Without it, the hook would pass that file unchecked.
   const pushesOtherCommit = (): boolean =>
     new Set(parsePushedRefs(stdin?.toString() ?? '').map(({ localId }) => localId)).size > 1 ||
     (commit !== undefined && commit !== readHeadCommit(workspace.root));
-  return runHooks(
-    selections.map((selection) => selectAgain(selection, context, pushesOtherCommit)),
-    context,
-    observer,
-  );
+  return selectAgain(selection, context, pushesOtherCommit);
 }
 
-function runInCheckout(
-  selections: Selection[],
-  { workspace, env }: ScratchCheckout,
-  outer: RunContext,
-  observer: RunObserver,
-): Promise<HookResult[]> {
+function moveToCheckout(outer: RunContext, { workspace, env }: ScratchCheckout, commit: string): RunContext {
   const { root } = workspace;
-  const context = { ...outer, workspace, env, event: { ...outer.event, root, cwd: root } };
-  return runHooks(
-    selections.map((selection) => selectAgain(selection, context)),
-    context,
-    observer,
-  );
+  return { ...outer, workspace, env, commit, event: { ...outer.event, root, cwd: root } };
 }
 
 /** Selects a hook's files by what is on disk where it runs. One may be a symlink there, or outside a sparse checkout. */
