@@ -98,13 +98,15 @@ function checkAction(hook: HookSettings): HookProblem[] {
 
 function checkConditions(hook: HookSettings): HookProblem[] {
   const isOnGit = hook.on?.some(isGitEvent) ?? true;
-  if (hook.except && !hook.command) return [{ key: 'except', message: 'needs "command". For every command, write command: "*".' }];
+  if (hook.except && !hook.command)
+    return [{ key: 'except', message: 'needs "command". For every command, write command: "*".' }];
   if (hook.types && hook.guard) return [{ key: 'types', message: 'does not apply to a built-in guard. Use "files".' }];
   if (hook.by === 'person' && !isOnGit)
     return [{ key: 'by', message: "can never match on an agent's events. It needs a git event, such as pre-commit." }];
   if (hook.interactive && (!isOnGit || hook.run === undefined))
     return [{ key: 'interactive', message: 'applies to "run" on a git event only.' }];
-  const rival = hook.interactive && (hook.output === 'json' ? 'output' : (['async', 'cache'] as const).find((key) => hook[key]));
+  const rival =
+    hook.interactive && (hook.output === 'json' ? 'output' : (['async', 'cache'] as const).find((key) => hook[key]));
   if (rival) return [{ key: 'interactive', message: `"interactive" and "${rival}" exclude each other. Keep one.` }];
   if (findPlaceholders(hook.if ?? '').some(({ name }) => name === 'files'))
     return [{ key: 'if', message: 'takes no {files}. To choose files, use "files" or "types".' }];

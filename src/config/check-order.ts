@@ -22,12 +22,16 @@ function findProblem(name: string, earlier: string, hooks: Hooks): string | unde
   if (!hook) {
     const others = [...hooks.keys()].filter((each) => each !== name);
     const meant = suggest(earlier, others);
-    const list = earlier.includes(',') ? 'Write several as a list: [a, b].' : `The others are: ${others.join(', ') || 'none'}.`;
+    const list = earlier.includes(',')
+      ? 'Write several as a list: [a, b].'
+      : `The others are: ${others.join(', ') || 'none'}.`;
     return `there is no hook "${earlier}". ${meant ? `Did you mean "${meant}"?` : list}`;
   }
   const cycle = findChain(earlier, name, hooks);
   if (cycle) return `this order is a cycle: ${[name, ...cycle].join(' after ')}.`;
-  return hook.async || hook.agent !== undefined ? `${earlier} runs in the background, so no hook can wait for it.` : undefined;
+  return hook.async || hook.agent !== undefined
+    ? `${earlier} runs in the background, so no hook can wait for it.`
+    : undefined;
 }
 
 /** The shortest chain of names from one hook back to another that comes before it. */

@@ -27,7 +27,11 @@ export function compileBranchGlobs(patterns: string[]): Globs {
   return compile(patterns, (pattern) => [pattern.replace(/^refs\/heads\//, '')], { bash: true });
 }
 
-function compile(patterns: string[], expand: (pattern: string) => string[], options: picomatch.PicomatchOptions = {}): Globs {
+function compile(
+  patterns: string[],
+  expand: (pattern: string) => string[],
+  options: picomatch.PicomatchOptions = {},
+): Globs {
   const toSource = (list: string[]): string =>
     list
       // Drop the braces of `*.{ts}`. picomatch would take them literally, which nobody means.

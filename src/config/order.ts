@@ -10,14 +10,18 @@ export function addPredecessors<Hook extends OrderedHook>(hooks: Hook[]): Hook[]
   const byName = new Map(hooks.map((hook) => [hook.name, hook]));
   const reach = (start: Hook, keys: readonly (typeof orderKeys)[number][]): Set<Hook> => {
     const reached = new Set([start]);
-    for (const hook of reached) for (const name of keys.flatMap((key) => hook[key] ?? [])) reached.add(byName.get(name) ?? start);
+    for (const hook of reached)
+      for (const name of keys.flatMap((key) => hook[key] ?? [])) reached.add(byName.get(name) ?? start);
     reached.delete(start);
     return reached;
   };
   return hooks.map((hook) => {
     if (!hook.after && !hook.waitFor) return hook;
     const required = reach(hook, ['after']);
-    const entries = [...reach(hook, orderKeys)].map((each) => [hookKey(each), required.has(each) ? 'must-pass' : 'must-end']);
+    const entries = [...reach(hook, orderKeys)].map((each) => [
+      hookKey(each),
+      required.has(each) ? 'must-pass' : 'must-end',
+    ]);
     return { ...hook, predecessors: Object.fromEntries(entries) };
   });
 }

@@ -76,9 +76,13 @@ function createHookSchema(catalog: ProviderCatalog) {
   );
   const typeNames = [...fileKinds, ...Object.keys(languages)];
   const fileType = z.enum([...typeNames, ...typeNames.map((name) => `!${name}`)], {
-    error: ({ input }) => `expected one of ${typeNames.join(', ')}, with or without "!"; found ${JSON.stringify(input)}.`,
+    error: ({ input }) =>
+      `expected one of ${typeNames.join(', ')}, with or without "!"; found ${JSON.stringify(input)}.`,
   });
-  const branchGlob = glob.refine((value) => !/\s|^[^{]*,/.test(value), 'expected one branch. Write several as a list: [main, "release/*"].');
+  const branchGlob = glob.refine(
+    (value) => !/\s|^[^{]*,/.test(value),
+    'expected one branch. Write several as a list: [main, "release/*"].',
+  );
   const skipCondition = z.enum(skipConditions);
   const shape = {
     on: oneOrMany(event).describe('The events that fire this hook.'),
@@ -119,7 +123,10 @@ function createHookSchema(catalog: ProviderCatalog) {
     onError: z.enum(['allow', 'block']).describe('What a crash or a timeout means on an agent event.'),
     with: z.record(z.string(), z.unknown()).describe("A built-in hook's own options."),
     skip: z
-      .union([z.boolean(), skipCondition, z.array(skipCondition)], `expected true, false, or a list of ${skipConditions.join(', ')}.`)
+      .union(
+        [z.boolean(), skipCondition, z.array(skipCondition)],
+        `expected true, false, or a list of ${skipConditions.join(', ')}.`,
+      )
       .describe('Turn this hook off: always, or during a merge or a rebase, or in CI.'),
   };
   const aliases = {

@@ -49,7 +49,8 @@ async function explain(name: string, rest: string[], options: ExplainOptions): P
   if (rest.length > 0 && options.files === undefined)
     throw usageError(`unexpected "${rest[0]}". Put paths after --files, and a command in quotes.`);
   const { by, branch } = options;
-  if (by !== undefined && by !== 'agent' && by !== 'person') throw usageError(`--by expects agent or person, and got "${by}".`);
+  if (by !== undefined && by !== 'agent' && by !== 'person')
+    throw usageError(`--by expects agent or person, and got "${by}".`);
   const workspace = findCurrentWorkspace();
   const paths = options.files === undefined ? undefined : [options.files, rest].flat();
   const event = imagineEvent(name, workspace.root, options, paths);
@@ -118,7 +119,10 @@ async function listFiles(
   return { files, deleted: [] };
 }
 
-function renderHook({ paint }: Terminal, { name, fires, why, action, terms, background, files }: Explanation): string[] {
+function renderHook(
+  { paint }: Terminal,
+  { name, fires, why, action, terms, background, files }: Explanation,
+): string[] {
   if (!fires) return [paint('dim', `- ${name}: ${why}`)];
   const more = files.length > shownFiles ? [`and ${files.length - shownFiles} more`] : [];
   return [

@@ -105,5 +105,14 @@ function chooseContent(
 }
 
 function describeResult({ hook, status, durationMs, cause, cached, skipped, changed, verdict, output }: HookResult) {
-  return { name: hook.name, status: skipped ? 'skipped' : status, durationMs, cause, cached, changed, ...verdict, output };
+  return {
+    name: hook.name,
+    status: skipped ? 'skipped' : status,
+    durationMs,
+    cause,
+    cached,
+    changed,
+    ...verdict,
+    output,
+  };
 }

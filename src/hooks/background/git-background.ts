@@ -37,7 +37,8 @@ export function holdBackgroundHooks(context: HookJob['context'], concurrency: nu
     async start(createContext, results) {
       if (held.length === 0 || isReplaying(context)) return [];
       const { admitted, refused } = await admitToBackground(held, createContext(), results);
-      for (const { hook, cause } of refused.filter(({ skipped }) => skipped !== 'if')) warn(`${hook.name} did not start: ${cause}.`);
+      for (const { hook, cause } of refused.filter(({ skipped }) => skipped !== 'if'))
+        warn(`${hook.name} did not start: ${cause}.`);
       return [...refused, ...(admitted.length > 0 ? startHeld(admitted, context, concurrency) : [])];
     },
   };

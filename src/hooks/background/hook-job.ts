@@ -24,6 +24,9 @@ export interface HookJobOrigin {
 }
 
 /** Whether a result goes to the session, by the hook's `relay` key. */
-export function isResultWanted({ verbose, relay = verbose ? 'always' : 'failure' }: ConfiguredHook, hasFailed: boolean): boolean {
+export function isResultWanted(
+  { verbose, relay = verbose ? 'always' : 'failure' }: ConfiguredHook,
+  hasFailed: boolean,
+): boolean {
   return relay === 'always' || (relay === 'failure' && hasFailed);
 }

@@ -33,7 +33,11 @@ export type EventContent =
 export type BackgroundMode = { mode: 'detach'; concurrency: number } | { mode: 'await' };
 
 export interface EventRequest
-  extends Pick<RunContext, 'workspace' | 'args' | 'stdin' | 'commit' | 'branch' | 'deadline' | 'failsOnFix' | 'earlier'>, Pick<Occasion, 'by'> {
+  extends Pick<
+      RunContext,
+      'workspace' | 'args' | 'stdin' | 'commit' | 'branch' | 'deadline' | 'failsOnFix' | 'earlier'
+    >,
+    Pick<Occasion, 'by'> {
   provider: 'git' | 'manual';
   name: string;
   hooks: readonly ConfiguredHook[];
@@ -61,7 +65,9 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
   };
   debug(`event ${provider}:${name}, in ${root}`);
   const occasion: Occasion = { event, workspace, stdin, by: request.by };
-  const hooks = dropSwitchedOff(request.hooks, workspace).filter((hook) => isSubscribed(hook, event) && !findUnmetCondition(hook, occasion));
+  const hooks = dropSwitchedOff(request.hooks, workspace).filter(
+    (hook) => isSubscribed(hook, event) && !findUnmetCondition(hook, occasion),
+  );
   const held =
     request.background.mode === 'detach'
       ? holdBackgroundHooks({ ...request, event }, request.background.concurrency)
@@ -120,7 +126,8 @@ function createContext(request: EventRequest, event: HookEvent): RunContext {
     ...{ event, workspace, args, stdin, commit, branch, deadline, failsOnFix, earlier },
     env: gitDirectory ? createHookEnvironment({ root, gitDirectory }) : process.env,
     sharesTerminal: hasControllingTerminal(),
-    awaitDispatch: async (...given) => (await import('../background/await-dispatch-hook.ts')).awaitDispatchHook(...given),
+    awaitDispatch: async (...given) =>
+      (await import('../background/await-dispatch-hook.ts')).awaitDispatchHook(...given),
   };
 }
 
@@ -131,7 +138,8 @@ function createRunner(request: EventRequest, occasion: Occasion, signal: AbortSi
     if (selections.length === 0) return [];
     const context: RunContext = { ...createContext(request, event), signal, runProcess };
     // An agent's terminal shows its own interface, where nobody would see a question.
-    context.isAttended = context.sharesTerminal && selections.some(({ hook }) => hook.interactive) && findActor(occasion) === 'person';
+    context.isAttended =
+      context.sharesTerminal && selections.some(({ hook }) => hook.interactive) && findActor(occasion) === 'person';
     const run = request.content.mode === 'pushed' ? (await import('../run/push/run-on-push.ts')).runOnPush : runHooks;
     if (!terminal || isQuiet) return run(selections, context, { afterFixers });
     return reportRun(terminal, event.event, selections, (observer) =>

@@ -26,7 +26,15 @@ export async function firePush(request: Omit<EventRequest, 'content'>): Promise<
   for (const { refs, ...round } of planRounds(request, remote)) {
     const branch = refs.map(({ localRef }) => /^refs\/heads\/(.+)/.exec(localRef)?.[1]).find(Boolean);
     const listChanges = () => listPushedChanges(request.workspace.root, refs, remote);
-    results.push(...(await fireEvent({ ...request, ...round, branch, earlier: results, content: { mode: 'pushed', listChanges } })));
+    results.push(
+      ...(await fireEvent({
+        ...request,
+        ...round,
+        branch,
+        earlier: results,
+        content: { mode: 'pushed', listChanges },
+      })),
+    );
     if (results.some(({ status }) => status === 'cancelled')) break;
   }
   return results;

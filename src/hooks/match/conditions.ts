@@ -36,7 +36,8 @@ export function findUnmetCondition(hook: ConfiguredHook, occasion: Occasion): st
 
 /** Who caused the event. An agent is behind all that runs below it, its scripts included. */
 export function findActor(occasion: Occasion): NonNullable<ConfiguredHook['by']> {
-  occasion.by ??= !isGitEvent(occasion.event.event) || isInsideDispatch() || findEnclosingSession() ? 'agent' : 'person';
+  occasion.by ??=
+    !isGitEvent(occasion.event.event) || isInsideDispatch() || findEnclosingSession() ? 'agent' : 'person';
   return occasion.by;
 }
 

@@ -45,16 +45,16 @@ const filterMisses: Record<FilterKey, string> = {
 };
 
 /** Says of each hook whether an event fires it, and why. It asks the engine's own selection, so the two cannot disagree. */
-export function explainHooks(
-  hooks: readonly ConfiguredHook[],
-  occasion: Occasion,
-  files: FileSet,
-): Explanation[] {
+export function explainHooks(hooks: readonly ConfiguredHook[], occasion: Occasion, files: FileSet): Explanation[] {
   const { event, workspace } = occasion;
   const call = { tool: event.tool, cwd: event.cwd, paths: files.files };
   const listFiles: ListFiles = (hook) => addGuardedFiles(files, hook, call, event);
   return hooks.map((hook) => {
-    const [selection] = selectHooks(dropSwitchedOff(findUnmetCondition(hook, occasion) ? [] : [hook], workspace), event, listFiles);
+    const [selection] = selectHooks(
+      dropSwitchedOff(findUnmetCondition(hook, occasion) ? [] : [hook], workspace),
+      event,
+      listFiles,
+    );
     return {
       name: hook.name,
       fires: selection !== undefined,

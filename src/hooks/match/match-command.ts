@@ -11,8 +11,14 @@ const readPrograms = remember(1000, (pattern) => (/\S+/.exec(pattern)?.[0].split
 const readWords = remember(1000, (pattern) => splitPattern(pattern).slice(1));
 
 /** Whether some command of a script matches the pattern, and none of the exceptions. */
-export function matchesCommand(pattern: string, { commands }: ParsedCommands, exceptions: readonly string[] = []): boolean {
-  return commands.some((command) => matchesOne(pattern, command) && !exceptions.some((each) => isExcepted(each, command)));
+export function matchesCommand(
+  pattern: string,
+  { commands }: ParsedCommands,
+  exceptions: readonly string[] = [],
+): boolean {
+  return commands.some(
+    (command) => matchesOne(pattern, command) && !exceptions.some((each) => isExcepted(each, command)),
+  );
 }
 
 /** Whether a command has the pattern's program, its other words in order, and its flags in any order. */

@@ -33,7 +33,8 @@ export function sortMatchingFiles(
   const isLinked = avoidsLinks && !links ? createLinkTest(root) : undefined;
   return Object.groupBy(paths, (path) => {
     // An absolute path is outside the worktree, where a link may have led.
-    if (excused.has(path) || isLinked?.(wantsLinks ? dirname(path) : path) || (hook.fix && isAbsolute(path))) return 'withheld';
+    if (excused.has(path) || isLinked?.(wantsLinks ? dirname(path) : path) || (hook.fix && isAbsolute(path)))
+      return 'withheld';
     // A tool's paths arrive as text, so decoding did them no damage.
     return isProgram && !tool && isMisdecoded(root, path) ? 'misnamed' : 'handed';
   });

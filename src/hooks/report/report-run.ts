@@ -62,7 +62,9 @@ function formatDetails({ paint, hasColor }: Terminal, result: HookResult, showsA
   const { hook, verdict, output } = result;
   const passed = hasPassed(result);
   const refusal = verdict.decision === 'ask' ? 'This hook asks for confirmation, and there is no way to ask here.' : '';
-  const parts = passed ? [(hook.verbose ?? showsAllOutput) && !result.skipped ? output : ''] : [verdict.reason, refusal, output];
+  const parts = passed
+    ? [(hook.verbose ?? showsAllOutput) && !result.skipped ? output : '']
+    : [verdict.reason, refusal, output];
   const text = joinTexts(
     [...parts, verdict.message].map((part) => part?.trimEnd()),
     '\n',

@@ -64,7 +64,12 @@ export async function runHooks(
   return listResults([...early, ...late]);
 }
 
-async function runHook(selection: Selection, context: RunContext, store: OptionalStore, before: HookResult[]): Promise<ActionResult> {
+async function runHook(
+  selection: Selection,
+  context: RunContext,
+  store: OptionalStore,
+  before: HookResult[],
+): Promise<ActionResult> {
   if (context.signal?.aborted) return interrupted;
   const { hook } = selection;
   const obstacle = (hook.if ?? hook.predecessors) && (await findObstacle(selection, context, before));

@@ -115,6 +115,8 @@ function describe(hook: ConfiguredHook, change: HookDifference['change']): HookD
   return {
     name: hook.name,
     change,
-    summary: [`on ${hook.on.join(', ')}`, ...filters, ...listTerms(hook), ...variables, ...actions, ...options].join('; '),
+    summary: [`on ${hook.on.join(', ')}`, ...filters, ...listTerms(hook), ...variables, ...actions, ...options].join(
+      '; ',
+    ),
   };
 }

@@ -13,7 +13,9 @@ import { resultToVerdict } from './result-verdict.ts';
 /** The verdict that the hooks ask for. */
 export function mergeResults({ call, event }: Exchange, results: readonly HookResult[]): Verdict {
   const verdict = mergeVerdicts(results.map((result) => resultToVerdict(result, event.event, call.continued)));
-  const notes = results.filter(({ skipped }) => skipped === 'after').map(({ hook, cause }) => `${ownTextPrefix} ${hook.name} was ${cause}.`);
+  const notes = results
+    .filter(({ skipped }) => skipped === 'after')
+    .map(({ hook, cause }) => `${ownTextPrefix} ${hook.name} was ${cause}.`);
   // They go to whoever hears of the failure.
   const key = verdict.decision === 'deny' ? 'reason' : 'message';
   return notes.length > 0 ? { ...verdict, [key]: joinTexts([verdict[key], ...notes], '\n') } : verdict;

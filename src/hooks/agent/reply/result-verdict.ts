@@ -33,6 +33,9 @@ export function resultToVerdict(result: HookResult, event: string, continued = f
     return { ...verdict, reason: `${label}: ${verdict.reason?.trim() || 'Please confirm.'}` };
   const givesContext =
     hook.run !== undefined && hook.output !== 'json' && (event === 'session-start' || event === 'prompt');
-  const shown = hook.verbose && text ? { message: joinTexts([`${label}:`, shorten(text, reasonCharacters), verdict.message], '\n') } : {};
+  const shown =
+    hook.verbose && text
+      ? { message: joinTexts([`${label}:`, shorten(text, reasonCharacters), verdict.message], '\n') }
+      : {};
   return { ...(givesContext ? { context: shorten(text, 10 * reasonCharacters) } : verdict), ...shown };
 }

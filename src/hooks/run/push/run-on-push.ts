@@ -31,12 +31,16 @@ export async function runOnPush(
 ): Promise<HookResult[]> {
   const [early, late] = splitAtLastFixer(selections);
   const fixed = await runPlaced(early, context, observer);
-  return [...fixed, ...(await runPlaced(late, { ...context, earlier: [...(context.earlier ?? []), ...fixed] }, observer))];
+  return [
+    ...fixed,
+    ...(await runPlaced(late, { ...context, earlier: [...(context.earlier ?? []), ...fixed] }, observer)),
+  ];
 }
 
 async function runPlaced(selections: Selection[], context: RunContext, observer: RunObserver): Promise<HookResult[]> {
   // The first checkout can take a while, and the hooks show as running meanwhile.
-  for (const selection of selections.filter(({ hook }) => !hook.fix && !hook.predecessors)) observer.onStart?.(selection);
+  for (const selection of selections.filter(({ hook }) => !hook.fix && !hook.predecessors))
+    observer.onStart?.(selection);
   const arrangement = await arrange(selections, context);
   const { places, checkout } = arrangement;
   for (const [{ hook }, { kind }] of places) debug(`hook ${hook.name}: its place is "${kind}"`);

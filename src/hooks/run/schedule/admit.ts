@@ -14,11 +14,22 @@ export async function findObstacle(
   const skipped = skipAfterFailure(hook, [...(context.earlier ?? []), ...results]);
   if (skipped || hook.if === undefined) return skipped;
   const { name, layer, on, env, timeout } = hook;
-  const test = { hook: { name, layer, on, env, timeout, run: hook.if }, files: [], deleted: [], targets: [{ directory: '.', files: [] }] };
+  const test = {
+    hook: { name, layer, on, env, timeout, run: hook.if },
+    files: [],
+    deleted: [],
+    targets: [{ directory: '.', files: [] }],
+  };
   const result = await runCommand(prepareCommand(hook.if, selection, context), test, context);
   // `command -v tool` also answers with 127.
   if (result.cause?.startsWith('exit '))
-    return { status: 'passed', verdict: {}, output: result.output, skipped: 'if', cause: `skipped, since "if" ended with ${result.cause}` };
+    return {
+      status: 'passed',
+      verdict: {},
+      output: result.output,
+      skipped: 'if',
+      cause: `skipped, since "if" ended with ${result.cause}`,
+    };
   // In doubt, a guard fires.
   if (result.status === 'passed' || (result.status === 'crashed' && isGuard(hook))) return undefined;
   return { ...result, cause: `its "if": ${result.cause}` };
@@ -32,7 +43,11 @@ export async function admitToBackground(
 ): Promise<{ admitted: Selection[]; refused: HookResult[] }> {
   const obstacles = await Promise.all(selections.map((selection) => findObstacle(selection, context, results)));
   return {
-    admitted: selections.flatMap((selection, index) => (obstacles[index] ? [] : { ...selection, hook: { ...selection.hook, if: undefined } })),
-    refused: selections.flatMap(({ hook }, index) => (obstacles[index] ? { ...obstacles[index], hook, durationMs: 0 } : [])),
+    admitted: selections.flatMap((selection, index) =>
+      obstacles[index] ? [] : { ...selection, hook: { ...selection.hook, if: undefined } },
+    ),
+    refused: selections.flatMap(({ hook }, index) =>
+      obstacles[index] ? { ...obstacles[index], hook, durationMs: 0 } : [],
+    ),
   };
 }

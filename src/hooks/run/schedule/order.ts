@@ -17,7 +17,10 @@ export function splitAtLastFixer(selections: readonly Selection[]): [Selection[]
 }
 
 /** Starts each hook once its predecessors have ended. Fixers and interactive hooks go first, and run alone. */
-export async function runInOrder(selections: readonly Selection[], run: (selection: Selection) => Promise<void>): Promise<void> {
+export async function runInOrder(
+  selections: readonly Selection[],
+  run: (selection: Selection) => Promise<void>,
+): Promise<void> {
   const waiting = new Set(selections);
   const running = new Map<Selection, Promise<unknown>>();
   while (waiting.size + running.size > 0) {
@@ -28,7 +31,10 @@ export async function runInOrder(selections: readonly Selection[], run: (selecti
     const isHeldUp = alone ? running.size > 0 : false;
     for (const selection of isHeldUp ? [] : alone ? [alone] : ready) {
       waiting.delete(selection);
-      running.set(selection, run(selection).then(() => running.delete(selection)));
+      running.set(
+        selection,
+        run(selection).then(() => running.delete(selection)),
+      );
     }
     await Promise.race(running.values());
   }
@@ -39,7 +45,10 @@ function runsAlone({ hook }: Selection): boolean {
 }
 
 /** The result of a hook that must not run, because one that it needs has not passed. */
-export function skipAfterFailure({ predecessors }: ConfiguredHook, results: readonly HookResult[]): ActionResult | undefined {
+export function skipAfterFailure(
+  { predecessors }: ConfiguredHook,
+  results: readonly HookResult[],
+): ActionResult | undefined {
   const failed = results.find(
     ({ hook, status, verdict }) =>
       predecessors?.[hookKey(hook)] === 'must-pass' && (status !== 'passed' || verdict.decision === 'ask'),
