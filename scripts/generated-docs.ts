@@ -25,7 +25,7 @@ function renderBuiltinsTable(): string {
   const rows = Object.entries(builtins).map(([name, { summary, settings, options }]) => {
     const keys = Object.entries(options).map(
       ([key, option]) =>
-        `\`${key}\`: ${option.description}${'default' in option ? ` (default \`${option.default}\`)` : ''}.`,
+        `\`${key}\`: ${option.description}${'default' in option ? ` (default \`${[option.default].flat().join(', ')}\`)` : ''}.`,
     );
     return `| \`${name}\` | ${summary} | ${settings.on.map((event) => `\`${event}\``).join(', ')} | ${keys.join(' ')} |`;
   });

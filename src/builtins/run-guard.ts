@@ -9,11 +9,16 @@ const guards: Readonly<Record<string, Guard>> = {
   'protect-work': protectWork,
   'protect-secrets': protectSecrets,
   'protect-hooks': protectHooks,
+  'conventional-commit': async (call) => (await import('./checks/conventional-commit.ts')).conventionalCommit(call),
 };
 
 export async function runGuard(name: string, call: GuardCall): Promise<Verdict> {
+  return (await guards[name]?.({ ...call, options: withDefaults(name, call.options) })) ?? {};
+}
+
+export function withDefaults(name: string, options: GuardCall['options']): GuardCall['options'] {
   const defaults = Object.entries(builtins[name]?.options ?? {}).flatMap(([key, option]) =>
     'default' in option ? [[key, option.default]] : [],
   );
-  return (await guards[name]?.({ ...call, options: { ...Object.fromEntries(defaults), ...call.options } })) ?? {};
+  return { ...Object.fromEntries(defaults), ...options };
 }

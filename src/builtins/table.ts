@@ -1,5 +1,6 @@
 // The hooks that `use` can name. The docs, the JSON Schema and `agenthooks builtins` all come from this table.
 import type { BuiltinTable } from '../config/builtin.ts';
+import { checks } from './checks/table.ts';
 import { preCommit } from './pre-commit.ts';
 
 export const builtins: BuiltinTable = {
@@ -24,5 +25,6 @@ export const builtins: BuiltinTable = {
     settings: { on: ['pre-shell', 'pre-edit'], guard: 'protect-hooks' },
     options: {},
   },
+  ...checks,
   'pre-commit': preCommit,
 };

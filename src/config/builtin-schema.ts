@@ -30,7 +30,11 @@ export function createOptionsSchema({ options }: Builtin): z.ZodType<Record<stri
 }
 
 function createOptionSchema({ type, description }: BuiltinOption): z.ZodType {
-  return (type === 'boolean' ? z.boolean() : oneOrMany(glob).transform(compileFileGlobs))
-    .optional()
-    .describe(description);
+  const schemas = {
+    boolean: z.boolean(),
+    number: z.int().positive(),
+    words: oneOrMany(z.string().regex(/^[\w-]+$/, 'expected one word. Write several as a list: [a, b]')),
+    globs: oneOrMany(glob).transform(compileFileGlobs),
+  };
+  return schemas[type].optional().describe(description);
 }

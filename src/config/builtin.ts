@@ -11,7 +11,12 @@ export interface Builtin {
   options: Readonly<Record<string, BuiltinOption>>;
 }
 
-export type BuiltinOption = { description: string } & ({ type: 'boolean'; default: boolean } | { type: 'globs' });
+export type BuiltinOption = { description: string } & (
+  | { type: 'boolean'; default: boolean }
+  | { type: 'number'; default: number }
+  | { type: 'words'; default: readonly string[] }
+  | { type: 'globs' }
+);
 
 export function findBuiltin(builtins: BuiltinTable, name: string): Builtin | undefined {
   return Object.hasOwn(builtins, name) ? builtins[name] : undefined;

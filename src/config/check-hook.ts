@@ -79,13 +79,17 @@ function checkEvents(hook: HookSettings): HookProblem[] {
 function checkAction(hook: HookSettings): HookProblem[] {
   const [action, second] = actionsOf(hook);
   if (!action)
-    return [{ message: `needs an action, one of: ${actionKeys.filter((key) => key !== 'guard').join(', ')}.` }];
+    return [
+      {
+        message: `needs an action, one of: ${actionKeys.filter((key) => key !== 'guard' && key !== 'check').join(', ')}.`,
+      },
+    ];
   if (second)
     return [{ key: second, message: `a hook takes one action, and this one has "${action}" too. Split it in two.` }];
-  if (hook.dir && action === 'guard')
-    return [{ key: 'dir', message: 'does not apply to a built-in guard. Use "files".' }];
+  if (hook.dir && (action === 'guard' || action === 'check'))
+    return [{ key: 'dir', message: `does not apply to a built-in ${action}. Use "files".` }];
   if (hook.output && action !== 'run') return [{ key: 'output', message: 'applies to "run" only.' }];
-  if (hook.fix && action !== 'run' && action !== 'module')
+  if (hook.fix && action !== 'run' && action !== 'module' && action !== 'check')
     return [{ key: 'fix', message: 'applies to "run" and "module" only.' }];
   if (hook.async && (action === 'deny' || action === 'ask' || action === 'context' || action === 'guard'))
     return [{ key: 'async', message: `"${action}" is an answer, and a background hook gives none.` }];

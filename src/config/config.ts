@@ -38,6 +38,8 @@ export interface HookSettings extends DispatchOptions {
   prompt?: string;
   /** The name of a built-in guard. Only the table of built-ins gives this action. */
   guard?: string;
+  /** The name of a built-in check of files, likewise. */
+  check?: string;
   /** A built-in hook's own options. */
   with?: Record<string, unknown>;
   output?: 'text' | 'json';
@@ -88,7 +90,7 @@ export interface Config {
   layers: Layers;
 }
 
-export const actionKeys = ['run', 'deny', 'ask', 'context', 'module', 'agent', 'guard'] as const;
+export const actionKeys = ['run', 'deny', 'ask', 'context', 'module', 'agent', 'guard', 'check'] as const;
 export type ActionKey = (typeof actionKeys)[number];
 
 export function actionsOf(settings: HookSettings): ActionKey[] {
@@ -96,8 +98,8 @@ export function actionsOf(settings: HookSettings): ActionKey[] {
 }
 
 /** Whether on `pre-push` a hook is run on the files of the pushed commit. */
-export function judgesPushedCommit({ run, module, inPlace }: HookSettings): boolean {
-  return (run ?? module) !== undefined && !inPlace;
+export function judgesPushedCommit({ run, module, check, inPlace }: HookSettings): boolean {
+  return (run ?? module ?? check) !== undefined && !inPlace;
 }
 
 /** How many background jobs run at once. That depends on the machine, so the user's own value wins. */

@@ -29,7 +29,7 @@ function show(name: string, options: JsonOption): void {
   }
   const settings = Object.entries(builtin.options).map(
     ([key, option]) =>
-      `      ${'default' in option ? `${key}: ${option.default}` : `# ${key}: [<glob>]`}  # ${option.description}`,
+      `      ${'default' in option ? `${key}: ${JSON.stringify(option.default)}` : `# ${key}: [<glob>]`}  # ${option.description}`,
   );
   printResult(options, describe(name, builtin), [
     `# ${builtin.summary}.`,

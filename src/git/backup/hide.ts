@@ -3,8 +3,8 @@ import { dirname } from 'node:path';
 import { debug } from '../../system/debug.ts';
 import { pathExists, writeFileAtomically } from '../../system/files.ts';
 import { pluralize } from '../../system/text.ts';
-import type { StagedChanges } from '../changes/staged-changes.ts';
-import { joinWithNul, outputOf, startGit, tryGit } from '../run-git.ts';
+import { exportStagedFiles, type StagedChanges } from '../changes/staged-changes.ts';
+import { joinWithNul, tryGit } from '../run-git.ts';
 import {
   type Backup,
   checkpointVersions,
@@ -42,7 +42,7 @@ export async function hideUnstagedWork(
 ): Promise<void> {
   const hidden = staged.partial;
   if (hidden.length + exposed.length === 0) return;
-  const pending = [exportStagedContent(backup, staged)];
+  const pending = [exportStagedFiles(backup.root, staged, versionFolder(backup, 'staged'))];
   let stamps: Stamps;
   try {
     stamps = stampFiles(backup, hidden);
@@ -117,13 +117,6 @@ function checkpointOriginals(backup: Backup, paths: readonly string[]): void {
 }
 
 /** Has git write the `staged` versions, so that they get the line endings, filters and modes of a checkout. */
-async function exportStagedContent(backup: Backup, { partial, flagged }: StagedChanges): Promise<void> {
-  if (partial.length === 0) return;
-  const options = flagged['skip-worktree'].length > 0 ? ['--ignore-skip-worktree-bits'] : [];
-  const args = ['checkout-index', `--prefix=${versionFolder(backup, 'staged')}/`, ...options, '-z', '--stdin'];
-  outputOf(args, await startGit(args, { cwd: backup.root, input: joinWithNul(partial) }));
-}
-
 function findMissingParents(backup: Backup, paths: readonly string[]): string[] {
   const missing = new Set<string>();
   for (const path of paths) {

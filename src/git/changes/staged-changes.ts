@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { unlessMissing } from '../../system/files.ts';
-import { outputOf, startGit } from '../run-git.ts';
+import { joinWithNul, outputOf, startGit } from '../run-git.ts';
 import { absentMode, type Changes, isFileOnDisk, linkMode, submoduleMode } from './changes.ts';
 import { isMisdecoded } from './file-names.ts';
 
@@ -12,6 +12,8 @@ export interface StagedChanges extends Changes {
   flagged: Record<IndexFlag, string[]>;
   unreachable: string[];
   links: string[];
+  /** Every path in the index, staged or not. */
+  listIndexed(): string[];
 }
 
 export type IndexFlag = 'assume-unchanged' | 'skip-worktree';
@@ -38,7 +40,16 @@ export function parseStagedChanges(root: string, { status, flags }: StagedListin
   const flaggedEntries = `\0${flags}`.match(/\0[^H][^\0]*/g) ?? [];
   const tagOf = new Map(flaggedEntries.map((entry) => [entry.slice(3), entry.charAt(1)]));
   const flagged: StagedChanges['flagged'] = { 'assume-unchanged': [], 'skip-worktree': [] };
-  const staged: StagedChanges = { files: [], deleted: [], partial: [], flagged, unreachable: [], links: [] };
+  const listIndexed = (): string[] => flags.split('\0').flatMap((entry) => entry.slice(2) || []);
+  const staged: StagedChanges = {
+    files: [],
+    deleted: [],
+    partial: [],
+    flagged,
+    unreachable: [],
+    links: [],
+    listIndexed,
+  };
 
   for (const entry of status.split('\0')) {
     const [, , unstaged, headMode, mode, path] = changedEntry.exec(entry) ?? [];
@@ -60,6 +71,18 @@ export function parseStagedChanges(root: string, { status, flags }: StagedListin
     }
   }
   return staged;
+}
+
+/** Has git write the staged version of each partly staged file into a folder. */
+export async function exportStagedFiles(
+  root: string,
+  { partial, flagged }: StagedChanges,
+  folder: string,
+): Promise<void> {
+  if (partial.length === 0) return;
+  const options = flagged['skip-worktree'].length > 0 ? ['--ignore-skip-worktree-bits'] : [];
+  const args = ['checkout-index', `--prefix=${folder}/`, ...options, '-z', '--stdin'];
+  outputOf(args, await startGit(args, { cwd: root, input: joinWithNul(partial) }));
 }
 
 /** Whether a file could only be put here by removing something else, or by writing through a symlink. */

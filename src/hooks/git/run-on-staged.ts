@@ -64,9 +64,11 @@ async function hideAndRun(backup: Backup, request: StagedRun, saves: Saves): Pro
   for (const path of staged.unreachable.filter((each) => !isMisdecoded(backup.root, each))) {
     warn(`${path} is staged but goes unchecked: something else is in its place.`);
   }
-  const selections = select(markMergedFiles(backup.root, request.event, staged));
-  // Guards look at the index, if at anything, so nothing need be hidden for them.
-  if (selections.every(({ hook }) => isGuard(hook))) return request.run(selections);
+  const selected = select(markMergedFiles(backup.root, request.event, staged));
+  const selections = selected.some(({ hook }) => hook.check)
+    ? await (await import('../run/checks/survey.ts')).surveyStaged(selected, backup, staged, signal)
+    : selected;
+  if (!selections.some(needsStagedWorktree)) return request.run(selections);
   const fixable = listFixableFiles(selections, staged);
   const partial = new Set(staged.partial);
   const inPlace = fixable.filter((path) => !partial.has(path));
@@ -93,11 +95,16 @@ async function hideAndRun(backup: Backup, request: StagedRun, saves: Saves): Pro
   return results;
 }
 
+/** Whether other work must be hidden for a hook. A guard looks at the index, and a check has already seen its files. */
+function needsStagedWorktree({ hook, toFix }: Selection): boolean {
+  return !isGuard(hook) && toFix?.length !== 0;
+}
+
 /** The staged files that fixers may rewrite. One that is not told its files may rewrite any. */
 function listFixableFiles(selections: readonly Selection[], staged: StagedChanges): string[] {
   const fixers = selections.filter(({ hook }) => hook.fix);
   if (fixers.some(({ hook }) => !takesFiles(hook))) return staged.files;
-  return [...new Set(fixers.flatMap(({ files }) => files))];
+  return [...new Set(fixers.flatMap(({ files, toFix }) => toFix ?? files))];
 }
 
 function writeTree({ root }: Worktree): string {

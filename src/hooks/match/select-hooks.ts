@@ -1,3 +1,4 @@
+import type { Survey } from '../../builtins/checks/inspect/inspect-files.ts';
 import { type ConfiguredHook, judgesPushedCommit } from '../../config/config.ts';
 import { listPlaceholders } from '../../config/placeholders.ts';
 import { createLinkTest, isMisdecoded, locateOnDisk } from '../../git/changes/file-names.ts';
@@ -42,6 +43,10 @@ export interface Selection {
   problem?: string;
   /** Why it matched, where that would surprise. */
   remark?: string;
+  /** For a built-in check at a commit: what the staged content showed, before anything was hidden. */
+  survey?: Survey;
+  /** The only files that it will rewrite, where that is known ahead. */
+  toFix?: string[];
 }
 
 /** The hooks that an event fires, in order. `listFiles` is called only for a hook that needs files. */
@@ -101,8 +106,9 @@ export function isFileGuard({ deny, ask, files }: ConfiguredHook): boolean {
   return (deny ?? ask) !== undefined && files !== undefined;
 }
 
-/** Whether its command or prompt has `{files}`. */
+/** Whether its command or prompt has `{files}`, or it is a built-in check. */
 export function takesFiles(hook: ConfiguredHook): boolean {
+  if (hook.check !== undefined) return true;
   return (hook.run ?? hook.prompt) !== undefined && listPlaceholders(hook).includes('files');
 }
 

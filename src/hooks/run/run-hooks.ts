@@ -8,6 +8,7 @@ import { runBuiltinGuard } from './actions/run-builtin.ts';
 import { prepareCommand, runCommand } from './actions/run-command.ts';
 import { runModule } from './actions/run-module.ts';
 import { runCached } from './cache/run-cached.ts';
+import type { RunCheck } from './checks/run-check.ts';
 import { type ActionResult, type HookResult, interrupted, type RunContext } from './context.ts';
 import { watchFixer } from './fixes/watch-fixer.ts';
 import { maskResult } from './results/mask-result.ts';
@@ -35,11 +36,16 @@ export async function runHooks(
   reserveHookPipes(selections);
   const store = createOptionalStore();
   const results = new Map<Selection, HookResult>();
+  let checkRunner: Promise<RunCheck> | undefined;
+  const runCheck: RunCheck = async (...given) => {
+    checkRunner ??= import('./checks/run-check.ts').then(({ createCheckRunner }) => createCheckRunner(selections));
+    return (await checkRunner)(...given);
+  };
   const runOne = async (selection: Selection): Promise<void> => {
     observer.onStart?.(selection);
     const startedAt = Date.now();
     const own = contextOf(selection);
-    const acted = await runHook(selection, own, store, [...results.values()]).catch((error) => {
+    const acted = await runHook(selection, own, store, [...results.values()], runCheck).catch((error) => {
       debugError(`hook ${selection.hook.name}`, error);
       return crash(describeError(error));
     });
@@ -69,11 +75,13 @@ async function runHook(
   context: RunContext,
   store: OptionalStore,
   before: HookResult[],
+  runCheck: RunCheck,
 ): Promise<ActionResult> {
   if (context.signal?.aborted) return interrupted;
   const { hook } = selection;
   const obstacle = (hook.if ?? hook.predecessors) && (await findObstacle(selection, context, before));
   if (obstacle) return obstacle;
+  if (hook.check !== undefined && !selection.problem) return runCheck(selection, context, before);
   const act = (): Promise<ActionResult> => runAction(selection, context, store);
   return failForMisnamed(selection, await (selection.hook.fix ? watchFixer(selection, context, act) : act()));
 }

@@ -109,7 +109,9 @@ function describe(hook: ConfiguredHook, change: HookDifference['change']): HookD
   const filters = filtersOf(hook).map((key) => `${key}: ${listPatterns(hook, key).join(', ')}`);
   if (hook.branch) filters.push(`branch: ${hook.branch.patterns.join(', ')}`);
   if (hook.by) filters.push(`by: ${hook.by}`);
-  const actions = actionsOf(hook).map((key) => (key === 'guard' ? 'built in' : `${key}: ${hook[key]?.trim()}`));
+  const actions = actionsOf(hook).map((key) =>
+    key === 'guard' || key === 'check' ? 'built in' : `${key}: ${hook[key]?.trim()}`,
+  );
   const options = listSettings([...dispatchActionKeys, 'with' as const].map((key) => [key, hook[key]]));
   const variables = hook.env ? [`with ${Object.keys(hook.env).join(', ')} set`] : [];
   return {

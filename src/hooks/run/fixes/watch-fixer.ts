@@ -29,9 +29,10 @@ function startWatching(
   { event, workspace, env, failsOnFix = false }: RunContext,
 ): () => Fix {
   const { root, gitDirectory } = workspace;
-  // Any fixer may write files that it was not given. Looking costs two calls of `git status`, which a commit is spared,
+  // Any program may write files that it was not given. Looking costs two calls of `git status`, which a commit is spared,
   // and an agent's event always.
-  const looksAround = failsOnFix || (!takesFiles(hook) && (event.provider === 'git' || event.provider === 'manual'));
+  const isOnGit = event.provider === 'git' || event.provider === 'manual';
+  const looksAround = hook.check === undefined && (failsOnFix || (!takesFiles(hook) && isOnGit));
   const snapshot = gitDirectory && looksAround ? takeSnapshot(root, env) : undefined;
   const dirty = snapshot?.dirty.map(([path]) => path) ?? [];
   const before = readVersions(root, new Set([...files, ...dirty]), { hashesLargeFiles: failsOnFix });

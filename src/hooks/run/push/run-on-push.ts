@@ -118,7 +118,7 @@ function moveToCheckout(outer: RunContext, { workspace, env }: ScratchCheckout, 
 /** Selects a hook's files by what is on disk where it runs. One may be a symlink there, or outside a sparse checkout. */
 function selectAgain(selection: Selection, { event }: RunContext, keepsMissingFiles = () => false): Selection {
   const { hook, files, deleted, misnamed } = selection;
-  if (files.length === 0 || (hook.run ?? hook.module) === undefined) return selection;
+  if (files.length === 0 || (hook.run ?? hook.module ?? hook.check) === undefined) return selection;
   const onDisk = keepFilesOnDisk(event.root, { files, deleted });
   const changes = onDisk.files.length < files.length && keepsMissingFiles() ? { files, deleted } : onDisk;
   return { ...selection, files: [], targets: [], ...selectFiles(hook, event, () => changes), misnamed };
