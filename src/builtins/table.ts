@@ -2,6 +2,8 @@
 import type { BuiltinTable } from '../config/builtin.ts';
 import { checks } from './checks/table.ts';
 import { preCommit } from './pre-commit.ts';
+import { tools } from './tools/table.ts';
+import { toBuiltin } from './tools/tool.ts';
 
 export const builtins: BuiltinTable = {
   'protect-work': {
@@ -26,5 +28,6 @@ export const builtins: BuiltinTable = {
     options: {},
   },
   ...checks,
+  ...Object.fromEntries(Object.entries(tools).map(([name, tool]) => [name, toBuiltin(name, tool)])),
   'pre-commit': preCommit,
 };

@@ -95,7 +95,7 @@ function checkAction(hook: HookSettings): HookProblem[] {
     return [{ key: 'async', message: `"${action}" is an answer, and a background hook gives none.` }];
   const dispatchProblem = findDispatchProblem(hook);
   if (dispatchProblem) return [dispatchProblem];
-  const cacheProblem = hook.cache && findCacheProblem(hook);
+  const cacheProblem = hook.cache && !hook.builtinTool && findCacheProblem(hook);
   if (cacheProblem) return [{ key: 'cache', message: cacheProblem }];
   return checkScript('run', hook.run);
 }

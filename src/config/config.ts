@@ -40,6 +40,8 @@ export interface HookSettings extends DispatchOptions {
   guard?: string;
   /** The name of a built-in check of files, likewise. */
   check?: string;
+  /** The built-in tool whose command `run` is. Only the table of built-ins gives this key. */
+  builtinTool?: string;
   /** A built-in hook's own options. */
   with?: Record<string, unknown>;
   output?: 'text' | 'json';

@@ -26,7 +26,8 @@ export function mergeLayers(layers: Layers, builtins: BuiltinTable): Config {
 /** Merges a higher layer's keys over a hook. A new action replaces the old one, with the keys that only it took. */
 export function overrideHook(base: HookSettings | undefined, override: HookSettings): HookSettings {
   const merged: HookSettings = { ...base };
-  if (actionsOf(override).length > 0) for (const key of [...actionKeys, 'output'] as const) delete merged[key];
+  if (actionsOf(override).length > 0)
+    for (const key of [...actionKeys, 'output', 'builtinTool'] as const) delete merged[key];
   if (actionsOf(override).some((key) => key !== 'agent')) for (const key of dispatchActionKeys) delete merged[key];
   if (override.skip !== undefined) delete merged.skipIn;
   return {

@@ -31,6 +31,7 @@ function show(name: string, options: JsonOption): void {
     ([key, option]) =>
       `      ${'default' in option ? `${key}: ${JSON.stringify(option.default)}` : `# ${key}: [<glob>]`}  # ${option.description}`,
   );
+  const { files, run, builtinTool } = builtin.settings;
   printResult(options, describe(name, builtin), [
     `# ${builtin.summary}.`,
     `use: [${name}]`,
@@ -39,10 +40,12 @@ function show(name: string, options: JsonOption): void {
     'hooks:',
     `  ${name}:`,
     `    on: [${builtin.settings.on.join(', ')}]`,
+    ...(files ? [`    files: ${JSON.stringify(files.patterns)}`] : []),
+    ...(builtinTool ? [`    # run: ${run}`] : []),
     ...(settings.length > 0 ? ['    with:', ...settings] : []),
   ]);
 }
 
 function describe(name: string, { summary, settings, options }: Builtin) {
-  return { name, summary, on: settings.on, with: options };
+  return { name, summary, on: settings.on, files: settings.files?.patterns, run: settings.run, with: options };
 }

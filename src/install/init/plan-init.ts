@@ -5,12 +5,11 @@ import type { PlannedFile } from '../../system/edit/planned-files.ts';
 import { convertibleTools, findBridges, findHookTools, leaveTakenEvents } from './adopt.ts';
 import type { Leftover } from './convert/conversion.ts';
 import { convertTools } from './convert/convert-tools.ts';
-import { detectGoHooks, detectRustHooks } from './detect/compiled.ts';
-import { detectNodeHooks } from './detect/node.ts';
 import { openProject, type Project } from './detect/project.ts';
 import { detectProviders } from './detect/providers.ts';
-import { detectPythonHooks } from './detect/python.ts';
-import { nameUniquely, spareConfig } from './draft/draft.ts';
+import { addScripts } from './detect/scripts.ts';
+import { detectTools } from './detect/tools.ts';
+import { nameUniquely } from './draft/draft.ts';
 import { renderConfig } from './draft/render-config.ts';
 
 export interface InitPlan {
@@ -56,15 +55,17 @@ export async function planInit(workspace: Workspace, convert: boolean, existing?
 
 async function draftConfig(project: Project, tools: readonly string[]): Promise<Pick<InitPlan, 'providers' | 'hooks'>> {
   const providers = await detectProviders(project);
-  const detected = [detectNodeHooks, detectRustHooks, detectGoHooks, detectPythonHooks].flatMap((detect) =>
-    detect(project),
+  const detected = leaveTakenEvents(project, tools, addScripts(project, detectTools(project)));
+  const hooks = nameUniquely(detected, starterGuards);
+  const { builtin = [], own = [] } = Object.groupBy(
+    hooks.filter(({ missing }) => !missing),
+    ({ isBuiltin }) => (isBuiltin ? 'builtin' : 'own'),
   );
-  const used = [...starterGuards, ...findBridges(project)];
-  const hooks = nameUniquely(leaveTakenEvents(project, tools, detected).map(spareConfig), used);
+  const used = [...starterGuards, ...builtin.map(({ name }) => name), ...findBridges(project)];
   project.edits.edit(project.path(configName), () => renderConfig(providers, used, hooks));
   for (const { name, missing } of hooks)
     if (missing) project.notes.push(`"${name}" is commented out, because ${missing} is not installed.`);
-  return { providers, hooks: [...hooks.filter(({ missing }) => !missing).map(({ name }) => name), ...used] };
+  return { providers, hooks: [...own.map(({ name }) => name), ...used] };
 }
 
 function isConfig({ path }: PlannedFile): boolean {

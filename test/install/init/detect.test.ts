@@ -16,8 +16,11 @@ test("agents are found by the project's files and by a login in the home directo
 });
 
 test('a workspace runs each tool where it is configured, and scripts through its package manager', async () => {
-  const { hooks } = await detect({
-    'package.json': { scripts: { test: 'vitest' }, devDependencies: { prettier: '*', typescript: '*' } },
+  const { hooks, config } = await detect({
+    'package.json': {
+      scripts: { test: 'vitest', typecheck: 'tsc --noEmit' },
+      devDependencies: { prettier: '*', typescript: '*' },
+    },
     'pnpm-lock.yaml': '',
     'tsconfig.json': {},
     'apps/web/package.json': { devDependencies: { eslint: '*' } },
@@ -29,12 +32,25 @@ test('a workspace runs each tool where it is configured, and scripts through its
     ...bins('apps/web/node_modules/.bin', 'eslint'),
     ...onPath('pnpm'),
   });
-  expect(hooks).toMatchObject({
-    prettier: { on: ['post-edit', 'pre-commit'], fix: true, exclude: ['pnpm-lock.yaml', 'agenthooks.yaml'] },
-    eslint: { dir: 'apps/web', run: 'eslint {files}' },
-    types: { dir: 'apps/web', run: 'tsc --noEmit' },
-    test: { on: 'pre-push', run: 'pnpm run test' },
+  expect(config).toContain('protect-hooks, prettier, eslint, tsc]');
+  expect(hooks).toEqual({
+    eslint: { dir: 'apps/web' },
+    tsc: { dir: 'apps/web' },
+    test: { on: 'pre-push', run: 'pnpm run test', env: { CI: 'true' } },
   });
+});
+
+test("Yarn's Plug'n'Play runs the tools, and a script that checks types its own way replaces tsc", async () => {
+  const { hooks, config } = await detect({
+    'package.json': { scripts: { typecheck: 'vue-tsc' }, devDependencies: { prettier: '*', typescript: '*' } },
+    'yarn.lock': '',
+    '.pnp.cjs': '',
+    'tsconfig.json': {},
+    ...onPath('yarn'),
+  });
+  expect(config).toContain('protect-hooks, prettier]');
+  expect(hooks.prettier.run).toMatch(/^yarn run prettier --write /);
+  expect(hooks.types.run).toBe('yarn run typecheck');
 });
 
 test('a tool that would not run is commented out, and does not block the first commit', async () => {
@@ -46,23 +62,31 @@ test('a tool that would not run is commented out, and does not block the first c
     '../../bin/cargo': '#!/bin/sh\nexit 1\n',
   });
   expect(hooks).toBeNull();
-  expect(notes.join()).toMatch(/prettier.*node_modules.*rustfmt.*cargo/);
-  expect(config).toContain('  #   run: prettier --write {files}\n');
+  expect(notes.join()).toMatch(/prettier.*rustfmt.*clippy.*node_modules/);
+  expect(config).toContain('  # Needs prettier, which was not installed. Once it is, add prettier to "use".\n');
   await box.agenthooks(['install']);
   expect(await box.commit()).toMatchObject({ exitCode: 0 });
 });
 
 test('Python tools count when the project names them, and come from its environment', async () => {
-  const { hooks } = await detect({
+  const { box, hooks, config } = await detect({
     'a.py': '',
     'pyproject.toml': '[project]\ndescription = "black holes"\ndependencies = ["mypy>=1"]\n[tool.ruff.lint]\n',
     ...bins('.venv/bin', 'ruff', 'black'),
+    'api/setup.cfg': '[flake8]\n',
+    'api/b.py': '',
+    ...bins('api/.venv/bin', 'flake8'),
     ...onPath('mypy'),
   });
-  expect(Object.values(hooks).flatMap(({ run }) => run ?? [])).toEqual([
-    '.venv/bin/ruff format --force-exclude {files}',
-    '.venv/bin/ruff check --force-exclude {files}',
-    'mypy {files}',
+  expect(config).toContain('protect-hooks, ruff-format, ruff, flake8, mypy]');
+  expect(hooks).toEqual({ flake8: { dir: 'api' } });
+  await box.agenthooks(['install']);
+  box.takeLog();
+  await box.commit();
+  expect(box.takeLog()).toEqual([
+    'flake8 b.py',
+    'ruff check --force-exclude a.py api/b.py',
+    'ruff format --force-exclude a.py api/b.py',
   ]);
 });
 
@@ -75,6 +99,6 @@ test('each Go module is vetted, and an event that already has a hook is left to 
   });
   expect(hooks).toMatchObject({
     gofmt: { on: 'post-edit' },
-    'go-vet': { on: ['stop', 'pre-push'], dir: ['.', 'tools'] },
+    'go-vet': { dir: ['.', 'tools'] },
   });
 });

@@ -19,7 +19,7 @@ export interface ToolSite {
   directory: string;
 }
 
-/** The project's packages, the caller's PATH, then what was on PATH at `install`. */
+/** The project's packages and, for a built-in tool, its Python environment; the caller's PATH, then what was on PATH at `install`. */
 export function buildSearchPath(site: ToolSite, env: NodeJS.ProcessEnv): string {
   const { hook, workspace, directory } = site;
   const { PATH } = addInstallPath(env, workspace);
@@ -35,9 +35,8 @@ export function buildSearchPath(site: ToolSite, env: NodeJS.ProcessEnv): string 
   const lent = standsFor
     ? recorded.filter((path) => !existsSync(join(root, path))).map((path) => join(standsFor, path))
     : [];
-  return [...listUpwards(directory, [packageBin]).flatMap(locate), PATH, ...recorded.flatMap(locate), ...lent].join(
-    delimiter,
-  );
+  const bins = [packageBin, ...(hook.builtinTool ? virtualEnvironments.map((name) => `${name}/bin`) : [])];
+  return [...listUpwards(directory, bins).flatMap(locate), PATH, ...recorded.flatMap(locate), ...lent].join(delimiter);
 }
 
 /** The folders of dependencies that serve from the main checkout, relative to the root. */

@@ -23,6 +23,8 @@ export interface DraftSettings {
 export interface DraftHook extends DraftSettings {
   /** The preferred name. A number is added where two hooks want the same. */
   name: string;
+  /** It is the built-in hook of that name, and its keys are changes to that one. */
+  isBuiltin?: boolean;
   comment?: string;
   /** A program that is not installed. The hook is written commented out. */
   missing?: string;

@@ -1,13 +1,17 @@
 import { Document, type Node, visit } from 'yaml';
+import { builtins } from '../../../builtins/table.ts';
 import { providers } from '../../../providers/table.ts';
 import { type DraftHook, type DraftSettings, settingsOf } from './draft.ts';
 
 export const yamlStyle = { lineWidth: 0, flowCollectionPadding: false };
 
 export function renderConfig(listed: readonly string[], used: readonly string[], hooks: readonly DraftHook[]): string {
-  const blocks = hooks.map((hook) => {
-    const lines = renderHook(hook.name, hook);
-    const comment = hook.missing ? `Needs ${hook.missing}, which was not installed.` : hook.comment;
+  const blocks = hooks.map(dropDefaults).flatMap((hook) => {
+    const hasKeys = Object.keys(settingsOf(hook)).length > 0;
+    if (!hasKeys && !hook.missing) return [];
+    const lines = hasKeys ? renderHook(hook.name, hook) : [];
+    const advice = hook.isBuiltin ? ` Once it is, add ${hook.name} to "use".` : '';
+    const comment = hook.missing ? `Needs ${hook.missing}, which was not installed.${advice}` : hook.comment;
     return indent([
       ...(comment ? [`# ${comment.replace(/\s+/g, ' ')}`] : []),
       ...(hook.missing ? lines.map((line) => `# ${line}`) : lines),
@@ -18,11 +22,16 @@ export function renderConfig(listed: readonly string[], used: readonly string[],
 # Any of: ${providers.map(({ name }) => name).join(', ')}. Git needs no listing.
 providers: [${listed.join(', ')}]
 
-# Built-in guards. \`agenthooks builtins\` says what each does.
+# Built-in hooks. \`agenthooks builtins\` says what each does.
 use: [${used.join(', ')}]
 
 hooks:
 ${blocks.join('\n')}`;
+}
+
+function dropDefaults(hook: DraftHook): DraftHook {
+  const isUsual = hook.isBuiltin && String(hook.on) === String(builtins[hook.name]?.settings.on);
+  return isUsual ? { ...hook, on: undefined } : hook;
 }
 
 function renderHook(name: string, settings: DraftSettings): string[] {
