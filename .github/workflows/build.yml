@@ -31,7 +31,7 @@ jobs:
           node-version: 20
           cache: npm
       - if: runner.os == 'Linux'
-        run: sudo apt-get update -qq && sudo apt-get install -y -qq shellcheck
+        run: sudo apt-get update -qq && sudo apt-get install -y -qq shellcheck tmux zsh fish
       - run: npm ci
       - run: npm exec -- node scripts/install-tools.ts peers
       # Entries, the launcher and git's shims all run under /bin/sh, which on a Mac is a bash of 2007.
@@ -58,3 +58,26 @@ jobs:
           name: agenthooks-${{ matrix.target }}
           path: dist/release
           if-no-files-found: error
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: build
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: agenthooks-*
+          merge-multiple: true
+      - name: Attach the archives and their checksums to the tag's release
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+        run: |
+          sha256sum --check --strict agenthooks-*.sha256
+          # The release exists already if it was made by hand, or if this job runs again.
+          gh release view "$GITHUB_REF_NAME" >/dev/null 2>&1 ||
+            gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
+          gh release upload "$GITHUB_REF_NAME" agenthooks-* --clobber
