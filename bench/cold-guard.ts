@@ -2,12 +2,17 @@ import type { Subject } from './measure.ts';
 import { createScratch, executable } from './scratch.ts';
 
 /** The unit that other targets are stated in: one new process that denies a command, and records that it did. */
-export function createColdGuard(ruleCount = 20): Subject {
+export function createColdGuard(ruleCount = 20, sharedKeys: object = {}): Subject {
   const rules = Array.from({ length: ruleCount - 1 }, (_, index) => [
     `rule-${index}`,
-    { ...createFilter(index), deny: 'Not here.' },
+    { ...createFilter(index), ...sharedKeys, deny: 'Not here.' },
   ]);
-  const decisive = { on: 'pre-shell', command: 'git push --force|-f', deny: 'Push a new commit instead.' };
+  const decisive = {
+    on: 'pre-shell',
+    command: 'git push --force|-f',
+    ...sharedKeys,
+    deny: 'Push a new commit instead.',
+  };
   const scratch = createScratch({ providers: ['claude'], hooks: { ...Object.fromEntries(rules), decisive } });
   const input = JSON.stringify({
     session_id: 'bench',

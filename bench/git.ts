@@ -3,17 +3,23 @@ import { lefthook } from './commit-tools.ts';
 import { compare, type Finding, type Subject, timeInterleaved } from './measure.ts';
 import { createScratch, type Scratch } from './scratch.ts';
 
+const release = { on: 'pre-commit', branch: 'release/*', run: 'false' };
+
 export function benchGit(): Finding[] {
-  const idle = timeInterleaved({ ours: createIdleHook(), lefthook: createIdleLefthook() }, 200);
+  const idle = timeInterleaved(
+    { ours: createIdleHook(), onBranch: createIdleHook({ release }), lefthook: createIdleLefthook() },
+    200,
+  );
   const staged = timeInterleaved({ few: createStagedFiles(1000), many: createStagedFiles(10_000) }, 10);
   return [
     compare("A git hook with nothing to do, against lefthook's", idle.ours, idle.lefthook, 0.2),
+    compare('The same, with a hook for another branch', idle.onBranch, idle.lefthook, 0.2),
     compare('pre-commit on 10,000 staged files, against 1,000', staged.many, staged.few, 12),
   ];
 }
 
-function createIdleHook(): Subject {
-  const scratch = createScratch({ hooks: { types: { on: 'pre-push', run: 'true' } } });
+function createIdleHook(others: object = {}): Subject {
+  const scratch = createScratch({ hooks: { types: { on: 'pre-push', run: 'true' }, ...others } });
   return { scratch, command: [findHook(scratch)] };
 }
 

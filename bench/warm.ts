@@ -14,8 +14,10 @@ const enduranceCalls = 100_000;
 
 export async function benchWarm(): Promise<Finding[]> {
   const warm = await createWarmGuard();
-  const times = timeInterleaved({ warm, cold: createEntryGuard('0'), lefthook: createLefthookJob() }, 200);
+  const onBranch = await createWarmGuard({ branch: ['main', 'release/*'] });
+  const times = timeInterleaved({ warm, onBranch, cold: createEntryGuard('0'), lefthook: createLefthookJob() }, 200);
   stopWorker(warm.scratch);
+  stopWorker(onBranch.scratch);
   const starting = createEntryGuard('1');
   // The last run's worker must not compete with the next timed call.
   const prepare = (): void => {
@@ -29,6 +31,7 @@ export async function benchWarm(): Promise<Finding[]> {
   prepare();
   return [
     compare('Warm guard, 20 rules, against `lefthook run` with one job', times.warm, times.lefthook, 0.35),
+    compare('The same, with `branch` on each rule', times.onBranch, times.lefthook, 0.35),
     compare('Warm guard against a cold one', times.warm, times.cold),
     {
       ...compare('A cold guard that starts the worker, against one that does not', starts.starting, starts.cold),
@@ -63,15 +66,15 @@ export async function benchWarmEndurance(): Promise<Finding[]> {
 }
 
 /** As an agent runs it: the entry from the settings file, given to a shell. */
-function createEntryGuard(warm: '0' | '1'): Subject {
-  const guard = createColdGuard(20);
+function createEntryGuard(warm: '0' | '1', sharedKeys?: object): Subject {
+  const guard = createColdGuard(20, sharedKeys);
   guard.scratch.env.AGENTHOOKS_WARM = warm;
   const { hooks } = JSON.parse(readFileSync(join(guard.scratch.root, '.claude/settings.json'), 'utf8'));
   return { ...guard, command: ['/bin/sh', '-c', hooks.PreToolUse[0].hooks[0].command] };
 }
 
-async function createWarmGuard(): Promise<Subject> {
-  const guard = createEntryGuard('1');
+async function createWarmGuard(sharedKeys?: object): Promise<Subject> {
+  const guard = createEntryGuard('1', sharedKeys);
   await warmUp(guard);
   return guard;
 }

@@ -12,6 +12,7 @@ import type { RegisterCommand } from './shared/command.ts';
 import { type CommandGroup, checkSubcommand } from './shared/command-group.ts';
 import { refuseStrayPayload } from './shared/stray-payload.ts';
 import { restoreText, shieldText } from './shared/text-arguments.ts';
+import { refuseUnknownOptions } from './shared/unknown-options.ts';
 
 // Loaded one at a time, because setting up every command's libraries takes longer than most commands do.
 const commands = new Map<string, () => Promise<RegisterCommand | CommandGroup>>([
@@ -31,6 +32,7 @@ const commands = new Map<string, () => Promise<RegisterCommand | CommandGroup>>(
   ['outbox', async () => (await import('./sessions/outbox.ts')).outboxCommands],
   ['session', async () => (await import('./sessions/session.ts')).sessionCommands],
   ['mcp', async () => (await import('./mcp/mcp.ts')).registerMcp],
+  ['completion', async () => (await import('./completion/completion.ts')).registerCompletion],
   ['schema', async () => (await import('./setup/schema.ts')).registerSchema],
 ]);
 
@@ -51,6 +53,9 @@ interface Parser {
 
 /** Runs a typed command, and returns the exit code: 0 on success, 1 on failure, 2 on bad usage. */
 export async function runCli(args: readonly string[]): Promise<number> {
+  // The completion scripts make this call at each Tab. It reads, and mends nothing.
+  if (args[0] === '__complete')
+    return (await import('./completion/candidates.ts')).printCandidates(args.slice(1), createParser);
   const { cli, words, group } = await createParser(args);
   try {
     cli.parse(['', '', ...shieldText(words)], { run: false });
@@ -59,6 +64,7 @@ export async function runCli(args: readonly string[]): Promise<number> {
     cli.options = restoreText(cli.options);
     if (group) checkSubcommand(cli, group);
     if (!cli.matchedCommand) return await runWithoutCommand(cli, args);
+    refuseUnknownOptions(cli, cli.matchedCommand, words);
     await recoverHiddenWork();
     if (!wiringCommands.includes(group ?? cli.matchedCommand.name)) await checkWiring();
     return (await cli.runMatchedCommand()) ?? 0;

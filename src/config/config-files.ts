@@ -46,6 +46,10 @@ export function readConfigFile(layer: LayerName, directory: string): ConfigFile 
   const [path, rival] = findConfigPaths(layer, directory);
   if (!path) return undefined;
   if (rival) throw new Error(`both ${displayPath(path)} and ${displayPath(rival)} exist. Keep one.`);
+  return readConfigAt(path);
+}
+
+export function readConfigAt(path: string): ConfigFile {
   const stats = statSync(path);
   if (!stats.isFile()) throw new Error(`${displayPath(path)} is not a regular file.`);
   if (stats.size > limit('configBytes', MiB))

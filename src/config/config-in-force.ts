@@ -2,6 +2,7 @@ import { basename, join } from 'node:path';
 import { debugError } from '../system/debug.ts';
 import { describeError } from '../system/errors.ts';
 import { approvalDirectory, readApproval, readInForce, writeInForce } from './approvals.ts';
+import { hashWithBases, readBases } from './base-files.ts';
 import { type BuiltinTable, findBuiltin } from './builtin.ts';
 import { type Config, type Layer, type LayerName, type Layers, layerNames } from './config.ts';
 import { type ConfigLocation, configDirectories, configNames, readConfigFile } from './config-files.ts';
@@ -10,11 +11,14 @@ import { mergeLayers } from './merge-layers.ts';
 export interface ConfigInForce extends Config {
   /** For the person: a line for each file on disk that differs from what runs. */
   notices: string[];
+  /** Where the files that `extends` names are. */
+  basePaths: string[];
 }
 
 interface ResolvedLayer {
   layer?: Layer;
   notice?: string;
+  basePaths?: string[];
 }
 
 /**
@@ -28,11 +32,17 @@ export function resolveConfigInForce(
 ): ConfigInForce {
   const layers: Layers = {};
   const notices: string[] = [];
+  const basePaths: string[] = [];
   const cloneApprovals = approvalDirectory(location);
   for (const name of layerNames) {
     const approvals = name === 'user' ? approvalDirectory(undefined) : cloneApprovals;
     for (const directory of configDirectories(name, location)) {
-      const { layer, notice } = resolveLayerOrTell(approvals, name, directory, predatesConfig);
+      const {
+        layer,
+        notice,
+        basePaths: own = [],
+      } = resolveLayerOrTell(approvals, name, directory, predatesConfig, name === 'user' ? undefined : location);
+      basePaths.push(...own);
       if (notice) notices.push(notice);
       if (!layer) continue;
       layers[name] = layer;
@@ -40,7 +50,7 @@ export function resolveConfigInForce(
       break;
     }
   }
-  return { ...mergeLayers(layers, builtins), notices };
+  return { ...mergeLayers(layers, builtins), notices, basePaths };
 }
 
 /** Says where a layer's built-in hooks are not what they were at `install`, since they come from this executable. */
@@ -70,15 +80,22 @@ function resolveLayer(
   name: LayerName,
   directory: string,
   predatesConfig: () => boolean,
+  location: ConfigLocation | undefined,
 ): ResolvedLayer {
   const lastHere = readInForce(approvals, name, directory);
   let problem: string | undefined;
   try {
     const file = readConfigFile(name, directory);
-    const layer = file && readApproval(approvals, name, file.hash);
-    if (layer && file.hash !== lastHere) rememberInForce(approvals, name, directory, file.hash);
-    if (layer) return { layer };
-    if (file) problem = `${nameFile(name, file.path)} has content that is not approved.`;
+    if (file) {
+      const latest = readApproval(approvals, name, file.hash);
+      const bases = readBases(file, latest?.bases ?? [], location);
+      const hash = hashWithBases(file, bases);
+      const layer = hash === file.hash ? latest : readApproval(approvals, name, hash);
+      if (layer && hash !== lastHere) rememberInForce(approvals, name, directory, hash);
+      if (layer) return { layer, basePaths: bases.map(({ path }) => path) };
+      const changed = latest?.bases?.find((base, index) => base.hash !== bases[index]?.hash);
+      problem = `${changed?.name ?? nameFile(name, file.path)} has content that is not approved.`;
+    }
   } catch (error) {
     problem = describeError(error);
   }

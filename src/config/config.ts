@@ -64,7 +64,18 @@ export interface HookSettings extends DispatchOptions {
 export const skipConditions = ['merge', 'rebase', 'ci'] as const;
 export type SkipCondition = (typeof skipConditions)[number];
 
+/** A file that `extends` brought in, directly or through another. */
+export interface Base {
+  /** As it is written. */
+  name: string;
+  /** The index of the base that names it. Absent when the config file does. */
+  parent?: number;
+  hash: string;
+}
+
 export interface Layer {
+  /** The files that are merged into this layer, in the order in which they were read. */
+  bases?: Base[];
   /** The built-in hooks, each with the events that it had when the file was approved. */
   use?: Record<string, string[]>;
   providers?: string[];

@@ -1,38 +1,53 @@
-import { displayPath } from '../system/paths.ts';
 import { type BuiltinTable, findBuiltin } from './builtin.ts';
-import { createOptionsSchema } from './builtin-schema.ts';
 import type { ProviderCatalog } from './catalog.ts';
 import { checkHook, type HookProblem } from './check-hook.ts';
 import { checkOrder } from './check-order.ts';
 import { actionsOf, type Layer } from './config.ts';
-import type { ConfigFile } from './config-files.ts';
-import { type DescribedIssue, explainIssue, flattenIssue } from './describe-issue.ts';
+import type { ConfigFile, ConfigLocation } from './config-files.ts';
+import type { DescribedIssue } from './describe-issue.ts';
+import { followExtends } from './follow-extends.ts';
 import { stackLayers } from './merge-layers.ts';
-import { type Problem, parseYaml } from './parse-yaml.ts';
-import { createConfigSchema, ignoredKeyPattern } from './schema.ts';
+import { type ParsedFile, parseFile } from './parse-file.ts';
 
-/** Throws one error that gives the file, line, cause and likely fix of every problem. `base` is what it merges over. */
-export function parseLayer(file: ConfigFile, catalog: ProviderCatalog, builtins: BuiltinTable, base?: Layer): Layer {
-  const fail = (problems: Problem[]): Error =>
-    new Error(problems.map(({ line, message }) => `${displayPath(file.path)}:${line}: ${message}`).join('\n'));
-  const yaml = parseYaml(file.text);
-  if (yaml.problems.length > 0) throw fail(yaml.problems);
-  const result = createConfigSchema(catalog, builtins).safeParse(withoutIgnoredKeys(yaml.value), {
-    error: explainIssue,
-  });
-  const issues = result.success
-    ? [...parseOptions(result.data, builtins), ...checkHooks(result.data, builtins, base)]
-    : result.error.issues.flatMap((issue) => flattenIssue(issue));
-  if (result.success && issues.length === 0) return result.data;
-  const problems = issues.map(({ path, message }) => ({
-    line: yaml.lineOf(path),
-    message: [path.filter((step) => typeof step === 'string').join('.'), message].filter(Boolean).join(': '),
-  }));
-  throw fail(problems.sort((a, b) => a.line - b.line));
+export interface ParsedLayer {
+  layer: Layer;
+  basePaths: string[];
+  /** Makes the error for issues with its hooks, each at the file and line that it is about. */
+  createError(issues: readonly DescribedIssue[]): Error;
 }
 
-function checkHooks(layer: Layer, builtins: BuiltinTable, base: Layer | undefined): DescribedIssue[] {
-  const hooks = stackLayers({ repository: base, local: layer }, ['repository', 'local'], builtins);
+/**
+ * A file, merged over those that it extends. Throws one error that gives the file, line, cause and likely fix of every
+ * problem. `under` is the layer that it goes over.
+ */
+export function parseLayer(
+  file: ConfigFile,
+  catalog: ProviderCatalog,
+  builtins: BuiltinTable,
+  under?: Layer,
+  location?: ConfigLocation,
+): ParsedLayer {
+  const { layer, files } = followExtends(file, (each) => parseFile(each, catalog, builtins), location);
+  const createError: ParsedLayer['createError'] = (issues) => {
+    const byAuthor = Map.groupBy(issues, (issue) => findAuthor(issue, files));
+    return new Error([...byAuthor].map(([author, own]) => author?.describe(own)).join('\n'));
+  };
+  const issues = checkHooks(layer, builtins, under);
+  if (issues.length > 0) throw createError(issues);
+  return { layer, basePaths: files.slice(0, -1).map(({ path }) => path), createError };
+}
+
+/** The last file to give the key that an issue is about, or else the last to mention its hook. */
+function findAuthor({ path }: DescribedIssue, files: readonly ParsedFile[]): ParsedFile | undefined {
+  const [, name = '', key = ''] = path.map(String);
+  const mentions = files.filter(({ layer }) => Object.hasOwn(layer.hooks ?? {}, name));
+  return (
+    mentions.findLast(({ layer }) => Object.hasOwn(layer.hooks?.[name] ?? {}, key)) ?? mentions.at(-1) ?? files.at(-1)
+  );
+}
+
+function checkHooks(layer: Layer, builtins: BuiltinTable, under: Layer | undefined): DescribedIssue[] {
+  const hooks = stackLayers({ repository: under, local: layer }, ['repository', 'local'], builtins);
   const issues = hooks
     .filter(({ name }) => Object.hasOwn(layer.hooks ?? {}, name))
     .flatMap(({ name, ...hook }) => {
@@ -46,24 +61,4 @@ function checkHooks(layer: Layer, builtins: BuiltinTable, base: Layer | undefine
       }));
     });
   return [...issues, ...checkOrder(layer, new Map(hooks.map((hook) => [hook.name, hook])))];
-}
-
-/** Replaces each `with` by its parsed form. Its keys depend on the hook's name, which the one schema cannot say. */
-function parseOptions(layer: Layer, builtins: BuiltinTable): DescribedIssue[] {
-  return Object.entries(layer.hooks ?? {}).flatMap(([name, hook]) => {
-    if (!hook.with) return [];
-    const path = ['hooks', name, 'with'];
-    const builtin = actionsOf(hook).length === 0 ? findBuiltin(builtins, name) : undefined;
-    if (!builtin || Object.keys(builtin.options).length === 0)
-      return [{ path, message: builtin ? `${name} has no options.` : 'applies to built-in hooks only.' }];
-    const result = createOptionsSchema(builtin).safeParse(hook.with, { error: explainIssue });
-    if (result.success) hook.with = result.data;
-    const issues = result.error?.issues.flatMap((issue) => flattenIssue(issue)) ?? [];
-    return issues.map((issue) => ({ ...issue, path: [...path, ...issue.path] }));
-  });
-}
-
-function withoutIgnoredKeys(value: unknown): unknown {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
-  return Object.fromEntries(Object.entries(value).filter(([key]) => !ignoredKeyPattern.test(key)));
 }

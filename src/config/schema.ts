@@ -22,12 +22,16 @@ import {
 export const ignoredKeyPattern = /^(x-|\$schema$)/;
 
 /** The one schema of all three config files. Rules that span several keys, or two files, are in check-hook.ts. */
-export function createConfigSchema(catalog: ProviderCatalog, builtins: BuiltinTable): z.ZodType<Layer> {
+export function createConfigSchema(
+  catalog: ProviderCatalog,
+  builtins: BuiltinTable,
+): z.ZodType<Layer & { extends?: string[] }> {
   const hookName = z
     .string()
     .regex(/^(?!\d+$)[^,_\s][^,]*$/, 'a hook name cannot be a number, start with "_" or hold a comma.');
   return closedObject({
     providers: providerList(catalog).optional().describe('The coding agents to install for. Git needs no listing.'),
+    extends: oneOrMany(text).optional().describe('Configs to build on: paths, or files in installed npm packages.'),
     use: createUseSchema(builtins).optional().describe('Built-in hooks. A hook of the same name changes their keys.'),
     mcp: z.boolean().optional().describe('Register the job tools with each provider, as the MCP server "agenthooks".'),
     concurrency: z

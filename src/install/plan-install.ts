@@ -7,6 +7,7 @@ import { isGitEvent } from '../protocol/event-names.ts';
 import { providers } from '../providers/table.ts';
 import { isInside } from '../system/paths.ts';
 import { planIgnoring } from './clone/ignore-local-files.ts';
+import { checkNestedConfigs } from './clone/nested-configs.ts';
 import { type LoadedProvider, loadProviders } from './entries/loaded-provider.ts';
 import { type ProviderPlan, planCommittedFiles, planProjectFiles, planUserFile } from './entries/provider-files.ts';
 import { staysWired } from './git/homes.ts';
@@ -73,7 +74,7 @@ function listLocalFiles(
 }
 
 /** Notes on hooks that would be installed and never run, which is the commonest complaint about hook tools. */
-function describeHooksThatNeverRun(workspace: Workspace, { hooks, layers }: ConfigOnDisk): string[] {
+function describeHooksThatNeverRun(workspace: Workspace, { hooks, layers, basePaths }: ConfigOnDisk): string[] {
   const events = hooks.filter(({ layer }) => layer !== 'user').flatMap(({ on }) => on);
   const listed = Object.values(layers).flatMap((layer) => layer.providers ?? []);
   const notes = hooks.flatMap((hook) =>
@@ -86,5 +87,5 @@ function describeHooksThatNeverRun(workspace: Workspace, { hooks, layers }: Conf
   }
   if (!workspace.gitDirectory && events.some(isGitEvent))
     notes.push('This folder is not a git repository. After `git init`, run `agenthooks install` again.');
-  return notes;
+  return [...notes, ...checkNestedConfigs(workspace, basePaths).map(({ problem, fix }) => `${problem} ${fix}.`)];
 }

@@ -15,7 +15,13 @@ import { classifyTool } from '../../providers/shared/tool-names.ts';
 import { findProvider, providers } from '../../providers/table.ts';
 import { usageError } from '../../system/errors.ts';
 import { isInside } from '../../system/paths.ts';
-import { type JsonOption, printResult, type RegisterCommand, withJsonOption } from '../shared/command.ts';
+import {
+  type JsonOption,
+  printResult,
+  type RegisterCommand,
+  refuseRepeats,
+  withJsonOption,
+} from '../shared/command.ts';
 import { findCurrentWorkspace } from '../shared/current-workspace.ts';
 
 interface ExplainOptions extends JsonOption {
@@ -48,6 +54,7 @@ async function explain(name: string, rest: string[], options: ExplainOptions): P
   if (!listEventNames(providers).includes(name)) throw usageError(describeUnknownEvent(name, providers));
   if (rest.length > 0 && options.files === undefined)
     throw usageError(`unexpected "${rest[0]}". Put paths after --files, and a command in quotes.`);
+  refuseRepeats(options, ['branch', 'by']);
   const { by, branch } = options;
   if (by !== undefined && by !== 'agent' && by !== 'person')
     throw usageError(`--by expects agent or person, and got "${by}".`);

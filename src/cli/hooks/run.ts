@@ -1,14 +1,20 @@
 import { join } from 'node:path';
 import { builtins } from '../../builtins/table.ts';
 import { describeUnknownEvent, listEventNames } from '../../config/catalog.ts';
-import type { ConfiguredHook } from '../../config/config.ts';
+import type { ConfiguredHook, Layers } from '../../config/config.ts';
 import { readConfig } from '../../config/config-on-disk.ts';
-import { listFiles } from '../../git/changes/changes.ts';
+import { stackLayers } from '../../config/merge-layers.ts';
+import { keepFilesOnDisk, listFiles } from '../../git/changes/changes.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { noChanges } from '../../hooks/git/event-changes.ts';
-import { type EventContent, fireEvent } from '../../hooks/git/fire-event.ts';
+import { type EventContent, type EventRequest, fireEvent } from '../../hooks/git/fire-event.ts';
 import { recoverAndTell } from '../../hooks/git/hidden-work.ts';
-import { listLikelyChanges, listNamedFiles, listUnpushedChanges } from '../../hooks/git/manual-changes.ts';
+import {
+  listLikelyChanges,
+  listNamedFiles,
+  listRangeChanges,
+  listUnpushedChanges,
+} from '../../hooks/git/manual-changes.ts';
 import { isInCi } from '../../hooks/match/conditions.ts';
 import { hasPassed } from '../../hooks/report/report-run.ts';
 import { openTerminal } from '../../hooks/report/terminal.ts';
@@ -17,7 +23,16 @@ import { isGitEvent } from '../../protocol/event-names.ts';
 import { providers } from '../../providers/table.ts';
 import { usageError } from '../../system/errors.ts';
 import { displayPath } from '../../system/paths.ts';
-import { type JsonOption, printResult, type RegisterCommand, withJsonOption } from '../shared/command.ts';
+import { warn } from '../../system/stdio.ts';
+import { pluralize } from '../../system/text.ts';
+import {
+  type JsonOption,
+  printResult,
+  type RegisterCommand,
+  refuseRepeats,
+  renderFlag,
+  withJsonOption,
+} from '../shared/command.ts';
 import { findCurrentWorkspace } from '../shared/current-workspace.ts';
 
 interface RunOptions extends JsonOption {
@@ -25,7 +40,10 @@ interface RunOptions extends JsonOption {
   check?: boolean;
   fix?: boolean;
   files?: string | string[];
+  fromRef?: string;
+  toRef?: string;
   hook?: string | string[];
+  verbose?: boolean;
   '--': string[];
 }
 
@@ -33,10 +51,14 @@ export const registerRunEvent: RegisterCommand = (cli) => {
   withJsonOption(cli.command('run <event> [...args]', "Run an event's hooks, from the config as it stands"))
     .option('--all-files', 'Run on every tracked file')
     .option('--files <path>', 'Run on this path and those that follow it')
+    .option('--from-ref <ref>', 'Run on the files changed since the fork from this ref')
+    .option('--to-ref <ref>', 'With --from-ref: up to this ref (default: HEAD)')
     .option('--hook <name>', 'Run only this hook; repeat for more')
     .option('--check', 'Fail when a fixer changes a file, and show the diff (the default when CI is set)')
     .option('--fix', 'Let fixers change files and pass, even when CI is set')
+    .option('--verbose', 'Show the output of hooks that pass, and list those that are skipped')
     .example('  agenthooks run pre-commit --all-files')
+    .example('  agenthooks run pre-commit --from-ref origin/main')
     .example('  agenthooks run pre-commit --hook lint --files src/a.ts src/b.ts')
     .example('  agenthooks run commit-msg -- message.txt')
     .action(runEvent);
@@ -45,7 +67,12 @@ export const registerRunEvent: RegisterCommand = (cli) => {
 async function runEvent(name: string, rest: string[], options: RunOptions): Promise<number> {
   if (!listEventNames(providers).includes(name)) throw usageError(describeUnknownEvent(name, providers));
   const paths = options.files === undefined ? undefined : [options.files, rest].flat();
-  if (paths && options.allFiles) throw usageError('expected --all-files or --files, and got both.');
+  const [chosen, rival] = (['allFiles', 'files', 'fromRef'] as const)
+    .filter((key) => (options[key] ?? false) !== false)
+    .map(renderFlag);
+  if (rival) throw usageError(`expected ${chosen} or ${rival}, and got both.`);
+  refuseRepeats(options, ['fromRef', 'toRef']);
+  if (options.toRef !== undefined && options.fromRef === undefined) throw usageError('--to-ref needs --from-ref.');
   if (options.check && options.fix) throw usageError('expected --check or --fix, and got both.');
   const args = [...(paths ? [] : rest), ...options['--']];
   if (args.length > 0 && (name === 'pre-commit' || !isGitEvent(name))) {
@@ -54,25 +81,40 @@ async function runEvent(name: string, rest: string[], options: RunOptions): Prom
   const workspace = findCurrentWorkspace();
   const { root, gitDirectory } = workspace;
   if (gitDirectory) await recoverAndTell({ root, gitDirectory });
-  const { hooks, sources } = readConfig(workspace, providers, builtins);
+  const { hooks, layers, sources } = readConfig(workspace, providers, builtins);
   if (Object.keys(sources).length === 0) throw new Error(`there is no ${displayPath(join(root, 'agenthooks.yaml'))}.`);
 
+  const names = [options.hook ?? []].flat();
+  const picked = pickHooks(hooks, name, names);
+  const missed = options.verbose && names.length === 0 ? listTurnedOff(layers, name) : [];
   const results = await fireEvent({
     provider: 'manual',
     name,
     workspace,
-    hooks: pickHooks(hooks, name, [options.hook ?? []].flat()),
+    hooks: options.verbose ? picked.map((hook) => ({ ...hook, verbose: true })) : picked,
+    onMiss: options.verbose ? (hook, cause) => missed.push({ name: hook.name, cause }) : undefined,
     args,
     stdin: isGitEvent(name) ? '' : undefined,
     failsOnFix: options.check ?? (!options.fix && isInCi()),
     background: { mode: 'await' },
-    content: chooseContent(workspace, name, args, paths ?? options.allFiles),
+    ...(options.fromRef === undefined
+      ? { content: chooseContent(workspace, name, args, paths ?? options.allFiles) }
+      : chooseRange(workspace, name, options.fromRef, options.toRef)),
     terminal: options.json ? undefined : openTerminal('stdout'),
   });
   const passed = results.every(hasPassed);
-  const lines = results.length === 0 ? [`No ${name} hook had anything to do.`] : [];
-  printResult(options, { event: name, passed, hooks: results.map(describeResult) }, lines);
+  const described = [...results.map(describeResult), ...missed.map((each) => ({ ...each, status: 'skipped' }))];
+  printResult(options, { event: name, passed, hooks: described }, [
+    ...(results.length === 0 ? [`No ${name} hook had anything to do.`] : []),
+    ...(missed.length > 0 ? ['Skipped:', ...missed.map((each) => `  - ${each.name}: ${each.cause}`)] : []),
+  ]);
   return passed ? 0 : 1;
+}
+
+function listTurnedOff(layers: Layers, event: string): { name: string; cause: string }[] {
+  return [...stackLayers(layers, ['repository', 'local'], builtins), ...stackLayers(layers, ['user'], builtins)]
+    .filter(({ skip, on }) => skip && on?.includes(event))
+    .map(({ name }) => ({ name, cause: 'it has "skip: true"' }));
 }
 
 function pickHooks(hooks: readonly ConfiguredHook[], event: string, names: string[]): readonly ConfiguredHook[] {
@@ -102,6 +144,23 @@ function chooseContent(
   if (event === 'pre-commit') return { mode: 'staged' };
   if (event === 'pre-push') return { mode: 'pushed', listChanges: () => listUnpushedChanges(root, args) };
   return { mode: 'worktree', listChanges: () => listLikelyChanges(root, event, args) };
+}
+
+/** `pre-push` judges the range's last commit. Other events judge the worktree's copies of its files. */
+function chooseRange(
+  { root, gitDirectory }: Workspace,
+  event: string,
+  from: string,
+  to = 'HEAD',
+): Pick<EventRequest, 'content' | 'commit'> {
+  if (!gitDirectory) throw usageError('--from-ref needs a git repository. Use --files.');
+  const { commit, changes } = listRangeChanges(root, from, to);
+  if (event === 'pre-push') return { commit, content: { mode: 'pushed', listChanges: () => changes } };
+  const onDisk = keepFilesOnDisk(root, changes);
+  const missing = changes.files.length - onDisk.files.length;
+  if (missing > 0)
+    warn(`the worktree lacks ${pluralize(missing, 'file')} that ${to} changed, which no hook can check.`);
+  return { commit, content: { mode: 'worktree', listChanges: () => onDisk } };
 }
 
 function describeResult({ hook, status, durationMs, cause, cached, skipped, changed, verdict, output }: HookResult) {

@@ -8,7 +8,7 @@ import { whileInterruptible } from '../../system/process/interruption.ts';
 import { holdBackgroundHooks } from '../background/git-background.ts';
 import { pruneIfDue } from '../background/prune.ts';
 import { findActor, findUnmetCondition, type Occasion } from '../match/conditions.ts';
-import { traceMisses } from '../match/explain-hooks.ts';
+import { explainMiss, traceMisses } from '../match/explain-hooks.ts';
 import { isSubscribed, type Selection, selectHooks } from '../match/select-hooks.ts';
 import { dropSwitchedOff } from '../match/switches.ts';
 import { logFiring } from '../report/firing-record.ts';
@@ -45,6 +45,8 @@ export interface EventRequest
   background: BackgroundMode;
   /** Where to report, if anywhere. */
   terminal: Terminal | undefined;
+  /** Hears of each hook on this event that does not fire. */
+  onMiss?: (hook: ConfiguredHook, why: string) => void;
 }
 
 /** Selects, runs, reports and logs the hooks of an event that git or a person fired. */
@@ -74,11 +76,16 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
       : undefined;
   const select = (changes: Changes): Selection[] => {
     const selections = selectHooks(hooks, event, () => changes);
-    traceMisses(request.hooks, selections, { ...occasion, listFiles: () => changes });
+    const listFiles = (): Changes => changes;
+    traceMisses(request.hooks, selections, { ...occasion, listFiles });
+    for (const hook of request.onMiss ? request.hooks : []) {
+      if (isSubscribed(hook, event) && !selections.some((selection) => selection.hook === hook))
+        request.onMiss?.(hook, explainMiss(hook, occasion, listFiles));
+    }
     return held?.hold(selections) ?? selections;
   };
   if (hooks.length === 0) {
-    traceMisses(request.hooks, [], { ...occasion, listFiles: () => noChanges });
+    select(noChanges);
     return [];
   }
   const store = createOptionalStore();
@@ -126,6 +133,7 @@ function createContext(request: EventRequest, event: HookEvent): RunContext {
     ...{ event, workspace, args, stdin, commit, branch, deadline, failsOnFix, earlier },
     env: gitDirectory ? createHookEnvironment({ root, gitDirectory }) : process.env,
     sharesTerminal: hasControllingTerminal(),
+    showsColor: request.terminal?.hasColor,
     awaitDispatch: async (...given) =>
       (await import('../background/await-dispatch-hook.ts')).awaitDispatchHook(...given),
   };

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { approvalDirectory, readInForce } from '../../config/approvals.ts';
 import { configDirectories, configNames, findConfigPaths } from '../../config/config-files.ts';
 import type { ConfigInForce } from '../../config/config-in-force.ts';
+import { readWorkingBranch } from '../../git/repository/history.ts';
 import { makeSharedDirectory } from '../../git/repository/shared-files.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { isGitEvent } from '../../protocol/event-names.ts';
@@ -10,6 +11,7 @@ import { debugError } from '../../system/debug.ts';
 import { readTextIfPresent, unlessMissing, writeFileAtomically } from '../../system/files.ts';
 import { homeDirectory } from '../../system/paths.ts';
 import { quoteForShell } from '../../system/text.ts';
+import { matchesBranch } from '../match/conditions.ts';
 import { loadConfigInForce } from '../match/load-config.ts';
 
 /** In a worktree's git directory. */
@@ -28,10 +30,11 @@ export function loadAndRecordIdleHooks(workspace: Workspace): ConfigInForce {
   // Looked at first, so that an edit during the load voids the record.
   const watched = watchConfigFiles(workspace);
   const config = loadConfigInForce(workspace);
+  watched.push(...config.basePaths.map(watchFile));
   if (!workspace.gitDirectory) return config;
   const directory = join(workspace.gitDirectory, idleFolder);
   try {
-    if (followsFromFiles(workspace, config)) writeRecord(directory, workspace.root, config, watched);
+    if (followsFromFiles(workspace, config)) writeRecord(directory, workspace, config, watched);
     else rmSync(directory, { recursive: true, force: true });
   } catch (error) {
     // The git directory is read-only in some sandboxes. Without a record, the shims just start us.
@@ -47,7 +50,11 @@ function watchConfigFiles(workspace: Workspace): WatchedFile[] {
         configNames[layer].map((name) => join(directory, name)),
       ),
     )
-    .map((path) => ({ path, modifiedMs: unlessMissing(() => statSync(path, { throwIfNoEntry: false }))?.mtimeMs }));
+    .map(watchFile);
+}
+
+function watchFile(path: string): WatchedFile {
+  return { path, modifiedMs: unlessMissing(() => statSync(path, { throwIfNoEntry: false }))?.mtimeMs };
 }
 
 /**
@@ -60,8 +67,23 @@ function followsFromFiles(workspace: Workspace, { notices, layers }: ConfigInFor
   return hasOwnFile || !readInForce(approvalDirectory(workspace), 'repository');
 }
 
-function writeRecord(directory: string, root: string, config: ConfigInForce, watched: WatchedFile[]): void {
-  const events = new Set(config.hooks.flatMap((hook) => hook.on).filter(isGitEvent));
+/** Shell that gives up if the git hook has work. One whose hooks are all for other branches has none while HEAD stays. */
+function renderEventTest(workspace: Workspace, { hooks }: ConfigInForce): string {
+  const branch = hooks.some((hook) => hook.branch) ? readWorkingBranch(workspace) : '';
+  const isForOthers = (event: string): boolean =>
+    event !== 'pre-push' &&
+    hooks.every((hook) => !hook.on.includes(event) || (hook.branch && !matchesBranch(hook.branch, branch)));
+  const events = new Set(hooks.flatMap((hook) => hook.on).filter(isGitEvent));
+  const { busy = [], elsewhere } = Object.groupBy(events, (event) =>
+    branch && isForOthers(event) ? 'elsewhere' : 'busy',
+  );
+  const isSameHead = `read -r head <"$git_directory/HEAD" && [ "$head" = ${quoteForShell(`ref: refs/heads/${branch}`)} ]`;
+  const onBranch = elsewhere ? ` ${elsewhere.join('|')}) ${isSameHead} || return 1 ;;` : '';
+  return `case $hook in ${[...busy, '""'].join('|')}) return 1 ;;${onBranch} esac`;
+}
+
+function writeRecord(directory: string, workspace: Workspace, config: ConfigInForce, watched: WatchedFile[]): void {
+  const { root } = workspace;
   // The shell can only compare one file's time with another's, so two empty files bracket each time.
   const brackets: number[] = [];
   const conditions = watched.map(({ path, modifiedMs }) => {
@@ -72,7 +94,7 @@ function writeRecord(directory: string, root: string, config: ConfigInForce, wat
     return `modified_between ${quoteForShell(path)} ${bracket.join(' ')} && [ "$idle/${bracket[1]}" -ot "$idle/check" ]`;
   });
   const script = [
-    `case $hook in ${[...events, '""'].join('|')}) return 1 ;; esac`,
+    renderEventTest(workspace, config),
     // A container can have the same path as its host, and another home with other approvals.
     [`[ . -ef ${quoteForShell(root)} ]`, `[ "$HOME" = ${quoteForShell(homeDirectory())} ]`, ...conditions].join(
       ' &&\n',

@@ -1,9 +1,17 @@
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { type Changes, isFileOnDisk, keepFilesOnDisk, listFiles } from '../../git/changes/changes.ts';
+import {
+  type Changes,
+  changesBetween,
+  isFileOnDisk,
+  isNullId,
+  keepFilesOnDisk,
+  listFiles,
+} from '../../git/changes/changes.ts';
 import { locateOnDisk } from '../../git/changes/file-names.ts';
 import { listPushedChanges } from '../../git/changes/pushed-changes.ts';
 import { readStagedChanges } from '../../git/changes/staged-changes.ts';
 import { readHeadCommit } from '../../git/repository/history.ts';
+import { tryGit } from '../../git/run-git.ts';
 import { isGitEvent } from '../../protocol/event-names.ts';
 import { usageError } from '../../system/errors.ts';
 import { pathExists, resolveRealPath } from '../../system/files.ts';
@@ -24,6 +32,25 @@ export function listNamedFiles(root: string, typed: readonly string[]): Changes 
   );
   const inside = directories && listFiles(root, ['--cached', '--others', '--exclude-standard', '--', ...directories]);
   return { files: [...new Set([...files, ...(inside?.files ?? [])])], deleted: [] };
+}
+
+/**
+ * The commit that `to` names, and what it has changed since it forked from `from`. Where a shallow clone hides the fork,
+ * that is all in which the two differ. An id of zeros, which CI gives for a new branch, stands for no commit.
+ */
+export function listRangeChanges(root: string, from: string, to: string): { commit: string; changes: Changes } {
+  const read = (...args: string[]): string => tryGit(args, { cwd: root }).stdout.toString().trim();
+  const findCommit = (flag: string, name: string): string => {
+    const id = read('rev-parse', '--quiet', '--verify', '--end-of-options', `${name}^{commit}`);
+    if (id) return id;
+    const isShallow = read('rev-parse', '--is-shallow-repository') === 'true';
+    throw usageError(
+      `${flag} expects a commit, and got "${name}".${isShallow ? ' This clone is shallow, so fetch it first.' : ''}`,
+    );
+  };
+  const commit = findCommit('--to-ref', to);
+  const start = from.length >= 40 && isNullId(from) ? from : findCommit('--from-ref', from);
+  return { commit, changes: changesBetween(root, read('merge-base', start, commit) || start, commit) };
 }
 
 /** The files that an event would be about if it fired now. */

@@ -34,7 +34,9 @@ export async function runGitHook(
   }
   for (const notice of await keepWiring(workspace, true)) warn(notice);
   const config = loadAndRecordIdleHooks(workspace);
-  for (const notice of config.notices) warn(notice);
+  const isNews =
+    config.notices.length > 0 && (await import('./first-telling.ts')).isFirstTelling(gitDirectory, config.notices);
+  for (const notice of isNews ? config.notices : []) warn(notice);
 
   const request = {
     provider: 'git',

@@ -1,6 +1,6 @@
 // The conditions that are not about an event's content: `skip` lists, `branch` and `by`. None starts a process.
 import { existsSync } from 'node:fs';
-import type { ConfiguredHook, SkipCondition } from '../../config/config.ts';
+import type { ConfiguredHook, Globs, SkipCondition } from '../../config/config.ts';
 import { listPushedBranches } from '../../git/changes/pushed-changes.ts';
 import { readWorkingBranch } from '../../git/repository/history.ts';
 import type { Workspace } from '../../git/workspace.ts';
@@ -25,13 +25,17 @@ export function findUnmetCondition(hook: ConfiguredHook, occasion: Occasion): st
   const skipped = hook.skipIn?.find((condition) => holds(condition, occasion));
   if (skipped) return `it is skipped ${skipped === 'ci' ? 'in CI' : `during a ${skipped}`}`;
   if (hook.branch) {
-    const { source, patterns } = hook.branch;
+    const globs = hook.branch;
     occasion.branches ??= listBranches(occasion);
-    const isForAnyOther = patterns.every((pattern) => pattern.startsWith('!'));
-    if (!occasion.branches.some((branch) => (branch ? new RegExp(source).test(branch) : isForAnyOther)))
-      return `it is for the branch ${patterns.join(', ')}, and this is ${occasion.branches.join(', ') || 'none'}`;
+    if (!occasion.branches.some((branch) => matchesBranch(globs, branch)))
+      return `it is for the branch ${globs.patterns.join(', ')}, and this is ${occasion.branches.join(', ') || 'none'}`;
   }
   return hook.by && hook.by !== findActor(occasion) ? `it has "by: ${hook.by}"` : undefined;
+}
+
+/** The empty name, for no branch, matches only globs that all take away. */
+export function matchesBranch({ source, patterns }: Globs, branch: string): boolean {
+  return branch ? new RegExp(source).test(branch) : patterns.every((pattern) => pattern.startsWith('!'));
 }
 
 /** Who caused the event. An agent is behind all that runs below it, its scripts included. */

@@ -58,7 +58,7 @@ export function explainHooks(hooks: readonly ConfiguredHook[], occasion: Occasio
     return {
       name: hook.name,
       fires: selection !== undefined,
-      why: selection ? describeMatch(selection) : describeMiss(hook, findMiss(hook, occasion, listFiles)),
+      why: selection ? describeMatch(selection) : explainMiss(hook, occasion, listFiles),
       action: actionsOf(hook)
         .map((key) => `${key}: ${hook[key]?.trim()}`)
         .join(),
@@ -82,6 +82,12 @@ export function traceMisses(
   }
 }
 
+/** Says why a hook does not fire. */
+export function explainMiss(hook: ConfiguredHook, occasion: Occasion, listFiles: ListFiles): string {
+  const { reason, filter } = findMiss(hook, occasion, listFiles);
+  return filter ? `${reason} ${showFilter(hook, filter)}` : reason;
+}
+
 /** Adds one filter at a time, until the hook no longer fires. */
 function findMiss(hook: ConfiguredHook, occasion: Occasion, listFiles: ListFiles): Miss {
   const { event, workspace } = occasion;
@@ -94,10 +100,6 @@ function findMiss(hook: ConfiguredHook, occasion: Occasion, listFiles: ListFiles
     if (selectHooks([partial], event, listFiles).length === 0) return { reason: filterMisses[filter], filter };
   }
   return { reason: 'there is no file to give it as {files}' };
-}
-
-function describeMiss(hook: ConfiguredHook, { reason, filter }: Miss): string {
-  return filter ? `${reason} ${showFilter(hook, filter)}` : reason;
 }
 
 function describeMatch({ hook, problem, remark }: Selection): string {

@@ -34,14 +34,16 @@ function matchesOne(pattern: string, command: SimpleCommand): boolean {
  * so that `rm -rf dist` does not let `rm -rf dist src` through.
  */
 function isExcepted(pattern: string, command: SimpleCommand): boolean {
-  if (/\s\*$/.test(pattern)) return matchesOne(pattern.slice(0, -2), command);
-  if (!matchesOne(pattern, command)) return false;
+  const isOpenEnded = /\s\*$/.test(pattern);
+  const closed = isOpenEnded ? pattern.slice(0, -2) : pattern;
+  if (!matchesOne(closed, command)) return false;
   const { operands, subcommandReach } = getArguments(command);
   const rest = Number.isFinite(subcommandReach) ? operands.slice(subcommandReach) : operands;
-  const words = readWords(pattern).flat();
+  const words = readWords(closed).flat();
   const named = rest.filter((operand) => words.some((word) => matchesOperand(word, operand)));
   const climbsOut = (operand: string): boolean => operand.split('/').includes('..') && !words.includes(operand);
-  return named.length === 0 || (named.length === rest.length && !named.some(climbsOut));
+  const comeFirst = named.every((operand, index) => operand === rest[index] && !climbsOut(operand));
+  return named.length === 0 || (comeFirst && (isOpenEnded || named.length === rest.length));
 }
 
 function getArguments(command: SimpleCommand): Arguments {

@@ -39,6 +39,8 @@ export interface RunContext {
   awaitDispatch?: (selection: Selection, context: RunContext) => Promise<ActionResult>;
   /** Hooks without a timeout stay in our process group, so that they can use /dev/tty. */
   sharesTerminal?: boolean;
+  /** The hooks' output is printed on a terminal that has colour. */
+  showsColor?: boolean;
   /** A person is at the terminal, so `interactive` hooks get it. */
   isAttended?: boolean;
   /** The results of this event's hooks that have run already, for `after`. */

@@ -48,7 +48,7 @@ export function planApproval(workspace: Workspace | undefined, config: ConfigOnD
   const inForce = loadConfigInForce(workspace);
   const pending = layerNames.filter((name) => {
     const source = config.sources[name];
-    return source ? !readApproval(approvalsOf(name), name, source.hash) : inForce.layers[name] !== undefined;
+    return source ? !readApproval(approvalsOf(name), name, source.fullHash) : inForce.layers[name] !== undefined;
   });
   const hasApproved = (name: LayerName): boolean =>
     (workspace !== undefined && isInstalled(workspace)) || listApprovals(approvalsOf(name)).length > 0;
@@ -66,14 +66,17 @@ export function planApproval(workspace: Workspace | undefined, config: ConfigOnD
         const approvals = approvalsOf(name);
         // The same text parses differently once a built-in hook has gained an event.
         const layer = { ...source?.layer, recordsCalls: true };
-        if (source && JSON.stringify(readApproval(approvals, name, source.hash)) !== JSON.stringify(layer))
-          writeApproval(approvals, name, source.hash, layer);
+        // The copy under the file's own hash tells an event which bases to read, since it parses no YAML.
+        for (const hash of new Set(source && [source.fullHash, source.hash])) {
+          if (JSON.stringify(readApproval(approvals, name, hash)) !== JSON.stringify(layer))
+            writeApproval(approvals, name, hash, layer);
+        }
         for (const directory of configDirectories(name, workspace)) {
-          const hash = source && dirname(source.path) === directory ? source.hash : undefined;
+          const hash = source && dirname(source.path) === directory ? source.fullHash : undefined;
           if (hash !== readInForce(approvals, name, directory)) writeInForce(approvals, name, directory, hash);
           if (hash) break;
         }
-        if (name === 'repository' && workspace) writeInForce(approvals, name, undefined, source?.hash);
+        if (name === 'repository' && workspace) writeInForce(approvals, name, undefined, source?.fullHash);
       }
     },
   };

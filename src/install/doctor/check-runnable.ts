@@ -33,13 +33,12 @@ export function checkRunnable(hooks: readonly ConfiguredHook[], workspace: Works
 /** Describes the hook's module, or its command's first word, if that is missing. Nothing is run to find out. */
 function findMissingFile(site: ToolSite): string | undefined {
   const { hook, workspace } = site;
-  const { root } = workspace;
-  const module = hook.module && resolveModulePath(hook, hook.module, root);
+  const module = hook.module && resolveModulePath(hook, hook.module, workspace);
   if (module) return existsSync(module) ? undefined : `${displayPath(module)}, which does not exist`;
   const program = /^\s*([\w./-]+)(\s|$)/.exec(hook.run ?? '')?.[1];
   if (!program || shellWords.test(program) || hook.dir || hook.env?.PATH) return undefined;
   const isLent = redirectToolPaths(program, site) !== program;
-  return findProgram(program, buildSearchPath(site, process.env), isLent ? workspace.mainRoot : root)
+  return findProgram(program, buildSearchPath(site, process.env), isLent ? workspace.mainRoot : workspace.root)
     ? undefined
     : `${program}, which is not ${program.includes('/') ? 'an executable file' : 'on PATH'}`;
 }

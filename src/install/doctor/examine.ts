@@ -1,6 +1,6 @@
 import { builtins } from '../../builtins/table.ts';
 import { isInstalled } from '../../config/approvals.ts';
-import type { Config } from '../../config/config.ts';
+import type { ConfigInForce } from '../../config/config-in-force.ts';
 import { readConfig } from '../../config/config-on-disk.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { loadConfigInForce } from '../../hooks/match/load-config.ts';
@@ -9,6 +9,7 @@ import { providers } from '../../providers/table.ts';
 import { listLatestFirings } from '../../store/firings.ts';
 import { query } from '../../store/store.ts';
 import { describeError } from '../../system/errors.ts';
+import { checkNestedConfigs } from '../clone/nested-configs.ts';
 import { findLauncherProblem } from '../launcher/launcher.ts';
 import { checkGit } from './check-git.ts';
 import { checkProvider } from './check-provider.ts';
@@ -31,7 +32,7 @@ export async function examine(workspace: Workspace): Promise<Examination> {
     findings.push({ isBroken: true, problem, fix });
   };
   const inForce = loadConfigInForce(workspace);
-  let config: Config = inForce;
+  let config: Omit<ConfigInForce, 'notices'> = inForce;
   try {
     config = readConfig(workspace, providers, builtins);
     for (const notice of inForce.notices) report(notice, /`(.+)`/.exec(notice)?.[1] ?? '');
@@ -43,7 +44,7 @@ export async function examine(workspace: Workspace): Promise<Examination> {
   if (!hasConfig) report('There is no agenthooks.yaml here.', 'agenthooks install');
   const launcherProblem = isInstalled(workspace) && findLauncherProblem(workspace);
   if (launcherProblem) report(launcherProblem, 'agenthooks install');
-  findings.push(...checkRunnable(config.hooks, workspace));
+  findings.push(...checkRunnable(config.hooks, workspace), ...checkNestedConfigs(workspace, config.basePaths));
 
   let latest: ReturnType<typeof listLatestFirings> = new Map();
   try {

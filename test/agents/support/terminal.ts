@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { isRunning, waitUntil } from '../../support/waiting.ts';
 
-/** Runs an agent's interactive UI in a tmux server of the test's own. */
-export async function openTerminal(sandbox, command: string) {
+/** Runs an interactive program in a tmux server of the test's own, and waits for its prompt: by default an agent's. */
+export async function openTerminal(sandbox, command: string, prompt = /[❯›]|Ask anything/) {
   const tmux = async (...args) =>
     (await sandbox.run('tmux', ['-S', join(sandbox.base, 'tmux.sock'), '-f', '/dev/null', ...args])).stdout;
   const pid = await tmux('new-session', '-d', '-P', '-F', '#{pane_pid}', '-x', '160', '-y', '60', command);
@@ -17,9 +17,11 @@ export async function openTerminal(sandbox, command: string) {
     waitUntil(async () => (await screen()).includes(text)).catch(async () => {
       throw new Error(`the screen never showed "${text}":\n${await screen()}`);
     });
-  await waitUntil(async () => /[❯›]|Ask anything/.test(await screen()));
+  await waitUntil(async () => prompt.test(await screen()));
   return {
+    screen,
     shows,
+    type: (text) => tmux('send-keys', '-l', text),
     press: (key) => tmux('send-keys', key),
     async submit(text) {
       await tmux('send-keys', '-l', text);

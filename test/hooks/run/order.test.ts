@@ -1,6 +1,9 @@
+import { utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { createCaller, decisionOf, reasonOf } from '../../support/agent-events.ts';
 import { createRepository, fixer } from '../../support/git.ts';
+import { waitUntil } from '../../support/waiting.ts';
+import { watchWarmWorker } from '../../support/warm.ts';
 
 const on = 'pre-commit';
 /** A hook that notes its name, and fails while the note `fail-<name>` exists. */
@@ -111,4 +114,27 @@ test("an agent's events take the same keys", async () => {
   expect(reasonOf(await agent.stop())).toContain('test was skipped, since build did not pass.');
   expect(takeRan(repo)).toEqual(['build']);
   expect((await repo.agenthooks(['log'])).stdout).toMatch(/later.{1,3}skipped/);
+});
+
+test('a hook for another branch starts no process, and a guard with a branch is answered warm', async () => {
+  const repo = await createRepository({
+    release: { on, branch: 'release/*', deny: 'Frozen.' },
+    push: { on: 'pre-shell', command: 'git push', branch: 'release/*', deny: 'No.' },
+  });
+  // The record of idle hooks is not trusted within the second of an edit.
+  utimesSync(repo.path('agenthooks.yaml'), 1e9, 1e9);
+  await repo.commit(['--allow-empty']);
+  const launcher = `${repo.state}/launcher`;
+  const script = repo.read(launcher);
+  repo.write(launcher, `echo launcher >>"$OUT/ran"\n${script}`);
+  expect([(await repo.commit(['--allow-empty'])).exitCode, takeRan(repo)]).toEqual([0, []]);
+  repo.write(launcher, script);
+
+  const [agent, warm] = [createCaller(repo), watchWarmWorker(repo)];
+  await waitUntil(async () => decisionOf(await agent.shell('git push')) === undefined && warm.readAnswers() !== '[]');
+  await repo.git('switch', '-c', 'release/1');
+  expect((await repo.commit(['--allow-empty'])).stderr).toContain('Frozen.');
+  const before = warm.readAnswers();
+  expect(decisionOf(await agent.shell('git push'))).toBe('deny');
+  expect(warm.readAnswers()).not.toBe(before);
 });

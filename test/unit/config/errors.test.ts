@@ -22,6 +22,21 @@ test.each([
   ['providers: [claude, gemeni]\n', /^1: providers: .*Did you mean "gemini"/],
   ['hooks:\n  a,b: {on: stop, run: x}\n', /^2: .*a hook name cannot/],
   ['agents:\n  mine: {command: x, args: [a]}\n', /^2: .*Did you mean "fixedArgs"/],
+  [hook('on: stop', 'run: x', 'after: check'), /^5: hooks.check.after: this order is a cycle: check after check\./],
+  [`${hook('on: stop', 'run: x', 'waitFor:', '  - biuld')}  build: {on: stop, run: x}\n`, /^6: .*Did you mean "build"/],
+  [
+    `${hook('on: stop', 'run: x', 'after: job')}  job: {on: stop, run: x, async: true}\n`,
+    /^5: .*runs in the background/,
+  ],
+  [hook('on: stop', 'run: x', 'branch: !main'), /^5: .*leading "!" as a tag/],
+  [hook('on: stop', 'run: x', 'branch: main,dev'), /^5: .*Write several as a list/],
+  [hook('on: stop', 'run: x', 'skip: [merges]'), /^5: hooks.check.skip: expected .*merge, rebase, ci/],
+  [hook('on: stop', 'run: x', 'types: pyhton'), /^5: hooks.check.types: expected one of text, binary/],
+  [hook('on: stop', 'run: x', 'by: person'), /^5: .*needs a git event/],
+  [hook('on: stop', 'run: x', 'interactive: true'), /^5: .*on a git event only/],
+  [hook('on: stop', 'run: x', 'if: grep x {files}'), /^5: .*takes no \{files\}/],
+  [hook('on: stop', 'run: x', "if: sh -c 'test {branch}'"), /^5: hooks.check.if: a second shell/],
+  [hook('on: pre-shell', 'deny: x', 'except: ls'), /^5: .*needs "command"/],
   [hook('on: Stop', 'run: x'), /^3: hooks.check.on: .*Did you mean "stop"/],
   [hook('on: whenever', 'run: x'), /^3: .*Use a git hook's name/],
   [hook('on: []', 'run: x'), /^3: .*the list must not be empty/],
@@ -52,4 +67,11 @@ test('every problem is reported at once, in the order of the file', () => {
 
 test('of several syntax errors only the first is reported', () => {
   expect(listProblems('hooks:\n\ta: {\n\tb: [\n')).toEqual([expect.stringMatching(/^2: /)]);
+});
+
+test('a cycle is named at each of its lines', () => {
+  expect(listProblems('hooks:\n  a: {on: stop, run: x, after: b}\n  b: {on: stop, run: x, waitFor: a}\n')).toEqual([
+    '2: hooks.a.after: this order is a cycle: a after b after a.',
+    '3: hooks.b.waitFor: this order is a cycle: b after a after b.',
+  ]);
 });

@@ -1,3 +1,4 @@
+import type { ConfiguredHook } from '../../../config/config.ts';
 import { readBranch, readHeadCommit } from '../../../git/repository/history.ts';
 import { type Selection, takesFiles } from '../../match/select-hooks.ts';
 import type { ActionResult, RunContext } from '../context.ts';
@@ -22,9 +23,21 @@ export function prepareCommand(source: string, { files }: Selection, context: Ru
   return { script, env, input, args: context.args ?? [] };
 }
 
+/**
+ * The variables that ask a tool for colour, which it would drop on seeing our pipe. A command that reads or saves some
+ * output gets none, since the codes would change its result. Nor does one whose colour is settled already.
+ */
+function askForColor(script: string, { env, output }: ConfiguredHook, context: RunContext): NodeJS.ProcessEnv {
+  const wanted = { FORCE_COLOR: '1', CARGO_TERM_COLOR: 'always' };
+  const isSettled = ['NO_COLOR', ...Object.keys(wanted)].some((name) => env?.[name] ?? context.env[name]);
+  const takesOutput = output === 'json' || /[|`>]|[$<]\(/.test(script.replace(/\|\||>&\d/g, ''));
+  return isSettled || takesOutput ? {} : wanted;
+}
+
 export function runCommand(command: Command, selection: Selection, context: RunContext): Promise<ActionResult> {
   const { hook } = selection;
-  const { env, input } = command;
+  const { input } = command;
+  const env = { ...(context.showsColor && askForColor(command.script, hook, context)), ...command.env };
   const start = createHookRunner(hook, context);
   const verdictOn = hook.output === 'json' ? 'stdout' : undefined;
   return runInTargets(selection, context, async (target) => {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { ConfiguredHook } from '../../../config/config.ts';
+import type { Workspace } from '../../../git/workspace.ts';
 import { userConfigDirectory } from '../../../system/paths.ts';
 import type { Selection } from '../../match/select-hooks.ts';
 import type { ActionResult, RunContext } from '../context.ts';
@@ -14,9 +15,7 @@ export const moduleHostMode = '__module';
 export async function runModule(path: string, selection: Selection, context: RunContext): Promise<ActionResult> {
   const { hook, files } = selection;
   const start = createHookRunner(hook, context);
-  const { root, standsFor = root } = context.workspace;
-  // A pushed commit may be older than the module, and a person's own module is in no commit.
-  const file = resolveModulePath(hook, path, existsSync(resolve(root, path)) ? root : standsFor);
+  const file = resolveModulePath(hook, path, context.workspace);
   return runInTargets(selection, context, async (target) => {
     const ownFiles =
       target.directory === '.' ? target.files : files.filter((each) => each.startsWith(`${target.directory}/`));
@@ -32,6 +31,12 @@ export async function runModule(path: string, selection: Selection, context: Run
   });
 }
 
-export function resolveModulePath({ layer }: ConfiguredHook, path: string, root: string): string {
-  return resolve(layer === 'user' ? userConfigDirectory() : root, path);
+/**
+ * The module's file in the nearest checkout that has it. A pushed commit may be older than the module, a person's own
+ * module is in no commit, and a new worktree has no packages or submodules.
+ */
+export function resolveModulePath({ layer }: ConfiguredHook, path: string, workspace: Workspace): string {
+  if (layer === 'user') return resolve(userConfigDirectory(), path);
+  const { root, standsFor = root, mainRoot } = workspace;
+  return resolve([root, standsFor, mainRoot].find((each) => existsSync(resolve(each, path))) ?? standsFor, path);
 }
