@@ -34,6 +34,7 @@ export async function startModel(protocol: Protocol, toToolCall: (step: ToolStep
     const id = `scripted_${requests.push(request)}`;
     const entry = findScript(request).shift() ?? say('done');
     const step = typeof entry === 'function' ? await entry(request) : entry;
+    if (step.kind === 'refuse') return step.status;
     if (step.kind === 'subagent') scriptFor(step.prompt, step.script);
     return protocol.encode(step.kind === 'say' ? { id, text: step.text } : { id, call: toToolCall(step) }, body);
   };
@@ -42,7 +43,9 @@ export async function startModel(protocol: Protocol, toToolCall: (step: ToolStep
     if (!protocol.path.test(incoming.url.split('?')[0])) return response.writeHead(404).end();
     try {
       const events = await answer(await json(incoming), incoming.headers);
-      response.writeHead(200, { 'content-type': 'text/event-stream' }).end(events);
+      if (typeof events === 'string') return response.writeHead(200, { 'content-type': 'text/event-stream' }).end(events);
+      const body = JSON.stringify({ error: { code: events, message: `Refused with ${events}` } });
+      response.writeHead(events, { 'content-type': 'application/json', 'retry-after': '0' }).end(body);
     } catch (error) {
       if (incoming.complete) errors.push(error);
       // Agents retry a 500, but not a 400.

@@ -8,7 +8,7 @@ export type ToolStep =
   | { kind: 'mcp'; server: string; tool: string; input: object }
   | { kind: 'subagent'; prompt: string; script: Script }
   | { kind: 'native'; call: ToolCall };
-export type Step = ToolStep | { kind: 'say'; text: string };
+export type Step = ToolStep | { kind: 'say'; text: string } | { kind: 'refuse'; status: number };
 
 /** One entry answers one request. A function is called when its request arrives, and holds the turn until it returns. */
 export type Script = (Step | ((request: ModelRequest) => Step | Promise<Step>))[];
@@ -30,6 +30,8 @@ export const subagent = (prompt, script: Script = []): Step => ({ kind: 'subagen
 export const native = (call: ToolCall): Step => ({ kind: 'native', call });
 /** Ends the turn. */
 export const say = (text): Step => ({ kind: 'say', text });
+/** Answers with this HTTP status, and asks for no pause before a retry. */
+export const refuse = (status): Step => ({ kind: 'refuse', status });
 
 /** Put `step` in a script: the model stalls there, `reached` resolves, and `release(next)` answers with `next`. */
 export function hold() {
