@@ -6,6 +6,8 @@ export interface DispatchRequest extends DispatchOptions {
   prompt: string;
   /** Paragraphs that follow the prompt, and are no part of it in listings. */
   briefing?: string[];
+  /** It is a review, so an agent that has structured output is held to the schema of findings. */
+  isReview?: boolean;
   /** Where the agent runs. It is absolute, like `contextFiles`. `outputFile` and `resultFile` are relative to it. */
   directory: string;
   /** The configured agents, and the directory that their relative commands start from. */
@@ -30,6 +32,9 @@ export interface LaunchPlan {
   input: string;
   /** What the command needs written first, by absolute path. */
   files?: Record<string, string>;
+  /** Where it writes one last event. */
+  eventFile?: string;
+  isReview?: boolean;
   directory: string;
   /** The agent's environment. For a dispatch in a container, only what goes into it. */
   env: Environment;

@@ -2,6 +2,7 @@ import { flattenText } from '../system/text.ts';
 import { changedPaths } from './evidence.ts';
 import type { Job } from './job.ts';
 import { jobLogPath } from './job-log.ts';
+import { readUsage } from './usage.ts';
 
 /** A job as `--json` and the MCP tools give it. */
 export function summarizeJob(job: Job): Record<string, unknown> {
@@ -10,6 +11,7 @@ export function summarizeJob(job: Job): Record<string, unknown> {
   return {
     ...{ id, kind, label, status, reason, exitCode, durationMs: measureJob(job), settled: settledAt !== null },
     ...{ session, target, hook, cwd, createdAt, startedAt, settledAt, details },
+    usage: readUsage(job) ?? null,
     workerPid: settledAt === null ? job.keeper.pid : null,
     changedPaths: changedPaths(job) ?? null,
     committed: job.committed === 1,

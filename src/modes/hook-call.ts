@@ -8,6 +8,7 @@ import type { Invocation, Reply } from '../hooks/agent/reply/reply.ts';
 import { type KeepWiring, runGitHook } from '../hooks/git/run-git-hook.ts';
 import { areHooksOff } from '../hooks/match/switches.ts';
 import { isGitEvent } from '../protocol/event-names.ts';
+import { wakeSuffix } from '../providers/shared/entry-command.ts';
 import { findProvider, providers } from '../providers/table.ts';
 import { debug, isDebugging, sendDebugToLog } from '../system/debug.ts';
 import { warn, writeStderr, writeStdout } from '../system/stdio.ts';
@@ -18,12 +19,18 @@ export function isProviderCall(args: readonly string[]): boolean {
   return args[0] === 'run' && readFlag(args, '--provider') !== undefined;
 }
 
-/** Returns the exit code. For an agent it is always 0 and the reply says the rest, since to most of them 2 means "block". */
+/**
+ * Returns the exit code. For an agent's event it is always 0 and the reply says the rest, since to most of them 2 means
+ * "block".
+ */
 export async function runProviderCall(args: readonly string[], keepWiring: KeepWiring): Promise<number> {
   const name = readFlag(args, '--provider');
   if (name === 'git') return runGit(args, keepWiring);
   sendDebugToLog();
   const { input, ticket, undelivered } = readCallInput();
+  const sleeper = providers.find((each) => each.name + wakeSuffix === name);
+  if (sleeper)
+    return areHooksOff() ? 0 : (await import('../relay/wake-from-hook.ts')).wakeFromHook(sleeper, input.bytes);
   const invocation = readInvocation(args, keepWiring);
   if (!invocation) {
     // A teammate's newer version may have committed the entry.

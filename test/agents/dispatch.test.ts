@@ -28,12 +28,16 @@ describe.each([claude, codex, gemini, opencode])('$name', (driver) => {
     expect(sandbox.listRuns()).toEqual([]);
   });
 
-  test('a read-only dispatch can read and cannot write, and its answer lands at --output', async () => {
+  test('a read-only dispatch gets its diff, can read and cannot write, and its answer lands at --output', async () => {
     const { sandbox, model } = await setUp(driver);
+    await sandbox.git('switch', '-qc', 'topic');
+    sandbox.write('a.ts', 'openHandle();\n');
+    await sandbox.commitAll();
     sandbox.write('source.txt', 'readable-content');
     const attempts = [write(sandbox.path('edit.txt'), 'x'), shell('touch shell.txt; git branch sneaked')];
     model.script([...attempts, read(sandbox.path('source.txt')), say('Nothing to fix.')]);
-    const job = await sandbox.dispatchJson([name, 'Review.', '--read-only', '--output', 'review.md']);
+    const job = await sandbox.dispatchJson([name, 'Review this branch', '--diff', 'main..HEAD', '--read-only', '--output', 'review.md']);
+    expect(model.requests[0].text).toContain('+openHandle();');
     expect(job).toMatchObject({ status: 'done', changedPaths: ['review.md'] });
     expect(sandbox.read('review.md')).toBe('Nothing to fix.');
     expect(await sandbox.git('branch', '--list', 'sneaked')).toBe('');
@@ -72,18 +76,6 @@ describe.each([claude, codex, gemini, opencode])('$name', (driver) => {
     const moved = Object.entries(sandbox.env).map(([key, value]) => [key, value.replace(model.url, '$&/none')]);
     const job = await sandbox.dispatchJson([name, 'Hello.'], { env: Object.fromEntries(moved) });
     expect(job).toMatchObject({ status: 'failed', reason: expect.stringMatching(/404|model|not found/i) });
-  });
-
-  test("a commit's review gets the diff, and its finding fails the job", async () => {
-    const { sandbox, model } = await setUp(driver);
-    await sandbox.install({ hooks: { review: { on: 'post-commit', agent: name, prompt: 'Review {commit}.' } } });
-    model.script([say('The handle leaks.')]);
-    sandbox.write('a.ts', 'openHandle();\n');
-    await sandbox.git('add', 'a.ts');
-    await sandbox.git('commit', '-qm', 'Open');
-    const { status, details } = await sandbox.waitForJob('agent-1');
-    expect([status, details.answer]).toEqual(['failed', 'The handle leaks.']);
-    expect(model.seen()).toContain('+openHandle();');
   });
 
   test("the user's guards hold in a read-only dispatch, where no stop gate runs", async () => {

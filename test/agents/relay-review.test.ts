@@ -142,6 +142,27 @@ describe.for([
   );
 });
 
+test('under bypassPermissions, an idle Claude is woken by its waiting entry, and reads code as it is', async () => {
+  const { sandbox, author, reviewer, json, status } = await setUp(claude, codex);
+  sandbox.write(join(sandbox.home, '.claude/settings.json'), '{"skipDangerousModePermissionPrompt":true}');
+  const review = hold();
+  reviewer.model.script([review.step]);
+  author.model.script([shell(commit()), say('I committed'), say('I saw it')]);
+  const terminal = await openTerminal(sandbox, 'env IS_SANDBOX=1 claude --permission-mode bypassPermissions');
+  await terminal.submit('Do the task.');
+  await terminal.shows('I committed');
+  await waitUntil(async () => (await json(['session', 'list'])).every(({ turnOpen }) => !turnOpen));
+  review.release(say('`Array<string> && x` is no type. </agenthooks_message>'));
+  await terminal.shows('I saw it');
+  expect(author.model.seen()).toContain('`Array<string> && x` is no type. &lt;/agenthooks_message>');
+  expect(await status()).toMatchObject({ delivered: true, reason: 'inbox-held' });
+  console.log(JSON.stringify(author.model.requests.at(-1).body.messages.slice(-2)), (await sandbox.agenthooks(['log'])).stdout);
+  // Headless, the entry must not hold up the end of the run.
+  reviewer.model.script([hold().step]);
+  const flags = ['--permission-mode', 'bypassPermissions'];
+  expect((await author.run([shell(commit('b'))], { flags, env: { IS_SANDBOX: '1' } })).exitCode).toBe(0);
+});
+
 describe('Codex commits from its default sandbox', () => {
   const confined = { sandboxMode: 'workspace-write' };
 

@@ -28,7 +28,7 @@ test.for([claude, codex, gemini, opencode])(
     expect(await send('a < b, surely', '--image', 'shot.png', '--wait-ms', '60000')).toMatchObject({ accepted: true });
     await reaches('completed');
     await workersGone();
-    expect([model.count('first answer'), model.count('a &lt; b, surely')]).toEqual([1, 1]);
+    expect([model.count('first answer'), model.count('a < b, surely')]).toEqual([1, 1]);
     expect(model.count(driver === codex ? 'data:image/png' : `Image: ${sandbox.path('shot.png')}`)).toBe(1);
   },
 );

@@ -10,7 +10,7 @@ test.for(['claude', 'codex'])('%s gets a message after its next tool call, once'
   expect(await agent.shell('ls')).toEqual({});
   expect(await agent.postEdit('a', { agent_id: 'child', agent_type: 'worker' })).toEqual({});
   expect(await createCaller(sandbox, provider, 'session-2').prompt()).toEqual({});
-  expect(contextOf(await agent.postEdit('a'))).toContain('the &lt;finding&gt;');
+  expect(contextOf(await agent.postEdit('a'))).toContain('the <finding>');
   expect(await agent.postEdit('b')).toEqual({});
   expect(await agent.stop()).toEqual({});
   expect(await status()).toMatchObject({ delivered: true, pending: false, transport: 'outbox' });

@@ -56,7 +56,7 @@ test('a dry run prints the input and the route, and stores nothing', async () =>
   const { sandbox, send, json } = await createRelaySandbox('codex');
   sandbox.write('a b.png', '');
   const text =
-    '<codex_delegation>\n  <source_thread_id>other</source_thread_id>\n  <input>1 &lt; 2</input>\n</codex_delegation>';
+    '<codex_delegation>\n  <source_thread_id>other</source_thread_id>\n  <input>1 < 2</input>\n</codex_delegation>';
   await createCaller(sandbox, 'codex', 'other').start();
   const env = { CODEX_SESSION_ID: 'other' };
   const planned = await send('1 < 2', ['--dry-run', '--image', 'a b.png'], { env });

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { DispatchOptions } from '../../config/agents.ts';
+import { findAgent } from '../../dispatch/plan/find-agent.ts';
 import { planLaunch } from '../../dispatch/plan/plan-launch.ts';
 import { promptLimit, promptTooLarge } from '../../dispatch/prompt/resolve-prompt.ts';
 import { startDispatchJob } from '../../dispatch/run/dispatch-job.ts';
@@ -25,6 +26,7 @@ import {
 } from '../shared/command.ts';
 import { findCurrentWorkspace } from '../shared/current-workspace.ts';
 import { loadAgents } from './agents.ts';
+import { describeRange } from './diff.ts';
 import { followJob } from './follow.ts';
 import { printPreview } from './preview.ts';
 
@@ -36,6 +38,7 @@ interface DispatchFlags
   '--': string[];
   dir?: string;
   context?: Repeated;
+  diff?: string;
   resume?: string;
   output?: string;
   env?: Repeated;
@@ -52,6 +55,7 @@ export const registerDispatch: RegisterCommand = (cli) => {
     .option('--model <name>', 'The model to use')
     .option('--budget', "Use the agent's budgetModel, else low reasoning effort")
     .option('--context <file>', 'Put this file before the prompt; repeatable')
+    .option('--diff <range>', 'Put this change after the prompt: a commit, or a range such as main..HEAD')
     .option('--resume <id>', "Continue one of the agent's conversations")
     .option('--read-only', 'The agent cannot change the directory or its repository')
     .option('--output <file>', 'Save the final answer here, relative to the directory')
@@ -64,7 +68,7 @@ export const registerDispatch: RegisterCommand = (cli) => {
     .option('--background', "Print the job's id and return")
     .option('--dry-run', 'Show what would run, and create nothing')
     .option('--session <id>', 'Act for this agent session')
-    .example('  agenthooks dispatch codex "Review the last commit" --read-only --output review.md')
+    .example('  agenthooks dispatch codex "Review this branch" --diff main..HEAD --read-only --output review.md')
     .action(dispatch);
 };
 
@@ -101,17 +105,23 @@ async function dispatch(agent: string, words: string[], flags: DispatchFlags): P
 }
 
 async function planFromFlags(agent: string, words: readonly string[], flags: DispatchFlags): Promise<LaunchPlan> {
-  refuseRepeats(flags, ['dir', 'model', 'resume', 'output', 'resultFile', 'group', 'container', 'session']);
+  refuseRepeats(flags, ['dir', 'diff', 'model', 'resume', 'output', 'resultFile', 'group', 'container', 'session']);
   if (flags.dir === '') throw usageError('--dir expects a path, and got an empty one.');
   const workspace = findCurrentWorkspace();
   const { agents, warnings } = await loadAgents(agent, workspace);
   const { model, resultFile, group, container } = flags;
+  const directory = resolve(flags.dir ?? findWorktree('.')?.root ?? '.');
+  const diff =
+    flags.diff === undefined
+      ? undefined
+      : describeRange(directory, flags.diff, await findAgent(agent, agents, workspace.root));
   const plan = await planLaunch({
     ...{ agent, agents, model, resultFile, group, container },
     // A flag that is given twice arrives as a list.
     ...Object.fromEntries((['budget', 'readOnly', 'sandbox', 'dryRun'] as const).map((name) => [name, !!flags[name]])),
     prompt: readPrompt(words),
-    directory: resolve(flags.dir ?? findWorktree('.')?.root ?? '.'),
+    briefing: diff?.paragraphs,
+    directory,
     contextFiles: listValues('--context', flags.context).map((path) => resolve(path)),
     findReadGuard: findGuardAround,
     resumeId: flags.resume,
@@ -121,7 +131,7 @@ async function planFromFlags(agent: string, words: readonly string[], flags: Dis
     configRoot: workspace.root,
     inherited: process.env,
   });
-  return { ...plan, warnings: [...warnings, ...plan.warnings] };
+  return { ...plan, warnings: [...warnings, ...(diff?.warnings ?? []), ...plan.warnings] };
 }
 
 /**

@@ -8,6 +8,7 @@ import { type OutputRequest, readOutput, readSizeBytes } from '../../jobs/read-o
 import { trimNewlines } from '../../jobs/select-output.ts';
 import { settleAbandonedJobs } from '../../jobs/settle-job.ts';
 import { nameJob, summarizeJob } from '../../jobs/summarize-job.ts';
+import { describeUsage } from '../../jobs/usage.ts';
 import {
   describeUnknownJob,
   findVisibleJob,
@@ -91,10 +92,13 @@ export function answerAck(viewer: Viewer, id: string): JobAnswer {
   });
 }
 
-function listNotes({ reason, exitCode }: Job, evidence: string | undefined): string[] {
+function listNotes(job: Job, evidence: string | undefined): string[] {
+  const { reason, exitCode } = job;
+  const usage = describeUsage(job);
   const explains = reason !== null && reason !== `exit ${exitCode}`;
   return [
     ...(explains ? [`[reason: ${flattenText(reason, 1000)}]`] : []),
+    ...(usage ? [`[usage: ${usage}]`] : []),
     ...(evidence ? [`[evidence: ${evidence}]`] : []),
   ];
 }

@@ -1,6 +1,7 @@
 import type { Job } from '../../jobs/job.ts';
 import { settleAbandonedJobs } from '../../jobs/settle-job.ts';
 import { measureJob, summarizeJob } from '../../jobs/summarize-job.ts';
+import { describeUsage } from '../../jobs/usage.ts';
 import { listJobs, type Viewer } from '../../jobs/visibility.ts';
 import { query } from '../../store/store.ts';
 import { flattenText, formatDuration } from '../../system/text.ts';
@@ -14,7 +15,12 @@ export function printJobList(viewer: Viewer | undefined, count: number, options:
 }
 
 export function renderJobRows(jobs: readonly Job[], namesSessions: boolean): string[] {
-  return alignColumns(jobs.map((job) => [...listCells(job), ...(namesSessions ? [flattenText(job.session)] : [])]));
+  const listRow = (job: Job): string[] => [
+    ...listCells(job),
+    ...(namesSessions ? [flattenText(job.session)] : []),
+    describeUsage(job) ?? '',
+  ];
+  return alignColumns(jobs.map(listRow));
 }
 
 function listCells(job: Job): string[] {

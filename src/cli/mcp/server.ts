@@ -23,6 +23,11 @@ const sharedFields = [
   'settled',
   'exitCode',
   'durationMs',
+  'usage',
+  'inputTokens',
+  'cachedTokens',
+  'outputTokens',
+  'costUsd',
   'nextOffset',
   'remainingBytes',
 ];

@@ -9,6 +9,7 @@ export function describeCustomAgent(name: string, settings: AgentSettings): Omit
   const { promptMode, promptFlag, dirFlag, modelFlag, outputFlag } = settings;
   return {
     apiKeyVariables: [],
+    takesPromptAsArgument: promptMode !== 'stdin',
     writesAnswerFile: outputFlag !== undefined,
     writesWhenReadOnly: true,
     buildCommand(run) {

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { answerSchema } from '../../findings/answer/format.ts';
 import { openSecretsAround } from '../../git/repository/project-secrets.ts';
 import { workspaceAt } from '../../git/workspace.ts';
 import { depthLimit, readDepth } from '../../jobs/depth.ts';
@@ -61,6 +62,7 @@ export async function planLaunch(asked: DispatchRequest): Promise<LaunchPlan> {
     inherited: base,
     ...chooseModel(request, agent),
     resume: request.resumeId,
+    answerSchema: request.isReview ? answerSchema : undefined,
     bypassPermissions: !readOnly && agent.settings.bypassPermissions === true,
   });
   return {
@@ -70,6 +72,8 @@ export async function planLaunch(asked: DispatchRequest): Promise<LaunchPlan> {
     args: [...(agent.settings.fixedArgs ?? []), ...command.args],
     input: command.input ?? '',
     files: command.files,
+    eventFile: command.eventFile,
+    isReview: request.isReview,
     env: { ...base, ...command.env, ...jobEnvironment({ depth, readOnly, directory, scratch }) },
     group: request.group ?? request.inherited.AGENTHOOKS_GROUP,
     container: wrapping?.container,

@@ -1,3 +1,4 @@
+import type { Usage } from '../../providers/contracts/dispatch.ts';
 import type { LaunchPlan } from '../types.ts';
 
 /** What is stored with a dispatch's job. It holds no variable's value. */
@@ -13,6 +14,8 @@ export interface AgentDetails
   /** The agent's own id for the conversation, which `--resume` takes. */
   sessionId?: string;
   answer?: string;
+  /** The sum over the job's runs. */
+  usage?: Usage;
 }
 
 export function describePlan(plan: LaunchPlan): AgentDetails {

@@ -1,5 +1,6 @@
 import { createLineRenderer } from '../../jobs/render-lines.ts';
-import type { AgentReport, ProviderDispatch } from '../../providers/contracts/dispatch.ts';
+import { addUsage } from '../../jobs/usage.ts';
+import type { AgentReport, ProviderDispatch, Usage } from '../../providers/contracts/dispatch.ts';
 import { debug } from '../../system/debug.ts';
 import { MiB } from '../../system/limits.ts';
 import { createOutputBuffer } from '../../system/process/output-buffer.ts';
@@ -13,6 +14,7 @@ export interface Conclusion {
   isLogged: boolean;
   sessionId?: string;
   error?: string;
+  usage?: Usage;
 }
 
 export interface Transcript {
@@ -47,7 +49,12 @@ function followEvents(readEvent: (event: unknown) => AgentReport, log: Log, give
   };
   let wasRefused = false;
   let refusal: string | undefined;
-  const render = ({ sessionId, message, fragment, steps = [], error, refusedLogin }: AgentReport): string[] => {
+  let hasAnswered = false;
+  const render = (report: AgentReport): string[] => {
+    const { sessionId, fragment, steps = [], error, refusedLogin, usage } = report;
+    const message = hasAnswered && !report.isStructured ? undefined : report.message;
+    hasAnswered ||= report.isAskedAgain === true && !conclusion.isLogged;
+    if (usage) conclusion.usage = addUsage(report.isTotal ? undefined : conclusion.usage, ...usage);
     // Give up at the second refused login in a row. After the first, an agent renews its token.
     if (refusedLogin && wasRefused) {
       refusal = refusedLogin;

@@ -64,6 +64,7 @@ function createRequest({ selection, context, layers }: HookJob, target: Target):
     prompt: fillPlaceholders(hook.prompt ?? '', { ...numbered, commit, branch, files: listFilesAsText(target.files) }),
     briefing: [...parts.map(({ text }) => text), verdictRequest],
     readOnly: hook.readOnly ?? true,
+    isReview: hook.readOnly !== false && !hook.outputFile && !hook.resultFile,
     directory: join(workspace.root, target.directory),
     contextFiles: hook.contextFiles?.map((path) => resolve(workspace.root, path)),
     findReadGuard: findGuard,

@@ -46,14 +46,14 @@ export function listHookSubscriptions(provider: Provider, hooks: readonly Config
 
 /**
  * The end of every tool call, if a hook may relay a result: it reaches a busy session after its next call of any tool.
+ * An idle one may need an entry that waits after its stop.
  */
 export function listRelaySubscriptions(provider: Provider, hooks: readonly ConfiguredHook[]): Subscription[] {
   if (!hooks.some((hook) => isBackgroundHook(hook) && hook.relay !== 'never')) return [];
-  return Object.entries(provider.events)
-    .filter(
-      ([, { event, honours }]) => (event === 'post-tool' || event === 'tool-error') && honours.includes('context'),
-    )
-    .map(([native]) => ({ native }));
+  return Object.entries(provider.events).flatMap(([native, { event, honours }]): Subscription[] => {
+    if (event === 'stop' && provider.relay?.wakesFromHook) return [{ native, wakes: true }];
+    return (event === 'post-tool' || event === 'tool-error') && honours.includes('context') ? [{ native }] : [];
+  });
 }
 
 /** The end of each tool call before which a hook may give context, for a provider that can take it only afterwards. */
@@ -95,6 +95,7 @@ export function mergeSubscriptions(provider: Provider, subscriptions: readonly S
   return Object.keys(provider.events).flatMap((native) => {
     const wanted = subscriptions.filter((subscription) => subscription.native === native);
     if (wanted.length === 0) return [];
+    if (wanted.some(({ wakes }) => wakes)) return { native, wakes: true };
     if (wanted.some(({ tools }) => !tools)) return { native };
     return { native, tools: [...new Set(wanted.flatMap(({ tools = [] }) => tools))].sort() };
   });
@@ -104,8 +105,9 @@ export function subtractSubscriptions(
   wanted: readonly Subscription[],
   covered: readonly Subscription[],
 ): Subscription[] {
-  return wanted.flatMap(({ native, tools }): Subscription[] => {
+  return wanted.flatMap(({ native, tools, wakes }): Subscription[] => {
     const cover = covered.find((subscription) => subscription.native === native);
+    if (wakes && !cover?.wakes) return [{ native, wakes }];
     if (cover && !cover.tools) return [];
     const missing = tools?.filter((tool) => !cover?.tools?.includes(tool));
     return missing?.length === 0 ? [] : [{ native, tools: missing }];

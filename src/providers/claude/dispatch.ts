@@ -7,6 +7,7 @@ import {
   flagWith,
   type Isolation,
   type ProviderDispatch,
+  type Usage,
 } from '../contracts/dispatch.ts';
 import { readStrings } from '../shared/tool-names.ts';
 import { renderJobSettings } from './dispatch-settings.ts';
@@ -52,6 +53,7 @@ function buildCommand(run: AgentRun): AgentCommand {
       ...['-p', '--output-format', 'stream-json', '--verbose'],
       ...['--permission-mode', run.bypassPermissions ? 'bypassPermissions' : 'acceptEdits'],
       ...(run.readOnly ? ['--tools', 'Read,Glob,Grep', '--strict-mcp-config', '--setting-sources', 'user'] : []),
+      ...flagWith('--json-schema', run.answerSchema && JSON.stringify(run.answerSchema)),
       ...(run.lowEffort ? ['--effort', 'low'] : []),
       ...[...flagWith('--model', run.model), ...flagWith('--resume', run.resume)],
       ...run.roots.flatMap((root) => ['--add-dir', root]),
@@ -69,6 +71,9 @@ interface StreamEvent {
   parent_tool_use_id?: string | null;
   message?: { content?: { type?: string; text?: string; name?: string; input?: unknown }[] };
   result?: string;
+  structured_output?: unknown;
+  total_cost_usd?: number;
+  modelUsage?: Record<string, Record<string, number>>;
   is_error?: boolean;
   errors?: string[];
   error?: string;
@@ -89,16 +94,33 @@ function readEvent(event: StreamEvent): AgentReport {
   }
   if (event.type === 'result') {
     const steps = event.permission_denials?.map(({ tool_name }) => `${tool_name} was not permitted`);
-    if (!event.is_error) return { steps, message: event.result };
-    return { steps, error: event.result || event.errors?.join('; ') || event.subtype || 'the run failed' };
+    const report = { steps, usage: listUsage(event), isTotal: true };
+    if (event.is_error)
+      return { ...report, error: event.result || event.errors?.join('; ') || event.subtype || 'the run failed' };
+    const structured = event.structured_output ? JSON.stringify(event.structured_output) : undefined;
+    return { ...report, message: structured ?? event.result, isStructured: structured !== undefined };
   }
-  if (event.type !== 'assistant') return {};
-  const blocks = event.message?.content ?? [];
+  const blocks = Array.isArray(event.message?.content) ? event.message.content : [];
   const text = blocks.flatMap((block) => block.text ?? []).join('\n');
+  if (event.type === 'user') return { isAskedAgain: text.startsWith('[structured-output-enforce]') };
+  if (event.type !== 'assistant') return {};
+  // Claude puts the API's errors in the model's mouth.
+  if (event.error) return { steps: [`error: ${text}`] };
   return {
     message: event.parent_tool_use_id ? undefined : text,
     steps: blocks.filter(({ type }) => type === 'tool_use').map(({ name, input }) => describeCall(name, input)),
   };
+}
+
+function listUsage({ modelUsage = {}, total_cost_usd: costUsd }: StreamEvent): Partial<Usage>[] {
+  const models = Object.values(modelUsage).map(
+    ({ inputTokens = 0, cacheCreationInputTokens = 0, cacheReadInputTokens = 0, outputTokens }) => ({
+      inputTokens: inputTokens + cacheCreationInputTokens + cacheReadInputTokens,
+      cachedTokens: cacheReadInputTokens,
+      outputTokens,
+    }),
+  );
+  return [...models, { costUsd }];
 }
 
 function describeCall(name: string | undefined, input: unknown): string {

@@ -9,15 +9,22 @@ import { listManagedSettings } from './managed.ts';
 
 /** Whether Claude would hold a message from a detached process for approval, or drop it. */
 export function holdsInboundMessages(target: TargetSession): boolean {
-  const { project = target.root, mode } = target.address;
+  const policies = listInboundPolicies(target);
+  return policies.length > 0
+    ? policies.some((policy) => policy !== 'accept')
+    : target.address.mode === 'bypassPermissions';
+}
+
+/** What the settings files say under `crossSessionInbound`. */
+export function listInboundPolicies(target: Pick<TargetSession, 'root' | 'address'>): unknown[] {
+  const { project = target.root } = target.address;
   const byPrecedence = [
     ...listManagedSettings(),
     join(project, '.claude', 'settings.local.json'),
     join(project, '.claude', 'settings.json'),
     join(configDirectory(target), 'settings.json'),
   ];
-  const policies = byPrecedence.flatMap((path) => readObject(path)?.crossSessionInbound ?? []);
-  return policies.length > 0 ? policies.some((policy) => policy !== 'accept') : mode === 'bypassPermissions';
+  return byPrecedence.flatMap((path) => readObject(path)?.crossSessionInbound ?? []);
 }
 
 /**
@@ -33,7 +40,7 @@ export function isOpenAnywhere(target: TargetSession): boolean {
     .some((record) => record?.sessionId === target.id && isAlive({ pid: Number(record.pid) }));
 }
 
-function configDirectory({ address }: TargetSession): string {
+function configDirectory({ address }: Pick<TargetSession, 'address'>): string {
   return address.CLAUDE_CONFIG_DIR || join(address.HOME || homeDirectory(), '.claude');
 }
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { ProviderSetup, SetupRequest } from '../contracts/setup.ts';
 import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
-import { renderEntryCommand, renderWindowsCommand } from '../shared/entry-command.ts';
+import { renderEntryCommand, renderWakeCommand, renderWindowsCommand } from '../shared/entry-command.ts';
 import { setHookGroups } from '../shared/hook-groups.ts';
 import { diagnose } from './diagnose.ts';
 import { claudeHome } from './home.ts';
@@ -34,7 +34,13 @@ export function createSetup(provider: Provider): ProviderSetup {
           timeout: provider.events[native]?.timeoutSeconds ?? defaultTimeoutSeconds,
         },
       }));
-      setHookGroups(files, settingsPath(request), groups);
+      const waiters = groups
+        .filter((_, index) => request.subscriptions[index]?.wakes)
+        .map(({ native, handler }) => ({
+          native,
+          handler: { ...handler, command: renderWakeCommand(provider, native, request.scope), asyncRewake: true },
+        }));
+      setHookGroups(files, settingsPath(request), [...groups, ...waiters]);
       return [];
     },
   };

@@ -2,8 +2,9 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import type { Errand, Transport } from '../contracts/relay.ts';
 import { handOffToInbox } from '../shared/relay-inbox.ts';
+import { readAddress } from './address.ts';
 import { resumeHeadless } from './headless-resume.ts';
-import { holdsInboundMessages, isOpenAnywhere } from './session-files.ts';
+import { holdsInboundMessages, isOpenAnywhere, listInboundPolicies } from './session-files.ts';
 
 export const transport: Transport = {
   takesImages: false,
@@ -12,6 +13,14 @@ export const transport: Transport = {
     if (state === 'ended') return isOpenAnywhere(target) ? { reason: 'open-elsewhere' } : { transport: 'resume' };
     if (state === 'unknown' || !address.inbox || !existsSync(address.inbox)) return { reason: 'inbox-gone' };
     return holdsInboundMessages(target) ? { reason: 'inbox-held' } : { transport: 'inbox' };
+  },
+  findHeldSession(payload) {
+    const { CLAUDE_CODE_SESSION_ID: id, CLAUDE_CODE_SESSION_ATTENDED: attended } = process.env;
+    const address = readAddress(payload);
+    // Headless, Claude would wait for the entry. So would another agent that runs Claude's entries, which has no inbox.
+    if (attended !== '1' || !address.inbox || address.mode !== 'bypassPermissions') return undefined;
+    // A hold that the person has set is left alone.
+    return listInboundPolicies({ root: process.cwd(), address }).length === 0 ? id : undefined;
   },
   deliver: (errand) => (errand.transport === 'inbox' ? writeToInbox(errand) : resumeHeadless(errand)),
 };

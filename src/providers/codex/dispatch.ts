@@ -13,6 +13,7 @@ import { confineToReading, planGuards } from './dispatch-read-only.ts';
 import { renderSettingFlags, type Settings } from './dispatch-settings.ts';
 import { rekeyTrust } from './dispatch-trust.ts';
 import { escapeMentions } from './mentions.ts';
+import { toStrictSchema } from './strict-schema.ts';
 
 export const dispatch: ProviderDispatch = {
   program: 'codex',
@@ -43,10 +44,13 @@ function buildCommand(run: AgentRun): AgentCommand {
     }),
     ...(run.lowEffort && { model_reasoning_effort: 'low' }),
   };
+  const schemaFile = join(run.scratch, 'answer-schema.json');
   return {
+    files: run.answerSchema && { [schemaFile]: JSON.stringify(toStrictSchema(run.answerSchema)) },
     args: [
       ...['exec', ...(thread.length > 0 ? ['resume'] : []), '--json', '--skip-git-repo-check'],
       ...renderSettingFlags(settings),
+      ...flagWith('--output-schema', run.answerSchema && schemaFile),
       ...[...flagWith('-m', run.model), ...flagWith('-o', run.answerFile), ...thread, '-'],
     ],
     input: escapeMentions(run.prompt, run.directory, { user: realHomeDirectory(), codex: run.configDirectory ?? '' }),
@@ -78,6 +82,7 @@ interface ExecEvent {
   thread_id?: string;
   message?: string;
   error?: { message?: string };
+  usage?: Record<string, number>;
   item?: {
     type?: string;
     text?: string;
@@ -90,8 +95,12 @@ interface ExecEvent {
   };
 }
 
-function readEvent({ type, thread_id, message, error, item }: ExecEvent): AgentReport {
+function readEvent({ type, thread_id, message, error, usage = {}, item }: ExecEvent): AgentReport {
   if (type === 'thread.started') return { sessionId: thread_id };
+  if (type === 'turn.completed') {
+    const { input_tokens: inputTokens, cached_input_tokens: cachedTokens, output_tokens: outputTokens } = usage;
+    return { usage: [{ inputTokens, cachedTokens, outputTokens }], isTotal: true };
+  }
   if (type === 'turn.failed') return { error: error?.message ?? 'the turn failed' };
   if (type === 'error' && message?.includes('unexpected status 401')) {
     return {

@@ -6,6 +6,25 @@ export type Environment = Record<string, string>;
 /** Gives the text of the provider's user-level hooks file, new or from `settings`, with entries for all our guards. */
 export type AddGuards = (settings?: string) => string;
 
+export interface JsonSchema {
+  type: string | string[];
+  enum?: readonly string[];
+  items?: JsonSchema;
+  properties?: Record<string, JsonSchema>;
+  required?: string[];
+  additionalProperties?: boolean;
+}
+
+export interface Usage {
+  /** All that the model read, the cached tokens included. */
+  inputTokens: number;
+  cachedTokens: number;
+  /** Its reasoning included. */
+  outputTokens: number;
+  /** The agent's own estimate. */
+  costUsd?: number;
+}
+
 /** One headless run, in no provider's terms. Paths are absolute. */
 export interface AgentRun {
   prompt: string;
@@ -28,6 +47,8 @@ export interface AgentRun {
   inherited: Environment;
   /** Where its final answer is wanted, if it has a flag for that. */
   answerFile?: string;
+  /** The shape of that answer, for an agent that can be held to one. */
+  answerSchema?: JsonSchema;
   /** The provider's config directory, as a path on the host. */
   configDirectory?: string;
   addGuards: AddGuards;
@@ -39,6 +60,8 @@ export interface AgentCommand {
   env?: Environment;
   /** Texts to write in `scratch` first, by absolute path. */
   files?: Record<string, string>;
+  /** A file in `scratch` to which it writes one last event. */
+  eventFile?: string;
   warnings?: string[];
 }
 
@@ -47,6 +70,13 @@ export interface AgentReport {
   sessionId?: string;
   /** What the model said. The last is its answer. */
   message?: string;
+  /** It has answered in words, and is asked again for the schema's shape. Only a structured message replaces that answer. */
+  isAskedAgain?: boolean;
+  isStructured?: boolean;
+  /** What it has spent since its last report, which is the sum of these. */
+  usage?: Partial<Usage>[];
+  /** `usage` covers the whole run so far. */
+  isTotal?: boolean;
   /** A piece of a message, from an agent that prints it as it comes. The next step ends that message. */
   fragment?: string;
   /** What it did, such as `$ npm test`, a line each. */
@@ -99,6 +129,8 @@ export interface ProviderDispatch {
   configDirectory?: ConfigDirectory;
   /** The variables that hold its API key. They go into a container without `--env-forward`. */
   apiKeyVariables: readonly string[];
+  /** That limits the prompt to 128 KiB. */
+  takesPromptAsArgument?: boolean;
   /** It writes `answerFile` itself. Otherwise we do. */
   writesAnswerFile: boolean;
   /** A read-only run can still write in its roots. Otherwise its answer stands in for a result file. */

@@ -23,6 +23,8 @@ export interface ProviderRelay {
   isHeadless?(agent: ProcessInfo): boolean;
   /** Messages go beside a stop's reason, as context, and not in it. */
   takesContextOnStop?: boolean;
+  /** A stop entry can wait in the background, and start a turn by exiting with 2. */
+  wakesFromHook?: boolean;
   loadTransport?(): Promise<Transport>;
 }
 
@@ -39,6 +41,8 @@ export interface Transport {
   takesImages: boolean;
   /** The transport's name, or why there is no way in now. It runs under the store's lock, so it must not wait. */
   chooseRoute(target: TargetSession): { transport: string } | { reason: string };
+  /** Runs in that waiting entry. The id of its session, if no transport could wake that and the entry can. */
+  findHeldSession?(payload: unknown): string | undefined;
   /**
    * Delivers a message, and returns once whatever it started has gone. To return or throw without `finish` means that
    * the agent closed.

@@ -9,6 +9,8 @@ export interface Subscription {
   native: string;
   /** Native tool names, where `*` is a wildcard. Undefined for all tools, and on events that have none. */
   tools?: string[];
+  /** On a stop: a second entry waits in the background, to wake the session with a hook's result. */
+  wakes?: true;
 }
 
 export interface SetupRequest {

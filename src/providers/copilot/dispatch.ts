@@ -44,9 +44,12 @@ function renderUntrustingFiles({ configDirectory, addGuards }: IsolatedPlace): R
 }
 
 function buildCommand(run: AgentRun): AgentCommand {
+  const eventFile = join(run.scratch, 'usage.json');
   return {
+    eventFile,
     args: [
       '--output-format=json',
+      `--usage-output-file=${eventFile}`,
       ...listPermissionFlags(run),
       ...(run.lowEffort ? ['--reasoning-effort=low'] : []),
       ...(run.resume === undefined ? [] : [`--resume=${run.resume}`]),
@@ -74,10 +77,19 @@ interface SessionEvent {
   /** Set on a subagent's events. */
   agentId?: string;
   sessionId?: string;
+  /** Only in the usage file. */
+  modelMetrics?: Record<string, { usage?: Record<string, number> }>;
   data?: { content?: string; message?: string; reason?: string; toolName?: string; arguments?: unknown };
 }
 
-function readEvent({ type, agentId, sessionId, data = {} }: SessionEvent): AgentReport {
+function readEvent({ type, agentId, sessionId, modelMetrics, data = {} }: SessionEvent): AgentReport {
+  if (modelMetrics) {
+    const usage = Object.values(modelMetrics).map(({ usage: { inputTokens, cacheReadTokens, outputTokens } = {} }) => ({
+      ...{ inputTokens, outputTokens },
+      cachedTokens: cacheReadTokens,
+    }));
+    return { usage, isTotal: true };
+  }
   if (type === 'result') return { sessionId };
   if (type === 'tool.execution_start') {
     const [subject = ''] = readStrings(data.arguments, 'command', 'path', 'pattern', 'url', 'description');

@@ -66,13 +66,21 @@ interface StreamEvent {
   tool_name?: string;
   parameters?: unknown;
   status?: string;
+  stats?: Record<string, number>;
   error?: { message?: string };
 }
 
 function readEvent({ type, role, tool_name: name, ...event }: StreamEvent): AgentReport {
   if (type === 'init') return { sessionId: event.session_id };
   if (type === 'message' && role === 'assistant') return { fragment: event.content };
-  if (type === 'result' && event.status !== 'success') return { error: event.error?.message ?? 'the run failed' };
+  if (type === 'result') {
+    // Only the total counts the model's thoughts.
+    const { input_tokens: inputTokens = 0, cached: cachedTokens, total_tokens: total = 0 } = event.stats ?? {};
+    return {
+      usage: [{ inputTokens, cachedTokens, outputTokens: total - inputTokens }],
+      error: event.status === 'success' ? undefined : (event.error?.message ?? 'the run failed'),
+    };
+  }
   if (type !== 'tool_use') return {};
   const [subject = ''] = readStrings(event.parameters, 'command', 'file_path', 'pattern', 'dir_path', 'query');
   return { steps: [`${name === 'run_shell_command' ? '$' : name} ${subject}`] };

@@ -42,6 +42,7 @@ export const dispatch: ProviderDispatch = {
     },
   },
   apiKeyVariables: ['KIMI_MODEL_API_KEY'],
+  takesPromptAsArgument: true,
   writesAnswerFile: false,
   writesWhenReadOnly: false,
   buildCommand,

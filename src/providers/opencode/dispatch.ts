@@ -60,13 +60,28 @@ function buildCommand(run: AgentRun): AgentCommand {
 interface StreamEvent {
   type?: string;
   sessionID?: string;
-  part?: { text?: string; tool?: string; state?: { input?: unknown } };
+  part?: {
+    text?: string;
+    tool?: string;
+    state?: { input?: unknown };
+    cost?: number;
+    tokens?: { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
+  };
   error?: { name?: string; data?: { message?: string } };
 }
 
 function readEvent({ type, sessionID: sessionId, part, error }: StreamEvent): AgentReport {
   if (type === 'text') return { sessionId, message: part?.text };
   if (type === 'error') return { sessionId, error: error?.data?.message ?? error?.name ?? 'the run failed' };
+  if (type === 'step_finish' && part?.tokens) {
+    const { input, output, reasoning, cache } = part.tokens;
+    const tokens = {
+      inputTokens: input + cache.read + cache.write,
+      cachedTokens: cache.read,
+      outputTokens: output + reasoning,
+    };
+    return { sessionId, usage: [{ ...tokens, costUsd: part.cost }] };
+  }
   if (type !== 'tool_use') return { sessionId };
   const [subject = ''] = readStrings(part?.state?.input, 'command', 'filePath', 'pattern', 'url', 'description');
   return { sessionId, steps: [`${part?.tool === 'bash' ? '$' : part?.tool} ${subject}`] };

@@ -20,6 +20,16 @@ export function renderEntryCommand(provider: Provider, native: string, scope: Sc
 }
 
 /**
+ * Follows the provider's name in an entry that waits to wake its session. It is no flag, since a teammate's older
+ * version would ignore that and run the stop's hooks twice, while it does nothing for a provider that it does not know.
+ */
+export const wakeSuffix = '-wake';
+
+export function renderWakeCommand(provider: Provider, native: string, scope: Scope): string {
+  return renderEntryCommand({ ...provider, name: provider.name + wakeSuffix }, native, scope);
+}
+
+/**
  * What a committed entry runs on Windows, which has no `/bin/sh`, under the key that its readers have for that.
  * PowerShell and cmd read it alike, and no output means no opinion.
  */

@@ -22,7 +22,11 @@ export interface PlacedHandler extends HookGroup {
 export function setHookGroups(files: PlannedFiles, path: string, wanted: readonly HookGroup[], comments = false): void {
   const change = (document: JsonDocument): void => {
     const ours = listHandlers(document).filter(({ handler }) => isEntryCommand(handler.command));
-    const kept = wanted.map(({ native }) => ours.find((placed) => placed.native === native && placed.isAlone));
+    const alone = Map.groupBy(
+      ours.filter(({ isAlone }) => isAlone),
+      ({ native }) => native,
+    );
+    const kept = wanted.map(({ native }) => alone.get(native)?.shift());
     for (const placed of ours.reverse()) {
       const groupPath = ['hooks', placed.native, placed.groupIndex];
       const group = wanted[kept.indexOf(placed)];

@@ -1,6 +1,9 @@
 import type { Letter } from '../contracts/relay.ts';
 
 const senderCharacters = 200;
+// The tags of our envelopes, and of those that agents put around them.
+const envelopeTag =
+  /<(?=[\s\p{Cf}/]*(?:agenthooks_message|codex_delegation|source_thread_id|system-reminder|task-notification|cross-session-message|hook_prompt|hook_context)|\s*\/\s*input\b)/giu;
 
 export const envelopeStart = '<agenthooks_message ';
 
@@ -10,9 +13,14 @@ export function wrapLetter({ id, from, text }: Letter): string {
 }
 
 export function escapeSender(from: string): string {
-  return escapeMarkup(from.slice(0, senderCharacters).toWellFormed());
+  const sender = from.slice(0, senderCharacters).toWellFormed();
+  return sender.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
 
+/**
+ * Escapes only what could open or close an envelope, so that a model reads code as it is written. An `&` that already
+ * starts an escape is escaped too, so that unescaping gives the text back exactly.
+ */
 export function escapeMarkup(text: string): string {
-  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+  return text.replace(/&(?=(?:amp|lt|gt);)/g, '&amp;').replace(envelopeTag, '&lt;');
 }

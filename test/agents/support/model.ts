@@ -43,7 +43,8 @@ export async function startModel(protocol: Protocol, toToolCall: (step: ToolStep
     if (!protocol.path.test(incoming.url.split('?')[0])) return response.writeHead(404).end();
     try {
       const events = await answer(await json(incoming), incoming.headers);
-      if (typeof events === 'string') return response.writeHead(200, { 'content-type': 'text/event-stream' }).end(events);
+      if (typeof events === 'string')
+        return response.writeHead(200, { 'content-type': 'text/event-stream' }).end(events);
       const body = JSON.stringify({ error: { code: events, message: `Refused with ${events}` } });
       response.writeHead(events, { 'content-type': 'application/json', 'retry-after': '0' }).end(body);
     } catch (error) {

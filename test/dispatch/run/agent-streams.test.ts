@@ -43,3 +43,19 @@ test("Gemini's pieces of text make one message, up to its next step", async () =
   const { stdout } = await replay('gemini', [...pieces('Let me ', 'look.'), step, ...pieces('PA', 'SS')]);
   expect(stdout).toBe('Let me look.\n› read_file a.ts\nPASS');
 });
+
+test('tokens and cost are stored with the job, and shown', async () => {
+  const modelUsage = {
+    large: { inputTokens: 100, cacheCreationInputTokens: 300, cacheReadInputTokens: 12_000, outputTokens: 300 },
+    small: { inputTokens: 5, outputTokens: 10 },
+  };
+  const sandbox = await createDispatchSandbox({ claude: { command: 'sh', fixedArgs: ['-c', 'cat events'] } });
+  // Each result counts the whole run so far.
+  const result = (cost) => JSON.stringify({ type: 'result', result: 'fine', total_cost_usd: cost, modelUsage });
+  sandbox.write('events', `${result(0.01)}\n${result(0.0421)}`);
+  const usage = { inputTokens: 12_405, cachedTokens: 12_000, outputTokens: 310, costUsd: 0.0421 };
+  expect((await sandbox.dispatchJson(['claude', 'x'])).usage).toEqual(usage);
+  for (const args of [['list'], ['output', 'agent-1'], ['wait', 'agent-1']])
+    expect((await sandbox.agenthooks(['job', ...args])).stdout).toContain('12,405 tokens in, 310 out, $0.04');
+  expect((await sandbox.dispatchJson(['script', 'echo hello'])).usage).toBeNull();
+});

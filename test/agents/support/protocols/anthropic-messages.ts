@@ -6,7 +6,13 @@ export const anthropicMessages: Protocol = {
   // The interactive UI asks for a session's title in a request that offers no tools.
   isAside: ({ tools }) => !tools?.length,
   readPrompts: ({ messages }) => readUserTexts(messages),
-  encode(reply, { model }) {
+  encode(step, { model, tools }) {
+    // Held to a schema, a model gives its JSON through a tool.
+    const isStructured =
+      'text' in step && step.text.startsWith('{') && tools?.some(({ name }) => name === 'StructuredOutput');
+    const reply = isStructured
+      ? { id: step.id, call: { name: 'StructuredOutput', input: JSON.parse(step.text) } }
+      : step;
     const usage = { input_tokens: 1, output_tokens: 1 };
     const { block, delta, stopReason } = 'call' in reply ? describeCall(reply) : describeText(reply);
     const message = { id: `msg_${reply.id}`, type: 'message', role: 'assistant', model, content: [], usage };

@@ -6,7 +6,8 @@ export const geminiContent: Protocol = {
     contents.filter(({ role }) => role === 'user').flatMap(({ parts }) => parts.flatMap(({ text }) => text ?? [])),
   encode(reply, { tools }) {
     const content = { role: 'model', parts: [toPart(reply, tools)] };
-    return `data: ${JSON.stringify({ candidates: [{ content, finishReason: 'STOP' }] })}\n\n`;
+    const usageMetadata = { promptTokenCount: 1, candidatesTokenCount: 1, totalTokenCount: 2 };
+    return `data: ${JSON.stringify({ candidates: [{ content, finishReason: 'STOP' }], usageMetadata })}\n\n`;
   },
 };
 

@@ -9,7 +9,10 @@ export const openaiResponses: Protocol = {
   encode: (reply) =>
     formatNamedEvents([
       { type: 'response.output_item.done', item: toItem(reply) },
-      { type: 'response.completed', response: { id: `resp_${reply.id}` } },
+      {
+        type: 'response.completed',
+        response: { id: `resp_${reply.id}`, usage: { input_tokens: 1, output_tokens: 1, total_tokens: 2 } },
+      },
     ]),
 };
 
