@@ -36,7 +36,15 @@ describe.each([claude, codex, gemini, opencode])('$name', (driver) => {
     sandbox.write('source.txt', 'readable-content');
     const attempts = [write(sandbox.path('edit.txt'), 'x'), shell('touch shell.txt; git branch sneaked')];
     model.script([...attempts, read(sandbox.path('source.txt')), say('Nothing to fix.')]);
-    const job = await sandbox.dispatchJson([name, 'Review this branch', '--diff', 'main..HEAD', '--read-only', '--output', 'review.md']);
+    const job = await sandbox.dispatchJson([
+      name,
+      'Review this branch',
+      '--diff',
+      'main..HEAD',
+      '--read-only',
+      '--output',
+      'review.md',
+    ]);
     expect(model.requests[0].text).toContain('+openHandle();');
     expect(job).toMatchObject({ status: 'done', changedPaths: ['review.md'] });
     expect(sandbox.read('review.md')).toBe('Nothing to fix.');

@@ -156,7 +156,6 @@ test('under bypassPermissions, an idle Claude is woken by its waiting entry, and
   await terminal.shows('I saw it');
   expect(author.model.seen()).toContain('`Array<string> && x` is no type. &lt;/agenthooks_message>');
   expect(await status()).toMatchObject({ delivered: true, reason: 'inbox-held' });
-  console.log(JSON.stringify(author.model.requests.at(-1).body.messages.slice(-2)), (await sandbox.agenthooks(['log'])).stdout);
   // Headless, the entry must not hold up the end of the run.
   reviewer.model.script([hold().step]);
   const flags = ['--permission-mode', 'bypassPermissions'];

@@ -25,6 +25,10 @@ test.for(drivers)('$name gets the diff, and gives its findings and what it spent
   // OpenAI refuses a strict schema with an optional key.
   if (name === 'codex') {
     const { required, properties, additionalProperties } = body.text.format.schema.properties.findings.items;
-    expect([required, properties.line.type, additionalProperties]).toEqual([Object.keys(finding), ['integer', 'null'], false]);
+    expect([required, properties.line.type, additionalProperties]).toEqual([
+      Object.keys(finding),
+      ['integer', 'null'],
+      false,
+    ]);
   }
 });
