@@ -6,8 +6,8 @@ import { readHookFile } from '../git/hook-files.ts';
 import { findTheirDirectory } from '../git/hooks-path.ts';
 import { chainedSuffix } from '../git/shim-script.ts';
 import { findHuskyFiles } from './convert/husky.ts';
-import { findLefthookFile } from './convert/lefthook-config.ts';
-import { findLintStagedConfigs } from './convert/lint-staged.ts';
+import { findLefthookFile } from './convert/lefthook/config.ts';
+import { findLintStagedConfigs } from './convert/lint-staged/config.ts';
 import type { Project } from './detect/project.ts';
 import type { DraftHook } from './draft/draft.ts';
 

@@ -3,7 +3,7 @@ import { configNames } from '../../config/config-files.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import type { PlannedFile } from '../../system/edit/planned-files.ts';
 import { convertibleTools, findBridges, findHookTools, leaveTakenEvents } from './adopt.ts';
-import type { Leftover } from './convert/conversion.ts';
+import type { Leftover } from './convert/shared/conversion.ts';
 import { convertTools } from './convert/convert-tools.ts';
 import { openProject, type Project } from './detect/project.ts';
 import { detectProviders } from './detect/providers.ts';

@@ -1,12 +1,18 @@
+import { join } from 'node:path';
 import { findHookTools, hasHookScript } from '../adopt.ts';
 import { findPackageManager } from '../detect/programs.ts';
 import { dependsOn, type Project } from '../detect/project.ts';
-import { type Conversion, carryOver, type Leftover } from './conversion.ts';
-import { convertHusky } from './husky.ts';
-import { convertLefthook } from './lefthook.ts';
-import { convertLintStagedCall, findLintStagedConfigs, removeLintStagedConfigs } from './lint-staged.ts';
+import { convertHusky, findHuskyFiles } from './husky.ts';
+import { findLefthookFile } from './lefthook/config.ts';
+import { convertLefthook } from './lefthook/convert-lefthook.ts';
+import { findLintStagedConfigs, removeLintStagedConfigs } from './lint-staged/config.ts';
+import { convertLintStagedCall } from './lint-staged/tasks.ts';
 import { handOverPrepareScript } from './prepare-script.ts';
+import { type Conversion, carryOver, type Leftover } from './shared/conversion.ts';
+import { arrange } from './shared/order.ts';
 import { writeHooks } from './write-hooks.ts';
+
+const automationFile = /^(\.github\/workflows\/.*|\.gitlab-ci\.yml|Makefile|[Jj]ustfile|Taskfile\.ya?ml|\.?mise\.toml)$/;
 
 export interface Converted {
   /** The new hooks' names. */
@@ -18,7 +24,7 @@ export interface Converted {
 /** Plans the edits that move the hooks of husky, lefthook and lint-staged into a config, and out of their old tools. */
 export function convertTools(project: Project, configPath: string): Converted {
   const managers = [convertHusky(project), convertLefthook(project)].filter((each) => each !== undefined);
-  const conversions = [...managers, ...convertLeftoverLintStaged(project, managers, configPath)];
+  const conversions = [...managers, ...settleLintStaged(project, managers, configPath)];
   const hooks = writeHooks(
     project,
     configPath,
@@ -51,39 +57,41 @@ function handOver(project: Project, retired: readonly string[]): void {
       `Add agenthooks to devDependencies: the "prepare" script now calls it, so \`${step}\` fails without it, in CI too.`,
     );
   }
-  const scripts = readScripts(project);
-  const unused = retired.filter((tool) => dependsOn(manifest, tool) && !scripts.includes(tool));
+  const callers = retired.includes('lefthook') ? findCallers(project, /lefthook run /) : [];
+  if (callers.length > 0) project.notes.push(`Replace \`lefthook run\` with \`agenthooks run\` in ${callers.join(', ')}.`);
+  const unused = retired.filter((tool) => dependsOn(manifest, tool) && findCallers(project, new RegExp(tool)).length === 0);
   if (unused.length > 0) project.notes.push(`No longer needed: \`${manager} remove ${unused.join(' ')}\``);
 }
 
 /**
- * Converts lint-staged if nothing calls it, and removes its configs once they are unused. It is no hook itself, so
- * otherwise its tasks move only together with their caller.
+ * Names lint-staged's configs where they still run, and removes them once they are unused. It is no hook itself, so its
+ * tasks move with their caller, or here if the project has none.
  */
-function convertLeftoverLintStaged(
-  project: Project,
-  managers: readonly Conversion[],
-  configPath: string,
-): Conversion[] {
+function settleLintStaged(project: Project, managers: readonly Conversion[], configPath: string): Conversion[] {
   const source = findLintStagedConfigs(project).join(', ');
-  // An earlier conversion keeps the config when a package script still calls lint-staged.
-  if (!source || project.edits.read(configPath)?.includes('lint-staged')) return [];
+  // An earlier conversion keeps the config when something still calls lint-staged.
+  if (!source || (managers.length === 0 && project.edits.read(configPath)?.includes('lint-staged'))) return [];
   const conversion: Conversion = { tool: 'lint-staged', hooks: [], leftovers: [] };
-  const isMoved = managers.some(({ hooks }) => hooks.some(({ comment }) => comment?.startsWith('From lint-staged')));
-  carryOver(conversion, source, () => {
-    if (isMoved) return [];
+  const hooks = managers.flatMap((each) => each.hooks);
+  const isCarried = carryOver(conversion, source, () => {
+    const obstacle = hooks.find((hook) => hook.lintStagedObstacle)?.lintStagedObstacle;
+    if (obstacle) throw new Error(`lint-staged still runs it: ${obstacle}`);
+    if (hooks.some((hook) => hook.isLintStagedTask)) return [];
     if (findHookTools(project).length > 1 || hasHookScript(project, 'pre-commit'))
       throw new Error("lint-staged's tasks move only with a hook that plainly calls it");
-    return convertLintStagedCall(project, 'pre-commit', 'lint-staged');
+    return arrange(convertLintStagedCall(project, { event: 'pre-commit', id: 'alone', command: 'lint-staged' }));
   });
-  const mayBeCalled = managers.some(({ leftovers }) => leftovers.some(({ reason }) => reason.includes('lint-staged')));
-  if (conversion.leftovers.length === 0 && !mayBeCalled && !readScripts(project).includes('lint-staged'))
-    removeLintStagedConfigs(project);
+  if (isCarried && findCallers(project, /lint-staged/).length === 0) removeLintStagedConfigs(project);
   return [conversion];
 }
 
-/** The scripts of every package.json as one text, as they will be after the edits planned so far. */
-function readScripts(project: Project): string {
-  const read = (directory: string): unknown => JSON.parse(project.read(directory, 'package.json') || '{}')?.scripts;
-  return JSON.stringify([...project.manifests.keys()].map(read));
+/** The package scripts, CI files and hooks that will still hold this text after the edits planned so far. */
+function findCallers(project: Project, text: RegExp): string[] {
+  const hooks = [...findHuskyFiles(project), findLefthookFile(project, '') ?? [], findLefthookFile(project, '-local') ?? []];
+  const files = [...project.files.filter((file) => automationFile.test(file)), ...hooks.flat()];
+  const manifests = [...project.manifests.keys()].map((directory) => join(directory, 'package.json'));
+  return [
+    ...manifests.filter((file) => text.test(JSON.stringify(JSON.parse(project.read(file) || '{}')?.scripts ?? {}))),
+    ...files.filter((file) => text.test(project.read(file).replace(/^\s*#.*/gm, ''))),
+  ];
 }

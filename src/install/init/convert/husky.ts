@@ -1,14 +1,31 @@
-import { basename, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
 import { findPlaceholders } from '../../../config/placeholders.ts';
 import { gitEvents, isGitEvent } from '../../../protocol/event-names.ts';
 import type { Project } from '../detect/project.ts';
-import { assertValid, type DraftHook } from '../draft/draft.ts';
-import { expandScripts, nameCommand, rewritesFiles } from './commands.ts';
-import { type Conversion, carryOver } from './conversion.ts';
-import { callsLintStaged, convertLintStagedCall } from './lint-staged.ts';
+import { assertValid } from '../draft/draft.ts';
+import { convertLintStagedCall } from './lint-staged/tasks.ts';
+import { callsLintStaged, nameCommand, stagesFiles, usesTerminal } from './shared/commands.ts';
+import { type Conversion, type ConvertedHook, carryOver, describeReason, onEvent } from './shared/conversion.ts';
+import { arrange, type Group } from './shared/order.ts';
+
+interface Script {
+  project: Project;
+  event: string;
+  /** Lines that run before it. */
+  prelude: string;
+}
 
 const preamble = /^#!.*\n|^\..*\/_\/husky\.sh"?[ \t]*$/gm;
-const controlFlow = /^\s*(if|for|while|until|case|cd|exit|exec|export|source|trap|set \+e|\.)\s|^\s*\w+=|[\\{(|&]$|<</;
+const ownDirectory = /\$\(dirname (?:-- )?"?\$0"?\)/g;
+const controlFlow =
+  /^\s*(if|for|while|until|case|cd|exit|exec|export|unset|source|trap|set|\.)\s|^\s*\w+=|[\\{(|&]$|<<|\$\?/;
+// What husky does before each script, for a person who has an init.sh.
+const sourceInitFile = `init=\${XDG_CONFIG_HOME:-$HOME/.config}/husky/init.sh
+[ ! -f "$init" ] || . "$init"
+PATH=$PWD/node_modules/.bin:$AGENTHOOKS_ROOT/node_modules/.bin:$PATH
+`;
 
 /** husky's scripts, each named after its event, and the config of husky 4. */
 export function findHuskyFiles(project: Project): string[] {
@@ -24,50 +41,74 @@ export function findHuskyFiles(project: Project): string[] {
 export function convertHusky(project: Project): Conversion | undefined {
   const sources = findHuskyFiles(project);
   const conversion: Conversion = { tool: 'husky', hooks: [], leftovers: [] };
+  const hasInitFile = existsSync(join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'husky/init.sh'));
+  const prelude = hasInitFile ? sourceInitFile : '';
   for (const source of sources) {
     const isCarried = carryOver(conversion, source, () => {
       if (!isGitEvent(basename(source))) throw new Error('it is in the format of husky 4');
-      return convertScript(project, basename(source), project.read(source));
+      return convertScript({ project, event: basename(source), prelude }, readScript(project, source));
     });
     if (isCarried) project.edits.edit(project.path(source), () => undefined);
   }
   return sources.length > 0 ? conversion : undefined;
 }
 
-/**
- * Converts a script into one hook, because each line may count on the one before. Only a call of lint-staged splits it.
- */
-function convertScript(project: Project, event: string, script: string): DraftHook[] {
+/** A script's lines, without husky's own. Throws if they would not do the same as a hook's command. */
+function readScript(project: Project, source: string): string[] {
+  const script = project.read(source);
   if (/^#!(?!.*[/ ]sh\b)/.test(script) && !/^#!.*bash/.test(script)) throw new Error('it is not a shell script');
-  const body = script.replace(preamble, '').trim();
+  const body = script.replace(preamble, '').replace(ownDirectory, (call) => /^[\w./-]+$/.test(source) ? `./${dirname(source)}` : call);
   if (/\$\{?0|BASH_SOURCE/.test(body)) throw new Error('it uses its own path');
   if (/^#!.*bash/.test(script) && /\[\[|<<<|<\(|=\(|pipefail|\bfunction /.test(body)) throw new Error('it needs bash');
   if (findPlaceholders(body).length > 0) throw new Error('it holds braces that would become a placeholder');
-  const isCall = (line: string): boolean => isCode(line) && callsLintStaged(project, line);
-  const lines = body.split('\n');
-  if (!lines.some(isCall)) return wrapLines(project, event, lines);
-  if (lines.some((line) => isCode(line) && controlFlow.test(line)))
-    throw new Error('its call of lint-staged depends on the rest of the script');
-  const steps = lines.flatMap((line) => (isCall(line) ? line.split(/ *&& */) : line));
-  const at = steps.findIndex(isCall);
-  if (steps.findLastIndex(isCall) !== at || steps.some((step) => isCode(step) && controlFlow.test(step)))
-    throw new Error('it calls lint-staged in a way that has no equivalent');
-  return [
-    // What came first may prepare for the tasks, so it becomes a fixer: only those keep their order.
-    ...wrapLines(project, event, steps.slice(0, at)).map((hook) => ({ ...hook, fix: true })),
-    ...convertLintStagedCall(project, event, steps[at] ?? ''),
-    ...wrapLines(project, event, steps.slice(at + 1)),
-  ];
+  return body.split('\n').filter((line, index, lines) => line.trim() !== 'set -e' || lines.slice(0, index).some(isCode));
 }
 
-function wrapLines(project: Project, event: string, lines: readonly string[]): DraftHook[] {
+/** Converts a script into one hook, because each line may count on the one before. Only lint-staged's tasks split it. */
+function convertScript(script: Script, lines: readonly string[]): ConvertedHook[] {
+  if (!callsLintStaged(script.project, lines.join('\n'))) return wrapLines(script, 'whole', lines);
+  try {
+    return arrange(splitAtLintStaged(script, lines));
+  } catch (error) {
+    return wrapLines(script, 'whole', lines).map((hook) => ({ ...hook, lintStagedObstacle: describeReason(error) }));
+  }
+}
+
+function splitAtLintStaged(script: Script, lines: readonly string[]): Group {
+  const { project, event, prelude } = script;
+  const isCall = (line: string): boolean => callsLintStaged(project, line);
+  // Under `sh -e`, a failure before an `&&` ends the script only on its last line.
+  const last = lines.findLastIndex(isCode);
+  const steps = lines.flatMap((line, index) => (isCall(line) && index === last ? line.split(/ *&& */) : line));
+  const at = steps.findIndex(isCall);
+  const before = steps.slice(0, at);
+  const isEntangled =
+    steps.findLastIndex(isCall) !== at ||
+    steps.some((step) => isCode(step) && controlFlow.test(step)) ||
+    before.some((step) => isCode(step) && step.includes('&&')) ||
+    stagesFiles(project, before.join('\n'));
+  if (isEntangled) throw new Error('its call depends on the rest of the script');
+  const tasks = convertLintStagedCall(project, { event, id: `husky ${event}`, command: steps[at] ?? '', prelude });
+  const after = steps.slice(at + 1);
+  return { mode: 'piped', steps: [...wrapLines(script, 'before', before), tasks, ...wrapLines(script, 'after', after)] };
+}
+
+function wrapLines({ project, event, prelude }: Script, part: string, lines: readonly string[]): ConvertedHook[] {
   const [first, second] = lines.filter(isCode);
   if (first === undefined) return [];
   const isOneCommand = second === undefined && !first.includes(';');
   // husky runs its scripts with `sh -e`.
   const run = isOneCommand ? first.trim() : `set -e\n${lines.join('\n').trim()}\n`;
-  const fix = (event === 'pre-commit' && rewritesFiles(expandScripts(project, run))) || undefined;
-  const hook = { name: isOneCommand ? nameCommand(first) : event, on: [event], run, fix };
+  const hook = {
+    id: `husky ${event} ${part}`,
+    name: isOneCommand && !controlFlow.test(first) ? nameCommand(first) : event,
+    ...onEvent(event),
+    run: prelude + run,
+    fix: (event === 'pre-commit' && stagesFiles(project, run)) || undefined,
+    // A push's script reads the refs from stdin, which `interactive` would replace. It can still open /dev/tty.
+    interactive: (usesTerminal(project, run) && !/^(pre-push|post-rewrite)$/.test(event)) || undefined,
+    verbose: true,
+  };
   assertValid(hook);
   return [hook];
 }

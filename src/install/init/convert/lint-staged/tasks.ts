@@ -1,0 +1,130 @@
+import { dirname, normalize, relative } from 'node:path';
+import picomatch from 'picomatch';
+import { findPlaceholders } from '../../../../config/placeholders.ts';
+import { quoteIfNeeded } from '../../../../system/text.ts';
+import { escapeGlob, type Project } from '../../detect/project.ts';
+import { assertValid, type DraftSettings } from '../../draft/draft.ts';
+import { expandScripts, nameCommand, withoutRunner } from '../shared/commands.ts';
+import type { ConvertedHook } from '../shared/conversion.ts';
+import { chooseSpelling, dropSpacedAlternatives } from '../shared/globs.ts';
+import type { Group, Step } from '../shared/order.ts';
+import { findLintStagedConfigs, readLintStagedConfig } from './config.ts';
+
+export interface LintStagedCall {
+  event: string;
+  id: string;
+  command: string;
+  /** What each task takes over from the caller. */
+  settings?: DraftSettings;
+  /** Lines that run before each task. */
+  prelude?: string;
+}
+
+/** Which files a config governs, and where its tasks run. */
+interface Scope {
+  directory: string;
+  cwd: string;
+  /** The directories inside it that have configs of their own. */
+  nested: string[];
+}
+
+const plainCall =
+  /^lint-staged(@\S+)?( +(--|-[qrv]|--(quiet|relative|verbose|no-stash|allow-empty)|(-[pc]|--concurrent|--config)[ =][\w./-]+))*$/;
+const checks = /^(eslint|oxlint|stylelint|tsc|vue-tsc|jest|vitest|mypy|flake8|shellcheck|cspell|secretlint|markdownlint)$/;
+const formatters = /^(prettier|biome|dprint|oxfmt|ruff|black|isort|gofmt|rustfmt|sort-package-json)$/;
+
+/** The hooks that do what this call of lint-staged does. Throws unless all of it can be carried over. */
+export function convertLintStagedCall(project: Project, call: LintStagedCall): Group {
+  const command = withoutRunner(expandScripts(project, call.command));
+  if (call.event !== 'pre-commit' || !plainCall.test(command)) throw new Error('the call has no equivalent');
+  const named = / (?:-c|--config)[ =](\S+)/.exec(command)?.[1];
+  const sources = named ? [normalize(named)] : findLintStagedConfigs(project);
+  const directories = named ? ['.'] : sources.map(dirname);
+  if (sources.length === 0) throw new Error('its config was not found');
+  if (new Set(directories).size < sources.length) throw new Error('one directory has two configs');
+  const isSerial = / (-p|--concurrent)[ =](false|1)\b/.test(command);
+  if (isSerial && sources.length > 1) throw new Error('it runs several configs one after another');
+  const steps = sources.flatMap((source, index) => {
+    const directory = directories[index] ?? '.';
+    // lint-staged enters a config's directory only when there are several configs.
+    const cwd = sources.length > 1 ? directory : '.';
+    const scope = { directory, cwd, nested: directories.filter((other) => other !== directory && isUnder(directory, other)) };
+    return readLintStagedConfig(project, source).map(([glob, tasks]) => {
+      const shared = {
+        comment: `From lint-staged: "${glob}" in ${source}.`,
+        on: [call.event],
+        ...call.settings,
+        dir: cwd === '.' ? [] : [escapeGlob(cwd)],
+        ...convertGlob(project, glob, scope),
+        verbose: / (-v|--verbose)\b/.test(command) || undefined,
+        isLintStagedTask: true,
+      };
+      return convertTasks(tasks, `${call.id} ${source} ${glob}`, (task, id) => {
+        const { run, fix } = convertTask(project, task, / (-r|--relative)\b/.test(command));
+        const name = [cwd.split('/').at(-1), nameCommand(task)].join('-');
+        const hook = { id, name, ...shared, run: (call.prelude ?? '') + run, fix };
+        assertValid(hook);
+        return hook;
+      });
+    });
+  });
+  return { mode: isSerial ? 'piped' : 'parallel', steps };
+}
+
+/** A glob's list of tasks stops at the first failure. A list inside it runs in parallel. */
+function convertTasks(
+  tasks: unknown,
+  id: string,
+  convert: (task: string, id: string) => ConvertedHook,
+  mode: Group['mode'] = 'piped',
+): Step {
+  if (Array.isArray(tasks))
+    return { mode, steps: tasks.map((task, index) => convertTasks(task, `${id} ${index}`, convert, 'parallel')) };
+  if (typeof tasks !== 'string' || findPlaceholders(tasks).length > 0)
+    throw new Error(`${JSON.stringify(tasks)} is not a plain command`);
+  return tasks.trim() === 'git add' ? { mode, steps: [] } : convert(tasks, id);
+}
+
+function convertTask(project: Project, task: string, isRelative: boolean): { run: string; fix?: boolean } {
+  const expanded = expandScripts(project, task);
+  const program = /[;&|]/.test(expanded) ? '' : nameCommand(expanded);
+  const isKnown = checks.test(program) || formatters.test(program);
+  const onlyChecks = isKnown && !/ --(write|fix|apply)\b/.test(expanded) && (checks.test(program) || / --check\b/.test(expanded));
+  // lint-staged passes absolute paths. A program that we do not know may need them, as when it changes directory.
+  const run =
+    isKnown || isRelative
+      ? `${quoteTask(task)} {files}`
+      : `for file in {files}; do shift; set -- "$@" "$PWD/$file"; done\n${quoteTask(task)} "$@"`;
+  // lint-staged stages whatever any task changes.
+  return { run, fix: !onlyChecks || undefined };
+}
+
+function convertGlob(project: Project, glob: string, { directory, cwd, nested }: Scope): DraftSettings {
+  if (glob.startsWith('..')) throw new Error(`"${glob}" reaches outside its directory`);
+  const pattern = dropSpacedAlternatives(glob);
+  const matches = picomatch(pattern, { dot: true, matchBase: !glob.includes('/') });
+  const picks = (file: string): boolean => isUnder(directory, file) && matches(relative(cwd, file));
+  const prefixOf = (path: string): string => (path === '.' ? '' : `${escapeGlob(path)}/`);
+  const place = (each: string): string => {
+    if (each.includes('/')) return prefixOf(cwd) + each.replace(/^\.\//, '');
+    return directory === '.' ? each : `${prefixOf(directory)}**/${each}`;
+  };
+  const files = /^!(?!\()/.test(pattern) ? [`${prefixOf(directory)}**`, `!${place(pattern.slice(1))}`] : [place(pattern)];
+  return {
+    files: chooseSpelling(project, glob, picks, [files]),
+    exclude: nested.map((other) => `${prefixOf(other)}**`),
+  };
+}
+
+function isUnder(directory: string, path: string): boolean {
+  return directory === '.' || path.startsWith(`${directory}/`);
+}
+
+/**
+ * Quotes a task's words. lint-staged uses no shell, so `*`, `$` and `&&` in a task are plain text, and so are quotes
+ * that open in the middle of a word.
+ */
+function quoteTask(task: string): string {
+  const words = task.matchAll(/"([^"]*)"|'([^']*)'|(?:"[^"]*"|'[^']*'|[^\s"'])+/g);
+  return [...words].map(([word, double, single]) => quoteIfNeeded(double ?? single ?? word)).join(' ');
+}

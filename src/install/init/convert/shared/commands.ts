@@ -1,0 +1,49 @@
+// What can be told about another tool's command from its text.
+import { basename } from 'node:path';
+import type { Project } from '../../detect/project.ts';
+
+const flags = String.raw`(?: +(?:--|-s|-y|--(?:silent|yes|no|no-install|offline|bun)))*`;
+const runner = new RegExp(`^(?:npx|bunx|pnpx|(?:npm|pnpm|yarn|bun)(?:${flags} +(?:run|exec|dlx|x))?)${flags} +`);
+const scriptCall = new RegExp(String.raw`\b(?:npm|pnpm|yarn|bun)${flags}(?: +run(?:-script)?${flags})? +([\w:.-]+)`, 'g');
+
+/** `npx --no -- eslint .` becomes `eslint .`. */
+export function withoutRunner(command: string): string {
+  return command
+    .trim()
+    .replace(runner, '')
+    .replace(/^(\.\/)?node_modules\/\.bin\//, '');
+}
+
+export function nameCommand(command: string): string {
+  return basename(withoutRunner(command).split(/\s/)[0] ?? '');
+}
+
+/** The command with the root package.json's scripts in place of their calls. For reading, never for running. */
+export function expandScripts(project: Project, command: string, depth = 4): string {
+  const scripts = project.manifests.get('.')?.scripts ?? {};
+  if (depth === 0) return command;
+  return command.replace(scriptCall, (call, name: string) =>
+    Object.hasOwn(scripts, name) ? expandScripts(project, String(scripts[name]), depth - 1) : call,
+  );
+}
+
+export function callsLintStaged(project: Project, command: string): boolean {
+  return expandScripts(project, command.replace(/^\s*#.*/gm, '')).includes('lint-staged');
+}
+
+/** Whether it stages files by itself, and so is a fixer. What only rewrites files never got them into the commit. */
+export function stagesFiles(project: Project, command: string): boolean {
+  const staging = /^[^#\n]*(\bgit (add|stage|update-index)\b|\b(lint-staged|nano-staged|pretty-quick .*--staged))/m;
+  return staging.test(expandScripts(project, command));
+}
+
+/** Whether it asks the person something. */
+export function usesTerminal(project: Project, command: string): boolean {
+  return /<\s*\/dev\/tty/.test(expandScripts(project, command));
+}
+
+/** Wraps a script in parentheses, unless it is one plain command. */
+export function groupCommand(script: string): string {
+  if (/[\n#]/.test(script)) return `(\n${script.trim()}\n)`;
+  return /[;&|]|^(!|exec |exit)/.test(script) ? `( ${script} )` : script;
+}
