@@ -12,7 +12,8 @@ import { type Conversion, carryOver, type Leftover } from './shared/conversion.t
 import { arrange } from './shared/order.ts';
 import { writeHooks } from './write-hooks.ts';
 
-const automationFile = /^(\.github\/workflows\/.*|\.gitlab-ci\.yml|Makefile|[Jj]ustfile|Taskfile\.ya?ml|\.?mise\.toml)$/;
+const automationFile =
+  /^(\.github\/workflows\/.*|\.gitlab-ci\.yml|Makefile|[Jj]ustfile|Taskfile\.ya?ml|\.?mise\.toml)$/;
 
 export interface Converted {
   /** The new hooks' names. */
@@ -58,8 +59,11 @@ function handOver(project: Project, retired: readonly string[]): void {
     );
   }
   const callers = retired.includes('lefthook') ? findCallers(project, /lefthook run /) : [];
-  if (callers.length > 0) project.notes.push(`Replace \`lefthook run\` with \`agenthooks run\` in ${callers.join(', ')}.`);
-  const unused = retired.filter((tool) => dependsOn(manifest, tool) && findCallers(project, new RegExp(tool)).length === 0);
+  if (callers.length > 0)
+    project.notes.push(`Replace \`lefthook run\` with \`agenthooks run\` in ${callers.join(', ')}.`);
+  const unused = retired.filter(
+    (tool) => dependsOn(manifest, tool) && findCallers(project, new RegExp(tool)).length === 0,
+  );
   if (unused.length > 0) project.notes.push(`No longer needed: \`${manager} remove ${unused.join(' ')}\``);
 }
 
@@ -87,7 +91,11 @@ function settleLintStaged(project: Project, managers: readonly Conversion[], con
 
 /** The package scripts, CI files and hooks that will still hold this text after the edits planned so far. */
 function findCallers(project: Project, text: RegExp): string[] {
-  const hooks = [...findHuskyFiles(project), findLefthookFile(project, '') ?? [], findLefthookFile(project, '-local') ?? []];
+  const hooks = [
+    ...findHuskyFiles(project),
+    findLefthookFile(project, '') ?? [],
+    findLefthookFile(project, '-local') ?? [],
+  ];
   const files = [...project.files.filter((file) => automationFile.test(file)), ...hooks.flat()];
   const manifests = [...project.manifests.keys()].map((directory) => join(directory, 'package.json'));
   return [

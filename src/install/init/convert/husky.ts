@@ -57,11 +57,15 @@ export function convertHusky(project: Project): Conversion | undefined {
 function readScript(project: Project, source: string): string[] {
   const script = project.read(source);
   if (/^#!(?!.*[/ ]sh\b)/.test(script) && !/^#!.*bash/.test(script)) throw new Error('it is not a shell script');
-  const body = script.replace(preamble, '').replace(ownDirectory, (call) => /^[\w./-]+$/.test(source) ? `./${dirname(source)}` : call);
+  const body = script
+    .replace(preamble, '')
+    .replace(ownDirectory, (call) => (/^[\w./-]+$/.test(source) ? `./${dirname(source)}` : call));
   if (/\$\{?0|BASH_SOURCE/.test(body)) throw new Error('it uses its own path');
   if (/^#!.*bash/.test(script) && /\[\[|<<<|<\(|=\(|pipefail|\bfunction /.test(body)) throw new Error('it needs bash');
   if (findPlaceholders(body).length > 0) throw new Error('it holds braces that would become a placeholder');
-  return body.split('\n').filter((line, index, lines) => line.trim() !== 'set -e' || lines.slice(0, index).some(isCode));
+  return body
+    .split('\n')
+    .filter((line, index, lines) => line.trim() !== 'set -e' || lines.slice(0, index).some(isCode));
 }
 
 /** Converts a script into one hook, because each line may count on the one before. Only lint-staged's tasks split it. */
@@ -90,7 +94,10 @@ function splitAtLintStaged(script: Script, lines: readonly string[]): Group {
   if (isEntangled) throw new Error('its call depends on the rest of the script');
   const tasks = convertLintStagedCall(project, { event, id: `husky ${event}`, command: steps[at] ?? '', prelude });
   const after = steps.slice(at + 1);
-  return { mode: 'piped', steps: [...wrapLines(script, 'before', before), tasks, ...wrapLines(script, 'after', after)] };
+  return {
+    mode: 'piped',
+    steps: [...wrapLines(script, 'before', before), tasks, ...wrapLines(script, 'after', after)],
+  };
 }
 
 function wrapLines({ project, event, prelude }: Script, part: string, lines: readonly string[]): ConvertedHook[] {
@@ -101,7 +108,7 @@ function wrapLines({ project, event, prelude }: Script, part: string, lines: rea
   const run = isOneCommand ? first.trim() : `set -e\n${lines.join('\n').trim()}\n`;
   const hook = {
     id: `husky ${event} ${part}`,
-    name: isOneCommand && !controlFlow.test(first) ? nameCommand(first) : event,
+    name: isOneCommand && !controlFlow.test(first) ? nameCommand(first) : `${event}-script`,
     ...onEvent(event),
     run: prelude + run,
     fix: (event === 'pre-commit' && stagesFiles(project, run)) || undefined,

@@ -13,7 +13,9 @@ const localHeading = '# Your own hooks, merged over agenthooks.yaml by name. Do 
 /** Plans adding converted hooks to the config and the local file, under names that are free. Returns those names. */
 export function writeHooks(project: Project, configPath: string, drafts: readonly ConvertedHook[]): string[] {
   const [localPath = project.path(configNames.local[0])] = findConfigPaths('local', project.path());
-  const hooks = nameUniquely(drafts.map(spareConfig), listTakenNames(project, [configPath, localPath]));
+  const taken = listTakenNames(project, [configPath, localPath]);
+  const wishes = drafts.map((hook) => (taken.includes(hook.name) ? { ...hook, name: `${hook.name}-${hook.on}` } : hook));
+  const hooks = nameUniquely(wishes.map(spareConfig), taken);
   const names = new Map(hooks.map(({ id, name }) => [id, name]));
   const toNames = (ids?: string[]): string[] | undefined => ids?.map((id) => names.get(id) ?? id);
   const withNames = <Settings extends DraftSettings>(settings: Settings): Settings => ({

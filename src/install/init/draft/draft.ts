@@ -12,12 +12,19 @@ export interface DraftSettings {
   dir?: string[];
   files?: string[];
   exclude?: string[];
+  types?: string[];
+  branch?: string[];
+  if?: string;
+  after?: string[];
+  waitFor?: string[];
   run?: string;
   fix?: boolean;
   inPlace?: boolean;
+  interactive?: boolean;
+  verbose?: boolean;
   env?: Record<string, string>;
   timeout?: string;
-  skip?: boolean;
+  skip?: boolean | string[];
 }
 
 export interface DraftHook extends DraftSettings {
@@ -28,14 +35,16 @@ export interface DraftHook extends DraftSettings {
   comment?: string;
   /** A program that is not installed. The hook is written commented out. */
   missing?: string;
-  /** What one person's own file changes. */
-  local?: DraftSettings;
-  isLocalOnly?: boolean;
 }
 
+/** In the order in which they are written. */
+const settingKeys = [
+  ...(['on', 'dir', 'files', 'exclude', 'types', 'branch', 'skip', 'if', 'after', 'waitFor'] as const),
+  ...(['run', 'fix', 'inPlace', 'interactive', 'verbose', 'env', 'timeout'] as const),
+];
+
 export function settingsOf(settings: DraftSettings) {
-  const { on, dir, files, exclude, run, fix, inPlace, env, timeout, skip } = settings;
-  const entries = Object.entries({ on, dir, files, exclude, run, fix, inPlace, env, timeout, skip });
+  const entries = settingKeys.map((key) => [key, settings[key]] as const);
   return Object.fromEntries(
     entries
       .filter(([, value]) => (Array.isArray(value) ? value.length > 0 : value !== undefined))
@@ -53,7 +62,7 @@ export function assertValid(settings: DraftSettings): void {
   }
 }
 
-export function nameUniquely(hooks: readonly DraftHook[], reserved: readonly string[]): DraftHook[] {
+export function nameUniquely<Hook extends DraftHook>(hooks: readonly Hook[], reserved: readonly string[]): Hook[] {
   const taken = new Set(reserved);
   return hooks.map((hook) => {
     const wish = hook.name

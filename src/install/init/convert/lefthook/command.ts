@@ -3,10 +3,12 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { findPlaceholders } from '../../../../config/placeholders.ts';
 import { quoteIfNeeded } from '../../../../system/text.ts';
-import type { Mapping } from './config.ts';
-import type { JobContext } from './job.ts';
+import type { JobContext, Mapping } from './config.ts';
 
-const staged = { template: '{staged_files}', listing: /^git diff( --(name-only|cached|staged|diff-filter=(d|ACMR)))+$/ };
+const staged = {
+  template: '{staged_files}',
+  listing: /^git diff( --(name-only|cached|staged|diff-filter=(d|ACMR)))+$/,
+};
 const pushed = { template: '{push_files}', listing: /^git diff --name-only HEAD @\{push\}$/ };
 
 /** What means our `{files}` on each event: lefthook's template, and a `files` command that lists the same. */
@@ -26,7 +28,10 @@ export function readCommand(context: JobContext, job: Mapping): string {
   const text = command.replace(/\{(\w+)\}/g, (all, key) => (Object.hasOwn(templates, key) ? `${templates[key]}` : all));
   const list = fileLists[event];
   const listing = levels.findLast(({ files }) => files)?.files;
-  const isOurList = list?.listing.test(String(listing).trim()) && /--name-only/.test(`${listing}`) && /cached|staged|push/.test(`${listing}`);
+  const isOurList =
+    list?.listing.test(String(listing).trim()) &&
+    /--name-only/.test(`${listing}`) &&
+    /cached|staged|push/.test(`${listing}`);
   if (listing && !isOurList) throw new Error('its "files" command has no equivalent');
   const known = [list?.template, '{all_files}', listing && '{files}'];
   const foreign = [

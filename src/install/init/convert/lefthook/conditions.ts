@@ -18,7 +18,10 @@ const stateTests: Record<string, string> = {
 };
 
 /** `levels` are the git hook, its groups and the job. Each must let the job run. */
-export function convertConditions(event: string, levels: readonly Mapping[]): Pick<DraftSettings, 'skip' | 'branch' | 'if'> {
+export function convertConditions(
+  event: string,
+  levels: readonly Mapping[],
+): Pick<DraftSettings, 'skip' | 'branch' | 'if'> {
   const states = new Set<string>();
   const [wanted, unwanted, tests]: [string[], string[], string[]] = [[], [], []];
   // On a push, our `branch` is the one pushed to, and lefthook's `ref` the one checked out.
@@ -35,10 +38,12 @@ export function convertConditions(event: string, levels: readonly Mapping[]): Pi
     const only = listConditions(level.only);
     if (only.length === 0) continue;
     if (wanted.length === 0 && only.every(isBranch)) wanted.push(...only.map(({ value }) => value));
-    else tests.push(groupCommand(only.map(renderTest).join(' || ')));
+    else if (only.length === 1) tests.push(...only.map(renderTest));
+    else tests.push(`( ${only.map(renderTest).join(' || ')} )`);
   }
   const isOff = levels.some(
-    ({ skip, only }) => skip === true || (only !== undefined && only !== null && only !== true && listConditions(only).length === 0),
+    ({ skip, only }) =>
+      skip === true || (only !== undefined && only !== null && only !== true && listConditions(only).length === 0),
   );
   return { skip: isOff || [...states], branch: [...wanted, ...unwanted], if: tests.join(' && ') || undefined };
 }
@@ -47,7 +52,9 @@ export function convertConditions(event: string, levels: readonly Mapping[]): Pi
 function listConditions(value: unknown): Condition[] {
   return (Array.isArray(value) || typeof value === 'string' ? [value].flat() : []).flatMap((item): Condition[] => {
     if (!isRecord(item)) return Object.hasOwn(stateTests, item) ? [{ kind: 'state', value: item }] : [];
-    return (['ref', 'run'] as const).flatMap((kind) => (typeof item[kind] === 'string' ? { kind, value: item[kind] } : []));
+    return (['ref', 'run'] as const).flatMap((kind) =>
+      typeof item[kind] === 'string' ? { kind, value: item[kind] } : [],
+    );
   });
 }
 

@@ -11,6 +11,16 @@ export interface LefthookFile {
   data: Mapping;
 }
 
+export interface JobContext {
+  project: Project;
+  /** The file's top level. */
+  config: Mapping;
+  event: string;
+  id: string;
+  /** The event's section, the jobs that hold the groups around this one, and the job. It inherits from them all. */
+  levels: Mapping[];
+}
+
 export function findLefthookFile(project: Project, suffix: '' | '-local'): string | undefined {
   return ['.yml', '.yaml', '.toml', '.json', '.jsonc']
     .flatMap((extension) => ['', '.', '.config/'].map((prefix) => `${prefix}lefthook${suffix}${extension}`))

@@ -6,7 +6,14 @@ import { findTheirDirectory } from '../../../git/hooks-path.ts';
 import { dependsOn, type Project } from '../../detect/project.ts';
 import { type DraftSettings, settingsOf } from '../../draft/draft.ts';
 import { type Conversion, type ConvertedHook, carryOver, isRecord } from '../shared/conversion.ts';
-import { findLefthookFile, type LefthookFile, listJobs, mergeConfigs, readLefthookFile, renderLefthookFile } from './config.ts';
+import {
+  findLefthookFile,
+  type LefthookFile,
+  listJobs,
+  mergeConfigs,
+  readLefthookFile,
+  renderLefthookFile,
+} from './config.ts';
 import { convertEvent } from './event.ts';
 
 // Keys that stop the whole conversion, since each can change any job from somewhere that is not read here.
@@ -36,8 +43,16 @@ export function convertLefthook(project: Project): Conversion | undefined {
   );
   if (merged.ai) conversion.leftovers.push({ source, reason: '"ai" has no equivalent' });
   if (moved.length === 0) return conversion;
-  removeEvents(project, files.filter((file) => file !== undefined), moved, conversion.leftovers.length === 0);
-  removeGitHooks(project, gitEvents.filter((event) => moved.includes(event) || !events.includes(event)));
+  removeEvents(
+    project,
+    files.filter((file) => file !== undefined),
+    moved,
+    conversion.leftovers.length === 0,
+  );
+  removeGitHooks(
+    project,
+    gitEvents.filter((event) => moved.includes(event) || !events.includes(event)),
+  );
   return conversion;
 }
 
@@ -60,7 +75,12 @@ function addLocalChanges(shared: readonly ConvertedHook[], merged: readonly Conv
   });
 }
 
-function removeEvents(project: Project, files: readonly LefthookFile[], events: readonly string[], isAll: boolean): void {
+function removeEvents(
+  project: Project,
+  files: readonly LefthookFile[],
+  events: readonly string[],
+  isAll: boolean,
+): void {
   // Without a config, the postinstall script of lefthook's npm package writes a new one.
   const needsStub = [...project.manifests.values()].some((manifest) => dependsOn(manifest, 'lefthook'));
   for (const [index, { source, data }] of files.entries()) {

@@ -3,12 +3,13 @@ import { isGitEvent } from '../../../../protocol/event-names.ts';
 import type { Project } from '../../detect/project.ts';
 import { type ConvertedHook, describeReason, isRecord } from '../shared/conversion.ts';
 import { arrange, type Group } from '../shared/order.ts';
-import { listJobs, type Mapping } from './config.ts';
-import { convertJob, type JobContext } from './job.ts';
+import { type JobContext, listJobs, type Mapping } from './config.ts';
+import { convertJob } from './job.ts';
 
 const groupKeys = ['jobs', 'parallel', 'piped'];
 const eventKeys = [...groupKeys, ...'commands scripts follow files exclude exclude_tags skip only'.split(' ')];
-const jobKeys = `name run script runner args group glob exclude files file_types root env timeout skip only tags priority
+const jobKeys =
+  `name run script runner args group glob exclude files file_types root env timeout skip only tags priority
   stage_fixed interactive use_stdin fail_text`.split(/\s+/);
 
 /** Throws the reason when the event's jobs would not do the same here. */

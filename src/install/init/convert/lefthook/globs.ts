@@ -19,7 +19,12 @@ export function translateGlob(project: Project, glob: string, { isDoublestar, ig
     .map((each) => (isDoublestar ? each : crossDirectories(each)))
     .map((each) => (each.includes('/') ? each.replace(/^\*\*\/(?=[^/]+$)/, '') : `/${each}`));
   const deep = plain.flatMap((each) => (/[^/*]\*$/.test(each) ? [each, `${each}/`] : each));
-  return chooseSpelling(project, glob, (file) => theirs.test(file), [plain, deep, plain.map(foldCase), deep.map(foldCase)]);
+  return chooseSpelling(project, glob, (file) => theirs.test(file), [
+    plain,
+    deep,
+    plain.map(foldCase),
+    deep.map(foldCase),
+  ]);
 }
 
 /** A command that lists the tracked files that lefthook's `{all_files}` would be. Git's `*` crosses directories too. */
@@ -36,7 +41,8 @@ export function translateFileTypes(types: readonly string[]): string[] {
   const wanted = new Set(types.filter((type) => !type.startsWith('not ')));
   const unwanted = types.includes('not executable') ? ['!executable'] : [];
   if (wanted.size <= 1) return [...wanted, ...unwanted];
-  if (wanted.size > 2 || !wanted.has('executable') || wanted.has('symlink')) throw new Error('no file has all its types');
+  if (wanted.size > 2 || !wanted.has('executable') || wanted.has('symlink'))
+    throw new Error('no file has all its types');
   return ['executable', wanted.has('text') ? '!binary' : '!text', ...unwanted];
 }
 

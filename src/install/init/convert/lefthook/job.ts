@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { quoteForShell, quoteIfNeeded } from '../../../../system/text.ts';
-import { escapeGlob, type Project } from '../../detect/project.ts';
+import { escapeGlob } from '../../detect/project.ts';
 import { assertValid, type DraftSettings } from '../../draft/draft.ts';
 import { convertLintStagedCall } from '../lint-staged/tasks.ts';
 import { callsLintStaged, groupCommand, nameCommand, stagesFiles, usesTerminal } from '../shared/commands.ts';
@@ -8,18 +8,8 @@ import { type ConvertedHook, describeReason, onEvent, toList } from '../shared/c
 import type { Step } from '../shared/order.ts';
 import { readCommand } from './command.ts';
 import { convertConditions } from './conditions.ts';
-import type { Mapping } from './config.ts';
+import type { JobContext, Mapping } from './config.ts';
 import { listAllFiles, translateFileTypes, translateGlob } from './globs.ts';
-
-export interface JobContext {
-  project: Project;
-  /** The file's top level. */
-  config: Mapping;
-  event: string;
-  id: string;
-  /** The event's section, the jobs that hold the groups around this one, and the job. It inherits from them all. */
-  levels: Mapping[];
-}
 
 const keysThatNarrow = ['glob', 'exclude', 'files', 'file_types', 'root', 'env', 'timeout', 'fail_text'];
 
@@ -41,7 +31,10 @@ export function convertJob(context: JobContext, job: Mapping): Step {
     lintStagedObstacle = describeReason(error);
   }
   const { run, ...filters } = placeCommand(context, job, command);
-  const env = Object.entries(Object.assign({}, ...levels.map((level) => level.env))).map(([key, value]) => [key, `${value}`]);
+  const env = Object.entries(Object.assign({}, ...levels.map((level) => level.env))).map(([key, value]) => [
+    key,
+    `${value}`,
+  ]);
   const { plain = [], derived = [] } = Object.groupBy(env, ([, value]) => (value?.includes('$') ? 'derived' : 'plain'));
   const hook: ConvertedHook = {
     id,
@@ -117,6 +110,7 @@ function addFailText(run: string, text: unknown): string {
 
 /** Whether lefthook shows what a job that passed has printed. It does unless the config says otherwise. */
 function showsOutput({ output = true, skip_output: skipped }: Mapping): boolean {
-  const covers = (setting: unknown): boolean => setting === true || toList(setting).some((part) => /^execution(_out)?$/.test(part));
+  const covers = (setting: unknown): boolean =>
+    setting === true || toList(setting).some((part) => /^execution(_out)?$/.test(part));
   return covers(output) && !covers(skipped);
 }

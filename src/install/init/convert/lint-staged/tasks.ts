@@ -30,7 +30,8 @@ interface Scope {
 
 const plainCall =
   /^lint-staged(@\S+)?( +(--|-[qrv]|--(quiet|relative|verbose|no-stash|allow-empty)|(-[pc]|--concurrent|--config)[ =][\w./-]+))*$/;
-const checks = /^(eslint|oxlint|stylelint|tsc|vue-tsc|jest|vitest|mypy|flake8|shellcheck|cspell|secretlint|markdownlint)$/;
+const checks =
+  /^(eslint|oxlint|stylelint|tsc|vue-tsc|jest|vitest|mypy|flake8|shellcheck|cspell|secretlint|markdownlint)$/;
 const formatters = /^(prettier|biome|dprint|oxfmt|ruff|black|isort|gofmt|rustfmt|sort-package-json)$/;
 
 /** The hooks that do what this call of lint-staged does. Throws unless all of it can be carried over. */
@@ -48,7 +49,11 @@ export function convertLintStagedCall(project: Project, call: LintStagedCall): G
     const directory = directories[index] ?? '.';
     // lint-staged enters a config's directory only when there are several configs.
     const cwd = sources.length > 1 ? directory : '.';
-    const scope = { directory, cwd, nested: directories.filter((other) => other !== directory && isUnder(directory, other)) };
+    const scope = {
+      directory,
+      cwd,
+      nested: directories.filter((other) => other !== directory && isUnder(directory, other)),
+    };
     return readLintStagedConfig(project, source).map(([glob, tasks]) => {
       const shared = {
         comment: `From lint-staged: "${glob}" in ${source}.`,
@@ -89,7 +94,8 @@ function convertTask(project: Project, task: string, isRelative: boolean): { run
   const expanded = expandScripts(project, task);
   const program = /[;&|]/.test(expanded) ? '' : nameCommand(expanded);
   const isKnown = checks.test(program) || formatters.test(program);
-  const onlyChecks = isKnown && !/ --(write|fix|apply)\b/.test(expanded) && (checks.test(program) || / --check\b/.test(expanded));
+  const onlyChecks =
+    isKnown && !/ --(write|fix|apply)\b/.test(expanded) && (checks.test(program) || / --check\b/.test(expanded));
   // lint-staged passes absolute paths. A program that we do not know may need them, as when it changes directory.
   const run =
     isKnown || isRelative
@@ -103,16 +109,20 @@ function convertGlob(project: Project, glob: string, { directory, cwd, nested }:
   if (glob.startsWith('..')) throw new Error(`"${glob}" reaches outside its directory`);
   const pattern = dropSpacedAlternatives(glob);
   const matches = picomatch(pattern, { dot: true, matchBase: !glob.includes('/') });
-  const picks = (file: string): boolean => isUnder(directory, file) && matches(relative(cwd, file));
+  // A lone config's paths start at the root, yet it governs only the files in its own directory.
+  const reachesOut = cwd !== directory && pattern.includes('/') && !isUnder(directory, pattern);
+  const picks = (file: string): boolean => (reachesOut || isUnder(directory, file)) && matches(relative(cwd, file));
   const prefixOf = (path: string): string => (path === '.' ? '' : `${escapeGlob(path)}/`);
   const place = (each: string): string => {
     if (each.includes('/')) return prefixOf(cwd) + each.replace(/^\.\//, '');
     return directory === '.' ? each : `${prefixOf(directory)}**/${each}`;
   };
-  const files = /^!(?!\()/.test(pattern) ? [`${prefixOf(directory)}**`, `!${place(pattern.slice(1))}`] : [place(pattern)];
+  const files = /^!(?!\()/.test(pattern)
+    ? [`${prefixOf(reachesOut ? '.' : directory)}**`, `!${place(pattern.slice(1))}`]
+    : [place(pattern)];
   return {
     files: chooseSpelling(project, glob, picks, [files]),
-    exclude: nested.map((other) => `${prefixOf(other)}**`),
+    exclude: reachesOut ? ['**', `!${prefixOf(directory)}**`] : nested.map((other) => `${prefixOf(other)}**`),
   };
 }
 
@@ -120,11 +130,8 @@ function isUnder(directory: string, path: string): boolean {
   return directory === '.' || path.startsWith(`${directory}/`);
 }
 
-/**
- * Quotes a task's words. lint-staged uses no shell, so `*`, `$` and `&&` in a task are plain text, and so are quotes
- * that open in the middle of a word.
- */
+/** Quotes a task's words. lint-staged uses no shell, so `*`, `$` and `&&` in a task are plain text. */
 function quoteTask(task: string): string {
-  const words = task.matchAll(/"([^"]*)"|'([^']*)'|(?:"[^"]*"|'[^']*'|[^\s"'])+/g);
-  return [...words].map(([word, double, single]) => quoteIfNeeded(double ?? single ?? word)).join(' ');
+  const words = task.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  return words.map((word) => quoteIfNeeded(word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'))).join(' ');
 }

@@ -2,9 +2,12 @@
 import { basename } from 'node:path';
 import type { Project } from '../../detect/project.ts';
 
-const flags = String.raw`(?: +(?:--|-s|-y|--(?:silent|yes|no|no-install|offline|bun)))*`;
+const flags = `(?: +(?:--|-s|-y|--(?:silent|yes|no|no-install|offline|bun)))*`;
 const runner = new RegExp(`^(?:npx|bunx|pnpx|(?:npm|pnpm|yarn|bun)(?:${flags} +(?:run|exec|dlx|x))?)${flags} +`);
-const scriptCall = new RegExp(String.raw`\b(?:npm|pnpm|yarn|bun)${flags}(?: +run(?:-script)?${flags})? +([\w:.-]+)`, 'g');
+const scriptCall = new RegExp(
+  String.raw`\b(?:npm|pnpm|yarn|bun)${flags}(?: +run(?:-script)?${flags})? +([\w:.-]+)`,
+  'g',
+);
 
 /** `npx --no -- eslint .` becomes `eslint .`. */
 export function withoutRunner(command: string): string {

@@ -1,0 +1,78 @@
+import { expect, test } from 'vitest';
+import { createProject, hasPeers, husky, logger } from '../support.ts';
+
+test.runIf(hasPeers)('each script runs once, converted or not, also after husky is set up again', async () => {
+  const box = await createProject({
+    'node_modules/.bin/one': logger,
+    '.gitignore': 'node_modules\n',
+    'package.json': { scripts: { prepare: 'husky' }, devDependencies: { agenthooks: '*' } },
+    '.husky/pre-commit': 'one "$0"\n',
+    '.husky/commit-msg': 'one $1\n',
+  });
+  await box.run('node', [husky], { reject: true });
+  expect((await box.init('--convert')).leftovers).toEqual([{ source: '.husky/pre-commit', reason: 'it uses its own path' }]);
+  expect(JSON.parse(box.read('package.json')).scripts.prepare).toBe('husky && agenthooks install');
+  await box.agenthooks(['install']);
+  await box.run('node', [husky], { reject: true });
+  expect(await box.commit()).toMatchObject({ exitCode: 0 });
+  expect(box.takeLog()).toEqual(['one .git/COMMIT_EDITMSG', 'one .husky/pre-commit']);
+});
+
+test("lint-staged's config goes once it is unused, and one that is code is never run", async () => {
+  const plain = await createProject({ 'package.json': { name: 'a', 'lint-staged': { '*.js': 'one' } } });
+  expect((await plain.init('--convert')).converted).toEqual(['lint-staged']);
+  expect(plain.read('package.json')).toBe('{\n  "name": "a"\n}\n');
+
+  const code = await createProject({
+    'lint-staged.config.js': 'require("fs").writeFileSync("was-run", "")',
+    '.husky/pre-commit': 'lint-staged\n',
+  });
+  expect((await code.init('--convert')).hooks).toMatchObject({ 'lint-staged': { run: 'lint-staged', fix: true } });
+  expect(['was-run', 'lint-staged.config.js'].filter(code.exists)).toEqual(['lint-staged.config.js']);
+});
+
+test.each([
+  ['husky install && make', 'agenthooks install && make'],
+  ['husky || true', 'agenthooks install'],
+  ['is-ci || husky', 'is-ci || agenthooks install'],
+])('the prepare script "%s" becomes "%s"', async (prepare, expected) => {
+  const box = await createProject({
+    'package.json': { scripts: { prepare, staged: 'lint-staged' }, 'lint-staged': { '*': 'one' } },
+    '.husky/pre-commit': 'pnpm run staged && two\n',
+  });
+  expect((await box.init('--convert')).hooks).toMatchObject({
+    one: { fix: true },
+    two: { after: 'one' },
+  });
+  expect(JSON.parse(box.read('package.json'))).toMatchObject({ scripts: { prepare: expected }, 'lint-staged': {} });
+});
+
+test('scripts that would do something else are named and left, with the tasks that they may call', async () => {
+  const scripts = {
+    '.husky/pre-commit': './scripts/calls-it.sh; . "$0.local"\n',
+    '.husky/commit-msg': '#!/usr/bin/env node\nconsole.log(1)\n',
+    '.husky/post-commit': 'echo {branch}\n',
+    '.husky/pre-push': '#!/bin/bash\n[[ -n $1 ]]\n',
+    '.lintstagedrc': '{"*": "one"}',
+  };
+  const box = await createProject(scripts);
+  const { leftovers, files } = await box.init('--convert');
+  expect(leftovers.map(({ source }) => source).sort()).toEqual(Object.keys(scripts).sort());
+  expect(files).toEqual([{ action: 'create', path: box.path('agenthooks.yaml') }]);
+});
+
+test("a push's converted hooks still run in the worktree", async () => {
+  const box = await createProject({
+    '.husky/pre-commit': 'true\n',
+    '.husky/pre-push': 'echo "husky $PWD" >> ~/log\n',
+    'lefthook.yml': { 'pre-push': { commands: { shared: { run: 'echo "shared $PWD" >> ~/log' } } } },
+    'lefthook-local.yml': { 'pre-push': { commands: { own: { run: 'echo "own $PWD" >> ~/log' } } } },
+  });
+  const { hooks } = await box.init('--convert');
+  expect(hooks.true).toEqual({ on: 'pre-commit', run: 'true', verbose: true });
+  await box.agenthooks(['install']);
+  await box.commit();
+  box.write('uncommitted', '');
+  await box.git('push', '-q', '.', 'main:side');
+  expect(box.takeLog()).toEqual(['husky', 'own', 'shared'].map((name) => `${name} ${box.root}`));
+});
