@@ -14,7 +14,9 @@ const localHeading = '# Your own hooks, merged over agenthooks.yaml by name. Do 
 export function writeHooks(project: Project, configPath: string, drafts: readonly ConvertedHook[]): string[] {
   const [localPath = project.path(configNames.local[0])] = findConfigPaths('local', project.path());
   const taken = listTakenNames(project, [configPath, localPath]);
-  const wishes = drafts.map((hook) => (taken.includes(hook.name) ? { ...hook, name: `${hook.name}-${hook.on}` } : hook));
+  const wishes = drafts.map((hook) =>
+    taken.includes(hook.name) ? { ...hook, name: `${hook.name}-${hook.on}` } : hook,
+  );
   const hooks = nameUniquely(wishes.map(spareConfig), taken);
   const names = new Map(hooks.map(({ id, name }) => [id, name]));
   const toNames = (ids?: string[]): string[] | undefined => ids?.map((id) => names.get(id) ?? id);

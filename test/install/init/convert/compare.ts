@@ -94,7 +94,19 @@ async function play(box, setup) {
     const args = await moves[name]({ ...box, quietly }, setup);
     box.write(join(box.home, 'log'), '');
     const { failed, all } = await box.run('git', args, { all: true, env: { FAIL: failing } });
-    const log = box.read(join(box.home, 'log')).split('\n').slice(0, -1).map((line) => (setup.isSetOfFiles ? line.split(/ (?=<)/).sort().reverse().join(' ') : line));
+    const log = box
+      .read(join(box.home, 'log'))
+      .split('\n')
+      .slice(0, -1)
+      .map((line) =>
+        setup.isSetOfFiles
+          ? line
+              .split(/ (?=<)/)
+              .sort()
+              .reverse()
+              .join(' ')
+          : line,
+      );
     outcomes.push({
       move,
       failed,

@@ -35,7 +35,14 @@ export const huskyCases = {
     { scripts: { precommit: 'lint-staged' } },
   ),
   'a lone config in a subdirectory': staged('npx lint-staged', undefined, 'commit', {
-    files: { 'web/.lintstagedrc.json': { 'web/src/*.js': 'eslint', '*.ts': 'prettier --write', 'src/*.js': 'check', '**/*.js': 'cspell' } },
+    files: {
+      'web/.lintstagedrc.json': {
+        'web/src/*.js': 'eslint',
+        '*.ts': 'prettier --write',
+        'src/*.js': 'check',
+        '**/*.js': 'cspell',
+      },
+    },
     ordered: [],
   }),
   'a config for each package': staged('yarn lint-staged', { '*.{js,py}': 'prettier --write' }, 'commit', {

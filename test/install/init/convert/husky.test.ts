@@ -10,7 +10,9 @@ test.runIf(hasPeers)('each script runs once, converted or not, also after husky 
     '.husky/commit-msg': 'one $1\n',
   });
   await box.run('node', [husky], { reject: true });
-  expect((await box.init('--convert')).leftovers).toEqual([{ source: '.husky/pre-commit', reason: 'it uses its own path' }]);
+  expect((await box.init('--convert')).leftovers).toEqual([
+    { source: '.husky/pre-commit', reason: 'it uses its own path' },
+  ]);
   expect(JSON.parse(box.read('package.json')).scripts.prepare).toBe('husky && agenthooks install');
   await box.agenthooks(['install']);
   await box.run('node', [husky], { reject: true });

@@ -21,19 +21,22 @@ test.runIf(hasPeers).each([
   expect(box.takeLog()).toEqual(expected);
 });
 
-test.runIf(hasPeers)("a whole conversion removes lefthook's files, keeps local jobs local, and names what calls it", async () => {
-  const box = await createProject({
-    'lefthook.yml': { 'pre-commit': job('shared') },
-    'lefthook-local.yml': { 'pre-commit': job('mine') },
-    '.github/workflows/ci.yml': '- run: lefthook run pre-commit --all-files\n',
-  });
-  await box.run(lefthook, ['install'], { reject: true });
-  const { notes } = await box.init('--convert');
-  expect(notes.join('\n')).toContain('.github/workflows/ci.yml');
-  expect(box.read('agenthooks.yaml')).not.toContain('mine');
-  expect(box.read('agenthooks.local.yaml')).toContain('echo mine');
-  expect(['lefthook.yml', 'lefthook-local.yml', '.git/hooks/pre-commit'].filter(box.exists)).toEqual([]);
-});
+test.runIf(hasPeers)(
+  "a whole conversion removes lefthook's files, keeps local jobs local, and names what calls it",
+  async () => {
+    const box = await createProject({
+      'lefthook.yml': { 'pre-commit': job('shared') },
+      'lefthook-local.yml': { 'pre-commit': job('mine') },
+      '.github/workflows/ci.yml': '- run: lefthook run pre-commit --all-files\n',
+    });
+    await box.run(lefthook, ['install'], { reject: true });
+    const { notes } = await box.init('--convert');
+    expect(notes.join('\n')).toContain('.github/workflows/ci.yml');
+    expect(box.read('agenthooks.yaml')).not.toContain('mine');
+    expect(box.read('agenthooks.local.yaml')).toContain('echo mine');
+    expect(['lefthook.yml', 'lefthook-local.yml', '.git/hooks/pre-commit'].filter(box.exists)).toEqual([]);
+  },
+);
 
 test('a config that does not parse is named and left whole', async () => {
   const box = await createProject({ 'lefthook.yml': 'pre-commit: [\n' });

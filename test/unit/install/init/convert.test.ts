@@ -29,7 +29,10 @@ test('in any nest of groups, a hook waits for just those that ran before it, and
     step: fc.oneof(
       { maxDepth: 3 },
       fc.constant('hook'),
-      fc.record({ mode: fc.constantFrom('parallel', 'sequential', 'piped'), steps: fc.array(tie('step'), { maxLength: 3 }) }),
+      fc.record({
+        mode: fc.constantFrom('parallel', 'sequential', 'piped'),
+        steps: fc.array(tie('step'), { maxLength: 3 }),
+      }),
     ),
   }));
   const keepsOrder = (shape) => {
@@ -42,8 +45,16 @@ test('in any nest of groups, a hook waits for just those that ran before it, and
       }
       const start = Object.keys(expected).length;
       const need = { piped: 'must-pass', sequential: 'must-end' }[each.mode];
-      const listSiblings = () => Object.fromEntries(Object.keys(expected).slice(start).map((id) => [id, need]));
-      return { mode: each.mode, steps: each.steps.map((inner) => build(inner, { ...earlier, ...(need && listSiblings()) })) };
+      const listSiblings = () =>
+        Object.fromEntries(
+          Object.keys(expected)
+            .slice(start)
+            .map((id) => [id, need]),
+        );
+      return {
+        mode: each.mode,
+        steps: each.steps.map((inner) => build(inner, { ...earlier, ...(need && listSiblings()) })),
+      };
     };
     const hooks = addPredecessors(arrange(build(shape, {})).map((hook) => ({ ...hook, layer: 'repository' })));
     const withoutLayer = ({ predecessors = {} }) =>

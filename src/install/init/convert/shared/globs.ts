@@ -11,7 +11,8 @@ export function chooseSpelling(
   picks: (file: string) => boolean,
   spellings: readonly string[][],
 ): string[] {
-  const withoutContents = (globs: string[]): string[] => globs.map((each) => each.replace(/(?<=^!?|\/)(?!!)[^/*?]+$/, '?($&)'));
+  const withoutContents = (globs: string[]): string[] =>
+    globs.map((each) => each.replace(/(?<=^!?|\/)(?!!)[^/*?]+$/, '?($&)'));
   let misjudged: string | undefined;
   for (const globs of spellings.flatMap((each) => [each, withoutContents(each)])) {
     const ours = new RegExp(compileFileGlobs(globs).source);
