@@ -256,6 +256,113 @@ const turnCheckpointTables = `
   );
 `;
 
+const ledgerTables = `
+  ALTER TABLE jobs ADD COLUMN lane TEXT;
+  CREATE INDEX jobs_by_lane ON jobs (lane) WHERE lane IS NOT NULL;
+  ALTER TABLE relay_targets ADD COLUMN findingRounds INTEGER NOT NULL DEFAULT 0;
+
+  CREATE TABLE ledgers (
+    clone TEXT PRIMARY KEY,
+    directory TEXT NOT NULL,
+    usedAt INTEGER NOT NULL,
+    prunedAt INTEGER NOT NULL
+  ) WITHOUT ROWID;
+
+  CREATE TABLE findings (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    clone TEXT NOT NULL REFERENCES ledgers ON DELETE CASCADE,
+    hook TEXT NOT NULL,
+    severity TEXT NOT NULL,
+    title TEXT NOT NULL,
+    file TEXT,
+    line INTEGER,
+    detail TEXT NOT NULL,
+    patch TEXT NOT NULL,
+    anchor TEXT,
+    commitId TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    committedAt INTEGER NOT NULL,
+    branch TEXT NOT NULL,
+    session TEXT,
+    job TEXT NOT NULL,
+    state TEXT NOT NULL DEFAULT 'open',
+    reason TEXT,
+    dismissedBy TEXT,
+    isNews INTEGER NOT NULL DEFAULT 0,
+    isSent INTEGER NOT NULL DEFAULT 0,
+    createdAt INTEGER NOT NULL
+  );
+  CREATE INDEX findings_by_state ON findings (state, clone);
+  CREATE INDEX untold_dismissals ON findings (clone) WHERE isNews;
+
+  CREATE TABLE fixes (
+    id INTEGER PRIMARY KEY,
+    clone TEXT NOT NULL REFERENCES ledgers ON DELETE CASCADE,
+    patch TEXT NOT NULL,
+    fix TEXT NOT NULL,
+    UNIQUE (clone, patch, fix)
+  );
+
+  CREATE TABLE resolutions (
+    fix INTEGER NOT NULL REFERENCES fixes ON DELETE CASCADE,
+    finding INTEGER NOT NULL REFERENCES findings ON DELETE CASCADE,
+    PRIMARY KEY (fix, finding)
+  ) WITHOUT ROWID;
+  CREATE INDEX resolutions_by_finding ON resolutions (finding);
+
+  CREATE TABLE review_commits (
+    clone TEXT NOT NULL REFERENCES ledgers ON DELETE CASCADE,
+    hook TEXT NOT NULL,
+    id TEXT NOT NULL,
+    session TEXT,
+    job INTEGER NOT NULL,
+    isReviewed INTEGER NOT NULL DEFAULT 0,
+    reason TEXT,
+    at INTEGER NOT NULL,
+    UNIQUE (clone, hook, id)
+  );
+  CREATE INDEX review_commits_by_job ON review_commits (job);
+  CREATE INDEX unreviewed_commits ON review_commits (clone) WHERE NOT isReviewed;
+
+  CREATE TABLE review_runs (
+    job INTEGER PRIMARY KEY,
+    clone TEXT NOT NULL REFERENCES ledgers ON DELETE CASCADE,
+    hook TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    failure TEXT
+  );
+
+  CREATE TABLE commit_patches (
+    clone TEXT NOT NULL REFERENCES ledgers ON DELETE CASCADE,
+    id TEXT NOT NULL,
+    patch TEXT NOT NULL,
+    authoredAt INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    PRIMARY KEY (clone, id)
+  ) WITHOUT ROWID;
+  CREATE INDEX commits_by_patch ON commit_patches (clone, patch);
+  CREATE INDEX commits_by_date ON commit_patches (clone, authoredAt);
+
+  CREATE TABLE commit_rewrites (
+    clone TEXT NOT NULL REFERENCES ledgers ON DELETE CASCADE,
+    id TEXT NOT NULL,
+    old TEXT NOT NULL,
+    isLearnt INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    PRIMARY KEY (clone, id, old)
+  ) WITHOUT ROWID;
+  CREATE INDEX new_rewrites ON commit_rewrites (clone) WHERE NOT isLearnt;
+
+  CREATE TABLE patch_links (
+    clone TEXT NOT NULL REFERENCES ledgers ON DELETE CASCADE,
+    patch TEXT NOT NULL,
+    source TEXT NOT NULL,
+    finding INTEGER NOT NULL,
+    PRIMARY KEY (clone, patch, source, finding)
+  ) WITHOUT ROWID;
+  CREATE INDEX patch_links_by_source ON patch_links (clone, source);
+`;
+
 /** Step N takes `user_version` from N to N + 1. A released step never changes: append one. */
 export const migrations: readonly (readonly string[])[] = [
   [
@@ -270,5 +377,5 @@ export const migrations: readonly (readonly string[])[] = [
     heldContextTables,
     warmReplyTables,
   ],
-  [authorshipTables, turnCheckpointTables],
+  [authorshipTables, turnCheckpointTables, ledgerTables],
 ];
