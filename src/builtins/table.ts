@@ -1,5 +1,6 @@
 // The hooks that `use` can name. The docs, the JSON Schema and `agenthooks builtins` all come from this table.
 import type { BuiltinTable } from '../config/builtin.ts';
+import { severities } from '../findings/answer/severity.ts';
 import { checks } from './checks/table.ts';
 import { preCommit } from './pre-commit.ts';
 import { tools } from './tools/table.ts';
@@ -29,5 +30,23 @@ export const builtins: BuiltinTable = {
   },
   ...checks,
   ...Object.fromEntries(Object.entries(tools).map(([name, tool]) => [name, toBuiltin(name, tool)])),
+  'open-findings': {
+    summary: 'Makes a push wait for its reviews, and refuses it while a serious finding is open',
+    settings: { on: ['pre-push'], guard: 'open-findings' },
+    options: {
+      severity: {
+        type: 'choice',
+        values: severities,
+        default: 'high',
+        description: 'The least severe open finding that refuses a push',
+      },
+      unreviewed: {
+        type: 'choice',
+        values: ['allow', 'block'],
+        default: 'allow',
+        description: 'Whether an unreviewed commit may be pushed',
+      },
+    },
+  },
   'pre-commit': preCommit,
 };

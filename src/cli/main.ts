@@ -26,6 +26,8 @@ const commands = new Map<string, () => Promise<RegisterCommand | CommandGroup>>(
   ['status', async () => (await import('./sessions/status.ts')).registerStatus],
   ['log', async () => (await import('./hooks/log.ts')).registerLog],
   ['checkpoint', async () => (await import('./checkpoint/checkpoint.ts')).checkpointCommands],
+  ['findings', async () => (await import('./findings/findings.ts')).findingsCommands],
+  ['review', async () => (await import('./findings/review.ts')).registerReview],
   ['job', async () => (await import('./job/job.ts')).jobCommands],
   ['dispatch', async () => (await import('./dispatch/dispatch.ts')).registerDispatch],
   ['relay', async () => (await import('./sessions/relay.ts')).relayCommands],
@@ -81,7 +83,10 @@ async function createParser(args: readonly string[]): Promise<Parser> {
     const cli = createCac(`agenthooks ${name}`, named.description);
     named.register(cli);
     cli.example(`  ${cli.name} <command> --help`);
-    return { cli, words: args.toSpliced(args.indexOf(name), 1), group: name };
+    const words = args.toSpliced(args.indexOf(name), 1);
+    const { defaultCommand } = named;
+    const namesNone = defaultCommand && words.every((word) => word.startsWith('-') && !['-h', '--help'].includes(word));
+    return { cli, words: namesNone ? [defaultCommand, ...words] : words, group: name };
   }
   const cli = createCac('agenthooks', summary).option('-v, --version', 'Print the version');
   for (const example of ['install', 'doctor', 'run pre-commit --all-files', '<command> --help'])

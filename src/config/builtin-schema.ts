@@ -29,12 +29,13 @@ export function createOptionsSchema({ options }: Builtin): z.ZodType<Record<stri
   return closedObject(Object.fromEntries(shape));
 }
 
-function createOptionSchema({ type, description }: BuiltinOption): z.ZodType {
+function createOptionSchema(option: BuiltinOption): z.ZodType {
   const schemas = {
     boolean: z.boolean(),
     number: z.int().positive(),
     words: oneOrMany(z.string().regex(/^[\w-]+$/, 'expected one word. Write several as a list: [a, b]')),
     globs: oneOrMany(glob).transform(compileFileGlobs),
   };
-  return schemas[type].optional().describe(description);
+  const schema = option.type === 'choice' ? z.enum(option.values) : schemas[option.type];
+  return schema.optional().describe(option.description);
 }

@@ -15,6 +15,7 @@ export type BuiltinOption = { description: string } & (
   | { type: 'boolean'; default: boolean }
   | { type: 'number'; default: number }
   | { type: 'words'; default: readonly string[] }
+  | { type: 'choice'; values: readonly string[]; default: string }
   | { type: 'globs' }
 );
 

@@ -2,6 +2,7 @@ import { isGitEvent, toolEvents } from '../protocol/event-names.ts';
 import { dispatchActionKeys } from './agents.ts';
 import { actionKeys, actionsOf, type HookSettings } from './config.ts';
 import { findPlaceholders, isInsideShellCode } from './placeholders.ts';
+import { isReview } from './reviews.ts';
 
 export interface HookProblem {
   key?: keyof HookSettings;
@@ -130,6 +131,12 @@ function checkScript(key: 'run' | 'if', script = ''): HookProblem[] {
 }
 
 function findDispatchProblem(hook: HookSettings): HookProblem | undefined {
+  const reviewKey = (['severity', 'maxRuns'] as const).find((key) => hook[key] !== undefined);
+  if (reviewKey && !isReview(hook))
+    return {
+      key: reviewKey,
+      message: 'applies to a review only: a read-only "agent" with no "output" or "resultFile".',
+    };
   if (hook.agent === undefined) {
     const key = dispatchActionKeys.find((each) => hook[each] !== undefined);
     return key && { key, message: 'applies to "agent" only.' };

@@ -55,6 +55,8 @@ export interface HookSettings extends DispatchOptions {
   async?: boolean;
   relay?: 'failure' | 'always' | 'never';
   resume?: boolean;
+  severity?: 'low' | 'medium' | 'high' | 'critical';
+  maxRuns?: number;
   onError?: 'allow' | 'block';
   skip?: boolean;
   /** What the file gives as a list under `skip`. */

@@ -20,6 +20,13 @@ export const dispatchActionShape = {
     .describe(
       'A background result may restart a session that has ended. Beside "agent", text is a conversation to continue.',
     ),
+  severity: z
+    .enum(['low', 'medium', 'high', 'critical'])
+    .describe("The least severe of a review's findings that is sent to the session. The default is medium."),
+  maxRuns: z
+    .int('expected a whole number.')
+    .min(1, 'expected at least 1.')
+    .describe('How many reviews the hook may run in 24 hours. The default is 50.'),
   model: text.describe("The agent's model."),
   budget: z.boolean().describe("Use the agent's budgetModel, else low reasoning effort."),
   readOnly: z.boolean().describe('False lets the agent change files.'),

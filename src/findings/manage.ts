@@ -35,8 +35,8 @@ export function readFinding(workspace: Workspace, id: string): Finding {
   return open.find(({ number }) => number === finding.number) ?? placeFinding(holdings, finding);
 }
 
-export function dismissFinding(workspace: Workspace, id: string, { reason = '', session }: Dismissal): Finding {
-  const text = flattenText(openSecretsAround(workspace.root).mask(reason), 1000) || undefined;
+export function dismissFinding(workspace: Workspace, id: string, { reason, session }: Dismissal): Finding {
+  const text = cleanReason(workspace, reason);
   if (session !== undefined && text === undefined)
     throw usageError('an agent may dismiss a finding only with a reason, which the person is shown.');
   const ledger = openLedger(workspace);
@@ -44,7 +44,12 @@ export function dismissFinding(workspace: Workspace, id: string, { reason = '', 
   return readFinding(workspace, id);
 }
 
-export function reopenFinding(workspace: Workspace, id: string): Finding {
-  transact((store) => setState(store, requireFinding(store, openLedger(workspace), id).number, 'open'));
+export function reopenFinding(workspace: Workspace, id: string, reason?: string): Finding {
+  const text = cleanReason(workspace, reason);
+  transact((store) => setState(store, requireFinding(store, openLedger(workspace), id).number, 'open', text));
   return readFinding(workspace, id);
+}
+
+function cleanReason({ root }: Workspace, reason = ''): string | undefined {
+  return flattenText(openSecretsAround(root).mask(reason), 1000) || undefined;
 }

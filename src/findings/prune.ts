@@ -1,10 +1,10 @@
 import { git } from '../git/run-git.ts';
+import type { Workspace } from '../git/workspace.ts';
 import { query, transact } from '../store/store.ts';
+import { limit } from '../system/limits.ts';
 import { readHeadTip, tipOfBranch } from './changes/history.ts';
 import { findRetentionCutoff, hasRepository, type Ledger, openLedger } from './ledger/ledger.ts';
-import type { Workspace } from '../git/workspace.ts';
 import { viewBranch } from './view-branch.ts';
-import { limit } from '../system/limits.ts';
 
 /**
  * Once a day, deletes a clone's old records, but for the findings that are open on one of its branches. That takes git,
@@ -20,7 +20,8 @@ export function pruneLedger(workspace: Workspace): void {
   const tips = hasOld ? [readHeadTip(workspace), ...listBranches(ledger).map(tipOfBranch)] : [];
   const open = tips.flatMap((tip) => viewBranch(ledger, tip).open.map(({ number }) => number));
   transact((store) => {
-    const findings = 'DELETE FROM findings WHERE clone = ? AND createdAt < ? AND number NOT IN (SELECT value FROM json_each(?))';
+    const findings =
+      'DELETE FROM findings WHERE clone = ? AND createdAt < ? AND number NOT IN (SELECT value FROM json_each(?))';
     store.run(findings, clone, cutoff, JSON.stringify(open));
     store.run('DELETE FROM fixes WHERE clone = ? AND id NOT IN (SELECT fix FROM resolutions)', clone);
     for (const table of ['review_commits', 'review_runs', 'commit_rewrites'])
@@ -30,8 +31,13 @@ export function pruneLedger(workspace: Workspace): void {
       SELECT patch FROM findings WHERE clone = ?1
       UNION SELECT value FROM fixes, json_each(fix) WHERE clone = ?1
       UNION SELECT patch_links.patch FROM needed JOIN patch_links ON clone = ?1 AND source = needed.patch)`;
-    store.run(`${needed} DELETE FROM commit_patches WHERE clone = ?1 AND at < ?2 AND patch NOT IN needed`, clone, cutoff);
-    const links = 'DELETE FROM patch_links WHERE clone = ?1 AND patch NOT IN (SELECT patch FROM commit_patches WHERE clone = ?1)';
+    store.run(
+      `${needed} DELETE FROM commit_patches WHERE clone = ?1 AND at < ?2 AND patch NOT IN needed`,
+      clone,
+      cutoff,
+    );
+    const links =
+      'DELETE FROM patch_links WHERE clone = ?1 AND patch NOT IN (SELECT patch FROM commit_patches WHERE clone = ?1)';
     store.run(links, clone);
   });
 }

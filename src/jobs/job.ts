@@ -32,6 +32,8 @@ export interface Job<Details = unknown> {
   concurrency: number | null;
   /** A newer job of the same series supersedes it while it is queued. */
   series: string | null;
+  /** A review's hook and branch. The jobs of one lane run one at a time. */
+  lane: string | null;
   /** The files that its hook runs on, with those of the jobs that it superseded. */
   files: string[];
   status: JobStatus;

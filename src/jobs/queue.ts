@@ -4,12 +4,15 @@ import { type Job, selectJobs, updateJob } from './job.ts';
 
 /**
  * Whether a queued job may start. Jobs start in order, and a killed one keeps its slot until its processes are gone.
+ * One that waits for its lane holds up no other.
  */
-export function hasFreeSlot(store: Store, { number, concurrency }: Job): boolean {
+export function hasFreeSlot(store: Store, { number, concurrency, lane }: Job): boolean {
   if (concurrency === null) return true;
-  const sql = `SELECT count(*) AS ahead FROM jobs WHERE settledAt IS NULL AND concurrency IS NOT NULL
-    AND (status = 'running' OR startedAt IS NOT NULL OR (status = 'queued' AND number < ?))`;
-  return (store.get<{ ahead: number }>(sql, number)?.ahead ?? 0) < concurrency;
+  const sql = `SELECT number, lane, status = 'running' OR startedAt IS NOT NULL AS hasSlot FROM jobs
+    WHERE settledAt IS NULL AND concurrency IS NOT NULL AND (hasSlot OR (status = 'queued' AND number < ?))`;
+  const ahead = store.all<Pick<Job, 'number' | 'lane'>>(sql, number).filter((job) => job.number !== number);
+  const takers = new Set(ahead.map((job) => job.lane ?? job.number));
+  return takers.size < concurrency && (lane === null || !takers.has(lane));
 }
 
 /** Ends the session's earlier queued jobs of this series, and gives their files to this one. */

@@ -14,7 +14,7 @@ import { type JobLog, openJobLog } from './job-log.ts';
 import { type RunJobProcess, superviseProcesses } from './job-process.ts';
 import { hasFreeSlot } from './queue.ts';
 import { createLineRenderer, type RenderLine } from './render-lines.ts';
-import { type JobEnding, settleAbandonedJobs, settleJob } from './settle-job.ts';
+import { type JobEnding, type RecordOutcome, settleAbandonedJobs, settleJob } from './settle-job.ts';
 import type { JobPayload } from './start-job.ts';
 
 export interface JobProcess {
@@ -56,16 +56,25 @@ const pollMs = 200;
 
 /**
  * What a job's worker calls with its payload. It waits for a slot, does the work and settles the job. Work that throws
- * fails the job with that reason. The work is never called for a job that ended in the queue.
+ * fails the job with that reason. The work is never called for a job that ended in the queue. `prepare` is called
+ * for every job, just before it settles.
  */
-export function runJob<Input>(payload: Uint8Array, work: JobWork<Input>): Promise<{ job: Job; input: Input }> {
+export function runJob<Input>(
+  payload: Uint8Array,
+  work: JobWork<Input>,
+  prepare?: (job: Job, input: Input) => Promise<RecordOutcome>,
+): Promise<{ job: Job; input: Input }> {
   const { key, input }: JobPayload<Input> = process.getBuiltinModule('node:v8').deserialize(payload);
   return whileInterruptible(async (interrupt) => {
     const job = await waitForSlot(key, interrupt);
     const ending = job.startedAt === null ? { paths: [] } : await perform(job, interrupt, (each) => work(each, input));
+    const record = await prepare?.(job, input);
     const interrupted = { status: 'interrupted', reason: `its worker got ${interrupt.reason}` } as const;
     const current = query((store) => reloadJob(store, key));
-    return { job: settleJob(current, { status: 'failed', ...ending, ...(interrupt.aborted && interrupted) }), input };
+    return {
+      job: settleJob(current, { status: 'failed', ...ending, ...(interrupt.aborted && interrupted) }, record),
+      input,
+    };
   });
 }
 
@@ -98,7 +107,7 @@ async function perform(
   );
   const killed = new AbortController();
   const watcher = setInterval(() => isStillWanted(record) || killed.abort(), pollMs);
-  const listChanged = watchWorktree(record.cwd);
+  const listChanged = record.lane === null ? watchWorktree(record.cwd) : () => [];
   let log: JobLog | undefined;
   let result: JobResult;
   try {

@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { query, transact } from '../store/store.ts';
+import { query, type Store, transact } from '../store/store.ts';
 import { debug } from '../system/debug.ts';
 import { describeError } from '../system/errors.ts';
 import { limit } from '../system/limits.ts';
@@ -20,10 +20,17 @@ export interface JobEnding {
   quiet?: boolean;
 }
 
+/** Stores what must exist exactly if the job has settled. It runs in the transaction that settles it. */
+export type RecordOutcome = (store: Store, settled: Job) => void;
+
 /**
  * Cleans up after a job, and records its final status and evidence. Its processes must be gone and its log complete.
  */
-export function settleJob(job: Job, { status, reason, exitCode, paths, quiet }: JobEnding): Job {
+export function settleJob(
+  job: Job,
+  { status, reason, exitCode, paths, quiet }: JobEnding,
+  record?: RecordOutcome,
+): Job {
   const leftovers = cleanUp(job, isActive(job) ? status : job.status);
   return transact((store) => {
     const current = reloadJob(store, job);
@@ -39,8 +46,10 @@ export function settleJob(job: Job, { status, reason, exitCode, paths, quiet }: 
       settledAt: Date.now(),
       leaders: [],
       unread: quiet ? 0 : current.unread,
-      ...recordEvidence(paths),
+      // A review is read-only, so what changes while it runs is none of its doing.
+      ...recordEvidence(job.lane === null ? paths : []),
     });
+    record?.(store, reloadJob(store, job));
     return reloadJob(store, job);
   });
 }

@@ -25,6 +25,11 @@ export interface JobRequest {
   /** A new job supersedes its session's queued jobs of the same series, and takes over their `files`. */
   series?: string;
   files?: readonly string[];
+  lane?: string;
+  /** With 0, no prompt mentions that it finished. */
+  unread?: 0;
+  /** Runs in the transaction that records it. */
+  onCreated?(store: Store, job: Job): void;
 }
 
 export interface JobWorker {
@@ -56,7 +61,7 @@ export function startJob(request: JobRequest, { kind, input, env }: JobWorker): 
   });
 }
 
-function createJob(store: Store, { details, cleanup = {}, files = [], ...request }: JobRequest): Job {
+function createJob(store: Store, { details, cleanup = {}, files = [], onCreated, ...request }: JobRequest): Job {
   const job = insertJob(store, {
     ...request,
     details,
@@ -67,6 +72,7 @@ function createJob(store: Store, { details, cleanup = {}, files = [], ...request
     keeper: identify(process.pid),
   });
   supersedeSeries(store, job);
+  onCreated?.(store, job);
   const mayRun = hasFreeSlot(store, job);
   if (mayRun) updateJob(store, job, { status: 'running' });
   const origin = job.hook === null ? job.session : `hook "${job.hook}" in ${job.session}`;

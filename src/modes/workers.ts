@@ -11,7 +11,7 @@ const workers: Record<string, (handoff: Handoff, keepWiring: KeepWiring) => Prom
   event: runDetachedCall,
   warm: (handoff, keepWiring) => runWarmWorker(handoff, (args) => readInvocation(args, keepWiring)),
   recover: recoverForWatcher,
-  hook: async (handoff) => (await import('../hooks/background/run-hook-job.ts')).runHookJob(handoff),
+  hook: async (handoff) => (await import('../hooks/background/worker/run-hook-job.ts')).runHookJob(handoff),
   job: async (handoff) => (await import('../jobs/command-job.ts')).runCommandJob(handoff),
   dispatch: async (handoff) => (await import('../dispatch/run/dispatch-job.ts')).runDispatchJob(handoff),
   relay: async ({ payload }) => (await import('../relay/worker.ts')).runRelayWorker(payload),

@@ -6,6 +6,7 @@ import type { Store } from '../store/store.ts';
 import { debug } from '../system/debug.ts';
 import { identify } from '../system/process/processes.ts';
 import { hookTextBytes, renderEnvelope } from './envelope.ts';
+import { findHold } from './finding-holds.ts';
 import { awaitsPrompt, type Message } from './message.ts';
 import { saveMessage, selectMessages } from './message-store.ts';
 import { type Claim, claimMessage, isClaimable } from './outbox.ts';
@@ -19,12 +20,15 @@ export interface Drained {
 const leadBytes = 200;
 
 /**
- * Lists the unclaimed messages in a session's outbox. With `root`, also those of that worktree's repository session.
+ * Lists the messages that a session may take from its outbox. With `root`, also those of that worktree's repository session.
  */
 export function listWaiting(store: Store, session: string, root?: string): Message[] {
   const repository = sessionKey({ provider: repositoryProvider, id: root ?? '' });
   return listOpenMessages(store, session, root).filter(
-    (message) => isClaimable(message) && (isAddressedTo(message, session) || isAddressedTo(message, repository)),
+    (message) =>
+      isClaimable(message) &&
+      (isAddressedTo(message, session) || isAddressedTo(message, repository)) &&
+      !findHold(store, message, session),
   );
 }
 

@@ -18,3 +18,10 @@ export function renderEnvelope(
   const wrap = findProvider(provider)?.relay?.wrap ?? wrapLetter;
   return wrap({ id, from, text: [text, ...paths].join('\n') });
 }
+
+/** Whether a text of ours fits in one reply, with room left for the words that go before a message on a stop. */
+export function fitsReply(text: string, provider: string): boolean {
+  return (
+    Buffer.byteLength(renderEnvelope({ id: '', from: 'agenthooks', text, images: [] }, provider)) <= hookTextBytes - 200
+  );
+}

@@ -1,9 +1,8 @@
-import { type Job, updateJob } from '../jobs/job.ts';
+import type { Job } from '../jobs/job.ts';
 import { parseSessionKey } from '../sessions/session.ts';
 import { shorten } from '../system/text.ts';
-import { hookTextBytes, renderEnvelope } from './envelope.ts';
-import { isPending } from './message.ts';
-import { sendMessage } from './send.ts';
+import { fitsReply, hookTextBytes } from './envelope.ts';
+import type { Draft } from './message.ts';
 
 export interface JobReport {
   job: Job;
@@ -16,24 +15,16 @@ export interface JobReport {
   resume: boolean;
 }
 
-// Room for the words that go before a message on a stop.
-const spareBytes = 200;
-
-/** Sends a hook's result to the session that caused it. */
-export async function relayJobReport(report: JobReport): Promise<void> {
+/** The message that takes a hook's result to the session that caused it. The output must be masked already. */
+export function draftJobReport(report: JobReport): Draft {
   const { job, root, key, resume } = report;
   const target = parseSessionKey(job.target ?? job.session);
-  const draft = { target, root, key, from: 'agenthooks', images: [], result: { job: job.id, resume }, fallback: true };
-  const fits = (text: string): boolean =>
-    Buffer.byteLength(renderEnvelope({ ...draft, id: '', text }, target.provider)) <= hookTextBytes - spareBytes;
   let characters = hookTextBytes;
   // The output is shortened until the envelope fits, since escaping and UTF-8 make a text up to five times as long.
-  while (characters > 100 && !fits(describeReport(report, characters))) characters = Math.floor(characters * 0.9);
-  await sendMessage(
-    { ...draft, text: describeReport(report, characters) },
-    // The job counts as read only if its message is on its way. Otherwise the next prompt still mentions it.
-    { onStored: (store, message, isNew) => (!isNew || isPending(message)) && updateJob(store, job, { unread: 0 }) },
-  );
+  while (characters > 100 && !fitsReply(describeReport(report, characters), target.provider))
+    characters = Math.floor(characters * 0.9);
+  const text = describeReport(report, characters);
+  return { target, root, key, text, from: 'agenthooks', images: [], result: { job: job.id, resume }, fallback: true };
 }
 
 function describeReport({ job, summary, output, commit }: JobReport, characters: number): string {

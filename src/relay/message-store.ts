@@ -47,6 +47,11 @@ export function selectMessages(store: Store, condition: string, ...values: (stri
 
 export function pruneMessages(store: Store, cutoff: number): void {
   store.run('DELETE FROM messages WHERE deliveredAt < ? AND open = 0', cutoff);
+  // Findings that were withdrawn or never taken are still in the ledger.
+  store.run(
+    `DELETE FROM messages WHERE details -> '$.result.findings' IS NOT NULL AND details ->> 'createdAt' < ?`,
+    cutoff,
+  );
 }
 
 /**

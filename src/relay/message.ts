@@ -1,3 +1,4 @@
+import type { Ledger } from '../findings/ledger/ledger.ts';
 import type { Phase } from '../providers/contracts/relay.ts';
 import type { SessionName } from '../sessions/session.ts';
 import type { ProcessIdentity } from '../system/process/processes.ts';
@@ -25,6 +26,18 @@ export interface OutboxItem {
   reason?: string;
 }
 
+/** What a message with findings needs, to be checked again before it is delivered. */
+export interface FindingsNote {
+  ledger: Ledger;
+  branch: string;
+  numbers: number[];
+  /** The lane and the number of the review's job. */
+  lane: string;
+  job: number;
+  /** At the last check, its worktree was on a branch that has none of them. */
+  isAway?: boolean;
+}
+
 /** A message as its sender gives it, before it is stored. */
 export interface Draft {
   target: SessionName;
@@ -34,7 +47,7 @@ export interface Draft {
   images: string[];
   key?: string;
   /** Set for a hook's result. */
-  result?: { job: string; resume: boolean };
+  result?: { job: string; resume: boolean; findings?: FindingsNote };
   /** The outbox takes it when direct delivery does not. */
   fallback: boolean;
 }

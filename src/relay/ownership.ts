@@ -6,6 +6,7 @@ import { query, type Store, transact } from '../store/store.ts';
 import { debug } from '../system/debug.ts';
 import { limit } from '../system/limits.ts';
 import { isAlive } from '../system/process/processes.ts';
+import { countRound, findHold } from './finding-holds.ts';
 import { type Attempt, type AttemptStatus, isWithWorker, type Message } from './message.ts';
 import { saveMessage, selectById, selectMessages } from './message-store.ts';
 import { countWakeUp, readTarget } from './targets.ts';
@@ -16,7 +17,10 @@ export type AttemptEnding = Pick<Attempt, 'status' | 'reason' | 'error' | 'durab
 export function endAttempt(store: Store, message: Message, ending: AttemptEnding): void {
   const { status, reason } = ending;
   const neverStarted = status === 'skipped' || status === 'failed' || status.endsWith('-before-start');
-  if (neverStarted && message.attempt.phase) countWakeUp(store, sessionKey(message.target), -1);
+  if (neverStarted && message.attempt.phase) {
+    countWakeUp(store, sessionKey(message.target), -1);
+    countRound(store, sessionKey(message.target), [message], -1);
+  }
   Object.assign(message.attempt, ending);
   if (neverStarted && message.fallback && reason !== 'depth-limit')
     message.outbox = { status: 'pending', at: Date.now() };
@@ -94,8 +98,10 @@ function reconcile(store: Store, message: Message): Message {
 function passOnOrphanedResult(store: Store, message: Message): boolean {
   const { result, outbox, target, root, attempt } = message;
   if (!result || outbox?.status !== 'pending' || target.provider === repositoryProvider) return false;
-  // A result that may resume its session stays: it is only waiting for the worker ahead of it.
+  // A result that may resume its session stays: it is only waiting for the worker or the review ahead of it.
   if (result.resume && attempt.reason === 'session-busy' && hasLiveWorker(store, message)) return false;
+  if (result.resume && attempt.reason === 'review-pending' && findHold(store, message, sessionKey(target)))
+    return false;
   if (attempt.reason !== 'session-ended' && readTarget(store, message).state !== 'ended') return false;
   debug(`${message.id} passes to the repository session, since ${sessionKey(target)} has ended`);
   message.target = { provider: repositoryProvider, id: root };

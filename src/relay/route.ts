@@ -1,8 +1,9 @@
 import { depthLimit, readDepth } from '../jobs/depth.ts';
 import type { Transport } from '../providers/contracts/relay.ts';
 import { findProvider } from '../providers/table.ts';
-import { repositoryProvider, type SessionName } from '../sessions/session.ts';
+import { repositoryProvider, type SessionName, sessionKey } from '../sessions/session.ts';
 import type { Store } from '../store/store.ts';
+import { findHold } from './finding-holds.ts';
 import type { Draft } from './message.ts';
 import { hasLiveWorker } from './ownership.ts';
 import { readTarget } from './targets.ts';
@@ -32,6 +33,8 @@ export function chooseRoute(store: Store, draft: Draft, { transport, depth, dire
   const target = readTarget(store, draft);
   if (target.isBusy || hasLiveWorker(store, draft)) return { reason: 'session-busy' };
   if (target.state === 'ended' && !mayResume(draft)) return { reason: 'session-ended' };
+  const hold = findHold(store, draft, sessionKey(draft.target));
+  if (hold) return { reason: hold };
   if (!target.mayWake) return { reason: 'wake-limit' };
   return transport.chooseRoute(target);
 }

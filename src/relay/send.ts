@@ -5,6 +5,7 @@ import { type Store, transact } from '../store/store.ts';
 import { debug } from '../system/debug.ts';
 import { describeError } from '../system/errors.ts';
 import { identify } from '../system/process/processes.ts';
+import { countRound } from './finding-holds.ts';
 import { type Draft, isDelivered, isWithWorker, type Message } from './message.ts';
 import { findByKey, insertMessage, saveMessage, selectById } from './message-store.ts';
 import { endAttempt, readMessage } from './ownership.ts';
@@ -18,31 +19,25 @@ export interface WorkerOrder {
   depth: number;
 }
 
-interface SendOptions {
-  direct?: boolean;
-  /** Runs in the transaction that stores the message. */
-  onStored?(store: Store, message: Message, isNew: boolean): void;
+/** Stores the message with its secrets masked, and only then tries to deliver it. */
+export async function sendMessage(draft: Draft, { direct }: { direct?: boolean }): Promise<Message> {
+  const sending = await prepareSending(draft.target, direct);
+  const text = openSecretsAround(draft.root).mask(draft.text);
+  const { message, isNew } = transact((store) => storeMessage(store, { ...draft, text }, sending));
+  return isNew ? startRelayWorker(message, sending) : message;
 }
 
 /**
- * Stores the message with its secrets masked, and only then tries to deliver it. A key that has been used gives the
- * message that used it.
+ * Stores and routes a message, whose text must be masked. A new one then goes to `startRelayWorker`. A key that has
+ * been used gives the message that used it.
  */
-export async function sendMessage(draft: Draft, { direct, onStored }: SendOptions): Promise<Message> {
-  const sending = await prepareSending(draft.target, direct);
-  const text = openSecretsAround(draft.root).mask(draft.text);
-  const { message, isNew } = transact((store) => {
-    const { target, root } = draft;
-    if (!readSession(store, sessionKey(target))) ensureSession(store, target, { root, cwd: root });
-    const existing = findByKey(store, draft);
-    if (existing) debug(`no message is stored: ${existing.id} has the same key`);
-    const stored = existing
-      ? readMessage(store, existing.id)
-      : beginAttempt(store, insertMessage(store, { ...draft, text }), sending);
-    onStored?.(store, stored, !existing);
-    return { message: stored, isNew: !existing };
-  });
-  return isNew ? startRelayWorker(message, sending) : message;
+export function storeMessage(store: Store, draft: Draft, sending: Sending): { message: Message; isNew: boolean } {
+  const { target, root } = draft;
+  if (!readSession(store, sessionKey(target))) ensureSession(store, target, { root, cwd: root });
+  const existing = findByKey(store, draft);
+  if (!existing) return { message: beginAttempt(store, insertMessage(store, draft), sending), isNew: true };
+  debug(`no message is stored: ${existing.id} has the same key`);
+  return { message: readMessage(store, existing.id), isNew: false };
 }
 
 /** Tries to deliver a message again. The last attempt may have got through, and the caller takes that risk. */
@@ -74,6 +69,7 @@ export function beginAttempt(store: Store, message: Message, sending: Sending): 
   message.attempt = { status: 'queued', phase: 'queued', ...route, attachesImages, worker: identify(process.pid) };
   message.outbox = undefined;
   countWakeUp(store, sessionKey(message.target), 1);
+  countRound(store, sessionKey(message.target), [message], 1);
   saveMessage(store, message);
   return message;
 }

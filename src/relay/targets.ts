@@ -54,7 +54,10 @@ export function countWakeUp(store: Store, session: string, change: 1 | -1): void
 }
 
 export function resetWakeUps(store: Store, session: string): void {
-  store.run('UPDATE relay_targets SET wakeUps = 0 WHERE session = ? AND wakeUps > 0', session);
+  store.run(
+    'UPDATE relay_targets SET wakeUps = 0, findingRounds = 0 WHERE session = ? AND wakeUps + findingRounds > 0',
+    session,
+  );
 }
 
 /**

@@ -6,6 +6,7 @@ import { limit } from '../system/limits.ts';
 import { whileInterruptible } from '../system/process/interruption.ts';
 import { identify } from '../system/process/processes.ts';
 import { createErrand, type WorkerErrand } from './errand.ts';
+import { recheckMessages } from './finding-messages.ts';
 import type { Message } from './message.ts';
 import { saveMessage, selectById } from './message-store.ts';
 import { endAttempt } from './ownership.ts';
@@ -17,10 +18,13 @@ import { readTarget } from './targets.ts';
 /** Delivers one message, and then starts a worker for the next one that had to wait for it. */
 export async function runRelayWorker(payload: Buffer): Promise<void> {
   const order: WorkerOrder = JSON.parse(payload.toString());
-  const message = transact((store) => takeOver(store, order));
-  if (!message) return;
-  const sending = { ...(await prepareSending(message.target)), depth: order.depth };
-  await whileInterruptible((interruption) => deliver(message, sending, interruption));
+  const taken = transact((store) => takeOver(store, order));
+  if (!taken) return;
+  const sending = { ...(await prepareSending(taken.target)), depth: order.depth };
+  recheckMessages([taken]);
+  const message = transact((store) => selectById(store, taken.id));
+  if (message.attempt.reason !== 'findings-closed')
+    await whileInterruptible((interruption) => deliver(message, sending, interruption));
   releaseSession(message.id, sending);
 }
 

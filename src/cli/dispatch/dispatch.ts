@@ -7,7 +7,7 @@ import { startDispatchJob } from '../../dispatch/run/dispatch-job.ts';
 import type { LaunchPlan } from '../../dispatch/types.ts';
 import { findWorktree } from '../../git/workspace.ts';
 import { locateWorkspace } from '../../hooks/agent/decode/locate-workspace.ts';
-import { skippedInDispatch } from '../../hooks/background/start-hook-job.ts';
+import { skippedInDispatch } from '../../hooks/background/start/start-hook-job.ts';
 import { loadConfigInForce } from '../../hooks/match/load-config.ts';
 import { findReadGuard } from '../../hooks/match/read-guards.ts';
 import { isInsideDispatch } from '../../hooks/match/switches.ts';

@@ -1,6 +1,7 @@
 import type { Command } from 'cac';
 import { listWaiting } from '../../relay/drain.ts';
 import { renderEnvelope } from '../../relay/envelope.ts';
+import { recheckMessages } from '../../relay/finding-messages.ts';
 import { isInOutbox, type Message } from '../../relay/message.ts';
 import { claimMessage, isClaimable, resolveClaim } from '../../relay/outbox.ts';
 import { inspectMessages, isAddressedTo, listMessages, listOpenMessages, readMessage } from '../../relay/ownership.ts';
@@ -58,6 +59,9 @@ function list(options: OutboxOptions): void {
 
 function claim(id: string | undefined, options: OutboxOptions): void {
   const { session, root } = findOutbox(options);
+  recheckMessages(
+    transact((store) => (id === undefined ? listOpenMessages(store, session, root) : [readMessage(store, id)])),
+  );
   const claimed = transact((store) => {
     const message = id === undefined ? listWaiting(store, session, root)[0] : readMessage(store, id);
     return message && isClaimable(message) ? { message, token: claimMessage(store, message).token } : undefined;

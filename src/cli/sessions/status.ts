@@ -1,8 +1,17 @@
+import { viewHead } from '../../findings/manage.ts';
+import {
+  listOpenFindings,
+  listUnreviewedCommits,
+  reportUnreviewed,
+  summarizeFinding,
+} from '../../findings/text/describe.ts';
 import { type HiddenWork, listHiddenWork } from '../../git/backup/recover.ts';
+import { readStanding } from '../../hooks/background/review/standing.ts';
 import { loadConfigInForce } from '../../hooks/match/load-config.ts';
 import { settleAbandonedJobs } from '../../jobs/settle-job.ts';
 import { summarizeJob } from '../../jobs/summarize-job.ts';
 import { listUnsettledJobsIn } from '../../jobs/visibility.ts';
+import { listWaitingFindings, recheckMessages } from '../../relay/finding-messages.ts';
 import { isPending } from '../../relay/message.ts';
 import { listOpenMessages } from '../../relay/ownership.ts';
 import { describeMessage, reportMessage } from '../../relay/report.ts';
@@ -23,10 +32,12 @@ export const registerStatus: RegisterCommand = (cli) => {
 function status(options: JsonOption): void {
   const workspace = findCurrentWorkspace();
   const { root, gitDirectory } = workspace;
-  const { notices } = loadConfigInForce(workspace);
+  const { notices, hooks } = loadConfigInForce(workspace);
   const sessions = listStatuses(root).filter((session) => session.status === 'idle' || session.status === 'monitoring');
   settleAbandonedJobs();
   const jobs = query((store) => listUnsettledJobsIn(store, root));
+  const { open, unreviewed } = readStanding([viewHead(workspace)], hooks);
+  recheckMessages(transact(listWaitingFindings).filter((message) => message.root === root));
   const messages = transact((store) => listOpenMessages(store, '', root)).filter(isPending);
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [`${title}:`, ...lines.map((line) => `  ${line}`)] : [];
@@ -34,6 +45,8 @@ function status(options: JsonOption): void {
   const lines = [
     ...section('Unstaged work that a commit has hidden', hidden.map(describeHiddenWork)),
     ...section('Waiting for your approval', notices),
+    ...listOpenFindings(open),
+    ...listUnreviewedCommits(unreviewed),
     ...section('Sessions', sessions.map(summarizeSession)),
     ...section('Jobs', renderJobRows(jobs, false)),
     ...section(
@@ -47,6 +60,8 @@ function status(options: JsonOption): void {
     {
       notices,
       hidden: hidden.map(({ runId: _, ...work }) => work),
+      findings: open.map(summarizeFinding),
+      unreviewed: unreviewed.map(reportUnreviewed),
       sessions,
       jobs: jobs.map(summarizeJob),
       messages: reported,

@@ -6,6 +6,8 @@ import { type RegisterCommand, renderFlag } from './command.ts';
 export interface CommandGroup {
   /** Its line in the list of commands. */
   description: string;
+  /** The subcommand of a call that names none. */
+  defaultCommand?: string;
   /** Adds the subcommands. */
   register: RegisterCommand;
 }

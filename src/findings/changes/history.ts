@@ -1,4 +1,4 @@
-import { readBranch, readHeadCommit } from '../../git/repository/history.ts';
+import { readHeadCommit, readWorkingBranch } from '../../git/repository/history.ts';
 import { git, tryGit } from '../../git/run-git.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { hasRepository, type Ledger, type Tip } from '../ledger/ledger.ts';
@@ -21,8 +21,10 @@ export interface Rewrite {
 const listing = ['rev-list', '--ignore-missing', '--encoding=UTF-8', '--format=%x00%H %at %ct %P%x00%s'];
 const reflogEntries = 200;
 
-export function readHeadTip({ root, gitDirectory }: Workspace): Tip {
-  const branch = gitDirectory ? readBranch(root) : '';
+/** During a rebase, the branch as it was before. */
+export function readHeadTip(workspace: Workspace): Tip {
+  const { root, gitDirectory } = workspace;
+  const branch = readWorkingBranch(workspace);
   return branch || !gitDirectory ? tipOfBranch(branch) : { revision: readHeadCommit(root), branch };
 }
 
@@ -42,7 +44,9 @@ export function keepReachable({ directory }: Ledger, ids: readonly string[], rev
   const options = { cwd: directory, input: `${ids.join('\n')}\n` };
   const outside = git(['rev-list', '--ignore-missing', '--stdin', '--not', ...revisions, '--'], options).toString();
   const unreachable = new Set(outside.split('\n'));
-  return parseCommits(git([...listing, '--no-walk=unsorted', '--stdin'], options)).filter(({ id }) => !unreachable.has(id));
+  return parseCommits(git([...listing, '--no-walk=unsorted', '--stdin'], options)).filter(
+    ({ id }) => !unreachable.has(id),
+  );
 }
 
 /** The recent amends in a ref's reflog, oldest first. Git writes that even where no hook runs. */

@@ -51,7 +51,12 @@ export function listLikelyCopies({ clone }: Ledger, lineage: Lineage, history: r
 }
 
 /** Looks for the lines of these findings in the commits made since, and links each to the oldest that has them. */
-export function findCarriers(ledger: Ledger, lineage: Lineage, history: readonly Commit[], findings: Finding[]): Link[] {
+export function findCarriers(
+  ledger: Ledger,
+  lineage: Lineage,
+  history: readonly Commit[],
+  findings: Finding[],
+): Link[] {
   const sought = findings.flatMap((finding) => {
     const anchor = parseAnchor(finding.anchor);
     return anchor ? { ...finding, anchor } : [];

@@ -43,7 +43,9 @@ export function openLineage(ledger: Ledger): Lineage {
       const added = commits.filter(({ id }) => !known.has(id));
       for (const { id, patch } of added) patches.set(id, patch);
       const sql = 'INSERT OR IGNORE INTO commit_patches VALUES (?, ?, ?, ?, ?)';
-      keep(ledger, added, (store, { id, patch, authoredAt }) => store.run(sql, clone, id, patch, authoredAt, Date.now()));
+      keep(ledger, added, (store, { id, patch, authoredAt }) =>
+        store.run(sql, clone, id, patch, authoredAt, Date.now()),
+      );
       return commits;
     },
     learnRewrites(given) {
@@ -67,7 +69,9 @@ export function openLineage(ledger: Ledger): Lineage {
         const stored = query((store) => store.all<Link>(sql, clone, JSON.stringify([...next])));
         const found = [...stored, ...learnt.filter(({ patch }) => next.has(patch))];
         links = links.concat(found);
-        next = new Set(found.filter(({ source, finding }) => !finding && !seen.has(source)).map(({ source }) => source));
+        next = new Set(
+          found.filter(({ source, finding }) => !finding && !seen.has(source)).map(({ source }) => source),
+        );
       }
       return links;
     },

@@ -70,7 +70,14 @@ function parseCommit(text: string): CommitPatch {
     files.set(path, { lines: (earlier?.lines ?? []).concat(lines), headers: (earlier?.headers ?? []).concat(headers) });
   }
   const patch = files.size > 0 ? hash.digest('hex').slice(0, 32) : id;
-  return { id, subject: words.join(' '), authoredAt: Number(authoredAt), committedAt: Number(committedAt), patch, files };
+  return {
+    id,
+    subject: words.join(' '),
+    authoredAt: Number(authoredAt),
+    committedAt: Number(committedAt),
+    patch,
+    files,
+  };
 }
 
 const escapes: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
@@ -79,9 +86,9 @@ const escapes: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', 
 function readPath(names: string): string {
   const half = names.slice(0, (names.length - 1) / 2);
   if (!half.startsWith('"')) return decode(half.slice(2));
-  const unescape = (_: string, code: string): string =>
+  const toByte = (_: string, code: string): string =>
     code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (escapes[code] ?? code);
-  return decode(half.slice(3, -1).replace(/\\([0-7]{3}|.)/g, unescape));
+  return decode(half.slice(3, -1).replace(/\\([0-7]{3}|.)/g, toByte));
 }
 
 function decode(latin1: string): string {

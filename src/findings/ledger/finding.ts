@@ -36,7 +36,7 @@ export interface Finding extends NewFinding {
   number: number;
   /** In the store, `resolved` means on some branch. Seen from a branch, it means on that one. */
   state: FindingStatus;
-  /** Why it was dismissed. */
+  /** Why it was dismissed, or reopened. */
   reason: string | null;
   /** The key of the session that dismissed it, if it was no person. */
   dismissedBy: string | null;
@@ -81,7 +81,13 @@ export function recordFix(store: Store, { clone }: Ledger, finding: Finding, pat
 }
 
 /** Dismisses a finding on every branch, or opens it again there. `by` is the key of the session that does it. */
-export function setState(store: Store, number: number, state: 'open' | 'dismissed', reason?: string, by?: string): void {
+export function setState(
+  store: Store,
+  number: number,
+  state: 'open' | 'dismissed',
+  reason?: string,
+  by?: string,
+): void {
   const isNews = Number(by !== undefined);
   const sql = 'UPDATE findings SET state = ?, reason = ?, dismissedBy = ?, isNews = ? WHERE number = ?';
   store.run(sql, state, reason ?? null, by ?? null, isNews, number);
@@ -89,14 +95,13 @@ export function setState(store: Store, number: number, state: 'open' | 'dismisse
 }
 
 export function markSent(store: Store, findings: readonly Pick<Finding, 'number'>[], isSent = true): void {
-  for (const { number } of findings) store.run('UPDATE findings SET isSent = ? WHERE number = ?', Number(isSent), number);
+  for (const { number } of findings)
+    store.run('UPDATE findings SET isSent = ? WHERE number = ?', Number(isSent), number);
 }
 
-/** The findings that agents have dismissed since the person was last told, who now counts as told. */
-export function takeDismissals(store: Store, ledger: Ledger): Finding[] {
-  const dismissed = selectFindings(store, ledger, 'isNews');
-  store.run('UPDATE findings SET isNews = 0 WHERE clone = ? AND isNews', ledger.clone);
-  return dismissed;
+/** Records that a person has been told of these dismissals. */
+export function markTold(store: Store, findings: readonly Finding[]): void {
+  for (const { number } of findings) store.run('UPDATE findings SET isNews = 0 WHERE number = ?', number);
 }
 
 export function sortBySeverity(findings: readonly Finding[]): Finding[] {

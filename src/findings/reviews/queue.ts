@@ -28,3 +28,13 @@ export function queueCommits(store: Store, job: number, { ledger, hook, commits,
 export function passReviewsOn(store: Store, from: string, to: string): void {
   store.run('UPDATE review_commits SET session = ? WHERE session = ? AND NOT isReviewed', to, from);
 }
+
+/** How many of a session's commits a reviewer has failed on, with no review of that patch since. */
+export function countUnreviewed(store: Store, session: string): number {
+  const sql = `SELECT count(DISTINCT id) AS count FROM review_commits AS failed INDEXED BY unreviewed_commits
+    WHERE NOT isReviewed AND session = ? AND reason IS NOT NULL AND NOT EXISTS (
+      SELECT 1 FROM commit_patches AS own CROSS JOIN commit_patches AS copy USING (clone, patch) CROSS JOIN review_commits AS done
+      WHERE own.clone = failed.clone AND own.id = failed.id
+        AND (done.clone, done.hook, done.id, done.isReviewed) = (failed.clone, failed.hook, copy.id, 1))`;
+  return store.get<{ count: number }>(sql, session)?.count ?? 0;
+}

@@ -41,7 +41,8 @@ export function listPredecessors(store: Store, { clone }: Ledger, id: string): s
 
 /** Records how a commit's review ended: with an answer, or without one for this reason. */
 export function recordOutcome(store: Store, { clone }: Ledger, hook: string, id: string, reason?: string): void {
-  const sql = 'UPDATE review_commits SET isReviewed = isReviewed OR ?, reason = ? WHERE clone = ? AND hook = ? AND id = ?';
+  const sql =
+    'UPDATE review_commits SET isReviewed = isReviewed OR ?, reason = ? WHERE clone = ? AND hook = ? AND id = ?';
   store.run(sql, Number(reason === undefined), reason ?? null, clone, hook, id);
 }
 

@@ -10,7 +10,11 @@ export interface Briefing {
 }
 
 /** Where not all fit in the prompt, those in the changed files go first. */
-export function briefReviewer(open: readonly Finding[], dismissed: readonly Finding[], files: readonly string[]): Briefing {
+export function briefReviewer(
+  open: readonly Finding[],
+  dismissed: readonly Finding[],
+  files: readonly string[],
+): Briefing {
   const changed = new Set<string | null>(files);
   const choose = (findings: readonly Finding[], bytes: number): Finding[] => {
     let used = 0;
@@ -23,8 +27,14 @@ export function briefReviewer(open: readonly Finding[], dismissed: readonly Find
   };
   const given = choose(open, 20 * KiB);
   const sections = [
-    [given, 'These findings of earlier reviews are open. Do not report them again. Put the id of each one that the code no longer has in "resolved".'],
-    [choose(dismissed.toReversed(), 8 * KiB), 'These findings were dismissed, each for its "reason". Do not report them again.'],
+    [
+      given,
+      'These findings of earlier reviews are open. Do not report them again. Put the id of each one that the code no longer has in "resolved".',
+    ],
+    [
+      choose(dismissed.toReversed(), 8 * KiB),
+      'These findings were dismissed, each for its "reason". Do not report them again.',
+    ],
   ] as const;
   const paragraphs = sections
     .filter(([findings]) => findings.length > 0)

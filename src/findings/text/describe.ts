@@ -55,7 +55,8 @@ export function reportUnreviewed({ commit, hook, reason }: UnreviewedCommit) {
 
 /** The paragraph about open findings, or nothing. */
 export function listOpenFindings(findings: readonly Finding[], most?: number): string[] {
-  const advice = '`agenthooks findings show <id>` has the details, and `agenthooks findings dismiss <id> --reason <text>` closes a wrong one.';
+  const advice =
+    '`agenthooks findings show <id>` has the details, and `agenthooks findings dismiss <id> --reason <text>` closes a wrong one.';
   return renderList(`${pluralize(findings.length, 'open finding')}:`, findings.map(describeFinding), advice, most);
 }
 
@@ -65,7 +66,9 @@ export function listUnreviewedCommits(unreviewed: readonly UnreviewedCommit[], m
 }
 
 export function listDismissals(findings: readonly Finding[]): string[] {
-  const lines = findings.map((finding) => `${describeHeadline(finding)}\n    ${finding.dismissedBy}: ${finding.reason}`);
+  const lines = findings.map(
+    (finding) => `${describeHeadline(finding)}\n    ${finding.dismissedBy}: ${finding.reason}`,
+  );
   const heading = `An agent dismissed ${pluralize(findings.length, 'finding')}:`;
   return renderList(heading, lines, '`agenthooks findings reopen <id>` undoes that.');
 }

@@ -1,4 +1,5 @@
 // The path of an agent's event. It branches once, by the kind of event.
+
 import type { AgentEventName } from '../../protocol/event-names.ts';
 import { defaultTimeoutSeconds } from '../../providers/provider.ts';
 import { recordActivity } from '../../sessions/lifecycle.ts';
@@ -13,6 +14,7 @@ import type { Exchange } from './decode/exchange.ts';
 import type { Invocation } from './reply/reply.ts';
 import { startDeferredJobs } from './turn/background-hooks.ts';
 import { isFirstDelivery } from './turn/first-delivery.ts';
+import { prepareReviewNews } from './turn/review-news.ts';
 
 const branches: ReadonlyMap<string, Branch> = new Map<AgentEventName, Branch>([
   ['pre-tool', beforeTool],
@@ -49,7 +51,8 @@ export function beginExchange(exchange: Exchange, invocation: Invocation, payloa
 }
 
 /** Runs the event's hooks, and gives one verdict. Apart from `message`, it holds only what the provider honours. */
-export function decide(exchange: Exchange): Promise<Decided> {
+export async function decide(exchange: Exchange): Promise<Decided> {
+  await prepareReviewNews(exchange);
   const timing = { defaultTimeoutMs: limit('agentHookMs', 60_000), deadline: findDeadline(exchange) };
   return chooseBranch(exchange).decide(exchange, timing);
 }

@@ -13,7 +13,7 @@ import { takePendingSignals } from '../../system/process/interruption.ts';
 import type { Selection } from '../match/select-hooks.ts';
 import { isInsideDispatch } from '../match/switches.ts';
 import { type ActionResult, interrupted, type RunContext } from '../run/context.ts';
-import { createHookJob, pinContext, skippedInDispatch } from './start-hook-job.ts';
+import { createHookJob, pinContext, skippedInDispatch } from './start/start-hook-job.ts';
 
 /** Runs an `agent` hook as a job, and waits for it. It serves `run <event>`, so the config counts as it stands. */
 export async function awaitDispatchHook(selection: Selection, context: RunContext): Promise<ActionResult> {
@@ -26,6 +26,7 @@ export async function awaitDispatchHook(selection: Selection, context: RunContex
       selection: { ...selection, hook: { ...selection.hook, relay: 'never' } },
       context: pinContext(context, [selection]),
       layers: config.layers,
+      isTyped: true,
     },
     { session: sessionKey(resolveSession()), env: context.env, concurrency: readConcurrency(config) },
   );

@@ -1,6 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { ConfiguredHook } from '../../config/config.ts';
+import { isReview } from '../../config/reviews.ts';
 import { createHookEnvironment } from '../../git/repository/hook-environment.ts';
+import type { Workspace } from '../../git/workspace.ts';
 import { isConfined } from '../../jobs/confinement.ts';
 import { findEnclosingSession } from '../../sessions/identity/current-session.ts';
 import { repositoryProvider, sessionKey } from '../../sessions/session.ts';
@@ -12,12 +15,13 @@ import { isBackgroundHook, type Selection } from '../match/select-hooks.ts';
 import type { LoggedHook } from '../report/firing-record.ts';
 import type { HookResult, RunContext } from '../run/context.ts';
 import { admitToBackground } from '../run/schedule/admit.ts';
-import { deferHookJob } from './deferred-jobs.ts';
 import type { HookJob, HookJobOrigin } from './hook-job.ts';
-import { pinContext, startHookJob } from './start-hook-job.ts';
+import { deferHookJob } from './start/deferred-jobs.ts';
+import { pinContext, startHookJob } from './start/start-hook-job.ts';
 
-// What git keeps while it replays commits: either kind of rebase, and a cherry-pick or revert of several.
-const replayMarks = ['rebase-merge', join('rebase-apply', 'rebasing'), 'sequencer'];
+// What git keeps while it replays commits: in either kind of rebase, and also in a cherry-pick or revert of several.
+const rebaseMarks = ['rebase-merge', join('rebase-apply', 'rebasing')];
+const replayMarks = [...rebaseMarks, 'sequencer'];
 
 export interface HeldHooks {
   /** Keeps the background hooks, and returns the others. */
@@ -35,8 +39,9 @@ export function holdBackgroundHooks(context: HookJob['context'], concurrency: nu
       return selections.filter(({ hook }) => !isBackgroundHook(hook));
     },
     async start(createContext, results) {
-      if (held.length === 0 || isReplaying(context)) return [];
-      const { admitted, refused } = await admitToBackground(held, createContext(), results);
+      const due = held.filter(({ hook }) => !mustSitOut(hook, context));
+      if (due.length === 0) return [];
+      const { admitted, refused } = await admitToBackground(due, createContext(), results);
       for (const { hook, cause } of refused.filter(({ skipped }) => skipped !== 'if'))
         warn(`${hook.name} did not start: ${cause}.`);
       return [...refused, ...(admitted.length > 0 ? startHeld(admitted, context, concurrency) : [])];
@@ -60,12 +65,16 @@ function startHeld(selections: readonly Selection[], context: HookJob['context']
 
 /**
  * Whether git is replaying commits, each of which would otherwise start its own jobs. The one `post-rewrite` at the
- * end of a rebase does not count, since a hook on it asks for just that moment.
+ * end of a rebase does not count, since a hook on it asks for just that moment. A cherry-pick has no such end, so a
+ * review starts for each commit, and its queue joins them.
  */
-function isReplaying({ workspace: { gitDirectory }, event, args }: HookJob['context']): boolean {
-  if (!gitDirectory || event.event === 'pre-push' || (event.event === 'post-rewrite' && args?.[0] === 'rebase'))
-    return false;
-  return replayMarks.some((mark) => existsSync(join(gitDirectory, mark)));
+function mustSitOut(hook: ConfiguredHook, { workspace, event, args }: HookJob['context']): boolean {
+  if (event.event === 'pre-push' || (event.event === 'post-rewrite' && args?.[0] === 'rebase')) return false;
+  return isReplaying(workspace, isReview(hook) ? rebaseMarks : replayMarks);
+}
+
+export function isReplaying({ gitDirectory }: Workspace, marks = replayMarks): boolean {
+  return gitDirectory !== undefined && marks.some((mark) => existsSync(join(gitDirectory, mark)));
 }
 
 function tryToStart(hookJob: HookJob, origin: HookJobOrigin): string {

@@ -6,7 +6,12 @@ import type { RunContext } from '../run/context.ts';
 /** One run of a background hook: all that its worker needs, as it was when the event fired. */
 export interface HookJob {
   selection: Selection;
-  context: Pick<RunContext, 'event' | 'workspace' | 'args' | 'stdin' | 'commit' | 'branch'>;
+  context: Pick<RunContext, 'event' | 'workspace' | 'args' | 'stdin' | 'commit' | 'branch'> & {
+    /** What a review is of, oldest first. Absent where it is of the worktree. */
+    commits?: string[];
+  };
+  /** Someone typed the command and waits for it. A review then takes its commits even if it has seen them. */
+  isTyped?: boolean;
   /** Where an `agent` hook finds its agent, if not in the approved config. */
   layers?: Layers;
   /** On a stop: the session's changes that the hook has covered, if it passes. */
@@ -30,3 +35,6 @@ export function isResultWanted(
 ): boolean {
   return relay === 'always' || (relay === 'failure' && hasFailed);
 }
+
+/** The reason of an agent's job that has failed by its answer, and not for want of one. */
+export const findingReason = 'the agent reported a finding';

@@ -1,4 +1,5 @@
 import { pruneCheckpoints } from '../../checkpoints/prune.ts';
+import { pruneLostLedgers } from '../../findings/ledger/ledger.ts';
 import { pruneCheckouts } from '../../git/scratch/kept-checkouts.ts';
 import { pruneJobs } from '../../jobs/prune-jobs.ts';
 import { pruneMessages } from '../../relay/message-store.ts';
@@ -16,6 +17,7 @@ export function pruneIfDue(store: Store): void {
   pruneMessages(store, cutoff);
   pruneJobs(store, cutoff);
   pruneSessions(store, cutoff);
+  pruneLostLedgers(store);
   pruneCheckpoints();
   pruneCheckouts(cutoff);
 }

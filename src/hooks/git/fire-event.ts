@@ -136,6 +136,8 @@ function createContext(request: EventRequest, event: HookEvent): RunContext {
     showsColor: request.terminal?.hasColor,
     awaitDispatch: async (...given) =>
       (await import('../background/await-dispatch-hook.ts')).awaitDispatchHook(...given),
+    checkFindings: async (...given) =>
+      (await import('../background/review/open-findings.ts')).checkOpenFindings(...given),
   };
 }
 

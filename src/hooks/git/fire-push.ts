@@ -1,4 +1,5 @@
 import { judgesPushedCommit } from '../../config/config.ts';
+import { isReview } from '../../config/reviews.ts';
 import {
   groupByPushedCommit,
   listPushedChanges,
@@ -23,7 +24,7 @@ export async function firePush(request: Omit<EventRequest, 'content'>): Promise<
   const [name, url] = request.args ?? [];
   const remote = name === url ? undefined : name;
   const results: HookResult[] = [];
-  for (const { refs, ...round } of planRounds(request, remote)) {
+  for (const { refs, ...round } of planPush(request, remote)) {
     const branch = refs.map(({ localRef }) => /^refs\/heads\/(.+)/.exec(localRef)?.[1]).find(Boolean);
     const listChanges = () => listPushedChanges(request.workspace.root, refs, remote);
     results.push(
@@ -40,11 +41,20 @@ export async function firePush(request: Omit<EventRequest, 'content'>): Promise<
   return results;
 }
 
+/** Reviews start first, one for each pushed commit, so that `open-findings` can wait for them. */
+function planPush(request: Omit<EventRequest, 'content'>, remote: string | undefined): Round[] {
+  const { reviews = [], others = [] } = Object.groupBy(request.hooks, (hook) =>
+    isReview(hook) && hook.on.includes('pre-push') && !hook.predecessors ? 'reviews' : 'others',
+  );
+  const first = reviews.length > 0 ? planRounds({ ...request, hooks: reviews }, remote) : [];
+  return [...first, ...planRounds({ ...request, hooks: others }, remote)];
+}
+
 function planRounds({ hooks, stdin, workspace }: Omit<EventRequest, 'content'>, remote: string | undefined): Round[] {
   const input = stdin?.toString() ?? '';
   const refs = parsePushedRefs(input);
   const onPush = hooks.filter((hook) => hook.on.includes('pre-push'));
-  const ownJudges = onPush.filter(judgesPushedCommit);
+  const ownJudges = onPush.filter((hook) => judgesPushedCommit(hook) || isReview(hook));
   // A hook that must come after one of those joins its rounds.
   const judges = onPush.filter((hook) => ownJudges.some((judge) => judge === hook || comesAfter(hook, judge)));
   const whole = { hooks: hooks.filter((hook) => !judges.includes(hook)), stdin, refs, commit: refs[0]?.localId };

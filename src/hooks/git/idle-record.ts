@@ -6,7 +6,7 @@ import type { ConfigInForce } from '../../config/config-in-force.ts';
 import { readWorkingBranch } from '../../git/repository/history.ts';
 import { makeSharedDirectory } from '../../git/repository/shared-files.ts';
 import type { Workspace } from '../../git/workspace.ts';
-import { isGitEvent } from '../../protocol/event-names.ts';
+import { isReview, listGitEvents } from '../../config/reviews.ts';
 import { debugError } from '../../system/debug.ts';
 import { readTextIfPresent, unlessMissing, writeFileAtomically } from '../../system/files.ts';
 import { homeDirectory } from '../../system/paths.ts';
@@ -72,8 +72,10 @@ function renderEventTest(workspace: Workspace, { hooks }: ConfigInForce): string
   const branch = hooks.some((hook) => hook.branch) ? readWorkingBranch(workspace) : '';
   const isForOthers = (event: string): boolean =>
     event !== 'pre-push' &&
+    // A review's findings may be on any branch.
+    !hooks.some((hook) => isReview(hook) && listGitEvents(hook).includes(event)) &&
     hooks.every((hook) => !hook.on.includes(event) || (hook.branch && !matchesBranch(hook.branch, branch)));
-  const events = new Set(hooks.flatMap((hook) => hook.on).filter(isGitEvent));
+  const events = new Set(hooks.flatMap(listGitEvents));
   const { busy = [], elsewhere } = Object.groupBy(events, (event) =>
     branch && isForOthers(event) ? 'elsewhere' : 'busy',
   );

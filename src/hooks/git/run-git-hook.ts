@@ -1,9 +1,12 @@
 import { readConcurrency } from '../../config/config.ts';
+import { findingsGate } from '../../config/reviews.ts';
 import { payloadLimit } from '../../detach/handoff.ts';
 import { findTemporaryIndex } from '../../git/changes/restage.ts';
 import { findWorktree, type Workspace } from '../../git/workspace.ts';
 import type { GitEventName } from '../../protocol/event-names.ts';
 import { readStdin, warn } from '../../system/stdio.ts';
+import { attendReviews } from '../background/review/attend-reviews.ts';
+import { followRebase } from '../background/review/event-commits.ts';
 import { hasPassed } from '../report/report-run.ts';
 import { openTerminal } from '../report/terminal.ts';
 import { hooksWithStdin, listEventChanges } from './event-changes.ts';
@@ -42,7 +45,7 @@ export async function runGitHook(
     provider: 'git',
     name: event,
     workspace,
-    hooks: config.hooks,
+    hooks: followRebase(config.hooks, event, args),
     background: { mode: 'detach', concurrency: readConcurrency(config) },
     args,
     stdin,
@@ -52,6 +55,9 @@ export async function runGitHook(
     ? { mode: 'staged', hasLookAhead }
     : { mode: 'worktree', listChanges: () => listEventChanges(root, { event, args, stdin: stdin.toString() }) };
   const results = await (event === 'pre-push' ? firePush(request) : fireEvent({ ...request, content }));
+  // That hook tells all of this itself.
+  if (!results.some(({ hook, skipped }) => hook.guard === findingsGate && !skipped))
+    await attendReviews(workspace, config.hooks, event, stdin.toString());
   return results.every(hasPassed) ? 0 : 1;
 }
 

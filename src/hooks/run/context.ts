@@ -37,6 +37,8 @@ export interface RunContext {
   runProcess?: (request: ProcessRequest) => Promise<ProcessEnding>;
   /** Runs an `agent` hook and waits for it, where it does not go to the background. */
   awaitDispatch?: (selection: Selection, context: RunContext) => Promise<ActionResult>;
+  /** Runs `open-findings`, on the events that can wait for a review. */
+  checkFindings?: (hook: ConfiguredHook, context: RunContext) => Promise<ActionResult>;
   /** Hooks without a timeout stay in our process group, so that they can use /dev/tty. */
   sharesTerminal?: boolean;
   /** The hooks' output is printed on a terminal that has colour. */

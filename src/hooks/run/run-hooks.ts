@@ -1,3 +1,4 @@
+import { findingsGate } from '../../config/reviews.ts';
 import { createOptionalStore, type OptionalStore } from '../../store/optional-store.ts';
 import { debug, debugError } from '../../system/debug.ts';
 import { describeError } from '../../system/errors.ts';
@@ -92,6 +93,8 @@ async function runAction(selection: Selection, context: RunContext, store: Optio
   if (hook.run !== undefined && hook.cache) return runCached(hook.run, selection, context, store);
   if (hook.run !== undefined) return runCommand(prepareCommand(hook.run, selection, context), selection, context);
   if (hook.module !== undefined) return runModule(hook.module, selection, context);
+  if (hook.guard === findingsGate)
+    return context.checkFindings?.(hook, context) ?? crash("it runs on git's events only");
   if (hook.guard !== undefined) return runBuiltinGuard(hook.guard, selection, context);
   if (hook.agent !== undefined) return context.awaitDispatch?.(selection, context) ?? crash('it can run only as a job');
   if (hook.context !== undefined) return { status: 'passed', verdict: { context: hook.context }, output: '' };

@@ -13,6 +13,7 @@ import { checkNestedConfigs } from '../clone/nested-configs.ts';
 import { findLauncherProblem } from '../launcher/launcher.ts';
 import { checkGit } from './check-git.ts';
 import { checkProvider } from './check-provider.ts';
+import { checkReviews } from './check-reviews.ts';
 import { checkRunnable } from './check-runnable.ts';
 import type { Section } from './section.ts';
 
@@ -49,6 +50,7 @@ export async function examine(workspace: Workspace): Promise<Examination> {
   let latest: ReturnType<typeof listLatestFirings> = new Map();
   try {
     latest = query((store) => listLatestFirings(store, workspace.root));
+    findings.push(...query((store) => checkReviews(store, config.hooks, workspace)));
   } catch (error) {
     report(
       describeError(error),

@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
 import { approvalDirectory, listApprovals } from '../../config/approvals.ts';
 import { legacyPathFile } from '../../config/clone-identity.ts';
-import type { Config } from '../../config/config.ts';
+import type { Config, HookSettings } from '../../config/config.ts';
+import { listGitEvents } from '../../config/reviews.ts';
 import type { Workspace } from '../../git/workspace.ts';
-import { isGitEvent } from '../../protocol/event-names.ts';
 import { readTextIfPresent, resolveRealPath } from '../../system/files.ts';
 import { displayPath } from '../../system/paths.ts';
 import { allHooks, chooseShims, needsOwnDirectory, takesPushes } from './choose-shims.ts';
@@ -22,8 +22,9 @@ export function wireClone(layout: Layout, config: Config, isMending: boolean): A
   const forwards = needsOwnDirectory(workspace, settings);
   const directory = forwards ? ours : standard;
   const theirs = findTheirDirectory(workspace, settings);
-  const used = listUsedEvents(workspace, config);
-  const unwired = used.filter((hook) => !isInPlace(directory, hook));
+  const hooks = listEverApproved(workspace, config);
+  const used = [...new Set(hooks.flatMap(listGitEvents))];
+  const unwired = used.filter((event) => hooks.some(({ on }) => on?.includes(event)) && !isInPlace(directory, event));
   const movesShims = allHooks.some((hook) => isInPlace(forwards ? standard : ours, hook));
   const home = ownHomePath(workspace);
   files.write(home, asLatin1(renderOwnHome(settings.theirs, isMending ? readTextIfPresent(home) : undefined)), 0o644);
@@ -54,11 +55,10 @@ export function wireClone(layout: Layout, config: Config, isMending: boolean): A
   return { hooksPath: directory.path, problems, unwired, movesShims, watched };
 }
 
-/** The git events of this config and of every one that was approved before, since a checkout can bring those back. */
-function listUsedEvents(workspace: Workspace, config: Config): string[] {
+/** The hooks of this config and of every one that was approved before, since a checkout can bring those back. */
+function listEverApproved(workspace: Workspace, config: Config): HookSettings[] {
   const approved = [workspace, undefined].flatMap((location) => listApprovals(approvalDirectory(location)));
-  const hooks = [...config.hooks, ...approved.flatMap((layer) => Object.values(layer.hooks ?? {}))];
-  return [...new Set(hooks.flatMap(({ on = [] }) => on))].filter(isGitEvent);
+  return [...config.hooks, ...approved.flatMap((layer) => Object.values(layer.hooks ?? {}))];
 }
 
 function describeBypassedHooks({ settings, files, standard }: Layout, theirs: string): string[] {

@@ -1,4 +1,5 @@
 // The start and the end of a session.
+import { passReviewsOn } from '../../../findings/reviews/queue.ts';
 import { endSessionJobs, inheritClearedJobs } from '../../../jobs/session-end.ts';
 import { passMessagesOn } from '../../../relay/drain.ts';
 import { parseSessionKey, readSession } from '../../../sessions/session.ts';
@@ -15,7 +16,9 @@ export const sessionStart: Branch = {
     rememberAddress(store, exchange, true);
     // A cleared conversation goes on under this new id, and keeps its jobs and messages.
     const cleared = !call.subagent && call.cleared && inheritClearedJobs(store, session);
-    if (cleared) passMessagesOn(store, cleared, parseSessionKey(session));
+    if (!cleared) return;
+    passMessagesOn(store, cleared, parseSessionKey(session));
+    passReviewsOn(store, cleared, session);
   },
   needsMcpServers: mayNeedInventory,
   run: runStartHooks,

@@ -2,6 +2,7 @@
 
 import type { Verdict } from '../../../protocol/verdict.ts';
 import { claimForReply, listWaiting } from '../../../relay/drain.ts';
+import { countRound } from '../../../relay/finding-holds.ts';
 import type { Message } from '../../../relay/message.ts';
 import { resolveClaim } from '../../../relay/outbox.ts';
 import { isAddressedTo } from '../../../relay/ownership.ts';
@@ -82,6 +83,7 @@ export function markMessagesSent({ claims, store }: Exchange): void {
 function appendMessages(store: Store, exchange: Exchange, waiting: Message[], text = ''): string | undefined {
   const drained = claimForReply(store, waiting, exchange.provider.name, Buffer.byteLength(text));
   exchange.claims.push(...drained.claims);
+  countRound(store, exchange.session, waiting.slice(0, drained.claims.length), 1);
   return joinTexts([text, drained.text]);
 }
 

@@ -1,13 +1,16 @@
-import { hookKey } from '../../config/config.ts';
-import { listPlaceholders } from '../../config/placeholders.ts';
-import { readBranch, readHeadCommit } from '../../git/repository/history.ts';
-import type { Job } from '../../jobs/job.ts';
-import { type JobRequest, startJob } from '../../jobs/start-job.ts';
-import { debug } from '../../system/debug.ts';
-import type { Selection } from '../match/select-hooks.ts';
-import { isInsideDispatch } from '../match/switches.ts';
-import { addInstallPath } from '../run/tools/install-path.ts';
-import type { HookJob, HookJobOrigin } from './hook-job.ts';
+import { hookKey } from '../../../config/config.ts';
+import { listPlaceholders } from '../../../config/placeholders.ts';
+import { isReview } from '../../../config/reviews.ts';
+import { readHeadCommit, readWorkingBranch } from '../../../git/repository/history.ts';
+import type { Job } from '../../../jobs/job.ts';
+import { type JobRequest, startJob } from '../../../jobs/start-job.ts';
+import { debug } from '../../../system/debug.ts';
+import type { Selection } from '../../match/select-hooks.ts';
+import { isInsideDispatch } from '../../match/switches.ts';
+import { addInstallPath } from '../../run/tools/install-path.ts';
+import type { HookJob, HookJobOrigin } from '../hook-job.ts';
+import { listEventCommits } from '../review/event-commits.ts';
+import { orderReview } from '../review/order-review.ts';
 
 export const skippedInDispatch = 'skipped inside a dispatched agent';
 
@@ -35,6 +38,7 @@ export function createHookJob(hookJob: HookJob, { env, ...owner }: HookJobOrigin
       series: JSON.stringify([hookKey(hook), workspace.root]),
       files: [...files, ...deleted, ...misnamed],
     }),
+    ...(isReview(hook) && orderReview(hookJob, owner)),
   };
   const job = startJob(request, {
     kind: 'hook',
@@ -45,14 +49,16 @@ export function createHookJob(hookJob: HookJob, { env, ...owner }: HookJobOrigin
   return job;
 }
 
-/** Fills in the commit and the branch now, since HEAD may have moved by the time a job runs. */
+/** Fills in the commits and the branch now, since HEAD may have moved by the time a job runs. */
 export function pinContext(context: HookJob['context'], selections: readonly Selection[]): HookJob['context'] {
   const { event, workspace, args, stdin, commit, branch } = context;
   const used = selections.flatMap(({ hook }) => listPlaceholders(hook));
-  const needsCommit = event.provider === 'git' || used.includes('commit');
-  return {
+  const hasReview = selections.some(({ hook }) => isReview(hook));
+  const needsCommit = event.provider === 'git' || used.includes('commit') || hasReview;
+  const pinned = {
     ...{ event, workspace, args, stdin },
     commit: commit ?? (needsCommit ? readHeadCommit(workspace.root) : undefined),
-    branch: branch ?? (used.includes('branch') ? readBranch(workspace.root) : undefined),
+    branch: branch ?? (used.includes('branch') || hasReview ? readWorkingBranch(workspace) : undefined),
   };
+  return hasReview ? { ...pinned, commits: listEventCommits(pinned) } : pinned;
 }

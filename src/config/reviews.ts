@@ -1,0 +1,18 @@
+import { isGitEvent } from '../protocol/event-names.ts';
+import type { HookSettings } from './config.ts';
+
+/** The name of the built-in hook that holds a push for its reviews. */
+export const findingsGate = 'open-findings';
+
+/** Whether a hook's answer is read as findings: that of a read-only agent that is asked for no file. */
+export function isReview({ agent, readOnly, outputFile, resultFile }: HookSettings): boolean {
+  return agent !== undefined && readOnly !== false && (outputFile ?? resultFile) === undefined;
+}
+
+/** The git events on which a hook needs us to run. A review's findings follow a rebase, and show at commits and pushes. */
+export function listGitEvents(hook: HookSettings): string[] {
+  return [
+    ...(hook.on ?? []).filter(isGitEvent),
+    ...(isReview(hook) ? ['post-commit', 'post-rewrite', 'pre-push'] : []),
+  ];
+}

@@ -1,0 +1,81 @@
+import { hookKey } from '../../../config/config.ts';
+import { isReview } from '../../../config/reviews.ts';
+import { openSecretsAround } from '../../../git/repository/project-secrets.ts';
+import { type Job, updateJob } from '../../../jobs/job.ts';
+import { measureJob } from '../../../jobs/summarize-job.ts';
+import { draftJobReport } from '../../../relay/job-result.ts';
+import { type Draft, isPending, type Message } from '../../../relay/message.ts';
+import { prepareSending, type Sending } from '../../../relay/route.ts';
+import { startRelayWorker, storeMessage } from '../../../relay/send.ts';
+import { parseSessionKey } from '../../../sessions/session.ts';
+import { type Store, transact } from '../../../store/store.ts';
+import { logFiring } from '../../report/firing-record.ts';
+import type { ActionResult } from '../../run/context.ts';
+import { joinTexts } from '../../run/results/verdicts.ts';
+import { type HookJob, isResultWanted } from '../hook-job.ts';
+import type { Review } from '../review/run-review.ts';
+import { finishReview, recordReview } from '../review/settle-review.ts';
+
+/** Both are absent if the hook never ran, as when it was killed or superseded in the queue. */
+export interface HookJobWork {
+  result?: ActionResult;
+  review?: Review;
+}
+
+export interface Conclusion {
+  /** Stores the job's findings and messages. Call it in the transaction that settles the job. */
+  record(store: Store, settled: Job): void;
+  /** Then this sends the messages on their way, and logs the job. */
+  finish(settled: Job): Promise<void>;
+}
+
+/** Does ahead all that must not happen inside a transaction. A job whose worker vanished never gets here. */
+export async function prepareConclusion(
+  job: Job,
+  hookJob: HookJob,
+  { result, review }: HookJobWork,
+): Promise<Conclusion> {
+  const { event } = hookJob.context;
+  const { hook } = hookJob.selection;
+  const { reason, context, message } = result?.verdict ?? {};
+  const output = openSecretsAround(event.root).mask(joinTexts([result?.output, reason, context, message], '\n') ?? '');
+  const authors = [...(review?.found ?? []), ...(review?.stillOpen ?? [])].flatMap(({ session }) => session ?? []);
+  const sendings = new Map<string, Sending>();
+  for (const target of [job.target ?? job.session, ...authors].map(parseSessionKey))
+    if (!sendings.has(target.provider)) sendings.set(target.provider, await prepareSending(target));
+  const noTransport = await prepareSending({ provider: '', id: '' });
+  const queued: [Message, Sending][] = [];
+  return {
+    record(store, settled) {
+      const findings = review ? recordReview(store, settled, hookJob, review) : [];
+      // A review has nothing else to report but a pass.
+      const mayReport = !isReview(hook) || (settled.status === 'done' && review?.hasRun && findings.length === 0);
+      for (const draft of [...findings, ...(mayReport ? draftResult(settled, hookJob, output) : [])]) {
+        const sending = sendings.get(draft.target.provider) ?? noTransport;
+        const { message, isNew } = storeMessage(store, draft, sending);
+        if (isNew) queued.push([message, sending]);
+        // The job counts as read only if its message is on its way. Otherwise the next prompt still mentions it.
+        if (!isNew || isPending(message)) updateJob(store, settled, { unread: 0 });
+      }
+    },
+    async finish(settled) {
+      for (const [message, sending] of queued) startRelayWorker(message, sending);
+      const results = [{ hook, status: `${settled.status} as ${settled.id}`, durationMs: measureJob(settled) ?? 0 }];
+      transact((store) => logFiring(store, { event, startedAt: Date.now(), results, decision: undefined }));
+      if (isReview(hook)) await finishReview(settled, hookJob);
+    },
+  };
+}
+
+function draftResult(job: Job, { selection: { hook }, context: { event, commit } }: HookJob, output: string): Draft[] {
+  const hasFailed = job.status === 'failed';
+  // A job that was killed, superseded or interrupted has no result.
+  if (!(hasFailed || job.status === 'done') || !isResultWanted(hook, hasFailed)) return [];
+  return [
+    draftJobReport({
+      ...{ job, output, commit, root: event.root, resume: hook.resume ?? false },
+      summary: hasFailed ? `failed (${job.reason})` : 'passed',
+      key: event.event === 'post-commit' ? `${hookKey(hook)} ${commit}` : undefined,
+    }),
+  ];
+}
