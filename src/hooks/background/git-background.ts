@@ -1,3 +1,4 @@
+import { isEndOfRebase } from './review/event-commits.ts';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ConfiguredHook } from '../../config/config.ts';
@@ -69,7 +70,7 @@ function startHeld(selections: readonly Selection[], context: HookJob['context']
  * review starts for each commit, and its queue joins them.
  */
 function mustSitOut(hook: ConfiguredHook, { workspace, event, args }: HookJob['context']): boolean {
-  if (event.event === 'pre-push' || (event.event === 'post-rewrite' && args?.[0] === 'rebase')) return false;
+  if (event.event === 'pre-push' || isEndOfRebase(event.event, args)) return false;
   return isReplaying(workspace, isReview(hook) ? rebaseMarks : replayMarks);
 }
 

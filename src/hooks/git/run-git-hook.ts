@@ -57,7 +57,7 @@ export async function runGitHook(
   const results = await (event === 'pre-push' ? firePush(request) : fireEvent({ ...request, content }));
   // That hook tells all of this itself.
   if (!results.some(({ hook, skipped }) => hook.guard === findingsGate && !skipped))
-    await attendReviews(workspace, config.hooks, event, stdin.toString());
+    await attendReviews(workspace, config.hooks, { event, args, stdin: stdin.toString() });
   return results.every(hasPassed) ? 0 : 1;
 }
 

@@ -1,4 +1,5 @@
 // What each git hook does for the reviews of a config, whether or not one of them fires.
+import { isEndOfRebase } from './event-commits.ts';
 import type { ConfiguredHook } from '../../../config/config.ts';
 import { isReview } from '../../../config/reviews.ts';
 import { mayHaveNews, openLedger, recordRewrites } from '../../../findings/ledger/ledger.ts';
@@ -11,17 +12,16 @@ import { warn } from '../../../system/stdio.ts';
 import { areHooksOff, isInsideDispatch } from '../../match/switches.ts';
 import { isReplaying } from '../git-background.ts';
 
-/** Records a rewrite, and tells a person who commits or pushes how that branch stands. It never fails the git command. */
+/** Records a rebase, and tells a person who commits or pushes how that branch stands. It never fails the git command. */
 export async function attendReviews(
   workspace: Workspace,
   hooks: readonly ConfiguredHook[],
-  event: string,
-  stdin: string,
+  { event, args, stdin }: { event: string; args: readonly string[]; stdin: string },
 ): Promise<void> {
   if (areHooksOff() || !hooks.some(isReview)) return;
   const ledger = openLedger(workspace);
   try {
-    if (event === 'post-rewrite') transact((store) => recordRewrites(store, ledger, stdin));
+    if (isEndOfRebase(event, args)) transact((store) => recordRewrites(store, ledger, stdin));
     if (event !== 'pre-push' && (event !== 'post-commit' || isReplaying(workspace))) return;
     settleAbandonedJobs();
     if (!query((store) => mayHaveNews(store, ledger)) || isInsideDispatch() || findEnclosingSession()) return;

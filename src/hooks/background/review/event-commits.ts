@@ -43,13 +43,18 @@ export function listCommits(root: string, tips: readonly string[], bounds: reado
   );
 }
 
+/** The other `post-rewrite` is an amend's, which a squash also fires for commits that never reach the branch. */
+export function isEndOfRebase(event: string, args: readonly string[] = []): boolean {
+  return event === 'post-rewrite' && args[0] === 'rebase';
+}
+
 /** No job starts for the commits of a rebase, so each review of commits also fires at its end. */
 export function followRebase(
   hooks: readonly ConfiguredHook[],
   event: string,
   args: readonly string[] = [],
 ): readonly ConfiguredHook[] {
-  if (event !== 'post-rewrite' || args[0] !== 'rebase') return hooks;
+  if (!isEndOfRebase(event, args)) return hooks;
   return hooks.map((hook) =>
     hook.on.includes('post-commit') && listGitEvents(hook).includes(event)
       ? { ...hook, on: [...hook.on, event] }

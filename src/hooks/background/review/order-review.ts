@@ -1,3 +1,4 @@
+import { isEndOfRebase } from './event-commits.ts';
 import { hookKey } from '../../../config/config.ts';
 import { openLedger, recordRewrites } from '../../../findings/ledger/ledger.ts';
 import { queueCommits } from '../../../findings/reviews/queue.ts';
@@ -7,7 +8,7 @@ import type { HookJob, HookJobOrigin } from '../hook-job.ts';
 
 /** What a review adds to its job: a lane for its hook and branch, and its commits' places in the queue. */
 export function orderReview(hookJob: HookJob, owner: Pick<HookJobOrigin, 'session' | 'target'>): Partial<JobRequest> {
-  const { event, workspace, stdin, branch, commits } = hookJob.context;
+  const { event, workspace, args, stdin, branch, commits } = hookJob.context;
   const ledger = openLedger(workspace);
   const hook = hookKey(hookJob.selection.hook);
   const lane = JSON.stringify([ledger.clone, branch || workspace.root, hook]);
@@ -18,7 +19,7 @@ export function orderReview(hookJob: HookJob, owner: Pick<HookJobOrigin, 'sessio
     unread: 0,
     ...(takesOver && { series: lane }),
     onCreated(store, job) {
-      if (event.event === 'post-rewrite') recordRewrites(store, ledger, stdin?.toString() ?? '');
+      if (isEndOfRebase(event.event, args)) recordRewrites(store, ledger, stdin?.toString() ?? '');
       queueCommits(store, job.number, { ledger, hook, commits: commits ?? [], session: findAuthor(owner) });
     },
   };
