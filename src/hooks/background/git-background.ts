@@ -1,4 +1,3 @@
-import { isEndOfRebase } from './review/event-commits.ts';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ConfiguredHook } from '../../config/config.ts';
@@ -17,6 +16,7 @@ import type { LoggedHook } from '../report/firing-record.ts';
 import type { HookResult, RunContext } from '../run/context.ts';
 import { admitToBackground } from '../run/schedule/admit.ts';
 import type { HookJob, HookJobOrigin } from './hook-job.ts';
+import { isEndOfRebase } from './review/event-commits.ts';
 import { deferHookJob } from './start/deferred-jobs.ts';
 import { pinContext, startHookJob } from './start/start-hook-job.ts';
 

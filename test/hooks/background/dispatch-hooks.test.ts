@@ -28,18 +28,19 @@ test('a commit dispatches a read-only agent that is given the id and the diff, a
   expect([status, hook, details.readOnly]).toEqual(['done', 'review', true]);
   expect(details.prompt).toBe(`Review ${commit} on it's-$&-{commit}.`);
   expect(details.resolvedPrompt).toMatch(
-    new RegExp(`read-only.*The commit is ${commit}.*\\+added line\n.*word PASS`, 's'),
+    new RegExp(`read-only.*The commit is ${commit}.*\\+added line\n.*one JSON object`, 's'),
   );
 });
 
 test.each([
-  ['a finding', 'PASS, except that a.ts leaks a handle.', 'the agent reported a finding'],
-  ['silence', '', 'the agent gave no answer'],
-])('%s is a failure, which waits for the next session', async (_, answer, reason) => {
+  ['a finding', 'PASS, except that a.ts leaks a handle.', 'the agent reported a finding', 1],
+  ['silence', '', 'the agent gave no answer', 0],
+])('%s is a failure, and only a finding waits for the next session', async (_, answer, reason, count) => {
   const sandbox = await setUp({ review });
   await sandbox.commit({ 'a.ts': '' }, answer);
   expect(await sandbox.waitForJob('agent-1')).toMatchObject({ status: 'failed', reason, exitCode: 0 });
-  expect((await sandbox.agenthooks(['outbox', 'list', '--json'])).stdout).toContain(answer || reason);
+  const waiting = JSON.parse((await sandbox.agenthooks(['outbox', 'list', '--json'])).stdout);
+  expect(waiting.map(({ envelope }) => envelope)).toEqual(Array(count).fill(expect.stringContaining(answer)));
 });
 
 test('a lockfile is left out and named, and a file filter keeps the diff to its files', async () => {

@@ -1,5 +1,5 @@
 // What each git hook does for the reviews of a config, whether or not one of them fires.
-import { isEndOfRebase } from './event-commits.ts';
+
 import type { ConfiguredHook } from '../../../config/config.ts';
 import { isReview } from '../../../config/reviews.ts';
 import { mayHaveNews, openLedger, recordRewrites } from '../../../findings/ledger/ledger.ts';
@@ -11,6 +11,7 @@ import { debugError } from '../../../system/debug.ts';
 import { warn } from '../../../system/stdio.ts';
 import { areHooksOff, isInsideDispatch } from '../../match/switches.ts';
 import { isReplaying } from '../git-background.ts';
+import { isEndOfRebase } from './event-commits.ts';
 
 /** Records a rebase, and tells a person who commits or pushes how that branch stands. It never fails the git command. */
 export async function attendReviews(

@@ -1,10 +1,10 @@
-import { isEndOfRebase } from './event-commits.ts';
 import { hookKey } from '../../../config/config.ts';
 import { openLedger, recordRewrites } from '../../../findings/ledger/ledger.ts';
 import { queueCommits } from '../../../findings/reviews/queue.ts';
 import type { JobRequest } from '../../../jobs/start-job.ts';
 import { repositoryProvider } from '../../../sessions/session.ts';
 import type { HookJob, HookJobOrigin } from '../hook-job.ts';
+import { isEndOfRebase } from './event-commits.ts';
 
 /** What a review adds to its job: a lane for its hook and branch, and its commits' places in the queue. */
 export function orderReview(hookJob: HookJob, owner: Pick<HookJobOrigin, 'session' | 'target'>): Partial<JobRequest> {
