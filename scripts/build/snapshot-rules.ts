@@ -19,7 +19,7 @@ export const snapshotRules: SnapshotRules = {
   builtIns: ['node:fs', 'node:path'],
   // The rehearsed guard asks for node:util, which the fence allows too.
   borrowed: { 'src/entry.ts': ['node:v8'], 'src/hooks/agent/reply/result-verdict.ts': ['node:util'] },
-  bytes: 525_500,
+  bytes: 529_000,
 };
 
 const builtInImports = [/\brequire\("([^"]+)"\)/g, /\bimport_(?:node_)?fs\d*\.(?:default\.)?(promises)\b/g];

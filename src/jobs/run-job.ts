@@ -47,7 +47,7 @@ export interface RunningJob {
   /** As `run`, for a caller that handles the output and the ending itself. */
   runProcess: RunJobProcess;
   /** Replaces these fields of the record. Record a clean-up before making what it cleans up. */
-  update(fields: Partial<Pick<Job, 'details' | 'cleanup' | 'committed'>>): void;
+  update(fields: Partial<Pick<Job, 'details' | 'cleanup'>>): void;
 }
 
 export type JobWork<Input> = (job: RunningJob, input: Input) => Promise<JobResult>;

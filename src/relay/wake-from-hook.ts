@@ -1,5 +1,6 @@
 // Wakes an idle session whose inbox would hold a result for approval. An entry of the session's own waits in the
 // background after each stop, and its agent starts a turn with what that entry prints.
+
 import { setTimeout } from 'node:timers/promises';
 import { selectJobs } from '../jobs/job.ts';
 import type { Provider } from '../providers/provider.ts';
@@ -10,6 +11,8 @@ import { parseJson } from '../system/json.ts';
 import { isAlive } from '../system/process/processes.ts';
 import { writeStderr } from '../system/stdio.ts';
 import { claimForReply, type Drained, listWaiting } from './drain.ts';
+import { countRound } from './finding-holds.ts';
+import { recheckMessages } from './finding-messages.ts';
 import type { Message } from './message.ts';
 import { resolveClaim } from './outbox.ts';
 import { countWakeUp, readTarget } from './targets.ts';
@@ -27,6 +30,7 @@ export async function wakeFromHook(provider: Provider, payload: Buffer): Promise
     const step = query((store) => chooseStep(store, target, turn));
     // The store is asked afresh, since a read sees it as it was when the read began.
     if (step === 'leave' && query((store) => chooseStep(store, target, turn)) === 'leave') return 0;
+    if (step === 'wake') recheckMessages(transact((store) => listHeldResults(store, sessionKey(target))));
     const drained = step === 'wake' ? transact((store) => claimResults(store, target, turn)) : undefined;
     if (drained) {
       writeStderr(`${drained.text}\n`);
@@ -45,7 +49,8 @@ function chooseStep(store: Store, target: SessionName, turn: number | undefined)
   // The stop's own hooks run beside this entry, and may yet start jobs.
   if (known.isBusy) return 'wait';
   // The workers are looked at first, since one that is gone has stored its result.
-  const recent = 'hook IS NOT NULL AND ?1 IN (session, target) AND coalesce(settledAt, ?2) >= ?2';
+  const recent = `hook IS NOT NULL AND coalesce(settledAt, ?2) >= ?2
+    AND (?1 IN (session, target) OR EXISTS (SELECT 1 FROM review_commits WHERE job = number AND session = ?1))`;
   const mayStillCome = selectJobs(store, recent, session, Date.now() - 60_000).some(({ keeper }) => isAlive(keeper));
   if (listHeldResults(store, session).length > 0) return 'wake';
   return mayStillCome ? 'wait' : 'leave';
@@ -54,10 +59,12 @@ function chooseStep(store: Store, target: SessionName, turn: number | undefined)
 function claimResults(store: Store, target: SessionName, turn: number | undefined): Drained | undefined {
   if (chooseStep(store, target, turn) !== 'wake') return undefined;
   const session = sessionKey(target);
-  const drained = claimForReply(store, listHeldResults(store, session), target.provider, 0);
+  const held = listHeldResults(store, session);
+  const drained = claimForReply(store, held, target.provider, 0);
   if (drained.claims.length === 0) return undefined;
   debug('the waiting entry wakes its session');
   countWakeUp(store, session, 1);
+  countRound(store, session, held.slice(0, drained.claims.length), 1);
   return drained;
 }
 

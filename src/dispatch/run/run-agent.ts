@@ -39,8 +39,7 @@ export async function runAgent(job: RunningJob, plan: LaunchPlan, timeoutMs?: nu
     ...describePlan(plan),
     group: plan.group ?? job.record.id,
   };
-  // A reviewer that cannot write has changed nothing, so its author need not be told of their own edits.
-  job.update({ details, cleanup, ...(plan.isReview && (plan.provider || container) && { committed: 1 }) });
+  job.update({ details, cleanup });
   await prepareLaunch(plan);
   if (container?.sharedName) await ensureSharedContainer(job, container, container.sharedName);
   const { ending, answer: exactAnswer, sessionId, error, usage, stderr } = await launch(job, plan, timeoutMs);

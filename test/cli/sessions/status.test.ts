@@ -21,5 +21,13 @@ test("it shows this worktree's sessions, jobs, messages and unapproved changes",
   expect(stdout).toMatch(
     /not approved.*\nSessions:\n {2}claude session-1: .*\nJobs:\n {2}bash-1 +running.*nap\nMessages:\n {2}msg-1 .*pending.*\n +a finding$/,
   );
-  expect(JSON.parse(elsewhere.stdout)).toEqual({ notices: [], hidden: [], findings: [], unreviewed: [], sessions: [], jobs: [], messages: [] });
+  expect(JSON.parse(elsewhere.stdout)).toEqual({
+    notices: [],
+    hidden: [],
+    findings: [],
+    unreviewed: [],
+    sessions: [],
+    jobs: [],
+    messages: [],
+  });
 });

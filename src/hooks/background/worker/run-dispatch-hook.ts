@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { builtins } from '../../../builtins/table.ts';
 import { mergeAgents, mergeLayers } from '../../../config/merge-layers.ts';
 import { fillPlaceholders, listPlaceholders } from '../../../config/placeholders.ts';
+import { isReview } from '../../../config/reviews.ts';
 import { buildReviewDiff } from '../../../dispatch/diff/review-diff.ts';
 import { planLaunch } from '../../../dispatch/plan/plan-launch.ts';
 import { listFilesAsText, verdictRequest } from '../../../dispatch/prompt/hook-prompt.ts';
@@ -65,7 +66,7 @@ export function createRequest({ selection, context, layers }: HookJob, target: T
     agent: hook.agent ?? '',
     prompt: fillPlaceholders(hook.prompt ?? '', { ...numbered, commit, branch, files: listFilesAsText(target.files) }),
     readOnly: hook.readOnly ?? true,
-    isReview: hook.readOnly !== false && !hook.outputFile && !hook.resultFile,
+    isReview: isReview(hook),
     directory: join(workspace.root, target.directory),
     contextFiles: hook.contextFiles?.map((path) => resolve(workspace.root, path)),
     findReadGuard: findGuard,
