@@ -14,7 +14,7 @@ const platform = `${process.platform}-${process.arch}`;
 
 // The native binaries themselves: their packages' own commands would put a Node start in front of them.
 export const lefthook = join(peers, `lefthook-${platform}/bin/lefthook`);
-const prek = join(peers, `@j178/prek-${platform}${process.platform === 'linux' ? '-gnu' : ''}/prek`);
+export const prek = join(peers, `@j178/prek-${platform}${process.platform === 'linux' ? '-gnu' : ''}/prek`);
 
 /** Each hides unstaged work, runs the fixer, stages its changes, and then runs the checks in parallel. */
 export const installers = {

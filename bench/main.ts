@@ -3,6 +3,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { benchBuiltinGuards } from './builtin-guards.ts';
 import { benchCheckpoints } from './checkpoints.ts';
+import { benchChecks, benchChecksAtScale } from './checks.ts';
 import { benchCommit } from './commit.ts';
 import { benchDispatch } from './dispatch.ts';
 import { benchGit } from './git.ts';
@@ -25,6 +26,8 @@ const suites: Record<string, () => Finding[] | Promise<Finding[]>> = {
   dispatch: benchDispatch,
   git: benchGit,
   commit: benchCommit,
+  checks: benchChecks,
+  'checks-at-scale': benchChecksAtScale,
   push: benchPush,
   checkpoints: benchCheckpoints,
 };

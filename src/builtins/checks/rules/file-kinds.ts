@@ -9,7 +9,7 @@ const lockfiles = /(?:\.lockb?|[-.]lock\.(?:json|yaml)|(?:^|\/)(?:npm-shrinkwrap
 
 export const largeFiles: Check = ({ options, repository }) => ({
   findProblems({ stats }) {
-    const size = Math.ceil(stats.size / KiB);
+    const size = Math.floor(stats.size / KiB);
     if (size <= Number(options.maxKB)) return [];
     return [{ message: `is ${size} KiB, and the limit is ${options.maxKB}. Ignore it, or track it with Git LFS` }];
   },

@@ -4,8 +4,8 @@ import { type Check, type CheckedFile, lineAt } from '../check.ts';
 // In patches, tables and test snapshots, the white space at the end of a line is content.
 const exactFormats = /\.(?:patch|diff|csv|tsv|snap)$/i;
 const markdown = /\.(?:md|markdown|mdx)$/i;
-const blanks = ' \t\v\f\r';
-const mayTrail = /[ \t\v\f]\r?\n|\r\r\n/;
+const blanks = ' \t\f\r';
+const mayTrail = /[ \t\f]\r?\n|\r\r\n/;
 
 export const trailingWhitespace: Check = () => ({
   findProblems(file) {
@@ -58,8 +58,8 @@ function readFixable({ path, readText }: CheckedFile): string | undefined {
 /** In Markdown, two spaces after text are a line break, and stay. */
 function trimLines(text: string, path: string): string {
   const keepsBreaks = markdown.test(path);
-  const trim = (line: string, index: number, { length }: string[]): string => {
-    const ending = index < length - 1 && line.endsWith('\r') ? '\r' : '';
+  const trim = (line: string): string => {
+    const ending = line.endsWith('\r') ? '\r' : '';
     const body = line.slice(0, line.length - ending.length);
     const kept = body.slice(0, findEndOfContent(body, blanks));
     return kept + (keepsBreaks && kept !== '' && body.endsWith('  ') ? '  ' : '') + ending;
