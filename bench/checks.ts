@@ -87,7 +87,10 @@ function createProject(tool: keyof typeof installers, count: number) {
   const scratch = createScratch();
   const git = (...args: string[]): string => scratch.run('git', ['-c', 'core.hooksPath=/dev/null', ...args]);
   const extensionOf = (index: number): string => ['json', 'yaml', 'md', 'md'][index % 20] ?? 'ts';
-  const names = Array.from({ length: count }, (_, index) => `src/module-${index % 97}/file-${index}.${extensionOf(index)}`);
+  const names = Array.from(
+    { length: count },
+    (_, index) => `src/module-${index % 97}/file-${index}.${extensionOf(index)}`,
+  );
   const writeFiles = (some: readonly string[], round: number): void => {
     // Git reads again any file that is no older than its index. A person's files are, by some seconds.
     const time = new Date(Date.now() - 10_000);

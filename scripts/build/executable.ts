@@ -1,7 +1,7 @@
 import { copyFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { execa } from 'execa';
+import { fillSlots, lazyBundleNames, writeEmptySlots } from './code-caches.ts';
 import type { Project } from './esbuild.ts';
 import { bundleLazyCode } from './lazy-bundles.ts';
 import { sealExecutable } from './seal-executable.ts';
@@ -10,13 +10,13 @@ import { checkSnapshot } from './snapshot-rules.ts';
 import { renderBundleMap } from './source-map.ts';
 import { trimCodeCaches } from './trim-code-caches.ts';
 
-const assets = ['lazy.cjs', 'lazy.cache', 'libraries.cjs', 'libraries.cache', 'hot.map', 'lazy.map', 'libraries.map'];
+const assets = ['hot.map', ...lazyBundleNames.flatMap((name) => [`${name}.cjs`, `${name}.cache`, `${name}.map`])];
 // Rehashing the snapshot costs a seventh of a call. The payload limit stands in for its protection from hash flooding.
 // A call is too short to gain from V8's four helper threads, which take the cores that git and the hooks need.
 const execArgv = ['--no-warnings', '--no-rehash-snapshot', '--v8-pool-size=1'];
 
-/** Writes the project's dist/agenthooks. */
-export async function buildExecutable(project: Project): Promise<void> {
+/** Writes the project's dist/agenthooks. To compile its lazy code ahead, its entry must be able to host a module. */
+export async function buildExecutable(project: Project, { compilesAhead = true } = {}): Promise<void> {
   const snapshot = await bundleSnapshot(project);
   checkSnapshot(snapshot);
   const work = join(project.root, 'dist', 'work');
@@ -27,9 +27,10 @@ export async function buildExecutable(project: Project): Promise<void> {
     writeFileSync(join(work, `${name}.map`), renderBundleMap(bundle));
   }
   writeFileSync(join(work, 'shared.cjs'), (await bundleSharedTable(project, snapshot.shared)).code);
-  await writeCodeCaches(work);
+  writeEmptySlots(work);
   const packed = await pack(work);
   await trimCodeCaches(packed, join(work, 'hot.cjs'));
+  if (compilesAhead) await fillSlots(packed, work);
   const output = join(work, 'agenthooks');
   // The packer writes its file in one piece, which Linux caches in blocks of up to 2 MB. A process then counts each block
   // that it touches as resident: some 16 MB more for a guard. A copy is cached as an installed executable is.
@@ -38,26 +39,6 @@ export async function buildExecutable(project: Project): Promise<void> {
   // A running executable cannot be overwritten, but it can be replaced.
   renameSync(output, join(project.root, 'dist', 'agenthooks'));
   rmSync(work, { recursive: true });
-}
-
-/**
- * V8 accepts a code cache only under the flags that made it: the defaults, which src/entry.ts goes back to.
- * Loading each module first puts its start-up code in, and asking for help loads every command.
- */
-async function writeCodeCaches(work: string): Promise<void> {
-  const script = `
-    const { table } = require('./shared.cjs');
-    const open = (name, load) => {
-      const script = new vm.Script(fs.readFileSync(name + '.cjs', 'latin1'), { filename: name + '.cjs' });
-      const bundle = {};
-      script.runInThisContext()(bundle, load, (index) => table[index]);
-      for (const loadModule of Object.values(bundle.exports)) loadModule();
-      process.on('exit', () => fs.writeFileSync(name + '.cache', script.createCachedData()));
-      return bundle.exports;
-    };
-    const libraries = open('libraries', require);
-    open('lazy', (name) => (libraries[name] ? libraries[name]() : require(name)))['src/cli/main.ts']().runCli(['--help']);`;
-  await execa(process.execPath, ['-e', script], { cwd: work });
 }
 
 /** Makes the snapshot, and puts it and the assets into a copy of this Node. Returns that file's path. */

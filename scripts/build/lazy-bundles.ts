@@ -1,6 +1,8 @@
-// The two bundles that src/system/lazy-bundle.ts compiles on demand: our own lazy code, and the largest libraries.
+// The bundles that src/system/lazy-bundle.ts compiles on demand: our own lazy code, the largest libraries, and the
+// built-in checks with their parsers.
 import { join, relative } from 'node:path';
 import type { Plugin } from 'esbuild';
+import { chooseBundle } from '../../src/system/lazy-bundle.ts';
 import { type Bundle, bundle, type Project } from './esbuild.ts';
 import type { SharedExport, Snapshot } from './snapshot.ts';
 
@@ -10,11 +12,13 @@ const largeLibraries = /^(execa|yaml|zod|@modelcontextprotocol\/.*)$/;
 export async function bundleLazyCode(
   project: Project,
   { lazyModules, shared }: Snapshot,
-): Promise<{ lazy: Bundle; libraries: Bundle }> {
+): Promise<{ lazy: Bundle; libraries: Bundle; checks: Bundle }> {
   const names = new Set<string>();
   const plugins = [setLibrariesApart(names), takeFromSnapshot(project, shared)];
-  const lazy = await bundleLoaders(project, lazyModules, './', plugins);
-  return { lazy, libraries: await bundleLoaders(project, [...names].sort(), '', []) };
+  const modules = Object.groupBy(lazyModules, chooseBundle);
+  const lazy = await bundleLoaders(project, modules.lazy ?? [], './', plugins);
+  const checks = await bundleLoaders(project, modules.checks ?? [], './', [takeFromSnapshot(project, shared)]);
+  return { lazy, checks, libraries: await bundleLoaders(project, [...names].sort(), '', []) };
 }
 
 /** A script that yields a loader for each module, by name. */

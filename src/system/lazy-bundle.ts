@@ -2,7 +2,7 @@
 type LazyModules = Record<string, () => unknown>;
 
 let listShared: () => unknown[] = () => [];
-let modules: LazyModules | undefined;
+const bundles: { lazy?: LazyModules; checks?: LazyModules } = {};
 let libraries: LazyModules | undefined;
 
 /** Takes the snapshot's exports. The lazy bundle uses these and has no copies, so both see the same module state. */
@@ -12,8 +12,14 @@ export function shareWithLazyBundle(list: () => unknown[]): void {
 
 /** What each `import()` in snapshot code becomes. */
 export function loadLazyModule(path: string): unknown {
-  modules ??= compileAsset('lazy', loadLibrary, listShared());
-  return modules[path]?.();
+  const name = chooseBundle(path);
+  bundles[name] ??= compileAsset(name, loadLibrary, listShared());
+  return bundles[name][path]?.();
+}
+
+/** The checks run on every edit and commit. Loading the other two bundles would take longer than they do. */
+export function chooseBundle(path: string): 'lazy' | 'checks' {
+  return path.includes('/checks/') ? 'checks' : 'lazy';
 }
 
 function loadLibrary(name: string): unknown {
@@ -27,7 +33,10 @@ function compileAsset(name: string, require: (name: string) => unknown, shared: 
   const { getRawAsset } = process.getBuiltinModule('node:sea');
   const { Script } = process.getBuiltinModule('node:vm');
   const read = (extension: string): Buffer => Buffer.from(getRawAsset(`${name}.${extension}`));
-  const script = new Script(read('cjs').toString('latin1'), { filename: `${name}.cjs`, cachedData: read('cache') });
+  // The compiled code follows its length, in a slot with room to spare.
+  const slot = read('cache');
+  const cachedData = slot.subarray(4, 4 + slot.readUInt32LE());
+  const script = new Script(read('cjs').toString('latin1'), { filename: `${name}.cjs`, cachedData });
   const bundle = { exports: {} };
   script.runInThisContext()(bundle, require, (index: number) => shared[index]);
   return bundle.exports;

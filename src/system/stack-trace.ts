@@ -17,7 +17,7 @@ export interface RenamedFunction {
 
 type LoadedMap = Pick<BundleMap, 'functions'> & { sourceMap: SourceMap };
 
-const bundledFrame = /^(async )?(?:(.+?) \()?(?:.*\/)?(hot|lazy|libraries)\.cjs:(\d+):(\d+)\)?$/;
+const bundledFrame = /^(async )?(?:(.+?) \()?(?:.*\/)?(hot|lazy|libraries|checks)\.cjs:(\d+):(\d+)\)?$/;
 const loadedMaps = new Map<string, LoadedMap>();
 
 /** Where an error was thrown, innermost first, as `name (src/file.ts:line:column)`. It reads the source maps, which is slow. */

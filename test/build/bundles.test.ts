@@ -58,7 +58,7 @@ export function startFailing() {
   fail();
 }`,
   });
-  await buildExecutable(project);
+  await buildExecutable(project, { compilesAhead: false });
   const { stdout } = await execa(join(project.root, 'dist/agenthooks'), { env: {}, extendEnv: false });
   const { frames, ...rest } = JSON.parse(stdout);
   expect(rest).toEqual({ counts: [1, 1], isOurs: true });

@@ -26,3 +26,20 @@ test('each built-in module that a command or a hook loads has a code cache, and 
     expect(stderr.match(/^.*(without code cache|is rejected).*$/gm)).toBeNull();
   }
 });
+
+test('V8 accepts the compiled code of each bundle that loads on demand', async () => {
+  const sandbox = await createSandbox();
+  sandbox.write('agenthooks.yaml', JSON.stringify({ hooks: { look: { on: 'pre-commit', module: './look.mjs' } } }));
+  sandbox.write(
+    'look.mjs',
+    `import { getAsset } from 'node:sea';
+import { Script } from 'node:vm';
+const isRejected = (name) => {
+  const slot = Buffer.from(getAsset(name + '.cache'));
+  const cachedData = slot.subarray(4, 4 + slot.readUInt32LE());
+  return new Script(getAsset(name + '.cjs', 'utf8'), { cachedData }).cachedDataRejected;
+};
+export default () => ({ message: 'Rejected: ' + ['lazy', 'libraries', 'checks'].map(isRejected) });`,
+  );
+  expect((await sandbox.agenthooks(['run', 'pre-commit'])).stdout).toContain('Rejected: false,false,false');
+});

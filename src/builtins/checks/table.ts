@@ -1,6 +1,7 @@
 // The rows of the built-in checks. Their code is behind `import()`.
 import type { Builtin, BuiltinTable } from '../../config/builtin.ts';
-import type { Globs, HookSettings } from '../../config/config.ts';
+import type { HookSettings } from '../../config/config.ts';
+import { compileNameGlobs } from '../tools/name-globs.ts';
 
 export const checks: BuiltinTable = Object.fromEntries([
   // Each of the three can leave work for the next, so they keep this order wherever `use` names them.
@@ -18,11 +19,11 @@ export const checks: BuiltinTable = Object.fromEntries([
   row(
     'valid-json',
     'Refuses JSON that does not parse',
-    { files: endingIn('json', 'jsonc') },
+    { files: compileNameGlobs(['*.{json,jsonc}']) },
     { comments: { type: 'globs', description: 'More files that may have comments and trailing commas' } },
   ),
-  row('valid-yaml', 'Refuses YAML that does not parse', { files: endingIn('yaml', 'yml') }),
-  row('valid-toml', 'Refuses TOML that does not parse', { files: endingIn('toml') }),
+  row('valid-yaml', 'Refuses YAML that does not parse', { files: compileNameGlobs(['*.{yaml,yml}']) }),
+  row('valid-toml', 'Refuses TOML that does not parse', { files: compileNameGlobs(['*.toml']) }),
   row('broken-symlinks', 'Refuses a symlink that points to nothing'),
   row(
     'shebangs',
@@ -53,8 +54,4 @@ function row(
   options: Builtin['options'] = {},
 ): [string, Builtin] {
   return [name, { summary, settings: { on: ['post-edit', 'pre-commit'], check: name, ...settings }, options }];
-}
-
-function endingIn(...extensions: string[]): Globs {
-  return { patterns: extensions.map((extension) => `*.${extension}`), source: `\\.(?:${extensions.join('|')})$` };
 }

@@ -40,7 +40,7 @@ export function parseStagedChanges(root: string, { status, flags }: StagedListin
   const flaggedEntries = `\0${flags}`.match(/\0[^H][^\0]*/g) ?? [];
   const tagOf = new Map(flaggedEntries.map((entry) => [entry.slice(3), entry.charAt(1)]));
   const flagged: StagedChanges['flagged'] = { 'assume-unchanged': [], 'skip-worktree': [] };
-  const listIndexed = (): string[] => flags.split('\0').flatMap((entry) => entry.slice(2) || []);
+  const listIndexed = (): string[] => `\0${flags}`.split(/\0(?:. )?/).filter(Boolean);
   const staged: StagedChanges = {
     files: [],
     deleted: [],

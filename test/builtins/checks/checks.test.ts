@@ -129,7 +129,7 @@ test('`--check` fails with the diff, `fix: false` only reports, and the options 
     shebangs: { with: { executable: false } },
   };
   const box = await createChecked({ hooks }, { 'a.txt': 'a \n', 'b.txt': 'a\nb', 'mine.json': '// a\n', s: '#!/a\n' });
-  await box.stage({ 'c.txt': 'c\n'.repeat(600) });
+  await box.stage({ 'c.txt': 'c\n'.repeat(1024) });
   const { 'trailing-whitespace': fixed, ...others } = await box.check(['--all-files', '--check']);
   expect(fixed).toMatchObject({ status: 'failed', changed: ['a.txt'], output: expect.stringContaining('-a \n+a\n') });
   expect(listPlaces(others)).toEqual({ 'end-of-file': ['b.txt:2'], 'large-files': ['c.txt'] });

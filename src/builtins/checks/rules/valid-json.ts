@@ -1,5 +1,6 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import type { Globs } from '../../../config/config.ts';
+import { parseJson } from '../../../system/json.ts';
 import type { Check, Problem } from '../check.ts';
 import { createSyntaxRule } from './syntax.ts';
 
@@ -12,8 +13,17 @@ const commented = new RegExp(
 
 export const validJson: Check = ({ options, filter, paths }) => {
   const named = new Set(options.comments ? filter(options.comments as Globs, paths) : []);
-  return createSyntaxRule(10, (text, path) => findFirstProblem(text, named.has(path) || commented.test(path)));
+  return createSyntaxRule(10, (text, path) =>
+    isPlainJson(text) ? [] : findFirstProblem(text, named.has(path) || commented.test(path)),
+  );
 };
+
+/** A quick pass for most files. Parsing drops a repeated key, and so its colon. */
+function isPlainJson(text: string): boolean {
+  const countColons = (json: string): number => json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|[^":]+/g, '').length;
+  const value = parseJson(text);
+  return value !== undefined && countColons(text) === countColons(JSON.stringify(value));
+}
 
 function findFirstProblem(text: string, allowsComments: boolean): Problem[] {
   const problems: Problem[] = [];
