@@ -46,6 +46,7 @@ export interface HookSettings extends DispatchOptions {
   with?: Record<string, unknown>;
   output?: 'text' | 'json';
   fix?: boolean;
+  stage?: boolean;
   cache?: boolean;
   inPlace?: boolean;
   dir?: Globs;

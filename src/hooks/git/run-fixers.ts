@@ -30,6 +30,8 @@ interface Fixing {
   selections: Selection[];
   staged: StagedChanges;
   fixable: string[];
+  /** Those of them whose fixes go into the commit. */
+  stageable: string[];
   /** Of the fixable files, before the fixers. */
   before: Stamps;
   run: RunSelected;
@@ -65,8 +67,8 @@ export async function runAndRestage(backup: Backup, fixing: Fixing): Promise<Hoo
 
 /** Returns the stamps of the files that were staged. Throws if one of them was saved since the fixers began. */
 async function stageFixes(backup: Backup, fixing: Fixing): Promise<Stamps> {
-  const { staged, fixable, before, saves } = fixing;
-  const [partial, mayBeFixed] = [new Set(staged.partial), new Set(fixable)];
+  const { staged, fixable, stageable, before, saves } = fixing;
+  const partial = new Set(staged.partial);
   const stamps = stampFiles(backup, fixable);
   const written = staged.partial.filter((path) => stamps.get(path) !== before.get(path));
   const doubtful = listDoubtfulFixes(backup, written);
@@ -79,7 +81,7 @@ async function stageFixes(backup: Backup, fixing: Fixing): Promise<Stamps> {
     throw describeSaves(saved);
   };
   refuseSaves([...saves.kept]);
-  const paths = mayBeFixed.difference(untouched);
+  const paths = new Set(stageable).difference(untouched);
   for (const path of untouched) stamps.delete(path);
   restage(backup, [...paths], restaging);
   // Git may have read a save that came since the fixers ended.

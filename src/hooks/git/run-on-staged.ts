@@ -88,7 +88,11 @@ async function hideAndRun(backup: Backup, request: StagedRun, saves: Saves): Pro
   const before = await stampBeforeFixers(backup, { fixable, hidden: partial, indexTime });
   const resume = commandsToResume.get(event);
   const treeBefore = resume && writeTree(backup);
-  const results = await runAndRestage(backup, { selections, staged, fixable, before, run, signal, saves });
+  const stageable = listFixableFiles(
+    selections.filter(({ hook }) => hook.stage !== false),
+    staged,
+  );
+  const results = await runAndRestage(backup, { selections, staged, fixable, stageable, before, run, signal, saves });
   if (resume && writeTree(backup) !== treeBefore) {
     throw new Error(`fixes were staged, but git cannot add them to this commit any more. Run \`${resume}\` to finish.`);
   }

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { builtins } from '../../builtins/table.ts';
 import { dispatchActionKeys } from '../../config/agents.ts';
 import {
   approvalDirectory,
@@ -9,6 +10,7 @@ import {
   writeApproval,
   writeInForce,
 } from '../../config/approvals.ts';
+import { findBuiltin } from '../../config/builtin.ts';
 import {
   actionsOf,
   type ConfiguredHook,
@@ -113,7 +115,7 @@ function describe(hook: ConfiguredHook, change: HookDifference['change']): HookD
   if (hook.branch) filters.push(`branch: ${hook.branch.patterns.join(', ')}`);
   if (hook.by) filters.push(`by: ${hook.by}`);
   const actions = actionsOf(hook).map((key) =>
-    key === 'guard' || key === 'check' ? 'built in' : `${key}: ${hook[key]?.trim()}`,
+    key === 'guard' || key === 'check' || isBuiltinScript(hook) ? 'built in' : `${key}: ${hook[key]?.trim()}`,
   );
   const options = listSettings([...dispatchActionKeys, 'with' as const].map((key) => [key, hook[key]]));
   const variables = hook.env ? [`with ${Object.keys(hook.env).join(', ')} set`] : [];
@@ -124,4 +126,9 @@ function describe(hook: ConfiguredHook, change: HookDifference['change']): HookD
       '; ',
     ),
   };
+}
+
+/** Whether it runs a built-in hook's own script, which is too long to show and is not the config's to approve. */
+function isBuiltinScript({ name, run }: ConfiguredHook): boolean {
+  return run?.includes('\n') === true && run === findBuiltin(builtins, name)?.settings.run;
 }

@@ -8,7 +8,9 @@ import { chainedSuffix } from '../git/shim-script.ts';
 import { findHuskyFiles } from './convert/husky.ts';
 import { findLefthookFile } from './convert/lefthook/config.ts';
 import { findLintStagedConfigs } from './convert/lint-staged/config.ts';
+import { canRun } from './detect/programs.ts';
 import type { Project } from './detect/project.ts';
+import { findEnvironment } from './detect/python.ts';
 import type { DraftHook } from './draft/draft.ts';
 
 const preCommitConfig = '.pre-commit-config.yaml';
@@ -41,7 +43,10 @@ export function leaveTakenEvents(project: Project, tools: readonly string[], hoo
   );
   if (tools.length === 0 && taken.length > 0)
     project.notes.push(`Nothing was added on ${taken.join(' or ')}: another tool has hooks here.`);
-  const ids = [...project.read(preCommitConfig).matchAll(/^[^#\n]*\bid: *["']?([\w-]+)/gm)].map(([, id]) => id);
+  const isBridged = hooks.some(({ name, missing }) => name === 'pre-commit' && !missing);
+  const ids = [...(isBridged ? project.read(preCommitConfig) : '').matchAll(/^[^#\n]*\bid: *["']?([\w-]+)/gm)].map(
+    ([, id]) => id,
+  );
   const isTaken = (name: string, event: string): boolean =>
     taken.includes(event) || (event === 'stop' && (ids.includes(name) || ids.includes(`${name}-check`)));
   return hooks
@@ -49,9 +54,15 @@ export function leaveTakenEvents(project: Project, tools: readonly string[], hoo
     .filter(({ on }) => on?.length);
 }
 
-/** The built-in hooks that bring another tool's own hooks to agents. */
-export function findBridges(project: Project): string[] {
-  return project.workspace.gitDirectory && project.has(preCommitConfig) ? ['pre-commit'] : [];
+/** The `pre-commit` built-in, for a project that has that tool's config. */
+export function detectPreCommit(project: Project): DraftHook[] {
+  if (!project.workspace.gitDirectory || !project.has(preCommitConfig)) return [];
+  const isInstalled = ['prek', 'pre-commit'].some(
+    (program) => findEnvironment(project, '.', program) ?? canRun(project, program, '--version'),
+  );
+  return [
+    { name: 'pre-commit', isBuiltin: true, on: ['stop'], missing: isInstalled ? undefined : 'prek or pre-commit' },
+  ];
 }
 
 /** Whether git runs a hook on this event that is not ours. */

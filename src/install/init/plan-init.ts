@@ -2,7 +2,7 @@ import { basename, relative } from 'node:path';
 import { configNames } from '../../config/config-files.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import type { PlannedFile } from '../../system/edit/planned-files.ts';
-import { convertibleTools, findBridges, findHookTools, leaveTakenEvents } from './adopt.ts';
+import { convertibleTools, detectPreCommit, findHookTools, leaveTakenEvents } from './adopt.ts';
 import { convertTools } from './convert/convert-tools.ts';
 import type { Leftover } from './convert/shared/conversion.ts';
 import { openProject, type Project } from './detect/project.ts';
@@ -40,7 +40,8 @@ export async function planInit(workspace: Workspace, convert: boolean, existing?
   const moved = convert ? convertTools(project, configPath) : { hooks: [], converted: [], leftovers: [] };
   const movable = tools.filter((tool) => convertibleTools.includes(tool));
   if (convert && movable.length === 0) project.notes.push('There is no lefthook, husky or lint-staged to convert.');
-  if (!convert && movable.length > 0) project.notes.push('`agenthooks init --convert` moves their hooks over.');
+  if (!convert && movable.length > 0)
+    project.notes.push(`\`agenthooks init --convert\` moves the hooks of ${movable.join(' and ')} over.`);
   const files = project.edits.list().filter(({ before, after }) => before !== after);
   return {
     config: project.read(relative(workspace.root, configPath)),
@@ -55,13 +56,16 @@ export async function planInit(workspace: Workspace, convert: boolean, existing?
 
 async function draftConfig(project: Project, tools: readonly string[]): Promise<Pick<InitPlan, 'providers' | 'hooks'>> {
   const providers = await detectProviders(project);
-  const detected = leaveTakenEvents(project, tools, addScripts(project, detectTools(project)));
+  const detected = leaveTakenEvents(project, tools, [
+    ...addScripts(project, detectTools(project)),
+    ...detectPreCommit(project),
+  ]);
   const hooks = nameUniquely(detected, starterGuards);
   const { builtin = [], own = [] } = Object.groupBy(
     hooks.filter(({ missing }) => !missing),
     ({ isBuiltin }) => (isBuiltin ? 'builtin' : 'own'),
   );
-  const used = [...starterGuards, ...builtin.map(({ name }) => name), ...findBridges(project)];
+  const used = [...starterGuards, ...builtin.map(({ name }) => name)];
   project.edits.edit(project.path(configName), () => renderConfig(providers, used, hooks));
   for (const { name, missing } of hooks)
     if (missing) project.notes.push(`"${name}" is commented out, because ${missing} is not installed.`);

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { createProject, hasPeers, husky, logger } from './support.ts';
 
 test.runIf(hasPeers)("install leaves husky's hooks to it and to teammates, until init --convert", async () => {
@@ -42,4 +43,20 @@ test.runIf(hasPeers)("install leaves husky's hooks to it and to teammates, until
   expect((await box.init('--convert')).files).toEqual([]);
   const { prepare } = JSON.parse(box.read('package.json')).scripts;
   expect(await box.run('sh', ['-c', prepare], { ...teammate, reject: false })).toMatchObject({ exitCode: 127 });
+});
+
+test('beside a pre-commit config, a stop runs each tool once, and the built-in waits until a runner is installed', async () => {
+  const files = {
+    '.pre-commit-config.yaml': 'repos:\n  - repo: x\n    hooks:\n      - id: ruff-check\n      # - id: mypy\n',
+    'pyproject.toml': '[tool.ruff]\n[tool.mypy]\n',
+    'a.py': '',
+    '.venv/bin/ruff': logger,
+    '.venv/bin/mypy': logger,
+  };
+  const bridged = await (await createProject({ ...files, '.venv/bin/prek': logger })).init();
+  expect(parse(bridged.config).use.slice(3).sort()).toEqual(['mypy', 'pre-commit', 'ruff-format']);
+  expect(bridged.hooks).toEqual({ mypy: { on: 'stop' }, 'ruff-format': { on: 'post-edit' } });
+  const waiting = await (await createProject(files)).init();
+  expect(parse(waiting.config).use.slice(3).sort()).toEqual(['mypy', 'ruff', 'ruff-format']);
+  expect(waiting.notes.join()).toContain('prek or pre-commit is not installed');
 });

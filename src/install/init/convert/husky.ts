@@ -6,7 +6,7 @@ import { gitEvents, isGitEvent } from '../../../protocol/event-names.ts';
 import type { Project } from '../detect/project.ts';
 import { assertValid } from '../draft/draft.ts';
 import { convertLintStagedCall } from './lint-staged/tasks.ts';
-import { callsLintStaged, nameCommand, stagesFiles, usesTerminal } from './shared/commands.ts';
+import { callsLintStaged, describeFixing, nameCommand, stagesFiles, usesTerminal } from './shared/commands.ts';
 import { type Conversion, type ConvertedHook, carryOver, describeReason, onEvent } from './shared/conversion.ts';
 import { arrange, type Group } from './shared/order.ts';
 
@@ -111,7 +111,7 @@ function wrapLines({ project, event, prelude }: Script, part: string, lines: rea
     name: isOneCommand && !controlFlow.test(first) ? nameCommand(first) : `${event}-script`,
     ...onEvent(event),
     run: prelude + run,
-    fix: (event === 'pre-commit' && stagesFiles(project, run)) || undefined,
+    ...(event === 'pre-commit' && describeFixing(project, run)),
     // A push's script reads the refs from stdin, which `interactive` would replace. It can still open /dev/tty.
     interactive: (usesTerminal(project, run) && !/^(pre-push|post-rewrite)$/.test(event)) || undefined,
     verbose: true,

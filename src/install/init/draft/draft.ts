@@ -19,6 +19,7 @@ export interface DraftSettings {
   waitFor?: string[];
   run?: string;
   fix?: boolean;
+  stage?: boolean;
   inPlace?: boolean;
   interactive?: boolean;
   verbose?: boolean;
@@ -40,7 +41,7 @@ export interface DraftHook extends DraftSettings {
 /** In the order in which they are written. */
 const settingKeys = [
   ...(['on', 'dir', 'files', 'exclude', 'types', 'branch', 'skip', 'if', 'after', 'waitFor'] as const),
-  ...(['run', 'fix', 'inPlace', 'interactive', 'verbose', 'env', 'timeout'] as const),
+  ...(['run', 'fix', 'stage', 'inPlace', 'interactive', 'verbose', 'env', 'timeout'] as const),
 ];
 
 export function settingsOf(settings: DraftSettings) {

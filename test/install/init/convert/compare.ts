@@ -68,7 +68,7 @@ export async function compare(setup) {
     ...setup.files,
   });
   const bin = join(box.base, 'bin');
-  mkdirSync(bin);
+  mkdirSync(bin, { recursive: true });
   for (const name of programs) symlinkSync(join(import.meta.dirname, 'stand-in.sh'), join(bin, name));
   symlinkSync(join(projectRoot, 'tools/peers/node_modules/.bin/lint-staged'), join(bin, 'lint-staged'));
   Object.assign(box.env, { PATH: `${bin}:${box.env.PATH}`, ROOT: box.root, LEFTHOOK_BIN: lefthook, NO_COLOR: '1' });

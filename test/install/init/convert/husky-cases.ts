@@ -115,6 +115,14 @@ echo "$files" | xargs git add
     moves: 'commit one docs',
     isWhole: true,
   },
+  'a script that formats and does not stage': {
+    files: {
+      '.husky/pre-commit': 'npm run format\n',
+      'package.json': { scripts: { format: 'cd src && tidy --write' } },
+      '../../bin/tidy': '#!/bin/sh\ncheck\nperl -pi -e s/ugly/neat/ a.ts\n',
+    },
+    moves: 'commit one',
+  },
   'a push that reads its refs, and a shared file': {
     files: {
       '.husky/common.sh': 'refuse() { echo "husky says no"; exit 1; }\n',

@@ -78,3 +78,14 @@ test("a push's converted hooks still run in the worktree", async () => {
   await box.git('push', '-q', '.', 'main:side');
   expect(box.takeLog()).toEqual(['husky', 'own', 'shared'].map((name) => `${name} ${box.root}`));
 });
+
+test('a formatter that did not stage still does not, and unstaged work on a line that it rewrites stays', async () => {
+  const box = await createProject({ '.husky/pre-commit': 'perl -pi -e s/ugly/neat/ a.txt b.txt\n', 'a.txt': 'ugly\n', 'b.txt': 'ugly\n' });
+  await box.init('--convert');
+  await box.agenthooks(['install']);
+  await box.git('add', '-A');
+  box.write('a.txt', 'ugly, and mine\n');
+  await box.git('commit', '-qm', 'Test');
+  expect(await box.git('show', 'HEAD:a.txt', 'HEAD:b.txt')).toBe('ugly\nugly');
+  expect([box.read('a.txt'), box.read('b.txt')]).toEqual(['ugly, and mine\n', 'neat\n']);
+});

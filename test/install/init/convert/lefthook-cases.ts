@@ -308,8 +308,9 @@ post-checkout:
     `pre-commit:
   commands:
     format: {glob: "*.ts", run: "prettier --write {staged_files}"}
-    lint: {glob: "*.ts", run: "eslint {staged_files}"}`,
-    'commit',
+    lint: {glob: "*.ts", run: "eslint {staged_files}"}
+    styles: {glob: "*.css", run: "stylelint --fix {staged_files}", stage_fixed: true}`,
+    'commit one',
   ),
   'quiet output': yml(
     `output: [summary, failure]

@@ -68,6 +68,7 @@ function addLocalChanges(shared: readonly ConvertedHook[], merged: readonly Conv
       .filter((key) => !isDeepStrictEqual(before[key], after[key]))
       .map((key) => {
         if (key in after) return [key, hook[key as keyof DraftSettings]];
+        if (key === 'stage' && after.fix) return [key, true];
         if (key === 'skip' || before[key] === true) return [key, false];
         throw new Error(`the local file takes away the "${key}" of ${hook.name}, which ours cannot`);
       });

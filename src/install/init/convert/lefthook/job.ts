@@ -3,7 +3,7 @@ import { quoteForShell, quoteIfNeeded } from '../../../../system/text.ts';
 import { escapeGlob } from '../../detect/project.ts';
 import { assertValid, type DraftSettings } from '../../draft/draft.ts';
 import { convertLintStagedCall } from '../lint-staged/tasks.ts';
-import { callsLintStaged, groupCommand, nameCommand, stagesFiles, usesTerminal } from '../shared/commands.ts';
+import { callsLintStaged, describeFixing, groupCommand, nameCommand, usesTerminal } from '../shared/commands.ts';
 import { type ConvertedHook, describeReason, onEvent, toList } from '../shared/conversion.ts';
 import type { Step } from '../shared/order.ts';
 import { readCommand } from './command.ts';
@@ -43,7 +43,7 @@ export function convertJob(context: JobContext, job: Mapping): Step {
     ...conditions,
     ...filters,
     run: [...sourceRcFile(config.rc), ...derived.map(exportVariable), addFailText(run, job.fail_text)].join('\n'),
-    fix: (event === 'pre-commit' && (job.stage_fixed === true || stagesFiles(project, command))) || undefined,
+    ...(event === 'pre-commit' && describeFixing(project, command, job.stage_fixed === true)),
     interactive: job.interactive === true || usesTerminal(project, command) || undefined,
     verbose: showsOutput(config) || undefined,
     env: plain.length > 0 ? Object.fromEntries(plain) : undefined,

@@ -1,4 +1,4 @@
-import { dirname, normalize, relative } from 'node:path';
+import { basename, dirname, normalize, relative } from 'node:path';
 import picomatch from 'picomatch';
 import { findPlaceholders } from '../../../../config/placeholders.ts';
 import { quoteIfNeeded } from '../../../../system/text.ts';
@@ -66,7 +66,7 @@ export function convertLintStagedCall(project: Project, call: LintStagedCall): G
       };
       return convertTasks(tasks, `${call.id} ${source} ${glob}`, (task, id) => {
         const { run, fix } = convertTask(project, task, / (-r|--relative)\b/.test(command));
-        const name = [cwd.split('/').at(-1), nameCommand(task)].join('-');
+        const name = (cwd === '.' ? '' : `${basename(cwd)}-`) + nameCommand(task);
         const hook = { id, name, ...shared, run: (call.prelude ?? '') + run, fix };
         assertValid(hook);
         return hook;

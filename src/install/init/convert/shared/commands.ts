@@ -1,6 +1,7 @@
 // What can be told about another tool's command from its text.
 import { basename } from 'node:path';
 import type { Project } from '../../detect/project.ts';
+import type { DraftSettings } from '../../draft/draft.ts';
 
 const flags = `(?: +(?:--|-s|-y|--(?:silent|yes|no|no-install|offline|bun)))*`;
 const runner = new RegExp(`^(?:npx|bunx|pnpx|(?:npm|pnpm|yarn|bun)(?:${flags} +(?:run|exec|dlx|x))?)${flags} +`);
@@ -8,6 +9,8 @@ const scriptCall = new RegExp(
   String.raw`\b(?:npm|pnpm|yarn|bun)${flags}(?: +run(?:-script)?${flags})? +([\w:.-]+)`,
   'g',
 );
+const rewriting =
+  / --(write|fix|apply|auto-?correct|in-place)\b|(fmt|imports|prettier|gofumpt)\b.* -w\b|\b(sed|perl|clang-format) .*-p?i\b|\brubocop .*-[aA]\b|(^|[\s:])(fmt|format|fix|black|isort|rustfmt)(\s|$)/;
 
 /** `npx --no -- eslint .` becomes `eslint .`. */
 export function withoutRunner(command: string): string {
@@ -34,7 +37,23 @@ export function callsLintStaged(project: Project, command: string): boolean {
   return expandScripts(project, command.replace(/^\s*#.*/gm, '')).includes('lint-staged');
 }
 
-/** Whether it stages files by itself, and so is a fixer. What only rewrites files never got them into the commit. */
+/**
+ * Whether a commit's command is a fixer. One that only rewrites files never got them into the commit, but as a check
+ * its changes would count as someone's edit, and outrank the person's unstaged work.
+ */
+export function describeFixing(
+  project: Project,
+  command: string,
+  isStaged = false,
+): Pick<DraftSettings, 'fix' | 'stage'> {
+  if (isStaged || stagesFiles(project, command)) return { fix: true };
+  const lines = expandScripts(project, command).split(/[\n;&|]/);
+  const rewrites = (line: string): boolean =>
+    rewriting.test(line) && !/^\s*#|--(check|diff|dry-run)\b|:check\b/.test(line);
+  return lines.some(rewrites) ? { fix: true, stage: false } : {};
+}
+
+/** Whether it stages files by itself. */
 export function stagesFiles(project: Project, command: string): boolean {
   const staging = /^[^#\n]*(\bgit (add|stage|update-index)\b|\b(lint-staged|nano-staged|pretty-quick .*--staged))/m;
   return staging.test(expandScripts(project, command));
