@@ -80,7 +80,11 @@ test("a push's converted hooks still run in the worktree", async () => {
 });
 
 test('a formatter that did not stage still does not, and unstaged work on a line that it rewrites stays', async () => {
-  const box = await createProject({ '.husky/pre-commit': 'perl -pi -e s/ugly/neat/ a.txt b.txt\n', 'a.txt': 'ugly\n', 'b.txt': 'ugly\n' });
+  const box = await createProject({
+    '.husky/pre-commit': 'perl -pi -e s/ugly/neat/ a.txt b.txt\n',
+    'a.txt': 'ugly\n',
+    'b.txt': 'ugly\n',
+  });
   await box.init('--convert');
   await box.agenthooks(['install']);
   await box.git('add', '-A');

@@ -6,12 +6,7 @@ import { huskyCases } from './husky-cases.ts';
 import { lefthookCases } from './lefthook-cases.ts';
 
 const cases = Object.entries({ ...lefthookCases, ...huskyCases });
-const sample = [
-  'a formatter, then update-index',
-  'piped jobs',
-  'a local file',
-  'a lone config in a subdirectory',
-];
+const sample = ['a formatter, then update-index', 'piped jobs', 'a local file', 'a lone config in a subdirectory'];
 
 test.runIf(hasPeers).for(sweep({ whole: cases, quick: cases.filter(([name]) => sample.includes(name)) }))(
   '%s',
