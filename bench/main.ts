@@ -13,6 +13,7 @@ import type { Finding } from './measure.ts';
 import { benchPush } from './push.ts';
 import { benchRelay } from './relay.ts';
 import { benchStop } from './stop.ts';
+import { benchTools, benchToolsInLargeTree } from './tools.ts';
 import { benchWarm, benchWarmEndurance } from './warm.ts';
 
 const suites: Record<string, () => Finding[] | Promise<Finding[]>> = {
@@ -28,6 +29,8 @@ const suites: Record<string, () => Finding[] | Promise<Finding[]>> = {
   commit: benchCommit,
   checks: benchChecks,
   'checks-at-scale': benchChecksAtScale,
+  tools: benchTools,
+  'tools-large': benchToolsInLargeTree,
   push: benchPush,
   checkpoints: benchCheckpoints,
 };

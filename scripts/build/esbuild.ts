@@ -19,7 +19,7 @@ export interface Bundle {
 const importText: Plugin = {
   name: 'import-text',
   setup(bundler) {
-    bundler.onLoad({ filter: /\.(sh|bash|zsh|fish|js|py)$/ }, ({ path, suffix }) =>
+    bundler.onLoad({ filter: /\.(sh|bash|zsh|fish|c?js|py)$/ }, ({ path, suffix }) =>
       suffix === '?raw' ? { contents: readFileSync(path), loader: 'text' } : undefined,
     );
   },

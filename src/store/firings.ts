@@ -12,7 +12,8 @@ export interface Firing {
   tool?: string;
   decision?: Decision;
   durationMs: number;
-  hooks: { name: string; status: string; durationMs: number }[];
+  /** `savedMs` is on a cached hook: how long its real run took. */
+  hooks: { name: string; status: string; durationMs: number; savedMs?: number }[];
   /** Our own remarks, such as a verdict that the provider could not honour. */
   notes: string[];
 }

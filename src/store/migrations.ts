@@ -363,6 +363,12 @@ const ledgerTables = `
   CREATE INDEX patch_links_by_source ON patch_links (clone, source);
 `;
 
+const toolCacheTables = `
+  ALTER TABLE cached_passes ADD COLUMN durationMs INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE cached_passes ADD COLUMN reads TEXT;
+  CREATE TABLE cached_reads (id TEXT PRIMARY KEY, at INTEGER NOT NULL, size INTEGER NOT NULL, record TEXT NOT NULL);
+`;
+
 /** Step N takes `user_version` from N to N + 1. A released step never changes: append one. */
 export const migrations: readonly (readonly string[])[] = [
   [
@@ -377,5 +383,5 @@ export const migrations: readonly (readonly string[])[] = [
     heldContextTables,
     warmReplyTables,
   ],
-  [authorshipTables, turnCheckpointTables, ledgerTables],
+  [authorshipTables, turnCheckpointTables, ledgerTables, toolCacheTables],
 ];

@@ -39,12 +39,7 @@ export const tools: Readonly<Record<string, Tool>> = {
     // Restyled in its first commit, our config would no longer be approved.
     files: [`*.{${scripts},json,jsonc,css,scss,less,html,vue,md,yaml,yml}`, '!pnpm-lock.yaml', '!agenthooks.*'],
     found: { npm: 'prettier' },
-    dependsOn: {
-      scope: 'file',
-      runtime: 'node',
-      // The others are seen as it opens them. These may also be among the files that it formats.
-      settings: ['package.json', 'package.yaml', '.prettierrc.json', '.prettierrc.yaml', '.prettierrc.yml'],
-    },
+    dependsOn: { scope: 'file', runtime: 'node' },
   },
   'biome-format': {
     summary: 'Formats with Biome',
@@ -142,6 +137,7 @@ export const tools: Readonly<Record<string, Tool>> = {
       scope: 'project',
       runtime: 'python',
       settings: ['.isort.cfg', 'pyproject.toml', 'setup.cfg', 'tox.ini', '.editorconfig'],
+      sharesSettings: true,
       ignored: pythonModules,
     },
   },

@@ -11,6 +11,8 @@ export interface StagedChanges extends Changes {
   /** Those of `files` that git was told not to look at in the worktree, by the flag that says so. */
   flagged: Record<IndexFlag, string[]>;
   unreachable: string[];
+  /** Every tracked file, staged or not, that git sees to differ from the index. */
+  unstaged: string[];
   links: string[];
   /** Every path in the index, staged or not. */
   listIndexed(): string[];
@@ -26,6 +28,7 @@ export interface StagedListing {
 
 export const statusArgs = ['status', '--porcelain=v2', '-z', '-uno', '--no-renames', '--ignore-submodules=all'];
 export const flagArgs = ['ls-files', '-v', '-z'];
+const unstagedEntry = /\0\d .[^.] (?:\S+ ){6}([^\0]*)/g;
 const changedEntry = /^1 ([^.])(.) \S+ (\d+) (\d+) \S+ \S+ \S+ (.*)$/s;
 
 /** Reads the index that is being committed, which git names in our environment. */
@@ -47,6 +50,7 @@ export function parseStagedChanges(root: string, { status, flags }: StagedListin
     partial: [],
     flagged,
     unreachable: [],
+    unstaged: [...`\0${status}`.matchAll(unstagedEntry)].map(([, path = '']) => path),
     links: [],
     listIndexed,
   };

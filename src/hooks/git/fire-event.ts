@@ -105,7 +105,14 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
     if (!gitDirectory) throw new Error(`nothing is staged in ${root}, which is not a git repository.`);
     return runOnStaged(
       { root, gitDirectory },
-      { event: name, select, run, signal, hasLookAhead: content.hasLookAhead },
+      {
+        event: name,
+        select,
+        run,
+        signal,
+        hasLookAhead: content.hasLookAhead,
+        createContext: () => createContext(request, event),
+      },
     );
   });
   // Only now is unstaged work back in the worktree.

@@ -16,7 +16,7 @@ import type { Worktree } from '../../git/workspace.ts';
 import { warn } from '../../system/stdio.ts';
 import { isGuard, type Selection, takesFiles } from '../match/select-hooks.ts';
 import { reserveHookPipes } from '../run/actions/hook-process.ts';
-import type { HookResult } from '../run/context.ts';
+import type { HookResult, RunContext } from '../run/context.ts';
 import { planRecovery, withCheckpoints } from './hidden-work.ts';
 import { type RunSelected, runAndRestage, type Saves } from './run-fixers.ts';
 import { describeOverwritten, describeReturns } from './staging-notices.ts';
@@ -25,6 +25,7 @@ interface StagedRun {
   event: string;
   select: (changes: Changes) => Selection[];
   run: RunSelected;
+  createContext(): RunContext;
   signal: AbortSignal;
   hasLookAhead: boolean | undefined;
 }
@@ -68,7 +69,12 @@ async function hideAndRun(backup: Backup, request: StagedRun, saves: Saves): Pro
   const selections = selected.some(({ hook }) => hook.check)
     ? await (await import('../run/checks/survey.ts')).surveyStaged(selected, backup, staged, signal)
     : selected;
-  if (!selections.some(needsStagedWorktree)) return request.run(selections);
+  const needy = selections.filter(needsStagedWorktree);
+  if (needy.length === 0) return request.run(selections);
+  const answers =
+    needy.every(({ hook }) => hook.builtinTool) &&
+    (await (await import('../run/cache/tools/answer-staged.ts')).answerStaged(needy, staged, request.createContext()));
+  if (answers) return request.run(selections.map((selection) => ({ ...selection, savedMs: answers.get(selection) })));
   const fixable = listFixableFiles(selections, staged);
   const partial = new Set(staged.partial);
   const inPlace = fixable.filter((path) => !partial.has(path));

@@ -47,6 +47,8 @@ export interface Selection {
   survey?: Survey;
   /** The only files that it will rewrite, where that is known ahead. */
   toFix?: string[];
+  /** At a commit, it is known ahead to have passed on the same content, in a run that took this long. */
+  savedMs?: number;
 }
 
 /** The hooks that an event fires, in order. `listFiles` is called only for a hook that needs files. */

@@ -6,7 +6,9 @@ import type { Store } from '../../store/store.ts';
 import type { HookResult } from '../run/context.ts';
 
 /** A hook's result, or what became of its background job. */
-export type LoggedHook = Pick<HookResult, 'hook' | 'durationMs' | 'cached' | 'skipped'> & { status: string };
+export type LoggedHook = Pick<HookResult, 'hook' | 'durationMs' | 'cached' | 'savedMs' | 'skipped'> & {
+  status: string;
+};
 
 export interface FiringSummary {
   event: HookEvent;
@@ -27,10 +29,11 @@ export function logFiring(store: Store, { event, startedAt, results, decision, n
     tool: event.tool?.name,
     decision,
     durationMs: Date.now() - startedAt,
-    hooks: results.map(({ hook, status, cached, skipped, durationMs }) => ({
+    hooks: results.map(({ hook, status, cached, skipped, durationMs, savedMs }) => ({
       name: hook.name,
       status: cached ? 'cached' : skipped ? 'skipped' : status,
       durationMs,
+      savedMs,
     })),
     notes: notes.map((note) => maskText(note)),
   };

@@ -61,6 +61,8 @@ export interface ActionResult {
   lacksDependencies?: boolean;
   /** It did not run, because it had passed on the same content. */
   cached?: boolean;
+  /** With `cached`, how long the real run took. */
+  savedMs?: number;
   /** It did not run, because of this key, and `cause` says more. Its status is `passed`, since it holds nothing up. */
   skipped?: 'if' | 'after';
   /** The files whose content a fixer changed. On an agent's event, only those that it was given. */
@@ -69,6 +71,10 @@ export interface ActionResult {
 
 /** The result of a hook that was not started, because the run had been interrupted. */
 export const interrupted: ActionResult = { status: 'cancelled', verdict: {}, output: '', cause: 'interrupted' };
+
+export function answerFromCache(savedMs: number): ActionResult {
+  return { status: 'passed', verdict: {}, output: '', cached: true, savedMs };
+}
 
 export interface HookResult extends ActionResult {
   hook: ConfiguredHook;

@@ -8,9 +8,8 @@ import { reserveHookPipes } from './actions/hook-process.ts';
 import { runBuiltinGuard } from './actions/run-builtin.ts';
 import { prepareCommand, runCommand } from './actions/run-command.ts';
 import { runModule } from './actions/run-module.ts';
-import { runCached } from './cache/run-cached.ts';
 import type { RunCheck } from './checks/run-check.ts';
-import { type ActionResult, type HookResult, interrupted, type RunContext } from './context.ts';
+import { type ActionResult, answerFromCache, type HookResult, interrupted, type RunContext } from './context.ts';
 import { watchFixer } from './fixes/watch-fixer.ts';
 import { maskResult } from './results/mask-result.ts';
 import { failForMisnamed } from './results/misnamed-files.ts';
@@ -82,6 +81,7 @@ async function runHook(
   const { hook } = selection;
   const obstacle = (hook.if ?? hook.predecessors) && (await findObstacle(selection, context, before));
   if (obstacle) return obstacle;
+  if (selection.savedMs !== undefined) return answerFromCache(selection.savedMs);
   if (hook.check !== undefined && !selection.problem) return runCheck(selection, context, before);
   const act = (): Promise<ActionResult> => runAction(selection, context, store);
   return failForMisnamed(selection, await (selection.hook.fix ? watchFixer(selection, context, act) : act()));
@@ -90,7 +90,9 @@ async function runHook(
 async function runAction(selection: Selection, context: RunContext, store: OptionalStore): Promise<ActionResult> {
   const { hook, problem, remark } = selection;
   if (problem) return crash(problem);
-  if (hook.run !== undefined && hook.cache) return runCached(hook.run, selection, context, store);
+  if (hook.builtinTool) return (await import('./cache/tools/run-tool.ts')).runTool(selection, context, store);
+  if (hook.run !== undefined && hook.cache)
+    return (await import('./cache/run-cached.ts')).runCached(hook.run, selection, context, store);
   if (hook.run !== undefined) return runCommand(prepareCommand(hook.run, selection, context), selection, context);
   if (hook.module !== undefined) return runModule(hook.module, selection, context);
   if (hook.guard === findingsGate)

@@ -1,4 +1,4 @@
-import { closeSync, openSync, unlinkSync, writeSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, unlinkSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { debugError } from '../debug.ts';
 import { makePrivateDirectory, statePath } from '../paths.ts';
@@ -17,6 +17,15 @@ export function makeScratch<Made>(make: (freshPath: () => string) => Made): Made
     debugError('making a scratch file in the state directory', error);
     return makeIn(process.getBuiltinModule('node:os').tmpdir());
   }
+}
+
+/** A new private folder, which the caller removes. */
+export function makeScratchFolder(): string {
+  return makeScratch((freshPath) => {
+    const folder = freshPath();
+    mkdirSync(folder, { mode: 0o700 });
+    return folder;
+  });
 }
 
 /**

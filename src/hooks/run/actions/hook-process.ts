@@ -28,7 +28,9 @@ export type StartHookProcess = (request: HookProcess) => Promise<ActionResult & 
 
 /** Makes the output pipes of all these hooks at once, which takes one `mkfifo` instead of one each. */
 export function reserveHookPipes(selections: readonly Selection[], others = 0): void {
-  const commands = selections.filter(({ hook }) => hook.run !== undefined && !hook.cache);
+  const commands = selections.filter(
+    ({ hook, savedMs }) => hook.run !== undefined && !hook.cache && savedMs === undefined,
+  );
   try {
     // macOS allows a process 256 descriptors by default.
     reservePipes(Math.min(commands.flatMap(({ targets }) => targets).length, 32) + others);
@@ -80,9 +82,9 @@ export function createHookRunner(hook: ConfiguredHook, context: RunContext): Sta
   };
 }
 
-function createEnvironment(
+export function createEnvironment(
   hook: ConfiguredHook,
-  { env, event, workspace }: RunContext,
+  { env, event, workspace }: Pick<RunContext, 'env' | 'event' | 'workspace'>,
   directory: string,
 ): NodeJS.ProcessEnv {
   const site = { hook, workspace, directory };

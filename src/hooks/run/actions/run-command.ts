@@ -1,13 +1,13 @@
 import type { ConfiguredHook } from '../../../config/config.ts';
 import { readBranch, readHeadCommit } from '../../../git/repository/history.ts';
-import { type Selection, takesFiles } from '../../match/select-hooks.ts';
+import { type Selection, type Target, takesFiles } from '../../match/select-hooks.ts';
 import type { ActionResult, RunContext } from '../context.ts';
 import { applyVerdictText, combineResults, runInTargets } from '../results/combine-results.ts';
 import { redirectToolPaths } from '../tools/borrow-tools.ts';
 import { expandPlaceholders, splitIntoBatches } from './expand-placeholders.ts';
 import { createHookRunner } from './hook-process.ts';
 
-interface Command {
+export interface Command {
   script: string;
   /** Over the hook's environment. It holds the placeholders' values. */
   env: NodeJS.ProcessEnv;
@@ -35,12 +35,20 @@ function askForColor(script: string, { env, output }: ConfiguredHook, context: R
 }
 
 export function runCommand(command: Command, selection: Selection, context: RunContext): Promise<ActionResult> {
-  const { hook } = selection;
-  const { input } = command;
-  const env = { ...(context.showsColor && askForColor(command.script, hook, context)), ...command.env };
+  const run = createCommandRunner(selection.hook, context);
+  return runInTargets(selection, context, (target) => run(command, target));
+}
+
+/** Gives the function that runs a command in one of a hook's directories. All its runs share the hook's timeout. */
+export function createCommandRunner(
+  hook: ConfiguredHook,
+  context: RunContext,
+): (command: Command, target: Target) => Promise<ActionResult> {
   const start = createHookRunner(hook, context);
   const verdictOn = hook.output === 'json' ? 'stdout' : undefined;
-  return runInTargets(selection, context, async (target) => {
+  return async (command, target) => {
+    const { input } = command;
+    const env = { ...(context.showsColor && askForColor(command.script, hook, context)), ...command.env };
     const script = redirectToolPaths(command.script, {
       hook,
       workspace: context.workspace,
@@ -53,7 +61,7 @@ export function runCommand(command: Command, selection: Selection, context: RunC
       results.push(verdictOn ? applyVerdictText(result) : result);
     }
     return combineResults(results);
-  });
+  };
 }
 
 function readValue(name: string, { args, commit, branch, workspace }: RunContext): string {

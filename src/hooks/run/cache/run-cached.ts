@@ -2,9 +2,10 @@ import type { OptionalStore } from '../../../store/optional-store.ts';
 import { sha256 } from '../../../system/hash.ts';
 import { type Selection, type Target, takesFiles } from '../../match/select-hooks.ts';
 import { prepareCommand, runCommand } from '../actions/run-command.ts';
-import type { ActionResult, RunContext } from '../context.ts';
+import { type ActionResult, answerFromCache, type RunContext } from '../context.ts';
+import { isPlainPass } from '../results/combine-results.ts';
 import { listBorrowed } from '../tools/project-tools.ts';
-import { cachePass, forgetPass, hasCachedPass } from './cached-passes.ts';
+import { cachePass, findCachedPass, forgetPass } from './cached-passes.ts';
 import { type Fingerprint, takeFingerprint } from './fingerprint.ts';
 
 /** Runs a check only in those of its directories where it has not yet passed on this very content. */
@@ -42,20 +43,18 @@ export async function runCached(
       ]),
     );
   const isForced = process.env.AGENTHOOKS_CACHE === '0';
-  const pending = targets.filter((target) => isForced || !store.attempt((rows) => hasCachedPass(rows, keyOf(target))));
-  if (pending.length === 0) return { status: 'passed', verdict: {}, output: '', cached: true };
+  const passes = targets.map((target) => !isForced && store.attempt((rows) => findCachedPass(rows, keyOf(target))));
+  const pending = targets.filter((_, index) => !passes[index]);
+  if (pending.length === 0) return answerFromCache(Math.max(0, ...passes.map((pass) => (pass ? pass.durationMs : 0))));
 
+  const startedAt = Date.now();
   const result = await run(pending);
+  const durationMs = Date.now() - startedAt;
   const holds = isPlainPass(result) && isUnchanged(before, await takeFingerprint(selection, context));
   store.attempt((rows) => {
-    for (const target of pending) (holds ? cachePass : forgetPass)(rows, keyOf(target));
+    for (const target of pending) (holds ? cachePass : forgetPass)(rows, keyOf(target), { durationMs });
   });
   return result;
-}
-
-/** A pass that says nothing. One with a verdict is not cached, since that has to be said again. */
-function isPlainPass({ status, verdict }: ActionResult): boolean {
-  return status === 'passed' && Object.values(verdict).every((value) => value === undefined);
 }
 
 function isUnchanged(before: Fingerprint, after: Fingerprint | undefined): boolean {

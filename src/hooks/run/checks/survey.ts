@@ -1,5 +1,5 @@
 // What the built-in checks of an event find in its files, from one reading of each.
-import { mkdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { inspectFiles, type Source, type Survey } from '../../../builtins/checks/inspect/inspect-files.ts';
 import { openRepository } from '../../../builtins/checks/inspect/repository.ts';
@@ -9,7 +9,7 @@ import type { ConfiguredHook } from '../../../config/config.ts';
 import { createLinkTest, isMisdecoded } from '../../../git/changes/file-names.ts';
 import { exportStagedFiles, type StagedChanges } from '../../../git/changes/staged-changes.ts';
 import type { Worktree } from '../../../git/workspace.ts';
-import { makeScratch } from '../../../system/process/scratch.ts';
+import { makeScratchFolder } from '../../../system/process/scratch.ts';
 import { readGuardSettings } from '../../match/guard-settings.ts';
 import type { Selection } from '../../match/select-hooks.ts';
 
@@ -49,7 +49,7 @@ export async function surveyStaged(
     staged.partial.length > 0 ? selections.flatMap(({ hook, files }) => (hook.check ? files : [])) : [],
   );
   const partial = staged.partial.filter((path) => checked.has(path));
-  const folder = partial.length > 0 ? makeScratch(makeFolder) : undefined;
+  const folder = partial.length > 0 ? makeScratchFolder() : undefined;
   try {
     if (folder) await exportStagedFiles(workspace.root, { ...staged, partial }, folder);
     const copies = new Map(partial.map((path) => [path, `${folder}/${path}`]));
@@ -61,10 +61,4 @@ export async function surveyStaged(
   } finally {
     if (folder) rmSync(folder, { recursive: true, force: true });
   }
-}
-
-function makeFolder(freshPath: () => string): string {
-  const folder = freshPath();
-  mkdirSync(folder, { mode: 0o700 });
-  return folder;
 }

@@ -24,7 +24,7 @@ export interface Fix {
 }
 
 /** How long a file system may give two writes the same time. One that keeps whole seconds may be FAT, with two. */
-function clockTickMs({ ctimeMs }: Stats): number {
+export function clockTickMs({ ctimeMs }: Stats): number {
   return ctimeMs % 1000 === 0 ? 2000 : 20;
 }
 

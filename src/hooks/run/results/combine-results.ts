@@ -61,3 +61,8 @@ export function applyVerdictText({ verdictText, ...result }: ActionResult & { ve
 export function addFailure(result: ActionResult, cause: string, output: string): ActionResult {
   return { ...combineResults([result, { status: 'failed', verdict: {}, cause, output }]), changed: result.changed };
 }
+
+/** A pass that says nothing. One with a verdict is not cached, since that has to be said again. */
+export function isPlainPass({ status, verdict }: ActionResult): boolean {
+  return status === 'passed' && Object.values(verdict).every((value) => value === undefined);
+}

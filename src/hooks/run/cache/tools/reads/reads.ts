@@ -1,0 +1,105 @@
+// What a run turned out to depend on. It is kept beside the pass, which counts only while all of it stays the same.
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import type { Dependencies } from '../../../../../builtins/tools/tool.ts';
+import { listUpwards } from '../../../tools/project-tools.ts';
+import { type DiskView, hashBytes, isInstalled, missing } from '../disk-view.ts';
+import type { Site } from '../keys/installation.ts';
+import type { Trace } from './trace.ts';
+
+interface Reads {
+  /** A file with a hash may get a new stamp and still be the same. */
+  files: [path: string, stamp: string, hash?: string][];
+  folders: [path: string, hashOfNames: string][];
+  variables: string[];
+  hashOfValues: string;
+}
+
+export interface FinishedRun {
+  trace: Trace;
+  /** The files that the tool said it read. */
+  listed: readonly string[];
+  /** The files that it was given, as absolute paths. */
+  given: readonly string[];
+  startedAt: number;
+}
+
+// They differ between an agent and a terminal, and decide only how output looks or where temporary files go.
+const harmlessVariable = /^(TERM|COLORTERM|FORCE_COLOR|NO_COLOR|NODE_DISABLE_COLORS|TMUX|TMP|TMPDIR|TEMP|PWD|PATH)$/;
+const harmlessPath = /^\/(dev|proc|sys)\/|\.tsbuildinfo$/;
+const moduleEndings = ['', '.js', '.json', '.cjs', '.mjs', '.ts', '/index.js', '/package.json'];
+
+/** The record of a run, as text. Throws if it cannot be trusted, as when a file changed while the tool ran. */
+export function recordReads(run: FinishedRun, dependencies: Dependencies, { env, view }: Site): string {
+  const { trace, startedAt } = run;
+  if (trace.untraced.length > 0 || (trace.programs.length > 0 && !dependencies.isLauncher))
+    throw new Error('it started a program, or searched for files');
+  if (dependencies.scope === 'file' && trace.modules.some((path) => path.endsWith('.node')))
+    throw new Error('it loaded native code');
+  const present = new Set([...trace.present, ...trace.modules, ...run.listed]);
+  const folders = trace.listed.filter((path) => !harmlessPath.test(path));
+  const paths = listPaths(run, dependencies, view);
+  const isNew = (path: string): boolean => {
+    const ctimeMs = view.stat(path)?.ctimeMs ?? 0;
+    // Node takes longer to start than a file system's clock to tick, unless that keeps whole seconds.
+    return ctimeMs >= startedAt - (ctimeMs % 1000 === 0 ? 2000 : 0);
+  };
+  const hasChanged = (path: string): boolean =>
+    view.stat(path) ? view.stat(path)?.isFile() === true && isNew(path) : present.has(path);
+  const changed = paths.find(hasChanged) ?? folders.find(isNew);
+  if (changed) throw new Error(`${changed} changed while it ran`);
+  // A launcher copies the whole environment.
+  const obeyed = dependencies.isLauncher ? [] : trace.variables.filter((name) => !harmlessVariable.test(name));
+  const variables = [...new Set([...obeyed, 'NODE_OPTIONS', 'NODE_PATH'])].sort();
+  return JSON.stringify({
+    files: paths.map((path) =>
+      view.stat(path)?.isFile() && !isInstalled(path)
+        ? [path, view.stamp(path), view.hash(path)]
+        : [path, view.stamp(path)],
+    ),
+    folders: folders.sort().map((path) => [path, hashNames(path, view)]),
+    variables,
+    hashOfValues: hashValues(variables, env),
+  } satisfies Reads);
+}
+
+/** The first thing in a record that is no longer as it was, if there is one. */
+export function findChangedRead(record: string, { env, view }: Site): string | undefined {
+  const { files, folders, variables, hashOfValues }: Reads = JSON.parse(record);
+  if (hashValues(variables, env) !== hashOfValues) return 'a variable';
+  const isSame = ([path, stamp, hash = missing]: Reads['files'][number]): boolean =>
+    view.stamp(path) === stamp || (hash !== missing && view.hash(path) === hash);
+  return (files.find((file) => !isSame(file)) ?? folders.find(([path, hash]) => hashNames(path, view) !== hash))?.[0];
+}
+
+function listPaths({ trace, listed, given }: FinishedRun, { scope }: Dependencies, view: DiskView): string[] {
+  const modules = new Set(trace.modules);
+  const packages = new Set(trace.modules.map((path) => /.*\/node_modules\/[^/]+/.exec(path)?.[0]));
+  // Each formatted file has its own key. It bears on the others only as their settings, or through a plugin.
+  const areApart = scope === 'file' && (given.length === 1 || packages.size === 1);
+  const apart = new Set(
+    areApart ? given.filter((path) => !modules.has(path) && !/^\.|^package\./.test(basename(path))) : [],
+  );
+  const read = [...trace.looked, ...trace.present, ...trace.modules, ...listed].filter((path) => !apart.has(path));
+  // Settings in TypeScript are read as text, and compiled.
+  const ownCode = read.filter((path) => !isInstalled(path) && (modules.has(path) || /\.config\.[cm]?ts$/.test(path)));
+  const all = [...read, ...trace.programs.filter(isAbsolute), ...ownCode.flatMap((path) => listLookups(path, view))];
+  return [...new Set(all)].filter((path) => !harmlessPath.test(path)).sort();
+}
+
+/** Where Node may look on behalf of a script. It does so out of the tracer's sight. */
+function listLookups(script: string, view: DiskView): string[] {
+  if (!view.stat(script)?.isFile()) return [];
+  const imports = view.readText(script).matchAll(/(?:from|import|require|resolve)[\s(]*["'`](\.\.?\/[^"'`\0]*)/g);
+  return [
+    ...listUpwards(dirname(script), ['package.json']),
+    ...[...imports].flatMap(([, name = '']) => moduleEndings.map((end) => join(resolve(dirname(script), name) + end))),
+  ];
+}
+
+function hashNames(folder: string, view: DiskView): string {
+  return hashBytes(view.list(folder).join('/'));
+}
+
+function hashValues(names: readonly string[], env: NodeJS.ProcessEnv): string {
+  return hashBytes(JSON.stringify(names.map((name) => env[name])));
+}

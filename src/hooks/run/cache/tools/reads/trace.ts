@@ -1,0 +1,55 @@
+// Learns what a tool on Node reads. Its settings and plugins are programs, so only a run can tell.
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readTextIfPresent, writePrivateFile } from '../../../../../system/files.ts';
+import { statePath } from '../../../../../system/paths.ts';
+import { makeScratch } from '../../../../../system/process/scratch.ts';
+import { hashBytes } from '../disk-view.ts';
+import tracer from './tracer.cjs?raw';
+
+const kinds = {
+  /** Files that it read or looked for. */
+  looked: 'r',
+  /** The same, where they are known to have been there. */
+  present: 'p',
+  modules: 'm',
+  listed: 'l',
+  programs: 'x',
+  variables: 'v',
+  /** The hash of what it wrote, and then the path. */
+  written: 'w',
+  /** Ways of reading that we cannot follow. */
+  untraced: '?',
+};
+
+export type Trace = Record<keyof typeof kinds, string[]>;
+
+export interface Tracing {
+  /** Over the tool's environment. */
+  env: NodeJS.ProcessEnv;
+  /** Throws if the tool left no whole trace. */
+  read(): Trace;
+  discard(): void;
+}
+
+export function startTracing({ NODE_OPTIONS = '' }: NodeJS.ProcessEnv): Tracing {
+  const script = statePath('cache', `tracer-${hashBytes(tracer).slice(0, 16)}.cjs`);
+  if (readTextIfPresent(script) !== tracer) writePrivateFile(script, tracer);
+  const log = makeScratch((freshPath) => {
+    const path = freshPath();
+    writeFileSync(path, '', { flag: 'wx', mode: 0o600 });
+    return path;
+  });
+  return {
+    env: { NODE_OPTIONS: `--require "${script.replace(/["\\]/g, '\\$&')}" ${NODE_OPTIONS}`, AGENTHOOKS_READS: log },
+    read() {
+      const notes = Map.groupBy(new Set(readFileSync(log, 'utf8').split('\0')), (note) => note[0]);
+      if (!notes.has(kinds.modules)) throw new Error('it did not run on Node');
+      const names = Object.entries(kinds).map(([name, kind]) => [
+        name,
+        notes.get(kind)?.map((note) => note.slice(1)) ?? [],
+      ]);
+      return Object.fromEntries(names);
+    },
+    discard: () => rmSync(log, { force: true }),
+  };
+}

@@ -1,0 +1,77 @@
+// Written by agenthooks. Node loads this ahead of a built-in tool, to note what the tool's result depends on.
+// Each note is a letter for its kind, a name and a NUL. trace.ts has the kinds.
+// @ts-nocheck: it wraps functions of every signature.
+const fs = require('node:fs');
+const { resolve } = require('node:path');
+const { fileURLToPath } = require('node:url');
+
+const { existsSync, unlinkSync, writeSync } = fs;
+const logPath = process.env.AGENTHOOKS_READS;
+const log = fs.openSync(logPath, fs.constants.O_WRONLY | fs.constants.O_APPEND);
+const noted = new Set();
+
+function note(kind, name) {
+  if (noted.has(kind + name)) return;
+  noted.add(kind + name);
+  const isPresent = kind === 'r' && !name.includes('/node_modules/') && existsSync(name);
+  const bytes = Buffer.from(`${isPresent ? 'p' : kind}${name}\0`);
+  if (writeSync(log, bytes) < bytes.length) throw new Error('short write');
+}
+
+function notePath(kind, path) {
+  if (path instanceof URL) note(/\.([cm]?[jt]s|json)$/.test(path.pathname) ? 'm' : kind, fileURLToPath(path));
+  else if (typeof path === 'string' || Buffer.isBuffer(path)) note(kind, resolve(String(path)));
+}
+
+/** Never throws into the tool. A log with a gap is deleted, so that nothing is cached. */
+function safely(take, ...args) {
+  try {
+    take(...args);
+  } catch {
+    if (existsSync(logPath)) unlinkSync(logPath);
+  }
+}
+
+function watch(owner, names, take) {
+  for (const name of names.filter((each) => typeof owner[each] === 'function')) {
+    owner[name] = new Proxy(owner[name], {
+      apply(original, self, args) {
+        safely(take, ...args);
+        return Reflect.apply(original, self, args);
+      },
+    });
+  }
+}
+
+function watchFiles(names, take) {
+  watch(fs, [...names, ...names.map((name) => `${name}Sync`)], take);
+  watch(fs.promises, names, take);
+}
+
+watchFiles(['readFile', 'stat', 'lstat', 'access', 'exists', 'readlink', 'realpath'], (path) => notePath('r', path));
+watchFiles(['open'], (path, flags) => /^[wa]/.test(typeof flags === 'string' ? flags : '') || notePath('r', path));
+watchFiles(['readdir', 'opendir'], (path, options) => (options?.recursive ? note('?', 'a tree') : notePath('l', path)));
+watchFiles(['glob'], () => note('?', 'a glob'));
+watchFiles(['writeFile'], (path, data) => {
+  if (typeof path === 'string' && typeof data === 'string' && !path.includes('/node_modules/'))
+    note('w', require('node:crypto').createHash('sha256').update(data).digest('hex') + resolve(path));
+});
+watch(require('node:module').prototype, ['load'], (path) => notePath('m', path));
+
+const children = require('node:child_process');
+watch(children, ['spawnSync', 'execSync', 'execFileSync'], (program) => note('x', String(program)));
+watch(children.ChildProcess.prototype, ['spawn'], ({ file }) => note('x', String(file)));
+watch(process, ['execve'], (program) => note('x', String(program)));
+
+const noteVariable = (name) => typeof name === 'string' && safely(note, 'v', name);
+process.env = new Proxy(process.env, {
+  get: (env, name) => {
+    noteVariable(name);
+    return env[name];
+  },
+  has: (env, name) => {
+    noteVariable(name);
+    return name in env;
+  },
+  set: (env, name, value) => Reflect.set(env, name, value),
+});

@@ -1,0 +1,113 @@
+import { appendFileSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { createWorker } from '../../../support/agent-events.ts';
+import { createSandbox } from '../../../support/sandbox.ts';
+import { tools } from '../../../support/tools.ts';
+import { createToolProject, hasTools } from './support.ts';
+
+/** Has each start of these programs leave its name, and gives the function that takes the names so far. */
+function countStarts(box, names) {
+  const log = join(box.home, 'starts');
+  for (const name of names) {
+    const note = `require('fs').appendFileSync(${JSON.stringify(log)}, '${name} ');`;
+    box.write(`node_modules/.bin/${name}`, box.read(`node_modules/.bin/${name}`).replace('\n', `\n${note}\n`));
+  }
+  box.write(log, '');
+  return () => {
+    const started = box.read(log).split(' ').filter(Boolean).sort();
+    box.write(log, '');
+    return started;
+  };
+}
+
+test.runIf(hasTools)("what an agent's turn has passed starts no tool at the commit or the push", async () => {
+  const box = await createToolProject(['protect-secrets', 'end-of-file', 'prettier', 'eslint', 'tsc'], {
+    'eslint.config.mjs': 'export default [{ files: ["**/*.ts"], rules: { "no-debugger": 2 } }];\n',
+    'tsconfig.json': '{ "compilerOptions": { "lib": ["es5"], "skipLibCheck": true } }\n',
+  });
+  const takeStarts = countStarts(box, ['prettier', 'eslint', 'tsc']);
+  await box.commitAll();
+  await box.git('init', '-q', '--bare', '../remote');
+  const agent = createWorker(box);
+  await agent.prompt();
+  await agent.write('a.ts', 'export const a  =  1\n');
+  await agent.write('b é.ts', 'export const b = 2;\n');
+  expect(await agent.stop()).toEqual({});
+  expect(box.read('a.ts')).toBe('export const a = 1;\n');
+  expect(takeStarts()).toEqual(['eslint', 'prettier', 'prettier', 'tsc']);
+
+  // The commit takes one of the two files, and leaves a later edit of it unstaged.
+  await box.git('add', 'a.ts');
+  appendFileSync(box.path('a.ts'), 'debugger\n');
+  const before = statSync(box.path('a.ts'));
+  const { stderr } = await box.run('git', ['commit', '-qm', 'One'], { reject: true, env: { AGENTHOOKS_DEBUG: '1' } });
+  expect(takeStarts()).toEqual([]);
+  expect(stderr).not.toMatch(/backup: hid|restaged/);
+  expect(statSync(box.path('a.ts'))).toMatchObject({ ino: before.ino, ctimeMs: before.ctimeMs });
+  const { prettier, eslint } = await box.readHooks();
+  expect([prettier.status, eslint.status]).toEqual(['cached', 'cached']);
+  expect(Math.min(prettier.savedMs, eslint.savedMs)).toBeGreaterThan(0);
+
+  await box.git('checkout', 'a.ts');
+  await box.git('add', '-A');
+  await box.git('commit', '-qm', 'Two');
+  await box.git('push', '-q', '../remote', 'main');
+  expect(takeStarts()).toEqual([]);
+  expect((await box.readHooks()).tsc.status).toBe('cached');
+
+  // The paths that tsc was asked for stay out of its output.
+  box.write('c.ts', 'export const c: string = 3\n');
+  const { stdout } = await box.agenthooks(['run', 'stop', '--all-files']);
+  expect(stdout).toContain('c.ts(1,14): error');
+  expect(stdout).not.toContain('lib.es5.d.ts');
+});
+
+test.runIf(hasTools)('a save during a run, or a config that starts a program, leaves nothing cached', async () => {
+  const box = await createToolProject(['prettier'], { 'a.js': 'a( )\n' });
+  const format = async () => {
+    await box.agenthooks(['run', 'post-edit', '--files', 'a.js'], { reject: true });
+    return (await box.readHooks()).prettier.status;
+  };
+  const save = `require('fs').existsSync('once') && process.on('exit', () => require('fs').renameSync('once', 'a.js'));`;
+  box.write('node_modules/.bin/prettier', box.read('node_modules/.bin/prettier').replace('\n', `\n${save}\n`));
+  box.write('once', 'saved( )\n');
+  await format();
+  expect(box.read('a.js')).toBe('saved( )\n');
+  expect([await format(), box.read('a.js'), await format()]).toEqual(['passed', 'saved();\n', 'cached']);
+
+  box.write('prettier.config.cjs', 'require("child_process").execSync("true");\n');
+  expect([await format(), await format()]).toEqual(['passed', 'passed']);
+});
+
+test.runIf(tools.shellcheck)(
+  'a native tool is cached by its settings, unless a stub or a script hides what counts',
+  async () => {
+    const box = await createSandbox();
+    box.write('a.sh', '#!/bin/sh\necho $1\n');
+    box.write('b.sh', '#!/bin/sh\n. ./lib.sh\n');
+    box.write('lib.sh', '#!/bin/sh\n');
+    box.write('../.shellcheckrc', 'disable=SC2086\n');
+    box.write('../bin/.keep', '');
+    box.env.PATH = `${box.path('../stubs')}:${box.path('../bin')}:${box.env.PATH}`;
+    symlinkSync(tools.shellcheck, box.path('../bin/shellcheck'));
+    await box.install({ use: 'shellcheck' });
+    const check = async (file, env = {}) => {
+      const { stdout, exitCode } = await box.agenthooks(['run', 'stop', '--files', file], { env });
+      return exitCode ? 'failed' : /cached/.test(stdout) ? 'cached' : 'passed';
+    };
+    expect([await check('a.sh'), await check('a.sh')]).toEqual(['passed', 'cached']);
+    expect([await check('b.sh'), await check('b.sh')]).toEqual(['passed', 'passed']);
+    expect(await check('a.sh', { SHELLCHECK_OPTS: '--norc' })).toBe('failed');
+    box.write('../.shellcheckrc', '');
+    expect(await check('a.sh')).toBe('failed');
+    box.write('../.shellcheckrc', 'disable=SC2086\n');
+    expect(await check('a.sh')).toBe('cached');
+
+    await box.install({ use: 'shellcheck', hooks: { shellcheck: { cache: false } } });
+    expect(await check('a.sh')).toBe('passed');
+    await box.install({ use: 'shellcheck' });
+    box.write('../stubs/shellcheck', `#!/bin/sh\nexec '${tools.shellcheck}' "$@"\n`, 0o755);
+    expect([await check('a.sh'), await check('a.sh')]).toEqual(['passed', 'passed']);
+  },
+);
