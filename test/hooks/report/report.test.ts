@@ -46,3 +46,14 @@ test.runIf(process.platform === 'linux')('a hook can read an answer from /dev/tt
   expect(await inTerminal(repo, { input: 'yes\n' })).toMatchObject({ exitCode: 0 });
   expect(repo.readNote('answer')).toBe('yes\n');
 });
+
+test('a secret with a colour code inside is still masked', async () => {
+  const repo = await createRepository(
+    { show: { on, run: `printf 'q7Zk29\\033[31mXw84LmPb51\\n'; false` } },
+    { '.gitignore': '.env\n' },
+  );
+  repo.write('.env', 'API_KEY=q7Zk29Xw84LmPb51\n');
+  const { stderr } = await repo.commit(['--allow-empty']);
+  expect(stderr).toContain('── show ──');
+  expect(stderr).not.toContain('Xw84LmPb51');
+});

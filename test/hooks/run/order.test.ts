@@ -138,3 +138,16 @@ test('a hook for another branch starts no process, and a guard with a branch is 
   expect(decisionOf(await agent.shell('git push'))).toBe('deny');
   expect(warm.readAnswers()).not.toBe(before);
 });
+
+test('during a rebase, skip holds and the branch is the one being rebased', async () => {
+  const repo = await createRepository({
+    main: noting('main', { branch: 'main' }),
+    plain: noting('plain', { skip: 'rebase' }),
+  });
+  takeRan(repo);
+  await repo.git('rebase', '--root', '--exec', 'git commit --allow-empty -m During');
+  expect(takeRan(repo)).toEqual(['main']);
+  await repo.git('switch', '--detach');
+  await repo.commit(['--allow-empty']);
+  expect(takeRan(repo)).toEqual(['plain']);
+});

@@ -94,6 +94,8 @@ export async function runMatchingHooks(
   // Last, so that they see what the fixers wrote.
   const background = interruption?.aborted ? [] : selections.filter(({ hook }) => isBackgroundHook(hook));
   const { admitted, refused } = await admitToBackground(background, context, results);
+  for (const { hook, cause, skipped } of refused)
+    if (!skipped) exchange.notices.push(`${hook.name} did not start: ${cause}.`);
   return {
     results,
     started: [...refused, ...startBackgroundHooks(admitted, exchange, covers)],
