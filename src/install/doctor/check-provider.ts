@@ -64,14 +64,18 @@ export function checkProvider(
   };
 }
 
-/** Finds hooks that want an event which this provider lacks, or more time than it gives. */
-function checkFit({ provider }: LoadedProvider, { hooks }: Config): Diagnosis[] {
+/**
+ * Finds hooks that want an event which this provider lacks, or more time than it gives.
+ * A built-in hook's own events are no finding: they are chosen to cover every provider between them.
+ */
+function checkFit({ provider }: LoadedProvider, { hooks, layers }: Config): Diagnosis[] {
   return hooks.flatMap((hook) =>
     hook.on
       .filter((event) => !isGitEvent(event) && !event.includes(':'))
       .flatMap((event): Diagnosis[] => {
         const [subscription] = listHookSubscriptions(provider, [{ ...hook, on: [event] }]);
         if (!subscription) {
+          if (Object.values(layers).some(({ use }) => use?.[hook.name]?.includes(event))) return [];
           return [
             {
               isBroken: false,

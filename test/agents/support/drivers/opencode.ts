@@ -47,6 +47,11 @@ export const opencode: Driver = {
       }),
       // It installs a package into each config directory before it loads plugins.
       npm_config_offline: 'true',
+      // In a run this short, Bun's optimising compilers and parallel collector cost a quarter of the processor time.
+      BUN_JSC_useDFGJIT: '0',
+      BUN_JSC_useFTLJIT: '0',
+      BUN_JSC_useConcurrentGC: '0',
+      BUN_JSC_numberOfGCMarkers: '1',
       OPENCODE_DISABLE_AUTOUPDATE: '1',
       OPENCODE_DISABLE_MODELS_FETCH: '1',
       OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
