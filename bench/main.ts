@@ -13,7 +13,7 @@ import type { Finding } from './measure.ts';
 import { benchPush } from './push.ts';
 import { benchRelay } from './relay.ts';
 import { benchStop } from './stop.ts';
-import { benchTools, benchToolsInLargeTree } from './tools.ts';
+import { benchSplitting, benchTools, benchToolsInLargeTree } from './tools.ts';
 import { benchWarm, benchWarmEndurance } from './warm.ts';
 
 const suites: Record<string, () => Finding[] | Promise<Finding[]>> = {
@@ -27,6 +27,7 @@ const suites: Record<string, () => Finding[] | Promise<Finding[]>> = {
   dispatch: benchDispatch,
   git: benchGit,
   commit: benchCommit,
+  splitting: benchSplitting,
   checks: benchChecks,
   'checks-at-scale': benchChecksAtScale,
   tools: benchTools,

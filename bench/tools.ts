@@ -27,6 +27,28 @@ export function benchTools(): Finding[] {
   ];
 }
 
+export function benchSplitting(): Finding[] {
+  const scratch = createProject(300, ['prettier']);
+  scratch.run(executable, ['install']);
+  commitAll(scratch);
+  const subject = (...variables: string[]): Subject => ({
+    scratch,
+    command: [
+      'env',
+      'AGENTHOOKS_CACHE=0',
+      ...variables,
+      executable,
+      'run',
+      'pre-commit',
+      '--all-files',
+      '--hook=prettier',
+    ],
+    expect: '✓ prettier',
+  });
+  const times = timeInterleaved({ split: subject(), whole: subject('AGENTHOOKS_TEST_LIMITS=cores=1') }, 5);
+  return [compare('Prettier on 300 files across the cores, against one process', times.split, times.whole)];
+}
+
 export function benchToolsInLargeTree(): Finding[] {
   const large = createCommit('agenthooks', 30_000, playTurn);
   const times = timeInterleaved(

@@ -7,8 +7,12 @@ const peers = join(projectRoot, 'tools', 'peers', 'node_modules');
 const firstPresent = (paths) => paths.find((path) => existsSync(path));
 
 /** A program that `.ci/run` installs from conda-forge, or else the machine's own. Tests of a missing one skip. */
-const findTool = (name) =>
-  firstPresent([join(conda, 'programs', 'bin'), ...process.env.PATH.split(delimiter)].map((each) => join(each, name)));
+export const findTool = (name) =>
+  firstPresent(
+    [...['programs', 'checkers'].map((prefix) => join(conda, prefix, 'bin')), ...process.env.PATH.split(delimiter)].map(
+      (each) => join(each, name),
+    ),
+  );
 
 export const tools = {
   pwsh: findTool('pwsh'),

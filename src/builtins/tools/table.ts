@@ -39,6 +39,7 @@ export const tools: Readonly<Record<string, Tool>> = {
     // Restyled in its first commit, our config would no longer be approved.
     files: [`*.{${scripts},json,jsonc,css,scss,less,html,vue,md,yaml,yml}`, '!pnpm-lock.yaml', '!agenthooks.*'],
     found: { npm: 'prettier' },
+    filesPerCore: 20,
     dependsOn: { scope: 'file', runtime: 'node' },
   },
   'biome-format': {
@@ -146,6 +147,7 @@ export const tools: Readonly<Record<string, Tool>> = {
     role: 'formatter',
     program: 'black',
     run: 'black --quiet {files}',
+    excludes: { settings: ['pyproject.toml'], syntax: 'rooted-regex', isNested: true },
     files: python,
     found: { python: true },
     dependsOn: { scope: 'file', runtime: 'python', settings: ['pyproject.toml', '~/black'], sharesSettings: true },
@@ -173,6 +175,7 @@ export const tools: Readonly<Record<string, Tool>> = {
     role: 'linter',
     program: 'flake8',
     run: 'flake8 {files}',
+    excludes: { settings: ['setup.cfg', 'tox.ini', '.flake8'], syntax: 'globs' },
     files: ['*.py'],
     found: { python: true },
     dependsOn: { scope: 'project', runtime: 'python', settings: ['.flake8', 'setup.cfg', 'tox.ini'] },
@@ -182,6 +185,7 @@ export const tools: Readonly<Record<string, Tool>> = {
     role: 'projectCheck',
     program: 'mypy',
     run: 'mypy {files}',
+    excludes: { settings: ['mypy.ini', '.mypy.ini', 'pyproject.toml', 'setup.cfg'], syntax: 'regex' },
     files: ['*.py'],
     found: { python: true },
   },
@@ -193,6 +197,7 @@ export const tools: Readonly<Record<string, Tool>> = {
     run: 'shellcheck --external-sources --exclude=SC1071 {files}',
     files: ['*.{sh,bash}'],
     found: { marker: /^\.?shellcheckrc$/ },
+    filesPerCore: 4,
     dependsOn: {
       scope: 'file',
       runtime: 'native',

@@ -11,8 +11,20 @@ export interface Tool {
   /** Globs as `compileNameGlobs` takes them. What a tool must skip goes here too, which leaves `exclude` to the person. */
   files: string[];
   found: Detection;
+  /** For a tool that judges each file alone, on one core: from how many files each, more processes are quicker. */
+  filesPerCore?: number;
+  excludes?: OwnExcludes;
   /** Absent for a tool that keeps a cache of its own. */
   dependsOn?: Dependencies;
+}
+
+/** Where a project's excludes are, for a tool that would ignore them when it is given files. */
+export interface OwnExcludes {
+  settings: string[];
+  /** A `rooted-regex` sees each path with a slash in front. */
+  syntax: 'globs' | 'regex' | 'rooted-regex';
+  /** The settings nearest to each file count, and not only those where the tool runs. */
+  isNested?: true;
 }
 
 /** How `init` tells that a project uses a tool, and where it runs. */

@@ -116,7 +116,7 @@ function narrow(selection: Selection, paths: ReadonlySet<string>): Selection[] {
     .map(({ directory, files }) => ({ directory, files: files.filter((file) => paths.has(join(directory, file))) }))
     .filter(({ files }) => files.length > 0);
   const files = selection.files.filter((file) => paths.has(file));
-  return targets.length > 0 ? [{ ...selection, files, targets, survey: undefined }] : [];
+  return targets.length > 0 ? [{ ...selection, files, targets, scan: undefined }] : [];
 }
 
 function describeSaves(paths: readonly string[]): Error {

@@ -67,7 +67,7 @@ async function hideAndRun(backup: Backup, request: StagedRun, saves: Saves): Pro
   }
   const selected = select(markMergedFiles(backup.root, request.event, staged));
   const selections = selected.some(({ hook }) => hook.check)
-    ? await (await import('../run/checks/survey.ts')).surveyStaged(selected, backup, staged, signal)
+    ? await (await import('../run/checks/scan.ts')).scanStaged(selected, backup, staged, signal)
     : selected;
   const needy = selections.filter(needsStagedWorktree);
   if (needy.length === 0) return request.run(selections);

@@ -1,4 +1,4 @@
-import type { Survey } from '../../builtins/checks/inspect/inspect-files.ts';
+import type { Scan } from '../../builtins/checks/inspect/inspect-files.ts';
 import { type ConfiguredHook, judgesPushedCommit } from '../../config/config.ts';
 import { listPlaceholders } from '../../config/placeholders.ts';
 import { createLinkTest, isMisdecoded, locateOnDisk } from '../../git/changes/file-names.ts';
@@ -44,7 +44,7 @@ export interface Selection {
   /** Why it matched, where that would surprise. */
   remark?: string;
   /** For a built-in check at a commit: what the staged content showed, before anything was hidden. */
-  survey?: Survey;
+  scan?: Scan;
   /** The only files that it will rewrite, where that is known ahead. */
   toFix?: string[];
   /** At a commit, it is known ahead to have passed on the same content, in a run that took this long. */

@@ -8,7 +8,7 @@ import { createFileOpener } from './checked-file.ts';
 import type { Repository } from './repository.ts';
 
 /** What all the checks of an event have found. */
-export interface Survey {
+export interface Scan {
   inspections: Map<ConfiguredHook, Inspection>;
   source: Source;
 }

@@ -1,5 +1,4 @@
 import { findPlaceholders, type Placeholder } from '../../../config/placeholders.ts';
-import { KiB, limit } from '../../../system/limits.ts';
 
 export interface ExpandedScript {
   script: string;
@@ -19,24 +18,6 @@ export function expandPlaceholders(source: string): ExpandedScript {
     copied = end;
   }
   return { script: script + source.slice(copied), variables };
-}
-
-/** Splits files into lists that each fit in one argument: npm joins its arguments, and Linux allows one 128 KiB. */
-export function splitIntoBatches(files: readonly string[]): string[][] {
-  const batchBytes = limit('batchBytes', 96 * KiB);
-  const batches: string[][] = [];
-  let room = 0;
-  for (const file of files) {
-    const argument = file.startsWith('-') ? `./${file}` : file;
-    const size = Buffer.byteLength(argument) + 4;
-    if (size > room) {
-      batches.push([]);
-      room = batchBytes;
-    }
-    batches.at(-1)?.push(argument);
-    room -= size;
-  }
-  return batches;
 }
 
 function renderReference({ quoting }: Placeholder, variable: string | undefined): string {

@@ -4,8 +4,9 @@ import { type Selection, type Target, takesFiles } from '../../match/select-hook
 import type { ActionResult, RunContext } from '../context.ts';
 import { applyVerdictText, combineResults, runInTargets } from '../results/combine-results.ts';
 import { redirectToolPaths } from '../tools/borrow-tools.ts';
-import { expandPlaceholders, splitIntoBatches } from './expand-placeholders.ts';
+import { expandPlaceholders } from './expand-placeholders.ts';
 import { createHookRunner } from './hook-process.ts';
+import { createBatchRunner } from './run-batches.ts';
 
 export interface Command {
   script: string;
@@ -45,6 +46,7 @@ export function createCommandRunner(
   context: RunContext,
 ): (command: Command, target: Target) => Promise<ActionResult> {
   const start = createHookRunner(hook, context);
+  const runBatches = createBatchRunner(hook);
   const verdictOn = hook.output === 'json' ? 'stdout' : undefined;
   return async (command, target) => {
     const { input } = command;
@@ -54,13 +56,12 @@ export function createCommandRunner(
       workspace: context.workspace,
       directory: target.directory,
     });
-    const results: ActionResult[] = [];
-    for (const args of takesFiles(hook) ? splitIntoBatches(target.files) : [command.args]) {
+    const runWith = async (args: readonly string[]): Promise<ActionResult> => {
       const request = { program: '/bin/sh', args: ['-c', script, hook.name, ...args], input, env, verdictOn } as const;
       const result = await start({ ...request, directory: target.directory });
-      results.push(verdictOn ? applyVerdictText(result) : result);
-    }
-    return combineResults(results);
+      return verdictOn ? applyVerdictText(result) : result;
+    };
+    return combineResults(takesFiles(hook) ? await runBatches(target.files, runWith) : [await runWith(command.args)]);
   };
 }
 

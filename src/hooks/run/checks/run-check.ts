@@ -1,5 +1,5 @@
 import { createFileOpener, writeFix } from '../../../builtins/checks/inspect/checked-file.ts';
-import { type Inspection, inspectFiles, type Survey } from '../../../builtins/checks/inspect/inspect-files.ts';
+import { type Inspection, inspectFiles, type Scan } from '../../../builtins/checks/inspect/inspect-files.ts';
 import { openRepository } from '../../../builtins/checks/inspect/repository.ts';
 import { debugError } from '../../../system/debug.ts';
 import { errorCode } from '../../../system/errors.ts';
@@ -7,7 +7,7 @@ import { flattenText, pluralize } from '../../../system/text.ts';
 import type { Selection } from '../../match/select-hooks.ts';
 import { type ActionResult, type HookResult, interrupted, type RunContext } from '../context.ts';
 import { watchFixer } from '../fixes/watch-fixer.ts';
-import { listFilesToFix, takeSurvey } from './survey.ts';
+import { listFilesToFix, takeScan } from './scan.ts';
 
 export type RunCheck = (
   selection: Selection,
@@ -17,32 +17,32 @@ export type RunCheck = (
 
 const linesShown = 100;
 
-/** Gives the function that runs one of these hooks' checks. They share a survey until a program may have changed a file. */
+/** Gives the function that runs one of these hooks' checks. They share a scan until a program may have changed a file. */
 export function createCheckRunner(selections: readonly Selection[]): RunCheck {
-  const surveys = new Map<string, Promise<Survey>>();
+  const scans = new Map<string, Promise<Scan>>();
   return async (selection, context, before) => {
     const { hook } = selection;
     const { event, workspace, signal } = context;
     const programs = before.filter((each) => (each.hook.run ?? each.hook.module) && !each.cached && !each.skipped);
     const key = `${programs.length} ${workspace.root}`;
-    const start = async (): Promise<Survey> => {
-      if (programs.length === 0 && selection.survey) return selection.survey;
+    const start = async (): Promise<Scan> => {
+      if (programs.length === 0 && selection.scan) return selection.scan;
       // Only our own environment names the index that is being committed.
       const repository = openRepository(workspace, workspace.standsFor ? context.env : process.env);
       const skipsIgnored = event.provider !== 'git' && event.provider !== 'manual';
-      return takeSurvey(selections, { repository, skipsIgnored, signal });
+      return takeScan(selections, { repository, skipsIgnored, signal });
     };
-    const shared = surveys.get(key) ?? start();
-    surveys.set(key, shared);
-    const survey = await shared;
-    const inspection = survey.inspections.get(hook);
+    const shared = scans.get(key) ?? start();
+    scans.set(key, shared);
+    const scan = await shared;
+    const inspection = scan.inspections.get(hook);
     if (signal?.aborted) return interrupted;
     if (!inspection) throw new Error(`this version has no check named ${hook.check}`);
-    const files = listFilesToFix(survey, hook);
+    const files = listFilesToFix(scan, hook);
     if (files.length === 0) return { ...describe(inspection), ...(hook.fix && { changed: [] }) };
     return watchFixer({ ...selection, files }, context, async () => {
       fixFiles(inspection, workspace.root, files);
-      await inspectFiles([...survey.inspections.values()], survey.source, files);
+      await inspectFiles([...scan.inspections.values()], scan.source, files);
       return signal?.aborted ? interrupted : describe(inspection);
     });
   };

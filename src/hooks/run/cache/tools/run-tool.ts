@@ -1,5 +1,7 @@
 // Runs a built-in tool on what it has not passed yet, and remembers what it passes.
 import { resolve } from 'node:path';
+import { dropExcluded } from '../../../../builtins/tools/own-excludes.ts';
+import { tools } from '../../../../builtins/tools/table.ts';
 import type { Dependencies } from '../../../../builtins/tools/tool.ts';
 import type { ConfiguredHook } from '../../../../config/config.ts';
 import type { OptionalStore } from '../../../../store/optional-store.ts';
@@ -29,7 +31,10 @@ export async function runTool(selection: Selection, context: RunContext, store: 
   // One answer stands for every event, so the tool is told nothing of the event.
   const command = { ...prepareCommand(hook.run ?? '', selection, context), input: '', args: [] };
   const runner = createCommandRunner(hook, context);
-  const start: ToolRun['start'] = (target, changes) => runner({ ...command, ...changes }, target);
+  const start: ToolRun['start'] = ({ directory, files }, changes) => {
+    const wanted = dropExcluded(tools[hook.builtinTool ?? ''], resolve(context.workspace.root, directory), files);
+    return runner({ ...command, ...changes }, { directory, files: wanted });
+  };
   const dependencies = findDependencies(hook);
   if (!dependencies) return runInTargets(selection, context, start);
 

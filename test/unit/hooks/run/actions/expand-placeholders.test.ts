@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { expandPlaceholders, splitIntoBatches } from '../../../../../src/hooks/run/actions/expand-placeholders.ts';
+import { expandPlaceholders } from '../../../../../src/hooks/run/actions/expand-placeholders.ts';
+import { splitIntoBatches } from '../../../../../src/hooks/run/actions/run-batches.ts';
 
 const runExpanded = (source, value) => {
   const { script, variables } = expandPlaceholders(source);

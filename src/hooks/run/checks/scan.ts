@@ -1,7 +1,7 @@
 // What the built-in checks of an event find in its files, from one reading of each.
 import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { inspectFiles, type Source, type Survey } from '../../../builtins/checks/inspect/inspect-files.ts';
+import { inspectFiles, type Scan, type Source } from '../../../builtins/checks/inspect/inspect-files.ts';
 import { openRepository } from '../../../builtins/checks/inspect/repository.ts';
 import { rules } from '../../../builtins/checks/rules/rules.ts';
 import { withDefaults } from '../../../builtins/run-guard.ts';
@@ -13,9 +13,9 @@ import { makeScratchFolder } from '../../../system/process/scratch.ts';
 import { readGuardSettings } from '../../match/guard-settings.ts';
 import type { Selection } from '../../match/select-hooks.ts';
 
-export async function takeSurvey(selections: readonly Selection[], source: Source): Promise<Survey> {
+export async function takeScan(selections: readonly Selection[], source: Source): Promise<Scan> {
   const { repository } = source;
-  const inspections: Survey['inspections'] = new Map();
+  const inspections: Scan['inspections'] = new Map();
   for (const { hook, files: paths } of selections) {
     if (hook.check === undefined) continue;
     const { options, filter } = readGuardSettings(hook, repository.root);
@@ -27,7 +27,7 @@ export async function takeSurvey(selections: readonly Selection[], source: Sourc
 }
 
 /** The files that a check will rewrite. It only reports one behind a symlink, or one that git could not be told of. */
-export function listFilesToFix({ inspections, source }: Survey, hook: ConfiguredHook): string[] {
+export function listFilesToFix({ inspections, source }: Scan, hook: ConfiguredHook): string[] {
   const inspection = inspections.get(hook);
   if (!hook.fix || !inspection?.rule.fix) return [];
   const { root } = source.repository;
@@ -36,10 +36,10 @@ export function listFilesToFix({ inspections, source }: Survey, hook: Configured
 }
 
 /**
- * Surveys what is staged while nothing is hidden: a partly staged file is read from a copy. Each check comes back with
- * the survey, and with the files that it will rewrite.
+ * Scans what is staged while nothing is hidden: a partly staged file is read from a copy. Each check comes back with
+ * the scan, and with the files that it will rewrite.
  */
-export async function surveyStaged(
+export async function scanStaged(
   selections: readonly Selection[],
   workspace: Worktree,
   staged: StagedChanges,
@@ -54,9 +54,9 @@ export async function surveyStaged(
     if (folder) await exportStagedFiles(workspace.root, { ...staged, partial }, folder);
     const copies = new Map(partial.map((path) => [path, `${folder}/${path}`]));
     const repository = openRepository(workspace, process.env, staged.listIndexed);
-    const survey = await takeSurvey(selections, { repository, copies, skipsIgnored: false, signal });
+    const scan = await takeScan(selections, { repository, copies, skipsIgnored: false, signal });
     return selections.map((selection) =>
-      selection.hook.check ? { ...selection, survey, toFix: listFilesToFix(survey, selection.hook) } : selection,
+      selection.hook.check ? { ...selection, scan, toFix: listFilesToFix(scan, selection.hook) } : selection,
     );
   } finally {
     if (folder) rmSync(folder, { recursive: true, force: true });
