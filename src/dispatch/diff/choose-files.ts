@@ -1,6 +1,8 @@
 // Decides, for each file that a span changes, whether its patch is sent.
+
 import { join } from 'node:path';
 import { absentMode, submoduleMode } from '../../git/changes/changes.ts';
+import { readBlobs } from '../../git/repository/blobs.ts';
 import { git, joinWithNul, splitOnNul } from '../../git/run-git.ts';
 import { hasSecretName, isSecretContent, isSecretFile } from '../../secrets/secret-files.ts';
 import { KiB, MiB } from '../../system/limits.ts';
@@ -56,12 +58,11 @@ export function chooseFiles(root: string, { base, tip }: Span, filter: DiffFilte
   const chosen: ChosenEntry[] = entries.map((entry) => ({ ...entry, omission: judgeByName(entry) }));
   const open = chosen.filter(({ omission, path, blob }) => !omission && blob && filter.isWanted(path));
   const isHuge = ({ blob }: DiffEntry): boolean => (sizes.get(blob) ?? 0) > largestFile;
-  const contents = readBlobs(
-    root,
-    open.filter((entry) => !isHuge(entry)),
-  );
+  // Files past `mostBytesRead` are judged by name alone.
+  const blobs = open.flatMap((entry) => (entry.blob && !isHuge(entry) ? entry.blob : []));
+  const contents = readBlobs(root, blobs, mostBytesRead);
   for (const entry of open) {
-    const content = isHuge(entry) ? readStart(root, entry.blob ?? '', 8000) : contents.get(entry.blob);
+    const content = isHuge(entry) ? readStart(root, entry.blob ?? '', 8000) : contents.get(entry.blob ?? '');
     const noise = content && findNoiseByContent(content);
     const isKept = noise === 'generated' && (attributes.has(entry.path) || filter.isNamed?.(entry.path));
     entry.omission = (isKept ? undefined : noise) ?? (isHuge(entry) ? 'too long' : undefined);
@@ -116,18 +117,6 @@ function readAttributes(root: string, entries: readonly DiffEntry[]): Map<string
 function measureBlobs(root: string, entries: readonly DiffEntry[]): Map<string | undefined, number> {
   const lines = git(['cat-file', '--batch-check'], { cwd: root, input: listBlobs(entries) }).toString();
   return new Map([...lines.matchAll(/^(\w+) blob (\d+)$/gm)].map(([, id, size]) => [id, Number(size)]));
-}
-
-/** The files' contents, as far as `mostBytesRead` reaches. The rest are then judged by name alone. */
-function readBlobs(root: string, entries: readonly DiffEntry[]): Map<string | undefined, Buffer> {
-  const output = git(['cat-file', '--batch'], { cwd: root, input: listBlobs(entries), maxBytes: mostBytesRead });
-  const contents = new Map<string | undefined, Buffer>();
-  for (let start = 0, end = output.indexOf('\n'); end >= 0; end = output.indexOf('\n', start)) {
-    const [id, , size = -1] = output.toString('latin1', start, end).split(' ');
-    start = end + Number(size) + 2;
-    contents.set(id, output.subarray(end + 1, start - 1));
-  }
-  return contents;
 }
 
 function readStart(root: string, blob: string, maxBytes: number): Buffer {

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { readContent, type SavedFile } from '../../../../checkpoints/checkpoint.ts';
 import { withCheckpoint } from '../../../../checkpoints/find.ts';
 import { readComparable } from '../../../../git/backup/unstaged-text.ts';
+import { readBlobs } from '../../../../git/repository/blobs.ts';
 import { tryGit } from '../../../../git/run-git.ts';
 import { createAttributor, isBy } from '../../../../sessions/authorship/attribute-change.ts';
 import { createLook, hashBlob } from '../../../../sessions/authorship/look-at-file.ts';
@@ -39,14 +40,19 @@ export function findVanished(
   const { root } = call.workspace;
   const notes = new Map(checkpoint.notes);
   const since = checkpoint.at - clockSlackMs;
-  const suspects = withCheckpoint(call.workspace, checkpoint.id, ({ files }, archive) =>
-    files.flatMap((file) => {
-      const { base, isExcused } = notes.get(file.path) ?? {};
-      if (isExcused || (!file.version && !hasChangedSince(join(root, file.path), since))) return [];
-      const bytes = Buffer.concat([...readContent(archive, file)]);
-      return findSuspect(root, file, bytes, base) ?? [];
-    }),
-  );
+  const suspects = withCheckpoint(call.workspace, checkpoint.id, ({ files }, archive) => {
+    const changed = files.filter(
+      ({ path, version }) => !notes.get(path)?.isExcused && (version || hasChangedSince(join(root, path), since)),
+    );
+    const baseIds = changed.flatMap(({ path }) => notes.get(path)?.base ?? []);
+    const bases = readBlobs(root, baseIds, searchedBytes);
+    return changed.flatMap((file) => {
+      const id = notes.get(file.path)?.base;
+      const readBase = (): string =>
+        id ? (bases.get(id)?.toString('latin1') ?? runGit(root, ['cat-file', 'blob', id])) : '';
+      return findSuspect(root, file, Buffer.concat([...readContent(archive, file)]), readBase) ?? [];
+    });
+  });
   if (suspects.length === 0) return [];
 
   const sought = new Set(suspects.flatMap(({ missing }) => [...missing]));
@@ -69,13 +75,18 @@ export function findVanished(
   return [...new Set(vanished).difference(new Set(undoneByOwners))];
 }
 
-function findSuspect(root: string, { path, version }: SavedFile, bytes: Buffer, base?: string): Suspect | undefined {
+function findSuspect(
+  root: string,
+  { path, version }: SavedFile,
+  bytes: Buffer,
+  readBase: () => string,
+): Suspect | undefined {
   const saved = bytes.toString('latin1');
   const isGone = !statFile(join(root, path));
   const present = isGone ? '' : readComparable(join(root, path));
   // A symlink, or a file that is too large to compare.
   if (present === undefined || (present === saved && !isGone) || saved === '') return undefined;
-  const before = base ? runGit(root, ['cat-file', 'blob', base]) : '';
+  const before = readBase();
   const readPairs = (text: string): Set<string> => new Set(listPairs(text.slice(0, comparedBytes)));
   const added = readPairs(saved).difference(readPairs(before));
   const missing = added.difference(readPairs(present));
