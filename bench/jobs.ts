@@ -6,7 +6,7 @@ import { readProcess } from '../src/system/process/processes.ts';
 import { sleepSync } from '../src/system/stdio.ts';
 import { createColdGuard } from './cold-guard.ts';
 import { compare, type Finding, type Subject, timeInterleaved } from './measure.ts';
-import { createScratch, executable } from './scratch.ts';
+import { createScratch, executable, type Scratch } from './scratch.ts';
 
 export function benchJobs(): Finding[] {
   const reads = timeInterleaved({ few: createOutputCall(10), many: createOutputCall(10_000) }, 40);
@@ -21,8 +21,9 @@ export function benchJobs(): Finding[] {
   ];
 }
 
-export function measureCommitDelay(subject: string, config: object, jobKind: string): Finding {
+export function measureCommitDelay(subject: string, config: object, jobKind: string, arrange?: (scratch: Scratch) => void): Finding {
   const hooked = createScratch(config);
+  arrange?.(hooked);
   const command = ['git', 'commit', '-q', '--allow-empty', '-m', 'Change'] as const;
   // The last commit's worker must not compete with the next timed call.
   const prepare = (): void => void hooked.run(executable, ['job', 'wait']);

@@ -1,5 +1,6 @@
 // `npm run bench [-- <suite>…]`. Exits 1 when a target is missed.
 
+import { benchFindings } from './findings.ts';
 import { availableParallelism, cpus } from 'node:os';
 import { benchBuiltinGuards } from './builtin-guards.ts';
 import { benchCheckpoints } from './checkpoints.ts';
@@ -25,6 +26,7 @@ const suites: Record<string, () => Finding[] | Promise<Finding[]>> = {
   jobs: benchJobs,
   relay: benchRelay,
   dispatch: benchDispatch,
+  findings: benchFindings,
   git: benchGit,
   commit: benchCommit,
   splitting: benchSplitting,
