@@ -21,7 +21,12 @@ export function benchJobs(): Finding[] {
   ];
 }
 
-export function measureCommitDelay(subject: string, config: object, jobKind: string, arrange?: (scratch: Scratch) => void): Finding {
+export function measureCommitDelay(
+  subject: string,
+  config: object,
+  jobKind: string,
+  arrange?: (scratch: Scratch) => void,
+): Finding {
   const hooked = createScratch(config);
   arrange?.(hooked);
   const command = ['git', 'commit', '-q', '--allow-empty', '-m', 'Change'] as const;

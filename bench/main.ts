@@ -1,12 +1,12 @@
 // `npm run bench [-- <suite>…]`. Exits 1 when a target is missed.
 
-import { benchFindings } from './findings.ts';
 import { availableParallelism, cpus } from 'node:os';
 import { benchBuiltinGuards } from './builtin-guards.ts';
 import { benchCheckpoints } from './checkpoints.ts';
 import { benchChecks, benchChecksAtScale } from './checks.ts';
 import { benchCommit } from './commit.ts';
 import { benchDispatch } from './dispatch.ts';
+import { benchFindings } from './findings.ts';
 import { benchGit } from './git.ts';
 import { benchGuard } from './guard.ts';
 import { benchJobs } from './jobs.ts';

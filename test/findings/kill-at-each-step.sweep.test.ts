@@ -37,8 +37,14 @@ test('SIGKILL of the worker at each step leaves its commit reviewed or unreviewe
     box.steer('killed');
     const { findings, unreviewed } = await box.json(['status']);
     const isReviewed = findings.some((finding) => finding.title === title);
-    expect(unreviewed.map(({ subject }) => subject), title).toEqual(isReviewed ? [] : [title]);
-    expect([(await author.hear())?.includes(title) ?? false, await author.hear()], title).toEqual([isReviewed, undefined]);
+    expect(
+      unreviewed.map(({ subject }) => subject),
+      title,
+    ).toEqual(isReviewed ? [] : [title]);
+    expect([(await author.hear())?.includes(title) ?? false, await author.hear()], title).toEqual([
+      isReviewed,
+      undefined,
+    ]);
     if (!isReviewed) await box.agenthooks(['review', '--retry']);
     expect(await box.titles(), title).toEqual([title]);
   }

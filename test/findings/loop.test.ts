@@ -42,6 +42,8 @@ test('a bug is found and sent once, refuses the push, and is resolved by its fix
   expect((await box.findings('--all')).map(({ status }) => status)).toEqual(['resolved', 'open']);
   expect([await author.hear(), await author.stop(), await author.prompt()]).toEqual([undefined, {}, {}]);
   expect(await box.push()).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('f-2 (low)') });
+  await box.git('tag', '-am', 'Old', 'v1', commit);
+  expect((await box.push(['v1'])).exitCode).toBe(0);
 });
 
 test('five commits, a reword, a fixing amend, a fix and a rebase leave one finding, on a live commit', async () => {
@@ -176,6 +178,7 @@ test('a reviewer that fails leaves its commits unreviewed: the person is told, a
   expect((await box.commit('Two', { 'b.ts': '1\n' }, asAgent())).stderr).not.toContain('unreviewed');
   box.steer('answer');
   expect([await author.hear(), contextOf(await author.prompt())]).toEqual([undefined, undefined]);
+  expect((await box.push([], asAgent())).stderr).toMatch(/"One": review: no result/);
   await author.send('SessionEnd');
 
   await box.commit('Hooks off', { 'c.ts': '1\n' }, { env: { AGENTHOOKS: '0' } });

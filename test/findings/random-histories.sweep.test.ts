@@ -18,7 +18,8 @@ async function createHistory() {
   const git = (args, env = {}) => box.rewrite(args, { env: { ...asAgent().env, ...env } });
   const lines = async (...args) => (await box.run('git', args)).stdout.split('\n').filter(Boolean);
   const own = (branch = 'HEAD') => lines('rev-list', `origin/main..${branch}`);
-  const bugsOf = async (branch) => (await lines('grep', '-h', ' bug ', branch, '--', '*.ts')).map((line) => line.slice(9)).sort();
+  const bugsOf = async (branch) =>
+    (await lines('grep', '-h', ' bug ', branch, '--', '*.ts')).map((line) => line.slice(9)).sort();
   const change = (text, pick, args = []) => {
     const file = `${pick % 2}.ts`;
     const content = box.read(file).replace(`line ${++count * 4}\n`, `${text} n${count}\n`);
@@ -30,7 +31,8 @@ async function createHistory() {
     const mend = (file) => [file, box.read(file).replace(`high bug ${bug}\n`, `mended ${bug}\n`)];
     if (bug) await box.commit(`Fix ${bug}`, Object.fromEntries(['0.ts', '1.ts'].map(mend)), { args, ...asAgent() });
   };
-  const orAbort = async (command, args, env?) => (await git([command, ...args], env)).failed && git([command, '--abort']);
+  const orAbort = async (command, args, env?) =>
+    (await git([command, ...args], env)).failed && git([command, '--abort']);
   const actions = {
     bug: (pick) => change('high bug', pick),
     clean: (pick) => change('clean', pick),
@@ -40,8 +42,10 @@ async function createHistory() {
     reword: (_, depth) => depth > 0 && git(['commit', '--amend', '-qm', `Reworded ${++count}`]),
     rebase: (pick) => orAbort('rebase', [branches[pick % branches.length]]),
     squash: (_, depth) =>
-      depth > 1 && orAbort('rebase', ['-i', 'HEAD~2'], { GIT_SEQUENCE_EDITOR: "perl -pi -e 's/^pick/squash/ if $. > 1'" }),
-    'soft-squash': async (_, depth) => depth > 1 && (await git(['reset', '--soft', 'HEAD~2'])) && git(['commit', '-qm', 'Squashed']),
+      depth > 1 &&
+      orAbort('rebase', ['-i', 'HEAD~2'], { GIT_SEQUENCE_EDITOR: "perl -pi -e 's/^pick/squash/ if $. > 1'" }),
+    'soft-squash': async (_, depth) =>
+      depth > 1 && (await git(['reset', '--soft', 'HEAD~2'])) && git(['commit', '-qm', 'Squashed']),
     async 'cherry-pick'(pick) {
       const others = await lines('rev-list', '--branches', '^HEAD');
       if (others.length > 0) await orAbort('cherry-pick', [others[pick % others.length]]);

@@ -49,8 +49,12 @@ export async function checkOpenFindings(hook: ConfiguredHook, context: RunContex
     ...(blocking.length > 0 ? [`${pluralize(blocking.length, 'open finding')} of severity ${severity} or worse`] : []),
     ...(unreviewed.length > 0 && onUnreviewed === 'block' ? ['unreviewed commits'] : []),
   ];
-  const dismissals = describeDismissals(ledger, () => !findEnclosingSession());
-  const text = [...listOpenFindings(open, linesShown), ...listUnreviewedCommits(unreviewed, linesShown), ...dismissals];
+  const isPerson = (): boolean => !findEnclosingSession();
+  // A reviewer's trouble, such as its login, is nothing for an author to mend.
+  const named =
+    unreviewed.length === 0 || isPerson() ? unreviewed : unreviewed.map((each) => ({ ...each, reason: 'no result' }));
+  const dismissals = describeDismissals(ledger, isPerson);
+  const text = [...listOpenFindings(open, linesShown), ...listUnreviewedCommits(named, linesShown), ...dismissals];
   if (causes.length === 0) return { status: 'passed', verdict: { message: text.join('\n') || undefined }, output: '' };
   return {
     status: 'failed',

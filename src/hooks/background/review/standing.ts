@@ -12,7 +12,7 @@ import {
 } from '../../../findings/reviews/reviewed.ts';
 import { listDismissals, listOpenFindings, listUnreviewedCommits } from '../../../findings/text/describe.ts';
 import { type BranchView, viewBranch } from '../../../findings/view-branch.ts';
-import { parsePushedRefs } from '../../../git/changes/pushed-changes.ts';
+import { groupByPushedCommit, type PushedRef, parsePushedRefs } from '../../../git/changes/pushed-changes.ts';
 import { readWorkingBranch } from '../../../git/repository/history.ts';
 import type { Workspace } from '../../../git/workspace.ts';
 import { settleAbandonedJobs } from '../../../jobs/settle-job.ts';
@@ -30,13 +30,14 @@ export interface Standing {
 /** As many lines of one kind as a commit or a push prints. */
 export const linesShown = 10;
 
-/** The tips in git's input to `pre-push`. */
+/** The tips in git's input to `pre-push`, but for a new name on old history, such as the tag of an earlier release. */
 export function listPushedTips(workspace: Workspace, input: string): Tip[] {
-  const tips = parsePushedRefs(input).map(({ localRef, localId }) => ({
-    revision: localId,
-    branch: localRef === 'HEAD' ? readWorkingBranch(workspace) : (/^refs\/heads\/(.+)/.exec(localRef)?.[1] ?? ''),
+  const nameBranch = ({ localRef }: PushedRef): string | undefined =>
+    localRef === 'HEAD' ? readWorkingBranch(workspace) : /^refs\/heads\/(.+)/.exec(localRef)?.[1];
+  return [...groupByPushedCommit(workspace.root, parsePushedRefs(input), undefined)].map(([revision, refs]) => ({
+    revision,
+    branch: refs.map(nameBranch).find(Boolean) ?? '',
   }));
-  return [...new Map(tips.map((tip) => [`${tip.revision} ${tip.branch}`, tip])).values()];
 }
 
 export function readStanding(views: readonly BranchView[], hooks: readonly ConfiguredHook[]): Standing {
