@@ -5,9 +5,12 @@ import { compileNameGlobs } from '../tools/name-globs.ts';
 
 export const checks: BuiltinTable = Object.fromEntries([
   // Each of the three can leave work for the next, so they keep this order wherever `use` names them.
-  row('line-endings', 'Gives a file with mixed line endings its commonest one', { fix: true }),
-  row('trailing-whitespace', 'Removes white space from the ends of lines', { fix: true, waitFor: ['line-endings'] }),
-  row('end-of-file', 'Ends a file with one newline', { fix: true, waitFor: ['line-endings', 'trailing-whitespace'] }),
+  row('trailing-whitespace', 'Removes white space from the ends of lines', { fix: true }),
+  row('end-of-file', 'Ends a file with one newline', { fix: true, waitFor: ['trailing-whitespace'] }),
+  row('line-endings', 'Gives a file with mixed line endings its commonest one', {
+    fix: true,
+    waitFor: ['trailing-whitespace', 'end-of-file'],
+  }),
   row('merge-conflict', 'Refuses conflict markers'),
   row(
     'large-files',

@@ -101,12 +101,14 @@ test('a commit judges what is staged, and hides nothing unless there is somethin
 });
 
 test('fixes are committed, in any order of `use`, and unstaged work stays unstaged', async () => {
-  const box = await createChecked({ use: ['end-of-file', 'trailing-whitespace', 'line-endings'] });
+  const box = await createChecked({ use: ['line-endings', 'end-of-file', 'trailing-whitespace'] });
+  box.write('crlf.txt', 'a\r\nb\r\nc');
   box.write('-é.sh', 'a \r\nb\nc\n  \n', 0o755);
   await box.stage({ 'half.txt': lines('a ', 'b') }, { 'half.txt': lines('a ', 'unstaged ') });
   const { exitCode, stderr } = await box.commit();
   expect(exitCode, stderr).toBe(0);
   expect(await box.show('HEAD:-é.sh')).toBe('a\nb\nc\n');
+  expect(await box.show('HEAD:crlf.txt')).toBe('a\r\nb\r\nc\r\n');
   expect(await box.show('HEAD:half.txt')).toBe(lines('a', 'b'));
   expect(box.read('half.txt')).toBe(lines('a', 'unstaged '));
   expect(await box.git('status', '--porcelain')).toBe(' M half.txt');
