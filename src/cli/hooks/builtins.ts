@@ -31,6 +31,7 @@ function show(name: string, options: JsonOption): void {
     ([key, option]) =>
       `      ${'default' in option ? `${key}: ${JSON.stringify(option.default)}` : `# ${key}: [<glob>]`}  # ${option.description}`,
   );
+  const hasDefaults = Object.values(builtin.options).some((option) => 'default' in option);
   const { files, run, builtinTool } = builtin.settings;
   printResult(options, describe(name, builtin), [
     `# ${builtin.summary}.`,
@@ -42,7 +43,7 @@ function show(name: string, options: JsonOption): void {
     `    on: [${builtin.settings.on.join(', ')}]`,
     ...(files ? [`    files: ${JSON.stringify(files.patterns)}`] : []),
     ...(builtinTool ? [`    # run: ${run}`] : []),
-    ...(settings.length > 0 ? ['    with:', ...settings] : []),
+    ...(settings.length > 0 ? [`    ${hasDefaults ? '' : '# '}with:`, ...settings] : []),
   ]);
 }
 
