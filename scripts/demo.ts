@@ -8,6 +8,7 @@ import { execaSync } from 'execa';
 import { createScratch } from '../bench/scratch.ts';
 
 const config = `providers: [claude]
+use: [open-findings]
 agents:
   reviewer: { command: ./reviewer.sh, promptMode: stdin }
 hooks:
@@ -25,14 +26,22 @@ hooks:
     agent: reviewer
     prompt: Review commit {commit} for defects.
 `;
+const finding = {
+  severity: 'high',
+  title: 'The loop runs one past the last item',
+  file: 'cart.js',
+  line: 1,
+  detail: 'With i <= items.length, the last round reads the price of undefined.',
+};
 const reviewer = `#!/bin/sh
-if grep -q '^+.*<= items.length'; then echo 'cart.js: the loop runs one past the last item.'; else echo PASS; fi
+if grep -q '^+.*<= items.length'; then echo '${JSON.stringify({ findings: [finding] })}'
+else echo '{"findings": [], "resolved": ["f-1"]}'; fi
 `;
 const cart = (comparison: string): string =>
   `for (let i = 0; i ${comparison} items.length; i++) total += items[i].price;   \n`;
 
 const session = 'demo-session';
-const { root, env, run, write } = createScratch();
+const { root, home, env, run, write } = createScratch();
 write('agenthooks.yaml', config);
 write('reviewer.sh', reviewer);
 chmodSync(join(root, 'reviewer.sh'), 0o755);
@@ -41,6 +50,9 @@ narrate('One config, for git and the agent');
 type('agenthooks install');
 run('git', ['add', '-A']);
 run('git', ['-c', 'core.hooksPath=/dev/null', 'commit', '-qm', 'Add hooks']);
+run('git', ['init', '-q', '--bare', join(home, 'shop.git')]);
+run('git', ['remote', 'add', 'origin', join(home, 'shop.git')]);
+run('git', ['push', '-q', '--no-verify', '-u', 'origin', 'main']);
 send('SessionStart');
 send('UserPromptSubmit', { prompt: 'Add up the cart.' });
 
@@ -57,11 +69,14 @@ assert.match(run('git', ['show', 'HEAD:cart.js']), /price;$/);
 narrate('The finding reaches the same session, with its next tool result');
 showToModel(await waitFor(afterTool), 'one past the last item');
 
-narrate('It fixes the loop. The reviewer answers PASS, which wakes nobody');
+narrate('While that finding is open, a push is refused');
+assert.match(type('git push -q', 'agent', 1), /f-1/);
+
+narrate('It fixes the loop. The push waits for the review, which resolves the finding');
 write('cart.js', cart('<'));
-type('git commit -qam "Stop at the last item"', 'agent');
-run('agenthooks', ['job', 'wait']);
-type('agenthooks job list');
+type('git commit -qam "Stop at the last item" && git push -q', 'agent');
+assert.equal(run('git', ['rev-parse', 'origin/main']), run('git', ['rev-parse', 'HEAD']));
+assert.match(type('agenthooks findings list --all'), /^resolved +f-1/);
 assert.equal(afterTool(), undefined);
 
 /** Calls the entry that `install` wrote, as Claude Code would. */
@@ -83,10 +98,14 @@ async function waitFor(read: () => string | undefined): Promise<string | undefin
   return undefined;
 }
 
-function type(command: string, typist?: 'agent'): void {
+function type(command: string, typist?: 'agent', expectedCode = 0): string {
   print(`${styleText('cyan', typist ? 'agent $' : '$')} ${command}`);
   const variables = typist ? { ...env, CLAUDE_CODE_SESSION_ID: session } : env;
-  print(execaSync('/bin/sh', ['-c', `exec 2>&1; ${command}`], { cwd: root, env: variables, extendEnv: false }).stdout);
+  const options = { cwd: root, env: variables, extendEnv: false, reject: false };
+  const { stdout, exitCode } = execaSync('/bin/sh', ['-c', `exec 2>&1; ${command}`], options);
+  print(stdout.replaceAll(home, '~'));
+  assert.equal(exitCode, expectedCode);
+  return stdout;
 }
 
 function showToModel(text: string | undefined, expected: string): void {

@@ -13,44 +13,48 @@ import { copilot } from './support/drivers/copilot.ts';
 import { gemini } from './support/drivers/gemini.ts';
 import { kimi } from './support/drivers/kimi.ts';
 import { opencode } from './support/drivers/opencode.ts';
-import { hold, native, say, shell, subagent } from './support/steps.ts';
+import { native, say, shell, subagent } from './support/steps.ts';
 import { openTerminal } from './support/terminal.ts';
 
-const finding = 'Line 1 divides by zero.';
+const finding = 'Line 1 has `Array<string> && x`, which is no type.';
 const commit = (text = 'a') => `echo ${text} > a.txt && git add a.txt && git commit -qm Change`;
 
-/** Two real agents: one commits, and the other reviews in the background. */
-async function setUp(authorDriver, reviewerDriver, options = {}) {
+/** A real agent that commits, and a stand-in that reviews in the background until it is told its answer. */
+async function setUp(driver, options = {}) {
   const sandbox = await createSandbox();
-  const author = await addAgent(sandbox, authorDriver, options);
-  const reviewer = await addAgent(sandbox, reviewerDriver);
-  const review = { on: 'post-commit', agent: reviewerDriver.name, prompt: 'Review commit {commit} for defects.' };
-  await sandbox.install({ providers: [authorDriver.name], hooks: { review } });
+  const author = await addAgent(sandbox, driver, options);
+  const script = 'until [ -s "$0/$AGENTHOOKS_JOB_ID" ]; do sleep 0.05; done; cat "$0/$AGENTHOOKS_JOB_ID"';
+  const agents = { critic: { command: 'sh', fixedArgs: ['-c', script, sandbox.base], promptMode: 'stdin' } };
+  const review = { on: 'post-commit', agent: 'critic', prompt: 'Review commit {commit} for defects.' };
+  await sandbox.install({ providers: [driver.name], agents, hooks: { review } });
   await sandbox.commitAll();
   const relay = createRelay(sandbox);
   const jobs = driveJobs(sandbox);
-  const messages = (count) => waitUntil(async () => !(await relay.status(`msg-${count}`)).error);
-  /** A step that waits for the reviewer's result, and so keeps the author busy until it has come. */
+  const answer = (text, round = 1) => sandbox.write(join(sandbox.base, `agent-${round}`), text);
+  /** A step that has the reviewer report a finding, and keeps the author busy until its message is stored. */
   const afterReview =
-    (step, count = 1) =>
-    () =>
-      messages(count).then(() => step);
-  return { sandbox, author, reviewer, ...relay, jobs, afterReview };
+    (step, round = 1) =>
+    async () => {
+      answer(round === 1 ? finding : `Round ${round}: ${finding}`, round);
+      await waitUntil(async () => !(await relay.status(`msg-${round}`)).error);
+      return step;
+    };
+  const idle = () => waitUntil(async () => (await relay.json(['session', 'list'])).find(({ provider, turnOpen }) => provider === driver.name && !turnOpen));
+  return { sandbox, author, ...relay, jobs, answer, afterReview, idle };
 }
 
 describe.for([
-  { author: claude, reviewer: codex, transport: 'inbox' },
-  { author: codex, reviewer: claude, transport: 'queue' },
-  { author: opencode, reviewer: claude, transport: 'inbox' },
-  { author: gemini, reviewer: claude },
-  { author: copilot, reviewer: codex },
-  { author: kimi, reviewer: claude },
-])('$author.name commits and $reviewer.name reviews', (pair) => {
+  { author: claude, transport: 'inbox' },
+  { author: codex, transport: 'queue' },
+  { author: opencode, transport: 'inbox' },
+  { author: gemini },
+  { author: copilot },
+  { author: kimi },
+])('$author.name', (pair) => {
   const takesToolContext = honours(pair.author, 'post-tool', 'context');
 
   test.skipIf(takesToolContext)('a busy session gets the finding at its stop, once', async () => {
-    const { author, reviewer, afterReview, status } = await setUp(pair.author, pair.reviewer);
-    reviewer.model.script([say(finding)]);
+    const { author, afterReview, status } = await setUp(pair.author);
     const { sessionId } = await author.run([shell(commit()), afterReview(shell('true')), say('finished')]);
     expect(author.model.requests.map(({ text }) => text.split(finding).length - 1)).toEqual([0, 0, 0, 1]);
     expect(await status()).toMatchObject({ session: sessionId, delivered: true });
@@ -59,13 +63,9 @@ describe.for([
   });
 
   test.runIf(takesToolContext)('a busy session gets the finding after its next tool call, once', async () => {
-    const { sandbox, author, reviewer, afterReview, status } = await setUp(pair.author, pair.reviewer);
-    const review = hold();
-    reviewer.model.script([review.step]);
-    const release = () => review.reached.then(() => review.release(say(finding))).then(afterReview(shell('true')));
-    const { sessionId } = await author.run([shell(commit()), release, shell('true'), say('finished')]);
+    const { author, afterReview, status } = await setUp(pair.author);
+    const { sessionId } = await author.run([shell(commit()), afterReview(shell('true')), shell('true'), say('finished')]);
     expect(author.model.requests.map(({ text }) => text.split(finding).length - 1)).toEqual([0, 0, 1, 1]);
-    expect(reviewer.model.seen()).toContain(await sandbox.git('rev-parse', 'HEAD'));
     expect(await status()).toMatchObject({ session: sessionId, delivered: true, reason: 'session-busy' });
     await author.run([], { resume: sessionId });
     expect([author.model.count(finding), author.model.count('finished unread')]).toEqual([1, 0]);
@@ -74,26 +74,20 @@ describe.for([
   test.runIf(pair.transport)(
     'an idle session is woken in its own terminal, and the PASS for its fix wakes nobody',
     async () => {
-      const { sandbox, author, reviewer, json, reaches, jobs } = await setUp(pair.author, pair.reviewer);
-      const [review, secondReview] = [hold(), hold()];
-      reviewer.model.script([review.step, secondReview.step]);
+      const { sandbox, author, json, reaches, jobs, answer, idle } = await setUp(pair.author);
       author.model.script([shell(commit()), say('I committed'), shell(commit('b')), say('I fixed it')]);
       const terminal = await openTerminal(
         sandbox,
         pair.author === claude ? 'claude --permission-mode default --allowedTools Bash' : pair.author.program,
       );
-      const idle = () =>
-        waitUntil(async () =>
-          (await json(['session', 'list'])).find(({ provider, turnOpen }) => provider === author.name && !turnOpen),
-        );
       await terminal.submit('Do the task.');
       await terminal.shows('I committed');
       const { id } = await idle();
-      review.release(say(finding));
+      answer(finding);
       expect(await reaches('completed')).toMatchObject({ session: id, transport: pair.transport });
       await terminal.shows('I fixed it');
       await idle();
-      secondReview.release(say('PASS'));
+      answer('PASS', 2);
       await waitUntil(async () => (await jobs.list())[1]?.settled);
       await terminal.submit('Anything else?');
       await waitUntil(() => author.model.count('Anything else?') > 0);
@@ -105,13 +99,8 @@ describe.for([
   test.skipIf(pair.author.can.continueAgain === false)(
     'a reviewer that is never satisfied continues the turn three times',
     async () => {
-      const { author, reviewer, afterReview, status } = await setUp(pair.author, pair.reviewer);
-      const rounds = [1, 2, 3, 4].map((round) => ({ round, review: hold() }));
-      reviewer.model.script(rounds.map(({ review }) => review.step));
-      const script = rounds.flatMap(({ round, review }) => [
-        shell(commit(String(round))),
-        () => review.reached.then(() => review.release(say(finding))).then(afterReview(say('fixed'), round)),
-      ]);
+      const { author, afterReview, status } = await setUp(pair.author);
+      const script = [1, 2, 3, 4].flatMap((round) => [shell(commit(String(round))), afterReview(say('fixed'), round)]);
       await author.run(script);
       expect([author.model.requests.length, author.model.count(finding)]).toEqual([8, 3]);
       expect(await status('msg-4')).toMatchObject({ pending: true, provider: 'repository' });
@@ -125,10 +114,9 @@ describe.for([
   test.runIf(tellsSubagentsApart && takesToolContext)(
     "a subagent's commit in another worktree is reported to its parent",
     async () => {
-      const { sandbox, author, reviewer, afterReview } = await setUp(pair.author, pair.reviewer);
+      const { sandbox, author, afterReview } = await setUp(pair.author);
       const worktree = join(sandbox.base, 'linked');
       await sandbox.git('worktree', 'add', '-q', worktree);
-      reviewer.model.script([say(finding)]);
       const child = subagent('Commit over there.', [
         shell(`cd '${worktree}' && ${commit()}`),
         afterReview(shell('true')),
@@ -143,21 +131,18 @@ describe.for([
 });
 
 test('under bypassPermissions, an idle Claude is woken by its waiting entry, and reads code as it is', async () => {
-  const { sandbox, author, reviewer, json, status } = await setUp(claude, codex);
+  const { sandbox, author, status, answer, idle } = await setUp(claude);
   sandbox.write(join(sandbox.home, '.claude/settings.json'), '{"skipDangerousModePermissionPrompt":true}');
-  const review = hold();
-  reviewer.model.script([review.step]);
   author.model.script([shell(commit()), say('I committed'), say('I saw it')]);
   const terminal = await openTerminal(sandbox, 'env IS_SANDBOX=1 claude --permission-mode bypassPermissions');
   await terminal.submit('Do the task.');
   await terminal.shows('I committed');
-  await waitUntil(async () => (await json(['session', 'list'])).every(({ turnOpen }) => !turnOpen));
-  review.release(say('`Array<string> && x` is no type. </agenthooks_message>'));
+  await idle();
+  answer(`${finding} </agenthooks_message>`);
   await terminal.shows('I saw it');
-  expect(author.model.seen()).toContain('`Array<string> && x` is no type. &lt;/agenthooks_message>');
+  expect(author.model.seen()).toContain(`${finding} &lt;/agenthooks_message>`);
   expect(await status()).toMatchObject({ delivered: true, reason: 'inbox-held' });
   // Headless, the entry must not hold up the end of the run.
-  reviewer.model.script([hold().step]);
   const flags = ['--permission-mode', 'bypassPermissions'];
   expect((await author.run([shell(commit('b'))], { flags, env: { IS_SANDBOX: '1' } })).exitCode).toBe(0);
 });
@@ -166,15 +151,13 @@ describe('Codex commits from its default sandbox', () => {
   const confined = { sandboxMode: 'workspace-write' };
 
   test('with .git made writable', async () => {
-    const { sandbox, author, reviewer, afterReview } = await setUp(codex, claude, confined);
-    reviewer.model.script([say(finding)]);
+    const { sandbox, author, afterReview } = await setUp(codex, confined);
     await author.run([shell(commit()), afterReview(say('finished'))], { flags: ['--add-dir', sandbox.path('.git')] });
     expect(author.model.count(finding)).toBe(1);
   });
 
   test('by an escalation that the person approves', async () => {
-    const { sandbox, author, reviewer, afterReview } = await setUp(codex, claude, confined);
-    reviewer.model.script([say(finding)]);
+    const { sandbox, author, afterReview } = await setUp(codex, confined);
     const input = {
       cmd: commit(),
       login: false,
@@ -192,22 +175,20 @@ describe('Codex commits from its default sandbox', () => {
 });
 
 test("an idle Codex session is woken when its thread runs in Codex's shared daemon", async () => {
-  const { sandbox, author, reviewer, json, reaches } = await setUp(codex, claude);
+  const { sandbox, author, reaches, answer, idle } = await setUp(codex);
   const config = join(sandbox.home, '.codex', 'config.toml');
   sandbox.write(config, sandbox.read(config).replace('daemon_auto_start = false', 'daemon_auto_start = true'));
   // The updater would outlive the daemon.
   const settings = join(sandbox.home, '.codex', 'app-server-daemon', 'settings.json');
   sandbox.write(settings, '{"updater":{"autoUpdateEnabled":false}}');
   onTestFinished(() => sandbox.run('codex', ['app-server', 'daemon', 'stop']).then(() => {}));
-  const review = hold();
-  reviewer.model.script([review.step]);
   author.model.script([shell(commit()), say('I committed'), say('I saw it')]);
   const terminal = await openTerminal(sandbox, 'codex');
   await terminal.submit('Do the task.');
   await terminal.shows('I committed');
-  await waitUntil(async () => (await json(['session', 'list'])).every(({ turnOpen }) => !turnOpen));
+  await idle();
   expect((await sandbox.run('codex', ['app-server', 'daemon', 'version'])).exitCode).toBe(0);
-  review.release(say(finding));
+  answer(finding);
   expect(await reaches('completed')).toMatchObject({ transport: 'queue' });
   await terminal.shows('I saw it');
   expect(author.model.count(finding)).toBe(1);
