@@ -33,7 +33,10 @@ export function createConfigSchema(
     providers: providerList(catalog).optional().describe('The coding agents to install for. Git needs no listing.'),
     extends: oneOrMany(text).optional().describe('Configs to build on: paths, or files in installed npm packages.'),
     use: createUseSchema(builtins).optional().describe('Built-in hooks. A hook of the same name changes their keys.'),
-    mcp: z.boolean().optional().describe('Register the job tools with each provider, as the MCP server "agenthooks".'),
+    mcp: z
+      .boolean()
+      .optional()
+      .describe('Register the tools for jobs and findings with each provider, as the MCP server "agenthooks".'),
     concurrency: z
       .int('expected a whole number.')
       .min(1, 'expected at least 1.')

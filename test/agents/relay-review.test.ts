@@ -39,7 +39,10 @@ async function setUp(driver, options = {}) {
       await waitUntil(async () => !(await relay.status(`msg-${round}`)).error);
       return step;
     };
-  const idle = () => waitUntil(async () => (await relay.json(['session', 'list'])).find(({ provider, turnOpen }) => provider === driver.name && !turnOpen));
+  const idle = () =>
+    waitUntil(async () =>
+      (await relay.json(['session', 'list'])).find(({ provider, turnOpen }) => provider === driver.name && !turnOpen),
+    );
   return { sandbox, author, ...relay, jobs, answer, afterReview, idle };
 }
 
@@ -64,7 +67,12 @@ describe.for([
 
   test.runIf(takesToolContext)('a busy session gets the finding after its next tool call, once', async () => {
     const { author, afterReview, status } = await setUp(pair.author);
-    const { sessionId } = await author.run([shell(commit()), afterReview(shell('true')), shell('true'), say('finished')]);
+    const { sessionId } = await author.run([
+      shell(commit()),
+      afterReview(shell('true')),
+      shell('true'),
+      say('finished'),
+    ]);
     expect(author.model.requests.map(({ text }) => text.split(finding).length - 1)).toEqual([0, 0, 1, 1]);
     expect(await status()).toMatchObject({ session: sessionId, delivered: true, reason: 'session-busy' });
     await author.run([], { resume: sessionId });

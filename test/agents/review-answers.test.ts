@@ -13,8 +13,8 @@ test.for(drivers)('$name gets the diff, and gives its findings and what it spent
   sandbox.write('a.ts', 'openHandle();\n');
   await sandbox.git('add', 'a.ts');
   await sandbox.git('commit', '-qm', 'Open');
-  const { details, usage } = await withDispatch(sandbox).waitForJob('agent-1');
-  expect(JSON.parse(details.answer).findings).toEqual([finding]);
+  const { usage } = await withDispatch(sandbox).waitForJob('agent-1');
+  expect(JSON.parse((await sandbox.agenthooks(['findings', 'show', 'f-1', '--json'])).stdout)).toMatchObject(finding);
   const [{ text, body }, ...later] = model.requests;
   expect([text.includes('+openHandle();'), later]).toEqual([true, []]);
   expect(usage).toEqual(name === 'kimi' ? null : expect.objectContaining({ inputTokens: 1, outputTokens: 1 }));

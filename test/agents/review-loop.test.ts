@@ -78,22 +78,35 @@ test.for([
       // Neither a new message nor a new base costs a review.
       after(heldOnHead(3), `git commit -q --amend -m Reworded && ${push}`),
       after(heldOnHead(3), `git rebase -q main && ${push}`),
-      after(heldOnHead(3), `${commit('c.txt', 'more', '--fixup HEAD')} && git rebase -qi --autosquash HEAD~2 && ${push}`),
+      after(
+        heldOnHead(3),
+        `${commit('c.txt', 'more', '--fixup HEAD')} && git rebase -qi --autosquash HEAD~2 && ${push}`,
+      ),
       after(heldOnHead(4), `${commit('b.txt', 'fine', '--amend --no-edit')} && ${push}`),
       ...[401, 429].map((status) =>
-        after(async () => {
-          await cleared();
-          refusal = status;
-        }, `${commit('c.txt', status, `-m Unseen`)} && ${push} 2>/dev/null`),
+        after(
+          async () => {
+            await cleared();
+            refusal = status;
+          },
+          `${commit('c.txt', status, `-m Unseen`)} && ${push} 2>/dev/null`,
+        ),
       ),
       after(cleared),
     ]);
     expect(answer).toBe('finished');
     expect((await json('findings', 'list', '--all')).map(({ status }) => status)).toEqual(['resolved', 'resolved']);
-    expect([author.model.count(detail), author.model.count('<agenthooks_message') + author.model.count('<codex_delegation>')]).toEqual([2, 2]);
+    expect([
+      author.model.count(detail),
+      author.model.count('<agenthooks_message') + author.model.count('<codex_delegation>'),
+    ]).toEqual([2, 2]);
     expect(author.model.seen()).not.toMatch(/Refused with|login was refused|Too Many Requests/);
     expect((await jobs.list()).slice(-2)).toMatchObject(
-      ['401', '429'].map((status) => ({ status: 'failed', reason: expect.stringContaining(status), details: { answer: '' } })),
+      ['401', '429'].map((status) => ({
+        status: 'failed',
+        reason: expect.stringContaining(status),
+        details: { answer: '' },
+      })),
     );
     expect((await sandbox.agenthooks(['status'])).stdout).toMatch(/"Unseen".*401/);
   },

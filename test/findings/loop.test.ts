@@ -184,7 +184,7 @@ test('a reviewer that fails leaves its commits unreviewed: the person is told, a
   await box.commit('Hooks off', { 'c.ts': '1\n' }, { env: { AGENTHOOKS: '0' } });
   expect((await box.agenthooks(['doctor'])).stdout).toContain('The last 2 reviews of the hook "review" failed');
   expect((await box.commit('Four', { 'd.ts': '1\n' })).stderr).toMatch(
-    /2 unreviewed commits:.*"Two".*not the JSON.*"One"/s,
+    /2 unreviewed commits:.*"Two".*not the JSON.*"One": review: exit 1: 429 Too Many Requests/s,
   );
   expect(await box.push()).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/3 unreviewed.*"Hooks off"/s) });
   expect(await box.agenthooks(['review', '--retry'])).toMatchObject({

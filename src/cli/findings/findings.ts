@@ -1,14 +1,10 @@
 import type { Command } from 'cac';
-import type { Finding } from '../../findings/ledger/finding.ts';
-import { dismissFinding, listFindings, readFinding, reopenFinding } from '../../findings/manage.ts';
-import { describeFinding, describeInFull, reportFinding, summarizeFinding } from '../../findings/text/describe.ts';
-import { listWaitingFindings, recheckMessages } from '../../relay/finding-messages.ts';
 import { findEnclosingSession } from '../../sessions/identity/current-session.ts';
 import { sessionKey } from '../../sessions/session.ts';
-import { transact } from '../../store/store.ts';
 import { type JsonOption, printResult, refuseRepeats, withJsonOption } from '../shared/command.ts';
 import type { CommandGroup } from '../shared/command-group.ts';
 import { findCurrentWorkspace } from '../shared/current-workspace.ts';
+import { answerDismiss, answerList, answerReopen, answerShow, type FindingsAnswer } from './answers.ts';
 
 interface FindingsOptions extends JsonOption {
   all?: boolean;
@@ -26,10 +22,7 @@ export const findingsCommands: CommandGroup = {
       .action(list);
     add('show <id>', 'Print a finding in full')
       .example('  agenthooks findings show f-1')
-      .action((id: string, options: JsonOption) => {
-        const finding = readFinding(findCurrentWorkspace(), id);
-        printResult(options, reportFinding(finding), describeInFull(finding));
-      });
+      .action((id: string, options: JsonOption) => print(options, answerShow(findCurrentWorkspace(), id)));
     add('dismiss <id>', 'Close a finding that is wrong, on every branch')
       .option('--reason <text>', 'Why. Later reviews are told, and an agent must give one')
       .example('  agenthooks findings dismiss f-1 --reason "The caller checks this."')
@@ -39,31 +32,23 @@ export const findingsCommands: CommandGroup = {
       .example('  agenthooks findings reopen f-1')
       .action((id: string, options: FindingsOptions) => {
         refuseRepeats(options, ['reason']);
-        printChange(options, reopenFinding(findCurrentWorkspace(), id, options.reason), 'Reopened');
+        print(options, answerReopen(findCurrentWorkspace(), id, options.reason));
       });
   },
 };
 
 function list(options: FindingsOptions): void {
-  const findings = listFindings(findCurrentWorkspace(), options.all);
-  const lines = findings.map((finding) => `${options.all ? finding.state.padEnd(10) : ''}${describeFinding(finding)}`);
-  const none = options.all ? 'This clone has no findings.' : 'No finding is open on this branch.';
-  printResult(options, findings.map(summarizeFinding), lines.length > 0 ? lines : [none]);
+  const { fields, lines } = answerList(findCurrentWorkspace(), options.all);
+  printResult(options, fields.findings, lines);
 }
 
 function dismiss(id: string, options: FindingsOptions): void {
   refuseRepeats(options, ['reason']);
   const agent = findEnclosingSession();
-  const finding = dismissFinding(findCurrentWorkspace(), id, {
-    reason: options.reason,
-    session: agent && sessionKey(agent),
-  });
-  recheckMessages(
-    transact(listWaitingFindings).filter(({ result }) => result?.findings?.numbers.includes(finding.number)),
-  );
-  printChange(options, finding, 'Dismissed');
+  const dismissal = { reason: options.reason, session: agent && sessionKey(agent) };
+  print(options, answerDismiss(findCurrentWorkspace(), id, dismissal));
 }
 
-function printChange(options: JsonOption, finding: Finding, deed: string): void {
-  printResult(options, reportFinding(finding), [`${deed} ${describeFinding(finding)}`]);
+function print(options: JsonOption, { fields, lines }: FindingsAnswer): void {
+  printResult(options, fields, lines);
 }

@@ -12,28 +12,14 @@ import { z } from 'zod';
 import { describeError } from '../../system/errors.ts';
 import { getVersion } from '../../system/version.ts';
 import { identifyCaller } from './caller.ts';
-import { type JobTool, listedTools, unlistedTools } from './tools.ts';
+import { findingTools } from './finding-tools.ts';
+import { jobTools, unlistedTools } from './job-tools.ts';
+import type { McpTool } from './tool.ts';
 
-/** The fields of an answer that go into a tool's structured content. */
-const sharedFields = [
-  'jobs',
-  'unknown',
-  'id',
-  'status',
-  'settled',
-  'exitCode',
-  'durationMs',
-  'usage',
-  'inputTokens',
-  'cachedTokens',
-  'outputTokens',
-  'costUsd',
-  'nextOffset',
-  'remainingBytes',
-];
+const listedTools = [...jobTools, ...findingTools];
 
 /**
- * Serves the job tools until the client closes stdin. It uses the SDK's low-level server, which alone can answer to
+ * Serves our tools until the client closes stdin. It uses the SDK's low-level server, which alone can answer to
  * names that it does not list.
  */
 export async function serveMcp(): Promise<void> {
@@ -53,13 +39,13 @@ export async function serveMcp(): Promise<void> {
   await new Promise((resolve) => process.stdout.write('', resolve));
 }
 
-function describeTool({ name, description, input, isReadOnly }: JobTool): Tool {
+function describeTool({ name, description, input, isReadOnly }: McpTool): Tool {
   const inputSchema = z.toJSONSchema(input, { io: 'input', target: 'draft-7' }) as Tool['inputSchema'];
   return { name, description, inputSchema, annotations: { readOnlyHint: isReadOnly } };
 }
 
 async function callTool(
-  tool: JobTool,
+  tool: McpTool,
   args: unknown,
   metadata: Record<string, unknown> | undefined,
   signal: AbortSignal,
@@ -68,7 +54,7 @@ async function callTool(
     const { lines, fields } = await tool.call(args, identifyCaller(metadata), signal);
     const text = lines.join('\n');
     // The text goes in the structured content too, because agents that get such content show the model nothing else.
-    const structuredContent = { text, ...JSON.parse(JSON.stringify(fields, sharedFields)) };
+    const structuredContent = { text, ...JSON.parse(JSON.stringify(fields, tool.sharedFields)) };
     return { content: [{ type: 'text', text }], structuredContent };
   } catch (error) {
     const text = error instanceof z.ZodError ? z.prettifyError(error) : describeError(error);

@@ -1,5 +1,6 @@
 import { parseJsonObject } from '../../system/json.ts';
 import { MiB } from '../../system/limits.ts';
+import { flattenText } from '../../system/text.ts';
 import type { ReportedFinding } from './format.ts';
 import { readFinding } from './read-finding.ts';
 import { severities } from './severity.ts';
@@ -14,6 +15,9 @@ const mostFindings = 100;
 const mostResolved = 1000;
 
 const startOfReport = /^\{\s*"(?:findings|resolved)"/m;
+// A wrapper script may print its model's refusal and still exit with 0.
+const apiError =
+  /^(?:(?:API |[\w.]*)error:.{0,80}(?:\b(?:401|429)\b|rate.limit|API key)|(?:HTTP )?(?:401 Unauthorized|429 Too Many)|(?:Incorrect|Invalid) API key)/i;
 const stockPhrase =
   '(?:no|zero) (?:new )?(?:issues?|defects?|problems?|findings?|bugs?|concerns?)(?: were)?(?: found| detected| to report)?|nothing to report|looks good(?: to me)?|lgtm|all good';
 const stockPass = new RegExp(`^(?:pass(?: (?:${stockPhrase}))*|(?:(?:${stockPhrase}) )+pass)$`);
@@ -23,6 +27,7 @@ export function parseAnswer(answer: string, root?: string): Answer {
   if (answer.length > longestAnswer) return unreadable('its answer is over the limit of 1 MiB');
   const text = answer.replaceAll('\r\n', '\n').trim();
   if (text === '') return unreadable('the agent gave no answer');
+  if (text.length < 500 && apiError.test(text)) return unreadable(flattenText(text, 300));
   const reports = findReports(text).map(({ json, isQuoted }) => ({ isQuoted, report: readReport(json, root) }));
   const findings = reports.flatMap(({ report }) => report?.findings ?? []);
   const resolved = reports.flatMap(({ report, isQuoted }) => (isQuoted ? [] : (report?.resolved ?? [])));

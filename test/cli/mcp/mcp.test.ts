@@ -21,7 +21,7 @@ async function connect(env = {}) {
   return { ...jobs, client, call };
 }
 
-test('lists three tools, of which only the reader is read-only', async () => {
+test('lists its tools, of which only the readers are read-only', async () => {
   const { tools } = await (await connect()).client.listTools();
   expect(
     tools.map(({ name, annotations, inputSchema }) => [name, annotations.readOnlyHint, inputSchema.required]),
@@ -29,6 +29,10 @@ test('lists three tools, of which only the reader is read-only', async () => {
     ['job_start', false, ['command']],
     ['job_output', true, ['job_id']],
     ['job_kill', false, ['job_id']],
+    ['findings_list', true, undefined],
+    ['findings_show', true, ['id']],
+    ['findings_dismiss', false, ['id', 'reason']],
+    ['findings_reopen', false, ['id']],
   ]);
 });
 
@@ -43,6 +47,32 @@ test('starts, reads and kills jobs', async () => {
   const { text: slow } = await call('job_start', { command: gate(), label: 'slow' });
   expect((await call('job_kill', { job_id: slow, reason: 'enough' })).text).toBe('[status: killed]');
   expect(await settled(slow)).toMatchObject({ label: 'slow', reason: 'enough' });
+});
+
+test("lists, shows, dismisses and reopens the findings of the session's worktree, and the person is told", async () => {
+  const { sandbox, call, settled } = await connect();
+  const finding = { severity: 'high', title: 'A leak', file: 'a.ts', line: 1, detail: 'Nothing closes it.' };
+  const critic = { command: 'sh', fixedArgs: ['-c', 'echo "$0"', JSON.stringify({ findings: [finding] })] };
+  const review = { on: 'post-commit', agent: 'critic', prompt: 'Review.' };
+  await sandbox.install({ providers: ['claude'], agents: { critic }, hooks: { review } });
+  await sandbox.commitAll();
+  const cwd = `${sandbox.base}/linked`;
+  await sandbox.git('worktree', 'add', '-q', cwd);
+  sandbox.write(`${cwd}/a.ts`, 'open();\n');
+  await sandbox.run('sh', ['-c', 'git add a.ts && git commit -qm Open'], { cwd });
+  await settled('agent-1');
+  expect((await call('findings_list', {})).fields.findings).toEqual([]);
+  await createCaller(sandbox).send('SessionStart', { cwd }, { cwd });
+  const ask = (name, input) => call(name, input, { _meta: { sessionId: 'session-1' } });
+  expect((await ask('findings_list', {})).fields.findings).toMatchObject([{ id: 'f-1', status: 'open', line: 1 }]);
+  expect((await ask('findings_show', { id: 'f-1' })).text).toContain('Nothing closes it.');
+  for (const input of [{ id: 'f-1' }, { id: 'f-1', reason: ' ' }, { id: 'f-9', reason: 'No.' }])
+    expect((await call('findings_dismiss', input)).isError).toBe(true);
+  const { fields } = await ask('findings_dismiss', { id: 'f-1', reason: 'The caller closes it.' });
+  expect(fields).toMatchObject({ status: 'dismissed', dismissedBy: 'claude:session-1' });
+  const { stderr } = await sandbox.run('git', ['commit', '-q', '--amend', '-m', 'Reworded'], { cwd });
+  expect(stderr).toContain('The caller closes it.');
+  expect((await ask('findings_reopen', { id: 'f-1' })).fields.status).toBe('open');
 });
 
 test('answers to the legacy names', async () => {

@@ -32,6 +32,7 @@ test.each([
   'The test prints\n```\nPASS\n```',
   'PASS?',
   'No issues',
+  'Error 429 is never retried in fetch.ts.',
   '[high] a.ts leaks',
   `The stub always answers\n${fence('{"findings":[],"resolved":["f-1"]}')}\nwhich hides every defect.`,
 ])('%j is one medium finding', (text) => {
@@ -46,6 +47,8 @@ test.each([
   ['JSON that is cut off, then PASS', `${fence(report(bug).slice(0, -20))}\nPASS`],
   ['an error', '{"error":{"message":"Incorrect API key"}}'],
   ['an error beside an empty list', '{"findings":[],"error":"no diff"}'],
+  ['a rate limit', 'API Error: 429 Too Many Requests'],
+  ['a refused key', 'Incorrect API key provided'],
   ['no list', '{"findings":null}'],
   ['an empty array', '[]'],
   ['entries that say nothing', report(null, 7, {})],

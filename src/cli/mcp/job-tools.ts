@@ -2,21 +2,18 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { startCommandJob } from '../../jobs/command-job.ts';
 import { summarizeJob } from '../../jobs/summarize-job.ts';
-import { answerKill, answerOutput, answerWait, type JobAnswer } from '../job/answers.ts';
-import type { McpCaller } from './caller.ts';
+import { answerKill, answerOutput, answerWait } from '../job/answers.ts';
+import { defineTool, type McpTool } from './tool.ts';
 
-export interface JobTool<Input = unknown> {
-  name: string;
-  description?: string;
-  input: z.ZodType<Input>;
-  isReadOnly: boolean;
-  call(input: Input, caller: McpCaller, signal: AbortSignal): JobAnswer | Promise<JobAnswer>;
-}
+const sharedFields = [
+  ...['jobs', 'unknown', 'id', 'status', 'settled', 'exitCode', 'durationMs', 'nextOffset', 'remainingBytes'],
+  ...['usage', 'inputTokens', 'cachedTokens', 'outputTokens', 'costUsd'],
+];
 
 const jobId = z.string().describe('Such as bash-1.');
 const filter = z.string().optional().describe('A regular expression. Only the lines that match are returned.');
 
-const killTool = defineTool({
+const killTool = defineJobTool({
   name: 'job_kill',
   description: 'Stop a background job and all of its processes.',
   input: z.object({ job_id: jobId, reason: z.string().optional().describe('Why, for the record.') }),
@@ -24,8 +21,8 @@ const killTool = defineTool({
   call: ({ job_id, reason }, { viewer }) => answerKill(viewer, job_id, reason),
 });
 
-export const listedTools: readonly JobTool[] = [
-  defineTool({
+export const jobTools: readonly McpTool[] = [
+  defineJobTool({
     name: 'job_start',
     description:
       'Run a shell command in the background and return its job id at once. It outlives this turn and ends with the session. Read it with job_output.',
@@ -41,7 +38,7 @@ export const listedTools: readonly JobTool[] = [
       return { lines: [job.id], fields: summarizeJob(job) };
     },
   }),
-  defineTool({
+  defineJobTool({
     name: 'job_output',
     description: "Read a background job's output since the last read, up to 64 KiB, and its status.",
     input: z.object({
@@ -59,8 +56,8 @@ export const listedTools: readonly JobTool[] = [
 ];
 
 /** Tools that the server answers to but does not list, under names that models know from other harnesses. */
-export const unlistedTools: readonly JobTool[] = [
-  defineTool({
+export const unlistedTools: readonly McpTool[] = [
+  defineJobTool({
     name: 'bash_output',
     input: z.object({ job_id: jobId, filter }),
     isReadOnly: true,
@@ -70,7 +67,7 @@ export const unlistedTools: readonly JobTool[] = [
     },
   }),
   { ...killTool, name: 'kill_shell' },
-  defineTool({
+  defineJobTool({
     name: 'wait',
     input: z.object({ job_ids: z.array(jobId).optional(), timeout_seconds: z.number().optional() }),
     isReadOnly: true,
@@ -79,6 +76,6 @@ export const unlistedTools: readonly JobTool[] = [
   }),
 ];
 
-function defineTool<Input>(tool: JobTool<Input>): JobTool {
-  return { ...tool, call: (args, caller, signal) => tool.call(tool.input.parse(args), caller, signal) };
+function defineJobTool<Input>(tool: McpTool<Input>): McpTool {
+  return defineTool({ ...tool, sharedFields });
 }
