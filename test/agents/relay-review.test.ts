@@ -160,8 +160,12 @@ describe('Codex commits from its default sandbox', () => {
 
   test('with .git made writable', async () => {
     const { sandbox, author, afterReview } = await setUp(codex, confined);
-    await author.run([shell(commit()), afterReview(say('finished'))], { flags: ['--add-dir', sandbox.path('.git')] });
-    expect(author.model.count(finding)).toBe(1);
+    const manage = shell('agenthooks findings; agenthooks findings show f-1; agenthooks findings dismiss f-1 --reason No');
+    const flags = ['--add-dir', sandbox.path('.git')];
+    await author.run([shell(commit()), afterReview(say('finished')), manage], { flags });
+    expect(author.model.requests[2].text.split(finding)).toHaveLength(2);
+    // The state can be read from there, and not written.
+    expect(author.model.seen().slice(-2500)).toMatch(/Status: open.*findings_dismiss/s);
   });
 
   test('by an escalation that the person approves', async () => {

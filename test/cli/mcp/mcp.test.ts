@@ -62,6 +62,10 @@ test("lists, shows, dismisses and reopens the findings of the session's worktree
   await sandbox.run('sh', ['-c', 'git add a.ts && git commit -qm Open'], { cwd });
   await settled('agent-1');
   expect((await call('findings_list', {})).fields.findings).toEqual([]);
+  await call('findings_dismiss', { id: 'f-1', reason: 'It is closed at exit.' });
+  const { stderr } = await sandbox.run('git', ['commit', '-q', '--amend', '-m', 'Reworded'], { cwd });
+  expect(stderr).toContain('It is closed at exit.');
+  await call('findings_reopen', { id: 'f-1' });
   await createCaller(sandbox).send('SessionStart', { cwd }, { cwd });
   const ask = (name, input) => call(name, input, { _meta: { sessionId: 'session-1' } });
   expect((await ask('findings_list', {})).fields.findings).toMatchObject([{ id: 'f-1', status: 'open', line: 1 }]);
@@ -70,8 +74,6 @@ test("lists, shows, dismisses and reopens the findings of the session's worktree
     expect((await call('findings_dismiss', input)).isError).toBe(true);
   const { fields } = await ask('findings_dismiss', { id: 'f-1', reason: 'The caller closes it.' });
   expect(fields).toMatchObject({ status: 'dismissed', dismissedBy: 'claude:session-1' });
-  const { stderr } = await sandbox.run('git', ['commit', '-q', '--amend', '-m', 'Reworded'], { cwd });
-  expect(stderr).toContain('The caller closes it.');
   expect((await ask('findings_reopen', { id: 'f-1' })).fields.status).toBe('open');
 });
 
