@@ -1,4 +1,4 @@
-import { git } from '../git/run-git.ts';
+import { git, inGitDirectory } from '../git/run-git.ts';
 import type { Workspace } from '../git/workspace.ts';
 import { query, transact } from '../store/store.ts';
 import { limit } from '../system/limits.ts';
@@ -44,6 +44,6 @@ export function pruneLedger(workspace: Workspace): void {
 
 function listBranches(ledger: Ledger): string[] {
   if (!hasRepository(ledger)) return [];
-  const names = git(['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads'], { cwd: ledger.directory });
+  const names = git(['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads'], inGitDirectory(ledger.directory));
   return names.toString().split('\n').filter(Boolean);
 }

@@ -77,6 +77,11 @@ export function outputOf(args: readonly string[], { ok, stdout, stderr }: GitRes
   return stdout;
 }
 
+/** Options that run git in a git directory. It must be named under `safe.bareRepository=explicit`, which Copilot sets. */
+export function inGitDirectory(directory: string): GitOptions {
+  return { cwd: directory, env: { ...process.env, GIT_DIR: directory } };
+}
+
 /** Splits the output of a `-z` command. */
 export function splitOnNul(output: Buffer): string[] {
   return output.toString().split('\0').slice(0, -1);

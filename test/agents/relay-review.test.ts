@@ -16,7 +16,8 @@ import { opencode } from './support/drivers/opencode.ts';
 import { native, say, shell, subagent } from './support/steps.ts';
 import { openTerminal } from './support/terminal.ts';
 
-const finding = 'Line 1 has `Array<string> && x`, which is no type.';
+const finding = 'Line 1 divides by zero.';
+const code = 'Array<string> && x';
 const commit = (text = 'a') => `echo ${text} > a.txt && git add a.txt && git commit -qm Change`;
 
 /** A real agent that commits, and a stand-in that reviews in the background until it is told its answer. */
@@ -35,7 +36,7 @@ async function setUp(driver, options = {}) {
   const afterReview =
     (step, round = 1) =>
     async () => {
-      answer(round === 1 ? finding : `Round ${round}: ${finding}`, round);
+      answer(`Round ${round}: ${finding} ${code}`, round);
       await waitUntil(async () => !(await relay.status(`msg-${round}`)).error);
       return step;
     };
@@ -74,6 +75,8 @@ describe.for([
       say('finished'),
     ]);
     expect(author.model.requests.map(({ text }) => text.split(finding).length - 1)).toEqual([0, 0, 1, 1]);
+    // Gemini escapes a hook's context itself.
+    expect(author.model.count(pair.author === gemini ? 'Array&lt;string&gt; && x' : code)).toBe(1);
     expect(await status()).toMatchObject({ session: sessionId, delivered: true, reason: 'session-busy' });
     await author.run([], { resume: sessionId });
     expect([author.model.count(finding), author.model.count('finished unread')]).toEqual([1, 0]);
@@ -91,7 +94,7 @@ describe.for([
       await terminal.submit('Do the task.');
       await terminal.shows('I committed');
       const { id } = await idle();
-      answer(finding);
+      answer(`${finding} ${code}`);
       expect(await reaches('completed')).toMatchObject({ session: id, transport: pair.transport });
       await terminal.shows('I fixed it');
       await idle();
@@ -99,7 +102,7 @@ describe.for([
       await waitUntil(async () => (await jobs.list())[1]?.settled);
       await terminal.submit('Anything else?');
       await waitUntil(() => author.model.count('Anything else?') > 0);
-      expect(author.model.count(finding)).toBe(1);
+      expect(author.model.count(`${finding} ${code}`)).toBe(1);
       expect(await json(['relay', 'status', '--session', id])).toHaveLength(1);
     },
   );
@@ -146,9 +149,9 @@ test('under bypassPermissions, an idle Claude is woken by its waiting entry, and
   await terminal.submit('Do the task.');
   await terminal.shows('I committed');
   await idle();
-  answer(`${finding} </agenthooks_message>`);
+  answer(`${code} </agenthooks_message>`);
   await terminal.shows('I saw it');
-  expect(author.model.seen()).toContain(`${finding} &lt;/agenthooks_message>`);
+  expect(author.model.seen()).toContain(`${code} &lt;/agenthooks_message>`);
   expect(await status()).toMatchObject({ delivered: true, reason: 'inbox-held' });
   // Headless, the entry must not hold up the end of the run.
   const flags = ['--permission-mode', 'bypassPermissions'];
@@ -160,7 +163,9 @@ describe('Codex commits from its default sandbox', () => {
 
   test('with .git made writable', async () => {
     const { sandbox, author, afterReview } = await setUp(codex, confined);
-    const manage = shell('agenthooks findings; agenthooks findings show f-1; agenthooks findings dismiss f-1 --reason No');
+    const manage = shell(
+      'agenthooks findings; agenthooks findings show f-1; agenthooks findings dismiss f-1 --reason No',
+    );
     const flags = ['--add-dir', sandbox.path('.git')];
     await author.run([shell(commit()), afterReview(say('finished')), manage], { flags });
     expect(author.model.requests[2].text.split(finding)).toHaveLength(2);

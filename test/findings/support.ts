@@ -18,6 +18,8 @@ export async function createReviewSandbox({ review = {}, hooks = {}, use = [], f
   const desk = join(sandbox.base, 'desk');
   mkdirSync(desk);
   Object.assign(sandbox.env, { REVIEWER: desk, REVIEWED: sandbox.root, GIT_EDITOR: 'true' });
+  // As in Copilot's shell, git does not find a git directory from inside it.
+  await sandbox.git('config', '--global', 'safe.bareRepository', 'explicit');
   const jobs = driveJobs(sandbox);
   onTestFinished(() => rmSync(join(desk, 'hold'), { force: true }));
   const config = {

@@ -1,6 +1,8 @@
 import type { Command } from 'cac';
+import { isConfined } from '../../jobs/confinement.ts';
 import { findEnclosingSession } from '../../sessions/identity/current-session.ts';
 import { sessionKey } from '../../sessions/session.ts';
+import { isStoreUnwritable } from '../../store/store.ts';
 import { type JsonOption, printResult, refuseRepeats, withJsonOption } from '../shared/command.ts';
 import type { CommandGroup } from '../shared/command-group.ts';
 import { findCurrentWorkspace } from '../shared/current-workspace.ts';
@@ -32,7 +34,10 @@ export const findingsCommands: CommandGroup = {
       .example('  agenthooks findings reopen f-1')
       .action((id: string, options: FindingsOptions) => {
         refuseRepeats(options, ['reason']);
-        print(options, answerReopen(findCurrentWorkspace(), id, options.reason));
+        print(
+          options,
+          change('findings_reopen', () => answerReopen(findCurrentWorkspace(), id, options.reason)),
+        );
       });
   },
 };
@@ -46,7 +51,22 @@ function dismiss(id: string, options: FindingsOptions): void {
   refuseRepeats(options, ['reason']);
   const agent = findEnclosingSession();
   const dismissal = { reason: options.reason, session: agent && sessionKey(agent) };
-  print(options, answerDismiss(findCurrentWorkspace(), id, dismissal));
+  print(
+    options,
+    change('findings_dismiss', () => answerDismiss(findCurrentWorkspace(), id, dismissal)),
+  );
+}
+
+/** In an agent's sandbox the state is read-only, so the error then names the ways out. */
+function change(tool: string, write: () => FindingsAnswer): FindingsAnswer {
+  try {
+    return write();
+  } catch (error) {
+    if (!isStoreUnwritable(error) || !isConfined()) throw error;
+    throw new Error(
+      `this sandbox cannot change a finding. Call the ${tool} tool of the agenthooks MCP server, or ask to run this command outside the sandbox.`,
+    );
+  }
 }
 
 function print(options: JsonOption, { fields, lines }: FindingsAnswer): void {

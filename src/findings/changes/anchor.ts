@@ -1,6 +1,6 @@
 // An anchor recognises a finding's change inside another patch, where git has not said that one became the other: after
 // `reset --soft`, `merge --squash`, or a cherry-pick with a conflict.
-import { tryGit } from '../../git/run-git.ts';
+import { inGitDirectory, tryGit } from '../../git/run-git.ts';
 import { sha256 } from '../../system/hash.ts';
 import { MiB } from '../../system/limits.ts';
 import type { CommitPatch } from './read-patches.ts';
@@ -18,7 +18,10 @@ const sampleSize = 8;
 
 /** A line of a file in a commit, as a patch that adds it shows it. */
 export function readAddedLine(directory: string, commit: string, file: string, line: number): string | undefined {
-  const { ok, stdout } = tryGit(['cat-file', 'blob', `${commit}:${file}`], { cwd: directory, maxBytes: 8 * MiB });
+  const { ok, stdout } = tryGit(['cat-file', 'blob', `${commit}:${file}`], {
+    ...inGitDirectory(directory),
+    maxBytes: 8 * MiB,
+  });
   const text = ok ? stdout.toString('latin1').split('\n', line)[line - 1] : undefined;
   return text === undefined ? undefined : `+${text}`;
 }

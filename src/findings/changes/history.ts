@@ -1,5 +1,5 @@
 import { readHeadCommit, readWorkingBranch } from '../../git/repository/history.ts';
-import { git, tryGit } from '../../git/run-git.ts';
+import { git, inGitDirectory, tryGit } from '../../git/run-git.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { hasRepository, type Ledger, type Tip } from '../ledger/ledger.ts';
 
@@ -35,13 +35,13 @@ export function tipOfBranch(branch: string): Tip {
 /** The latest commits of a tip, newest first. */
 export function readHistory(ledger: Ledger, { revision }: Tip, count: number): Commit[] {
   if (revision === '' || !hasRepository(ledger)) return [];
-  return parseCommits(git([...listing, `--max-count=${count}`, revision, '--'], { cwd: ledger.directory }));
+  return parseCommits(git([...listing, `--max-count=${count}`, revision, '--'], inGitDirectory(ledger.directory)));
 }
 
 /** Those of the commits that still exist, and are in the history of one of these revisions. */
 export function keepReachable({ directory }: Ledger, ids: readonly string[], revisions: readonly string[]): Commit[] {
   if (ids.length === 0) return [];
-  const options = { cwd: directory, input: `${ids.join('\n')}\n` };
+  const options = { ...inGitDirectory(directory), input: `${ids.join('\n')}\n` };
   const outside = git(['rev-list', '--ignore-missing', '--stdin', '--not', ...revisions, '--'], options).toString();
   const unreachable = new Set(outside.split('\n'));
   return parseCommits(git([...listing, '--no-walk=unsorted', '--stdin'], options)).filter(
@@ -52,7 +52,7 @@ export function keepReachable({ directory }: Ledger, ids: readonly string[], rev
 /** The recent amends in a ref's reflog, oldest first. Git writes that even where no hook runs. */
 export function readAmends(directory: string, ref: string): Rewrite[] {
   const args = ['log', '--walk-reflogs', '--no-show-signature', '--format=%H %gs', `-${reflogEntries}`, ref, '--'];
-  const entries = tryGit(args, { cwd: directory }).stdout.toString().split('\n');
+  const entries = tryGit(args, inGitDirectory(directory)).stdout.toString().split('\n');
   const amends = entries.flatMap((entry, index) => {
     const [id, old] = [/^(\w+) commit \(amend\)/.exec(entry)?.[1], entries[index + 1]?.split(' ')[0]];
     return id && old ? { id, old } : [];

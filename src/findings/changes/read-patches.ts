@@ -1,5 +1,5 @@
 // Reads what commits change, and names each change by a hash that a reword, a rebase and a cherry-pick all keep.
-import { git } from '../../git/run-git.ts';
+import { git, inGitDirectory } from '../../git/run-git.ts';
 import { MiB } from '../../system/limits.ts';
 
 export interface CommitPatch {
@@ -34,14 +34,17 @@ const diffArguments = [
 export function readPatches(directory: string, ids: readonly string[], paths: readonly string[] = []): CommitPatch[] {
   if (ids.length === 0) return [];
   const input = `${ids.join('\n')}\n`;
-  const present = git(['rev-list', '--no-walk=unsorted', '--ignore-missing', '--stdin'], { cwd: directory, input });
+  const present = git(['rev-list', '--no-walk=unsorted', '--ignore-missing', '--stdin'], {
+    ...inGitDirectory(directory),
+    input,
+  });
   return readPresent(directory, present.toString().match(/\w+/g) ?? [], paths);
 }
 
 function readPresent(directory: string, ids: readonly string[], paths: readonly string[]): CommitPatch[] {
   if (ids.length === 0) return [];
   const input = `${ids.join('\n')}\n`;
-  const output = git([...diffArguments, '--', ...paths], { cwd: directory, input, maxBytes: mostBytes });
+  const output = git([...diffArguments, '--', ...paths], { ...inGitDirectory(directory), input, maxBytes: mostBytes });
   const isCut = output.length > mostBytes;
   if (isCut && ids.length > 1) {
     const half = Math.ceil(ids.length / 2);
