@@ -170,7 +170,7 @@ describe('Codex commits from its default sandbox', () => {
     await author.run([shell(commit()), afterReview(say('finished')), manage], { flags });
     expect(author.model.requests[2].text.split(finding)).toHaveLength(2);
     // The state can be read from there, and not written.
-    expect(author.model.seen().slice(-2500)).toMatch(/Status: open.*findings_dismiss/s);
+    expect(author.model.requests.at(-1).text).toMatch(/Status: open.*findings_dismiss/s);
   });
 
   test('by an escalation that the person approves', async () => {
