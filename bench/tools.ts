@@ -1,12 +1,12 @@
 // Commits and pushes with real Prettier, ESLint and TypeScript, under the config that `install` writes.
 import assert from 'node:assert/strict';
-import { cpSync, readFileSync, utimesSync } from 'node:fs';
+import { cpSync, readFileSync, realpathSync, utimesSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { installers } from './commit-tools.ts';
 import { compare, type Finding, type Subject, timeInterleaved } from './measure.ts';
 import { createScratch, executable, type Scratch } from './scratch.ts';
 
-const packages = resolve(import.meta.dirname, '../tools/peers/node_modules');
+const packages = realpathSync(resolve(import.meta.dirname, '../tools/peers/node_modules'));
 const edited = [0, 1, 2, 3, 4].map(nameFile);
 
 export function benchTools(): Finding[] {

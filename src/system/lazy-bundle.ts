@@ -17,9 +17,9 @@ export function loadLazyModule(path: string): unknown {
   return bundles[name][path]?.();
 }
 
-/** The checks run on every edit and commit. Loading the other two bundles would take longer than they do. */
+/** The checks and the tools' cache run on every edit and commit. Loading the other two bundles would take longer than they do. */
 export function chooseBundle(path: string): 'lazy' | 'checks' {
-  return path.includes('/checks/') ? 'checks' : 'lazy';
+  return /\/(checks|cache\/tools)\//.test(path) ? 'checks' : 'lazy';
 }
 
 function loadLibrary(name: string): unknown {

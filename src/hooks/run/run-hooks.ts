@@ -36,6 +36,8 @@ export async function runHooks(
   reserveHookPipes(selections);
   const store = createOptionalStore();
   const results = new Map<Selection, HookResult>();
+  const [early, late] = splitAtLastFixer(selections);
+  const endHeadStarts = await startToolsAhead(early, late, context);
   let checkRunner: Promise<RunCheck> | undefined;
   const runCheck: RunCheck = async (...given) => {
     checkRunner ??= import('./checks/run-check.ts').then(({ createCheckRunner }) => createCheckRunner(selections));
@@ -60,14 +62,29 @@ export async function runHooks(
     if (context.signal && (selection.hook.fix || selection.hook.interactive)) await takePendingSignals();
   };
   const listResults = (some: readonly Selection[]): HookResult[] => some.flatMap((each) => results.get(each) ?? []);
-  const [early, late] = splitAtLastFixer(selections);
-  await runInOrder(early, runOne);
-  if (early.length > 0 && observer.afterFixers) {
-    await observer.afterFixers(listResults(early).filter(({ hook }) => hook.fix));
-    await takePendingSignals();
+  try {
+    await runInOrder(early, runOne);
+    if (early.length > 0 && observer.afterFixers) {
+      await observer.afterFixers(listResults(early).filter(({ hook }) => hook.fix));
+      await takePendingSignals();
+    }
+    await runInOrder(late, runOne);
+    return listResults([...early, ...late]);
+  } finally {
+    await endHeadStarts?.();
   }
-  await runInOrder(late, runOne);
-  return listResults([...early, ...late]);
+}
+
+/** Lets a commit's linters load while its formatters run. A fixer that is not built in might change what they load. */
+async function startToolsAhead(
+  early: Selection[],
+  late: Selection[],
+  context: RunContext,
+): Promise<(() => Promise<void>) | undefined> {
+  const willStart = ({ hook, savedMs }: Selection): boolean => hook.builtinTool !== undefined && savedMs === undefined;
+  const isWorthwhile = context.event.event === 'pre-commit' && early.some(willStart) && late.some(willStart);
+  if (!isWorthwhile || !early.every(({ hook }) => hook.builtinTool ?? hook.check)) return undefined;
+  return (await import('./cache/tools/reads/head-start.ts')).startAhead(late, context);
 }
 
 async function runHook(

@@ -1,4 +1,4 @@
-import { appendFileSync, statSync, symlinkSync } from 'node:fs';
+import { appendFileSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createWorker } from '../../../support/agent-events.ts';
@@ -8,7 +8,8 @@ import { createToolProject, hasTools } from './support.ts';
 
 /** Has each start of these programs leave its name, and gives the function that takes the names so far. */
 function countStarts(box, names) {
-  const log = join(box.home, 'starts');
+  // In `node_modules`, writing it does not count as a look at the project.
+  const log = box.path('node_modules/.starts/log');
   for (const name of names) {
     const note = `require('fs').appendFileSync(${JSON.stringify(log)}, '${name} ');`;
     box.write(`node_modules/.bin/${name}`, box.read(`node_modules/.bin/${name}`).replace('\n', `\n${note}\n`));
@@ -61,6 +62,30 @@ test.runIf(hasTools)("what an agent's turn has passed starts no tool at the comm
   const { stdout } = await box.agenthooks(['run', 'stop', '--all-files']);
   expect(stdout).toContain('c.ts(1,14): error');
   expect(stdout).not.toContain('lib.es5.d.ts');
+});
+
+test.runIf(hasTools)('a linter that loads while the formatter runs sees only what that wrote, or nothing', async () => {
+  const box = await createToolProject(['prettier', 'eslint'], {
+    'eslint.config.mjs': 'export default [{ rules: { semi: 2, "no-debugger": 2 } }];\n',
+  });
+  await box.commitAll();
+  const takeStarts = countStarts(box, ['eslint']);
+  // Prettier begins only once ESLint has.
+  const starts = JSON.stringify(box.path('node_modules/.starts/log'));
+  const wait = `while (!require('fs').readFileSync(${starts}).length);`;
+  box.write('node_modules/.bin/prettier', box.read('node_modules/.bin/prettier').replace('\n', `\n${wait}\n`));
+  const commit = async (source) => {
+    box.write('a.js', source);
+    await box.git('add', 'a.js');
+    return box.run('git', ['commit', '-qm', 'Try']);
+  };
+  expect(await commit('a()\n')).toMatchObject({ exitCode: 0 });
+  expect(takeStarts()).toEqual(['eslint']);
+  expect(await commit('debugger\n')).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('no-debugger') });
+  expect(takeStarts()).toEqual(['eslint']);
+  // The fix takes back all that was staged, and ESLint has passed that content.
+  expect(await commit('a()\n')).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('nothing to commit') });
+  expect(readdirSync(join(box.state, 'scratch'))).toEqual([]);
 });
 
 test.runIf(hasTools)('a save during a run, or a config that starts a program, leaves nothing cached', async () => {

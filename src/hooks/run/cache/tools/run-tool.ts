@@ -13,8 +13,9 @@ import { cachePass, cacheReads, forgetPass } from '../cached-passes.ts';
 import { createDiskView, type DiskView, hashBytes } from './disk-view.ts';
 import { findDependencies, namePasses, type Unit } from './keys/name-passes.ts';
 import { explainDoubt, type Lookup, lookUp } from './look-up.ts';
+import { finishHeadStart } from './reads/head-start.ts';
 import { recordReads } from './reads/reads.ts';
-import { startTracing, type Tracing } from './reads/trace.ts';
+import { startTracing } from './reads/trace.ts';
 
 /** A tool in one of its directories. */
 interface ToolRun {
@@ -56,22 +57,23 @@ export async function runTool(selection: Selection, context: RunContext, store: 
 }
 
 /** `rewritten` says that it passed, and that its files are not as they were. */
-async function runPending(
-  run: ToolRun,
-  { site, pending }: Lookup,
-): Promise<{ result: ActionResult; rewritten?: boolean }> {
+async function runPending(run: ToolRun, lookup: Lookup): Promise<{ result: ActionResult; rewritten?: boolean }> {
   const { hook, dependencies, context, store } = run;
+  const { site, units } = lookup;
+  const startedAt = Date.now();
+  const early = await finishHeadStart(hook);
+  const pending = early ? units : lookup.pending;
   const target = { ...run.target, files: pending.flatMap(({ file }) => file ?? []) };
-  let tracing: Tracing | undefined;
+  const { listing } = dependencies;
+  let tracing = early?.tracing;
   try {
-    if (dependencies.runtime === 'node') tracing = startTracing(site.env);
+    if (dependencies.runtime === 'node') tracing ??= startTracing(site.env);
   } catch (error) {
     explainDoubt(hook, error);
     return { result: await run.start(target) };
   }
-  const startedAt = Date.now();
-  const { listing } = dependencies;
-  const ran = await run.start(target, { env: tracing?.env ?? {}, ...(listing && { script: listing }) });
+  const ran =
+    early?.result ?? (await run.start(target, { env: tracing?.env ?? {}, ...(listing && { script: listing }) }));
   const durationMs = Date.now() - startedAt;
   const { result, listed } = listing ? takeListing(ran) : { result: ran, listed: [] };
   try {
@@ -84,7 +86,13 @@ async function runPending(
     const after = await namePasses(hook, dependencies, target, context, viewDisk(context));
     const trace = tracing?.read();
     const given = target.files.map((file) => resolve(site.cwd, file));
-    const reads = trace && recordReads({ trace, listed, given, startedAt }, dependencies, after.site);
+    const reads =
+      trace &&
+      recordReads(
+        { trace, listed, given, startedAt, launchedAt: early?.launchedAt ?? startedAt },
+        dependencies,
+        after.site,
+      );
     const written = new Set(trace?.written);
     const proven = after.units.filter((unit, index) =>
       isProven(pending[index], unit, written.has(unit.content + given[index])),

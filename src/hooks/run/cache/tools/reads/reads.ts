@@ -20,6 +20,8 @@ export interface FinishedRun {
   listed: readonly string[];
   /** The files that it was given, as absolute paths. */
   given: readonly string[];
+  /** When it began to load its own code, and when it was free to look at the project. */
+  launchedAt: number;
   startedAt: number;
 }
 
@@ -30,7 +32,7 @@ const moduleEndings = ['', '.js', '.json', '.cjs', '.mjs', '.ts', '/index.js', '
 
 /** The record of a run, as text. Throws if it cannot be trusted, as when a file changed while the tool ran. */
 export function recordReads(run: FinishedRun, dependencies: Dependencies, { env, view }: Site): string {
-  const { trace, startedAt } = run;
+  const { trace, launchedAt, startedAt } = run;
   if (trace.untraced.length > 0 || (trace.programs.length > 0 && !dependencies.isLauncher))
     throw new Error('it started a program, or searched for files');
   if (dependencies.scope === 'file' && trace.modules.some((path) => path.endsWith('.node')))
@@ -41,7 +43,7 @@ export function recordReads(run: FinishedRun, dependencies: Dependencies, { env,
   const isNew = (path: string): boolean => {
     const ctimeMs = view.stat(path)?.ctimeMs ?? 0;
     // Node takes longer to start than a file system's clock to tick, unless that keeps whole seconds.
-    return ctimeMs >= startedAt - (ctimeMs % 1000 === 0 ? 2000 : 0);
+    return ctimeMs >= (isInstalled(path) ? launchedAt : startedAt) - (ctimeMs % 1000 === 0 ? 2000 : 0);
   };
   const hasChanged = (path: string): boolean =>
     view.stat(path) ? view.stat(path)?.isFile() === true && isNew(path) : present.has(path);

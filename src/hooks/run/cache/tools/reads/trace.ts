@@ -1,6 +1,6 @@
 // Learns what a tool on Node reads. Its settings and plugins are programs, so only a run can tell.
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { readTextIfPresent, writePrivateFile } from '../../../../../system/files.ts';
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readTextIfPresent, unlessMissing, writePrivateFile } from '../../../../../system/files.ts';
 import { statePath } from '../../../../../system/paths.ts';
 import { makeScratch } from '../../../../../system/process/scratch.ts';
 import { hashBytes } from '../disk-view.ts';
@@ -19,6 +19,7 @@ const kinds = {
   written: 'w',
   /** Ways of reading that we cannot follow. */
   untraced: '?',
+  held: 'h',
 };
 
 export type Trace = Record<keyof typeof kinds, string[]>;
@@ -28,10 +29,15 @@ export interface Tracing {
   env: NodeJS.ProcessEnv;
   /** Throws if the tool left no whole trace. */
   read(): Trace;
+  /** Lets a tool that is held go on. */
+  release(): void;
+  wasHeld(): boolean;
+  /** It also ends a tool that is held. */
   discard(): void;
 }
 
-export function startTracing({ NODE_OPTIONS = '' }: NodeJS.ProcessEnv): Tracing {
+/** With `holds`, the tool waits before it first looks outside `node_modules`. */
+export function startTracing({ NODE_OPTIONS = '' }: NodeJS.ProcessEnv, { holds = false } = {}): Tracing {
   const script = statePath('cache', `tracer-${hashBytes(tracer).slice(0, 16)}.cjs`);
   if (readTextIfPresent(script) !== tracer) writePrivateFile(script, tracer);
   const log = makeScratch((freshPath) => {
@@ -40,7 +46,11 @@ export function startTracing({ NODE_OPTIONS = '' }: NodeJS.ProcessEnv): Tracing 
     return path;
   });
   return {
-    env: { NODE_OPTIONS: `--require "${script.replace(/["\\]/g, '\\$&')}" ${NODE_OPTIONS}`, AGENTHOOKS_READS: log },
+    env: {
+      AGENTHOOKS_HOLDER: holds ? String(process.pid) : undefined,
+      NODE_OPTIONS: `--require "${script.replace(/["\\]/g, '\\$&')}" ${NODE_OPTIONS}`,
+      AGENTHOOKS_READS: log,
+    },
     read() {
       const notes = Map.groupBy(new Set(readFileSync(log, 'utf8').split('\0')), (note) => note[0]);
       if (!notes.has(kinds.modules)) throw new Error('it did not run on Node');
@@ -50,6 +60,8 @@ export function startTracing({ NODE_OPTIONS = '' }: NodeJS.ProcessEnv): Tracing 
       ]);
       return Object.fromEntries(names);
     },
+    release: () => unlessMissing(() => chmodSync(log, 0o700)),
+    wasHeld: () => readTextIfPresent(log)?.includes(`\0${kinds.held}\0`) === true,
     discard: () => rmSync(log, { force: true }),
   };
 }

@@ -5,12 +5,31 @@ const fs = require('node:fs');
 const { resolve } = require('node:path');
 const { fileURLToPath } = require('node:url');
 
-const { existsSync, unlinkSync, writeSync } = fs;
+const { existsSync, fstatSync, unlinkSync, writeSync } = fs;
 const logPath = process.env.AGENTHOOKS_READS;
 const log = fs.openSync(logPath, fs.constants.O_WRONLY | fs.constants.O_APPEND);
 const noted = new Set();
 
+let holder = Number(process.env.AGENTHOOKS_HOLDER);
+
+/** Waits until agenthooks makes the log executable. Exits if it deletes the log instead, or dies. */
+function hold() {
+  const pid = holder;
+  holder = 0;
+  note('h', '');
+  for (let stats = fstatSync(log); !(stats.mode & 0o100); stats = fstatSync(log)) {
+    try {
+      process.kill(pid, 0);
+    } catch {
+      process.exit(1);
+    }
+    if (!existsSync(logPath)) process.exit(1);
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+  }
+}
+
 function note(kind, name) {
+  if (holder && kind !== 'v' && !name.includes('/node_modules/')) hold();
   if (noted.has(kind + name)) return;
   noted.add(kind + name);
   const isPresent = kind === 'r' && !name.includes('/node_modules/') && existsSync(name);
