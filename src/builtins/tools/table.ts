@@ -165,7 +165,8 @@ export const tools: Readonly<Record<string, Tool>> = {
     summary: 'Lints with Ruff',
     role: 'linter',
     program: 'ruff',
-    run: 'ruff check --force-exclude {files}',
+    // Its own cache misses a new module, which changes the order of imports.
+    run: 'ruff check --force-exclude --no-cache {files}',
     files: python,
     found: { python: true },
     dependsOn: { ...ruff, ignored: pythonModules },

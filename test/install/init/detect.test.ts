@@ -85,7 +85,7 @@ test('Python tools count when the project names them, and come from its environm
   await box.commit();
   expect(box.takeLog()).toEqual([
     'flake8 b.py',
-    'ruff check --force-exclude a.py api/b.py',
+    'ruff check --force-exclude --no-cache a.py api/b.py',
     'ruff format --force-exclude a.py api/b.py',
   ]);
 });

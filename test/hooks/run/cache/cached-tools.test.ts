@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createWorker } from '../../../support/agent-events.ts';
 import { createSandbox } from '../../../support/sandbox.ts';
-import { tools } from '../../../support/tools.ts';
+import { findTool, tools } from '../../../support/tools.ts';
 import { createToolProject, hasTools } from './support.ts';
 
 /** Has each start of these programs leave its name, and gives the function that takes the names so far. */
@@ -136,3 +136,12 @@ test.runIf(tools.shellcheck)(
     expect([await check('a.sh'), await check('a.sh')]).toEqual(['passed', 'passed']);
   },
 );
+
+test.runIf(hasTools && findTool('gofmt'))("what a native formatter wrote at an agent's edit is cached", async () => {
+  const box = await createToolProject(['gofmt'], {});
+  await box.commitAll();
+  await createWorker(box).write('a.go', 'package  a\n');
+  await box.git('add', 'a.go');
+  await box.git('commit', '-qm', 'Add');
+  expect([await box.git('show', 'HEAD:a.go'), (await box.readHooks()).gofmt.status]).toEqual(['package a', 'cached']);
+});

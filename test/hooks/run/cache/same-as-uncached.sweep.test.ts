@@ -3,6 +3,7 @@ import { rmSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { sweep } from '../../../support/sweep.ts';
+import { findTool } from '../../../support/tools.ts';
 import { createToolProject, hasTools, ownPackages, peers } from './support.ts';
 
 const json = (value) => `${JSON.stringify(value)}\n`;
@@ -118,6 +119,35 @@ export function loose(value) {}
   ],
 };
 
+const biome = {
+  use: 'biome',
+  files: {
+    'src/a.js': 'export const a = console.log(1);\n',
+    'biome.json': json({ extends: ['./base.local.json'] }),
+    'base.local.json': json({}),
+  },
+  changes: [
+    { 'src/a.js': 'debugger;\n' },
+    { 'base.local.json': json({ linter: { rules: { suspicious: { noConsole: 'error' } } } }) },
+  ],
+};
+
+const black = {
+  use: 'black',
+  files: { 'src/a.py': 'call(first_argument, second_argument)\n', 'pyproject.toml': '' },
+  changes: [{ 'src/pyproject.toml': '[tool.black]\nline-length = 20\n' }, { 'src/a.py': 'call( 1 )\n' }],
+};
+
+const ruff = {
+  use: 'ruff',
+  files: {
+    'src/a.py': 'import alpha\nimport beta\n\nprint(alpha, beta)\n',
+    'ruff.toml': 'extend = "../base.toml"\nlint.extend-select = ["I"]\n',
+    '../base.toml': '',
+  },
+  changes: [{ '../base.toml': 'lint.select = ["T"]\n' }, { 'alpha.py': '', '.git/info/exclude': 'alpha.py\n' }],
+};
+
 // Every file stays staged over an empty commit, so that each of these gives the tool all of them.
 const events = {
   run: (box, env) => box.agenthooks(['run', 'pre-commit', '--all-files'], { env }),
@@ -125,7 +155,7 @@ const events = {
   'commit -a': (box, env) => box.run('git', ['commit', '-aqm', 'Try'], { env }),
   'partial commit': async (box, env) => {
     const [source] = (await box.git('ls-files', 'src/a.*')).split('\n');
-    const note = '// Not staged.\n';
+    const note = 'Not staged.\n';
     box.write(source, `${box.read(source)}\n\n\n\n${note}`);
     const result = await box.run('git', ['commit', '-qm', 'Try'], { env });
     expect(box.read(source)).toContain(note);
@@ -159,7 +189,19 @@ const subjects = [
   ['Prettier', prettier, peers],
   ['ESLint', eslint, peers],
   ['TypeScript 7', tsc, ownPackages],
-  ...sweep({ whole: [['TypeScript 5', tsc, peers]], quick: [] }),
+  ...sweep({
+    whole: [
+      ['TypeScript 5', tsc, peers],
+      ['Biome', biome, ownPackages],
+      ...(findTool('black') && findTool('ruff')
+        ? [
+            ['Black', black, peers],
+            ['Ruff', ruff, peers],
+          ]
+        : []),
+    ],
+    quick: [],
+  }),
 ];
 
 test.runIf(hasTools).each(subjects)('%s gives the same with and without the cache', async (_, subject, from) => {

@@ -1,6 +1,7 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { createSandbox, projectRoot } from '../../../support/sandbox.ts';
+import { findTool } from '../../../support/tools.ts';
 
 export const peers = join(projectRoot, 'tools/peers/node_modules');
 export const ownPackages = join(projectRoot, 'node_modules');
@@ -10,6 +11,7 @@ const programs = {
   prettier: ['prettier', 'bin/prettier.cjs'],
   eslint: ['eslint', 'bin/eslint.js'],
   tsc: ['typescript', 'bin/tsc'],
+  biome: ['@biomejs/biome', 'bin/biome'],
 };
 
 /** A project with its own copy of these real tools, which a test may change. Their dependencies are links. */
@@ -24,6 +26,8 @@ export async function createToolProject(use, files, { from = peers, hooks = {} }
   }
   for (const tool of use.filter((each) => programs[each]))
     symlinkSync(join('..', ...programs[tool]), box.path(`node_modules/.bin/${tool}`));
+  for (const tool of use.filter((each) => !programs[each] && findTool(each)))
+    symlinkSync(findTool(tool), box.path(`node_modules/.bin/${tool}`));
   for (const [name, text] of Object.entries({ '.gitignore': 'node_modules\n*.local.*\ngenerated\n', ...files }))
     box.write(name, text);
   await box.install({ providers: 'claude', use, hooks });

@@ -27,7 +27,7 @@ export interface FinishedRun {
 
 // They differ between an agent and a terminal, and decide only how output looks or where temporary files go.
 const harmlessVariable = /^(TERM|COLORTERM|FORCE_COLOR|NO_COLOR|NODE_DISABLE_COLORS|TMUX|TMP|TMPDIR|TEMP|PWD|PATH)$/;
-const harmlessPath = /^\/(dev|proc|sys)\/|\.tsbuildinfo$/;
+const harmlessPath = /^\/(dev(?!\/shm)|proc|sys)\/|\.tsbuildinfo$/;
 const moduleEndings = ['', '.js', '.json', '.cjs', '.mjs', '.ts', '/index.js', '/package.json'];
 
 /** The record of a run, as text. Throws if it cannot be trusted, as when a file changed while the tool ran. */

@@ -6,8 +6,9 @@ const { resolve } = require('node:path');
 const { fileURLToPath } = require('node:url');
 
 const { existsSync, fstatSync, unlinkSync, writeSync } = fs;
-const logPath = process.env.AGENTHOOKS_READS;
-const log = fs.openSync(logPath, fs.constants.O_WRONLY | fs.constants.O_APPEND);
+const logPath = process.env.AGENTHOOKS_READS ?? '';
+// A child of the tool may start when the log is gone, and must still run.
+const log = existsSync(logPath) ? fs.openSync(logPath, fs.constants.O_WRONLY | fs.constants.O_APPEND) : -1;
 const noted = new Set();
 
 let holder = Number(process.env.AGENTHOOKS_HOLDER);
