@@ -39,6 +39,6 @@ test("Claude's waiting entry takes a hook's result in the bypass mode, and nothi
   expect(woken).toMatchObject([{ stderr: expect.stringContaining('broken') }]);
   expect([woken[0].stderr.includes('from elsewhere'), (await status()).delivered]).toEqual([false, false]);
 
-  await sandbox.install({ providers: ['claude'], hooks: {} });
+  await sandbox.install({ providers: ['claude'], hooks: {} }, ['--yes']);
   expect(readStops()).toMatchObject([{ command: expect.stringContaining('--provider claude --event Stop') }]);
 });
