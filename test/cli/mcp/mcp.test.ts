@@ -142,5 +142,5 @@ test('answers what it was asked, and exits when stdin closes', async () => {
   const { sandbox } = await createJobSandbox();
   const input = `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/list' })}\n`;
   const { stdout, exitCode } = await sandbox.agenthooks(['mcp'], { input });
-  expect([exitCode, JSON.parse(stdout).result.tools.length]).toEqual([0, 3]);
+  expect([exitCode, JSON.parse(stdout).result.tools.length]).toEqual([0, 7]);
 });
