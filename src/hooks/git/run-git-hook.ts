@@ -54,10 +54,13 @@ export async function runGitHook(
   const content: EventContent = isCommitGate(event)
     ? { mode: 'staged', hasLookAhead }
     : { mode: 'worktree', listChanges: () => listEventChanges(root, { event, args, stdin: stdin.toString() }) };
+  const attend = (): Promise<void> => attendReviews(workspace, config.hooks, { event, args, stdin: stdin.toString() });
+  // This goes first, since a review's worker would compete with it for a core.
+  if (event !== 'pre-push') await attend();
   const results = await (event === 'pre-push' ? firePush(request) : fireEvent({ ...request, content }));
-  // That hook tells all of this itself.
-  if (!results.some(({ hook, skipped }) => hook.guard === findingsGate && !skipped))
-    await attendReviews(workspace, config.hooks, { event, args, stdin: stdin.toString() });
+  // `open-findings` tells all of it itself.
+  if (event === 'pre-push' && !results.some(({ hook, skipped }) => hook.guard === findingsGate && !skipped))
+    await attend();
   return results.every(hasPassed) ? 0 : 1;
 }
 
