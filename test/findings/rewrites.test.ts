@@ -91,6 +91,8 @@ test('a bug that comes back is open again, an undone amend takes its finding alo
   expect(await box.titles()).toEqual([]);
 
   await box.commit('Old', { 'c.ts': source({ 2: 'high bug old' }) });
+  await box.commit('Old', { 'c.ts': source({ 2: 'critical bug old' }) }, { args: ['--amend', '--reset-author'] });
+  expect(await box.findings()).toMatchObject([{ severity: 'high', commit: await box.head() }]);
   for (const _ of [1, 2, 3]) await box.commitAll();
   expect(await box.titles({ env: { AGENTHOOKS_TEST_LIMITS: 'branchDepth=2' } })).toEqual(['old']);
 });

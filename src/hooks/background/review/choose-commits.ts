@@ -37,7 +37,7 @@ export function chooseCommits(job: number, hookJob: HookJob, ledger: Ledger, lin
   const sessions = new Map(queued.map(({ id, session }) => [id, session]));
   // They are read before the rewrites, which are followed only from a commit that is known.
   const patches = lineage.read([...sessions.keys()].slice(-mostCommits()));
-  lineage.learnRewrites(readAmends(workspace.root, tipOfBranch(branch).revision || 'HEAD'));
+  lineage.learnRewrites(readAmends(workspace.gitDirectory ?? ledger.directory, tipOfBranch(branch).revision || 'HEAD'));
   const live = new Set(keepReachable(ledger, [...sessions.keys()], ['--branches', commit]).map(({ id }) => id));
   const isReviewed = (patch: string): boolean => query((store) => isPatchReviewed(store, ledger, hook, patch));
 
