@@ -1,4 +1,4 @@
-import { appendFileSync, readdirSync, statSync, symlinkSync } from 'node:fs';
+import { appendFileSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createWorker } from '../../../support/agent-events.ts';
@@ -62,6 +62,12 @@ test.runIf(hasTools)("what an agent's turn has passed starts no tool at the comm
   const { stdout } = await box.agenthooks(['run', 'stop', '--all-files']);
   expect(stdout).toContain('c.ts(1,14): error');
   expect(stdout).not.toContain('lib.es5.d.ts');
+
+  // Without c.ts the worktree is as it was when it passed. That says nothing of a commit which has the file.
+  await box.commitAll();
+  rmSync(box.path('c.ts'));
+  const push = await box.run('git', ['push', '-q', '../remote', 'main']);
+  expect(push).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('c.ts(1,14): error') });
 });
 
 test.runIf(hasTools)('a linter that loads while the formatter runs sees only what that wrote, or nothing', async () => {
