@@ -90,7 +90,7 @@ function checkAction(hook: HookSettings): HookProblem[] {
   if (hook.dir && (action === 'guard' || action === 'check'))
     return [{ key: 'dir', message: `does not apply to a built-in ${action}. Use "files".` }];
   if (hook.output && action !== 'run') return [{ key: 'output', message: 'applies to "run" only.' }];
-  if (hook.stage !== undefined && !hook.fix) return [{ key: 'stage', message: 'needs "fix: true".' }];
+  if (hook.stage && !hook.fix) return [{ key: 'stage', message: 'needs "fix: true".' }];
   if (hook.fix && action !== 'run' && action !== 'module' && action !== 'check')
     return [{ key: 'fix', message: 'applies to "run" and "module" only.' }];
   if (hook.async && (action === 'deny' || action === 'ask' || action === 'context' || action === 'guard'))

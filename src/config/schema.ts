@@ -116,7 +116,7 @@ function createHookSchema(catalog: ProviderCatalog) {
       .describe('A .ts or .mjs file whose default export takes the event and returns a verdict.'),
     ...dispatchActionShape,
     fix: z.boolean().describe('It rewrites files: it runs before the checks, and is restaged at commit.'),
-    stage: z.boolean().describe("With false, a fixer's changes stay out of the commit, in the worktree."),
+    stage: z.boolean().describe('With false, what the hook rewrites stays out of the commit, in the worktree.'),
     cache: z.boolean().describe('Skip this check when it has passed on the same content of all that "files" covers.'),
     inPlace: z.boolean().describe('On pre-push, run in the worktree as it stands, and not on the pushed commit.'),
     interactive: z.boolean().describe('On a git event, run alone and on the terminal, to ask the person something.'),

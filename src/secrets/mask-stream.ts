@@ -1,4 +1,4 @@
-import { findSecrets, listSpellings, maskText } from './mask.ts';
+import { findSecrets, listSpellings, maskText, withoutColors } from './mask.ts';
 import { findUnfinishedToken } from './tokens.ts';
 import type { Secret } from './values.ts';
 
@@ -30,17 +30,25 @@ export function createMaskingStream(source: SecretSource, write: (bytes: Buffer)
     append(chunk) {
       held += Buffer.from(chunk).toString('latin1');
       const shown = source.findShown(held);
-      const spellings = source.listCandidates().flatMap(listSpellings);
-      const cut = spellings.reduce(
-        (least, each) => Math.min(least, findUnfinished(held, each)),
-        findUnfinishedToken(held),
-      );
+      const cut = findCut(held, source.listCandidates().flatMap(listSpellings));
       const straddling =
         cut < held.length && findSecrets(held, shown).find(({ start, end }) => start < cut && cut < end);
       release(straddling ? straddling.start : cut, shown);
     },
     end: () => release(held.length, source.findShown(held)),
   };
+}
+
+/** Where the end of a text starts that more text could make into a secret, or into a colour code inside one. */
+function findCut(text: string, spellings: readonly string[]): number {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: each code starts with the escape character.
+  const whole = text.replace(/\x1b(?:\[[\d;:]{0,40}|\()?$/, '');
+  const { plain, locate } = withoutColors(whole);
+  const cut = spellings.reduce(
+    (least, each) => Math.min(least, findUnfinished(plain, each)),
+    findUnfinishedToken(plain),
+  );
+  return Math.min(locate(cut), findUnfinishedToken(whole));
 }
 
 /** Where the longest end of `text` starts that is a beginning of `whole`. The length of `text`, if there is none. */

@@ -140,3 +140,22 @@ test('install subscribes to the end of every tool call only when there are resul
   for (const native of ['PostToolUse', 'PostToolUseFailure'])
     expect(Object.keys(subscribed()[native][0])).toEqual(['hooks']);
 });
+
+test("a stop's failing check goes only to a session that changed something, and once for each change", async () => {
+  const { sandbox, agent, finished } = await setUp({ tests: { on: 'stop', async: true, run: 'echo red; false' } });
+  const isToldAfterStop = async () => {
+    await agent.stop();
+    await finished();
+    const reply = await agent.send('PostToolUse', {
+      tool_name: 'Read',
+      tool_input: { file_path: 'a' },
+      tool_response: '',
+    });
+    return /"tests".*failed/.test(contextOf(reply) ?? '');
+  };
+  await agent.prompt();
+  expect(await isToldAfterStop()).toBe(false);
+  expect(contextOf(await agent.prompt())).toContain('bash-1');
+  sandbox.write('mine.txt', '');
+  expect([await isToldAfterStop(), await isToldAfterStop()]).toEqual([true, false]);
+});

@@ -6,7 +6,7 @@ import { type Backup, checkpointVersions, type Version, versionPath, worktreePat
 import { copyFile, isSameFile, replaceFile, stampOf, statIfPresent } from './file-copies.ts';
 import { describeEarlySave } from './hide.ts';
 import { type Stamps, stampFiles } from './stamps.ts';
-import { type HiddenTexts, movesTowardsOriginal, readComparable } from './unstaged-text.ts';
+import { type HiddenTexts, hasUnstagedWording, movesTowardsOriginal, readComparable } from './unstaged-text.ts';
 
 /**
  * Stamps the files that fixers may rewrite. Throws if one that git listed as wholly staged has been saved since. Git brings
@@ -38,6 +38,14 @@ export function listDoubtfulFixes(backup: Backup, paths: readonly string[]): str
   return paths.filter((path) =>
     bringsUnstagedWork(backup, path, versionPath(backup, 'staged', path), worktreePath(backup, path)),
   );
+}
+
+/** Whether a hidden file now has some of the person's unstaged wording, as after a save from their editor. */
+export function seemsSaved(backup: Backup, path: string): boolean {
+  const text = readComparable(worktreePath(backup, path));
+  const staged = readComparable(versionPath(backup, 'staged', path));
+  if (text === undefined || staged === undefined || text === staged) return false;
+  return hasUnstagedWording({ staged, original: readComparable(versionPath(backup, 'original', path)) ?? '' }, text);
 }
 
 /**

@@ -29,6 +29,14 @@ export function movesTowardsOriginal({ staged, original }: HiddenTexts, from: st
     .some(([feature, change]) => change * (unstaged.get(feature) ?? 0) > 0);
 }
 
+/** Whether a text has words side by side as only the unstaged changes put them. Layout alone never brings that about. */
+export function hasUnstagedWording({ staged, original }: HiddenTexts, text: string): boolean {
+  const unstaged = countDifferences(staged, original);
+  return countDifferences(staged, text)
+    .entries()
+    .some(([feature, change]) => feature.includes('\n') && change > 0 && (unstaged.get(feature) ?? 0) > 0);
+}
+
 /** Whether a text has a word that none of the others has. */
 export function hasOwnWords(text: string, others: readonly string[]): boolean {
   return !listWords(text).isSubsetOf(listWords(others.join('\n')));

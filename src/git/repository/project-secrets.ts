@@ -1,7 +1,7 @@
 // A project's secret values: those in its secret files that no commit has made public. They live only in memory.
 import { basename, dirname } from 'node:path';
 import { type Listing, listFolder, listNearbyFolders } from '../../secrets/find-files.ts';
-import { isShownIn, maskText } from '../../secrets/mask.ts';
+import { listShown, maskText } from '../../secrets/mask.ts';
 import type { SecretSource } from '../../secrets/mask-stream.ts';
 import { isSecretFile, readSecretFile } from '../../secrets/secret-files.ts';
 import { listSecrets, type Secret, shortestSecret } from '../../secrets/values.ts';
@@ -52,7 +52,7 @@ export function openProjectSecrets(workspace: Workspace, cwd = workspace.root, g
     return loaded.secrets;
   };
   const findShown = (text: string): Secret[] => {
-    const shown = text.length < shortestSecret ? [] : listCandidates().filter((secret) => isShownIn(text, secret));
+    const shown = text.length < shortestSecret ? [] : listShown(text, listCandidates());
     const unknown = shown.map(({ value }) => value).filter((value) => !isCommitted.has(value));
     const committed = searchHead(workspace, unknown);
     for (const value of unknown) isCommitted.set(value, committed.includes(value));

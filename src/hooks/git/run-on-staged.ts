@@ -1,6 +1,6 @@
 import type { Backup } from '../../git/backup/backup.ts';
-import { readIndexTime, stampBeforeFixers } from '../../git/backup/find-saves.ts';
-import { hideUnstagedWork } from '../../git/backup/hide.ts';
+import { readIndexTime, seemsSaved, stampBeforeFixers } from '../../git/backup/find-saves.ts';
+import { hideUnstagedWork, recordFixes } from '../../git/backup/hide.ts';
 import { runVariable } from '../../git/backup/orphans.ts';
 import { withBackup } from '../../git/backup/ownership.ts';
 import { restoreUnstagedWork } from '../../git/backup/restore.ts';
@@ -89,7 +89,7 @@ async function hideAndRun(backup: Backup, request: StagedRun, saves: Saves): Pro
     backup.takeAway = watcher.dismiss;
   });
   const run: RunSelected = (chosen, options) => request.run(chosen, { ...options, runProcess: watcher?.runProcess });
-  if (fixable.length === 0) return run(selections);
+  if (fixable.length === 0) return recordRewrites(backup, staged, await run(selections));
 
   const before = await stampBeforeFixers(backup, { fixable, hidden: partial, indexTime });
   const resume = commandsToResume.get(event);
@@ -102,6 +102,21 @@ async function hideAndRun(backup: Backup, request: StagedRun, saves: Saves): Pro
   if (resume && writeTree(backup) !== treeBefore) {
     throw new Error(`fixes were staged, but git cannot add them to this commit any more. Run \`${resume}\` to finish.`);
   }
+  return recordRewrites(backup, staged, results);
+}
+
+/**
+ * Counts what was written to hidden files as a fix, if a check with `stage: false` has run. As someone's edit, it would
+ * outrank the person's unstaged work. A save from their editor is still an edit.
+ */
+function recordRewrites(backup: Backup, { partial }: StagedChanges, results: HookResult[]): HookResult[] {
+  const mayHaveWritten = results.some(({ hook, skipped }) => hook.stage === false && !hook.fix && !skipped);
+  const isFixerCutOff = results.some(({ hook, status }) => hook.fix && status !== 'passed' && status !== 'failed');
+  if (!mayHaveWritten || isFixerCutOff || partial.length === 0) return results;
+  recordFixes(
+    backup,
+    partial.filter((path) => !seemsSaved(backup, path)),
+  );
   return results;
 }
 

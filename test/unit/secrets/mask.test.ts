@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isShownIn, listMaskNames, maskText } from '../../../src/secrets/mask.ts';
+import { listMaskNames, listShown, maskText } from '../../../src/secrets/mask.ts';
 import { createMaskingStream } from '../../../src/secrets/mask-stream.ts';
 import { keyLines, maskOf, privateKey, token, tokens } from '../../support/secrets.ts';
 
@@ -14,7 +14,7 @@ function stream(chunks, { ends = true } = {}) {
   const written = [];
   const source = {
     listCandidates: () => secrets,
-    findShown: (text) => secrets.filter((each) => isShownIn(text, each)),
+    findShown: (text) => listShown(text, secrets),
   };
   const masked = createMaskingStream(source, (bytes) => written.push(bytes));
   for (const chunk of chunks) masked.append(chunk);
@@ -64,6 +64,24 @@ test('a stream gives the same as the whole text, wherever it is cut', async () =
     for (const secret of hidden) expect(masked).not.toContain(secret);
   });
   await fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test('colour codes inside a secret do not hide it, wherever the stream is cut', async () => {
+  const secret = fc.constantFrom(['B', 'overlap-middle'], ['GitHub token', tokens['GitHub token']]);
+  const code = fc.constantFrom('\x1b[01;31m\x1b[K', '\x1b[38:5:196m', '\x1b(B\x1b[m');
+  const property = fc.property(
+    secret,
+    code,
+    fc.nat(),
+    fc.integer({ min: 1, max: 9 }),
+    ([name, value], color, n, size) => {
+      const at = 1 + (n % (value.length - 1));
+      const text = `${color}key ${color}${value.slice(0, at)}${color}${value.slice(at)}${color} end`;
+      const chunks = text.match(new RegExp(`.{1,${size}}`, 'g'));
+      expect(stream(chunks).toString()).toBe(`${color}key ${color}${maskOf(name)}${color} end`);
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
 test('any other bytes pass a stream unchanged', async () => {

@@ -8,6 +8,7 @@ import { type Draft, isPending, type Message } from '../../../relay/message.ts';
 import { prepareSending, type Sending } from '../../../relay/route.ts';
 import { startRelayWorker, storeMessage } from '../../../relay/send.ts';
 import { parseSessionKey } from '../../../sessions/session.ts';
+import { isRepeatedFailure, listChangesSincePass, recordFailure } from '../../../sessions/turn/changed-files.ts';
 import { type Store, transact } from '../../../store/store.ts';
 import { logFiring } from '../../report/firing-record.ts';
 import type { ActionResult } from '../../run/context.ts';
@@ -49,7 +50,9 @@ export async function prepareConclusion(
     record(store, settled) {
       const findings = review ? recordReview(store, settled, hookJob, review) : [];
       // A review has nothing else to report but a pass.
-      const mayReport = !isReview(hook) || (settled.status === 'done' && review?.hasRun && findings.length === 0);
+      const mayReport = isReview(hook)
+        ? settled.status === 'done' && review?.hasRun && findings.length === 0
+        : settled.status !== 'failed' || claimFailure(store, hookJob);
       for (const draft of [...findings, ...(mayReport ? draftResult(settled, hookJob, output) : [])]) {
         const sending = sendings.get(draft.target.provider) ?? noTransport;
         const { message, isNew } = storeMessage(store, draft, sending);
@@ -65,6 +68,20 @@ export async function prepareConclusion(
       if (isReview(hook)) await finishReview(settled, hookJob);
     },
   };
+}
+
+/**
+ * Whether a failure is news for its session. A stop's check wakes no session that changed nothing, or nothing since it
+ * last heard of the failure. The job then stays unread, so the next prompt mentions it.
+ */
+function claimFailure(store: Store, { selection: { hook }, context, covers }: HookJob): boolean {
+  if (!covers || hook.run === undefined || hook.output === 'json' || isResultWanted(hook, false)) return true;
+  // Without git, a shell command's changes are not seen.
+  if (!context.workspace.gitDirectory) return true;
+  const gate = { ...covers, hook: hookKey(hook), agent: '' };
+  if (listChangesSincePass(store, covers, gate.hook).length === 0 || isRepeatedFailure(store, gate)) return false;
+  recordFailure(store, gate, covers.sequence);
+  return true;
 }
 
 function draftResult(job: Job, { selection: { hook }, context: { event, commit } }: HookJob, output: string): Draft[] {

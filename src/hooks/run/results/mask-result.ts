@@ -10,13 +10,5 @@ export function maskResult(result: ActionResult, { hook }: Selection, { workspac
   // A new input is for the tool, which needs it as it is.
   const { input, ...said } = result.verdict;
   const verdict = { ...maskStrings(said, mask), ...(input && { input }) };
-  return { ...result, verdict, output: maskColored(result.output, mask), cause: result.cause && mask(result.cause) };
-}
-
-/** Output that holds a secret loses its colours, since a code in the middle of the secret would hide it from the mask. */
-function maskColored(text: string, mask: (text: string) => string): string {
-  if (!text.includes('\x1b')) return mask(text);
-  const plain = process.getBuiltinModule('node:util').stripVTControlCharacters(text);
-  const masked = mask(plain);
-  return masked === plain ? mask(text) : masked;
+  return { ...result, verdict, output: mask(result.output), cause: result.cause && mask(result.cause) };
 }

@@ -7,7 +7,7 @@ import { findLefthookFile } from './lefthook/config.ts';
 import { convertLefthook } from './lefthook/convert-lefthook.ts';
 import { findLintStagedConfigs, removeLintStagedConfigs } from './lint-staged/config.ts';
 import { convertLintStagedCall } from './lint-staged/tasks.ts';
-import { handOverPrepareScript } from './prepare-script.ts';
+import { handOverSetupScript } from './setup-script.ts';
 import { type Conversion, carryOver, type Leftover } from './shared/conversion.ts';
 import { arrange } from './shared/order.ts';
 import { writeHooks } from './write-hooks.ts';
@@ -46,16 +46,21 @@ export function convertTools(project: Project, configPath: string): Converted {
 function handOver(project: Project, retired: readonly string[]): void {
   const manifest = project.manifests.get('.');
   const manager = findPackageManager(project);
-  const isPrepared = handOverPrepareScript(project, retired);
+  const script = handOverSetupScript(project, retired);
   const isDependency = dependsOn(manifest, 'agenthooks');
-  const step = isPrepared ? `${manager} install` : 'agenthooks install';
+  const step = script ? `${manager} install` : 'agenthooks install';
   const steps = `${isDependency ? '' : 'install agenthooks and '}run \`${step}\``;
   project.notes.push(
     `Teammates must ${steps} after they pull this. Until then, the converted hooks do not run for them.`,
   );
-  if (isPrepared && !isDependency) {
+  if (script && !isDependency) {
     project.notes.push(
-      `Add agenthooks to devDependencies: the "prepare" script now calls it, so \`${step}\` fails without it, in CI too.`,
+      `Before you commit this, add agenthooks to devDependencies: the "${script.name}" script now calls it, so \`${step}\` fails without it, in CI too. Add it by its git URL or tarball. It is on no registry, so the bare name would fetch someone else's package.`,
+    );
+  }
+  if (script?.wasOptional) {
+    project.notes.push(
+      `The "${script.name}" script no longer hides a failure. Where you install without dev dependencies, as in a Dockerfile, add \`--ignore-scripts\`.`,
     );
   }
   const callers = retired.includes('lefthook') ? findCallers(project, /lefthook run /) : [];

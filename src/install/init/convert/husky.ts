@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { findPlaceholders } from '../../../config/placeholders.ts';
 import { gitEvents, isGitEvent } from '../../../protocol/event-names.ts';
@@ -13,40 +11,37 @@ import { arrange, type Group } from './shared/order.ts';
 interface Script {
   project: Project;
   event: string;
-  /** Lines that run before it. */
-  prelude: string;
 }
 
-const preamble = /^#!.*\n|^\..*\/_\/husky\.sh"?[ \t]*$/gm;
+const sourceHusky = /(?:\.|source) [^;&|\n]*\/husky\.sh["']?/;
+const preamble = new RegExp(String.raw`^#!.*\n|^${sourceHusky.source}[ \t]*$`, 'gm');
 const ownDirectory = /\$\(dirname (?:-- )?"?\$0"?\)/g;
 const controlFlow =
   /^\s*(if|for|while|until|case|cd|exit|exec|export|unset|source|trap|set|\.)\s|^\s*\w+=|[\\{(|&]$|<<|\$\?/;
-// What husky does before each script, for a person who has an init.sh.
-const sourceInitFile = `init=\${XDG_CONFIG_HOME:-$HOME/.config}/husky/init.sh
-[ ! -f "$init" ] || . "$init"
-PATH=$PWD/node_modules/.bin:$AGENTHOOKS_ROOT/node_modules/.bin:$PATH
+// What husky does before each script. Any teammate may have an init.sh, whether or not the person who converts does.
+const prelude = `init=\${XDG_CONFIG_HOME:-~/.config}/husky/init.sh
+[ ! -f "$init" ] || { . "$init"; PATH=$PWD/node_modules/.bin:$AGENTHOOKS_ROOT/node_modules/.bin:$PATH; }
 `;
 
-/** husky's scripts, each named after its event, and the config of husky 4. */
+/** husky's scripts, each named after its event, or else the config of husky 4, which later versions ignore. */
 export function findHuskyFiles(project: Project): string[] {
   const manifest = project.manifests.get('.');
   const named = /\bhusky(?: +install)? +(?!install\b)([\w./-]+)/.exec(manifest?.scripts?.prepare ?? '')?.[1];
   const nested = project.files.flatMap((file) => /^(.+\/\.husky)\/[^/]+$/.exec(file)?.[1] ?? []);
   const directory = [named, '.husky', ...nested].find((each) => each && project.has(each));
-  const scripts = directory ? gitEvents.map((event) => join(directory, event)) : [];
+  const scripts = directory ? gitEvents.map((event) => join(directory, event)).filter((file) => project.has(file)) : [];
+  if (scripts.length > 0) return scripts;
   const old = project.files.filter((file) => /^(\.huskyrc|husky\.config\.)/.test(file));
-  return [...scripts, ...old, ...(manifest?.husky ? ['package.json'] : [])].filter((file) => project.has(file));
+  return [...old, ...(manifest?.husky ? ['package.json'] : [])].filter((file) => project.has(file));
 }
 
 export function convertHusky(project: Project): Conversion | undefined {
   const sources = findHuskyFiles(project);
   const conversion: Conversion = { tool: 'husky', hooks: [], leftovers: [] };
-  const hasInitFile = existsSync(join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'husky/init.sh'));
-  const prelude = hasInitFile ? sourceInitFile : '';
   for (const source of sources) {
     const isCarried = carryOver(conversion, source, () => {
       if (!isGitEvent(basename(source))) throw new Error('it is in the format of husky 4');
-      return convertScript({ project, event: basename(source), prelude }, readScript(project, source));
+      return convertScript({ project, event: basename(source) }, readScript(project, source));
     });
     if (isCarried) project.edits.edit(project.path(source), () => undefined);
   }
@@ -59,6 +54,8 @@ function readScript(project: Project, source: string): string[] {
   if (/^#!(?!.*[/ ]sh\b)/.test(script) && !/^#!.*bash/.test(script)) throw new Error('it is not a shell script');
   const body = script
     .replace(preamble, '')
+    // Under a condition it must leave a command behind. Kept, it would start the script again by its old name.
+    .replace(new RegExp(sourceHusky, 'g'), ':')
     .replace(ownDirectory, (call) => (/^[\w./-]+$/.test(source) ? `./${dirname(source)}` : call));
   if (/\$\{?0|BASH_SOURCE/.test(body)) throw new Error('it uses its own path');
   if (/^#!.*bash/.test(script) && /\[\[|<<<|<\(|=\(|pipefail|\bfunction /.test(body)) throw new Error('it needs bash');
@@ -79,7 +76,7 @@ function convertScript(script: Script, lines: readonly string[]): ConvertedHook[
 }
 
 function splitAtLintStaged(script: Script, lines: readonly string[]): Group {
-  const { project, event, prelude } = script;
+  const { project, event } = script;
   const isCall = (line: string): boolean => callsLintStaged(project, line);
   // Under `sh -e`, a failure before an `&&` ends the script only on its last line.
   const last = lines.findLastIndex(isCode);
@@ -100,7 +97,7 @@ function splitAtLintStaged(script: Script, lines: readonly string[]): Group {
   };
 }
 
-function wrapLines({ project, event, prelude }: Script, part: string, lines: readonly string[]): ConvertedHook[] {
+function wrapLines({ project, event }: Script, part: string, lines: readonly string[]): ConvertedHook[] {
   const [first, second] = lines.filter(isCode);
   if (first === undefined) return [];
   const isOneCommand = second === undefined && !first.includes(';');

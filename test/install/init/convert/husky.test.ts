@@ -29,7 +29,9 @@ test("lint-staged's config goes once it is unused, and one that is code is never
     'lint-staged.config.js': 'require("fs").writeFileSync("was-run", "")',
     '.husky/pre-commit': 'lint-staged\n',
   });
-  expect((await code.init('--convert')).hooks).toMatchObject({ 'lint-staged': { run: 'lint-staged', fix: true } });
+  expect((await code.init('--convert')).hooks).toMatchObject({
+    'lint-staged': { run: expect.stringMatching(/\nlint-staged$/), fix: true },
+  });
   expect(['was-run', 'lint-staged.config.js'].filter(code.exists)).toEqual(['lint-staged.config.js']);
 });
 
@@ -71,7 +73,7 @@ test("a push's converted hooks still run in the worktree", async () => {
     'lefthook-local.yml': { 'pre-push': { commands: { own: { run: 'echo "own $PWD" >> ~/log' } } } },
   });
   const { hooks } = await box.init('--convert');
-  expect(hooks.true).toEqual({ on: 'pre-commit', run: 'true', verbose: true });
+  expect(hooks.true).not.toHaveProperty('inPlace');
   await box.agenthooks(['install']);
   await box.commit();
   box.write('uncommitted', '');
@@ -79,17 +81,56 @@ test("a push's converted hooks still run in the worktree", async () => {
   expect(box.takeLog()).toEqual(['husky', 'own', 'shared'].map((name) => `${name} ${box.root}`));
 });
 
-test('a formatter that did not stage still does not, and unstaged work on a line that it rewrites stays', async () => {
+test.for([
+  ['a formatter', 'perl -pi -e s/ugly/neat/ a.txt b.txt'],
+  ['an unknown script', './tidy'],
+  ['an unknown script after a fixer', 'npx lint-staged # Markdown\n./tidy'],
+])('%s that did not stage still does not, and unstaged work on a line that it rewrites stays', async ([, script]) => {
   const box = await createProject({
-    '.husky/pre-commit': 'perl -pi -e s/ugly/neat/ a.txt b.txt\n',
-    'a.txt': 'ugly\n',
+    '.husky/pre-commit': `${script}\n`,
+    ...(script.includes('lint-staged') && { '.lintstagedrc': { 'a.txt': 'perl -pi -e s/first/fixed/' } }),
+    tidy: '#!/bin/sh\nperl -pi -e s/ugly/neat/ a.txt b.txt\n',
+    'a.txt': 'first\n-\n-\nugly\n',
     'b.txt': 'ugly\n',
   });
   await box.init('--convert');
   await box.agenthooks(['install']);
   await box.git('add', '-A');
+  box.write('a.txt', 'first\n-\n-\nugly, and mine\n');
+  await box.git('commit', '-qm', 'Test');
+  const first = script.includes('lint-staged') ? 'fixed' : 'first';
+  expect(await box.git('show', 'HEAD:a.txt', 'HEAD:b.txt')).toBe(`${first}\n-\n-\nugly\nugly`);
+  expect([box.read('a.txt'), box.read('b.txt')]).toEqual(['first\n-\n-\nugly, and mine\n', 'neat\n']);
+});
+
+test("an editor's save during an unknown script stays in the file", async () => {
+  const box = await createProject({ '.husky/pre-commit': 'echo "ugly, and mine too" > a.txt\n', 'a.txt': 'ugly\n' });
+  await box.init('--convert');
+  await box.agenthooks(['install']);
+  await box.git('add', '-A');
   box.write('a.txt', 'ugly, and mine\n');
   await box.git('commit', '-qm', 'Test');
-  expect(await box.git('show', 'HEAD:a.txt', 'HEAD:b.txt')).toBe('ugly\nugly');
-  expect([box.read('a.txt'), box.read('b.txt')]).toEqual(['ugly, and mine\n', 'neat\n']);
+  expect(box.read('a.txt')).toBe('ugly, and mine too\n');
+});
+
+test("a teammate's init.sh is read, and what is left of older huskies does no harm", async () => {
+  const box = await createProject({
+    'package.json': { husky: { hooks: { 'pre-commit': 'unused' } } },
+    '.husky/pre-commit': 'if true; then\n  . "$(dirname -- "$0")/_/husky.sh"\nfi\necho "$WHO" >> ~/log\n',
+  });
+  expect((await box.init('--convert')).leftovers).toEqual([]);
+  await box.agenthooks(['install']);
+  box.write('../../home/.config/husky/init.sh', 'export WHO=teammate\n');
+  expect(await box.commit()).toMatchObject({ exitCode: 0 });
+  expect(box.takeLog()).toEqual(['teammate']);
+});
+
+test('a set-up in postinstall, the only script that newer Yarns run, is handed over there', async () => {
+  const box = await createProject({
+    'package.json': { scripts: { postinstall: 'husky install 2>/dev/null || true' } },
+    '.husky/pre-commit': 'one\n',
+  });
+  const { notes } = await box.init('--convert');
+  expect(JSON.parse(box.read('package.json')).scripts).toEqual({ postinstall: 'agenthooks install' });
+  expect(notes.join('\n')).toMatch(/"postinstall" script now calls it.*on no registry.*\n.*--ignore-scripts/);
 });

@@ -43,3 +43,21 @@ test('a config that does not parse is named and left whole', async () => {
   expect(await box.init('--convert')).toMatchObject({ converted: [], leftovers: [{ source: 'lefthook.yml' }] });
   expect(box.read('lefthook.yml')).toBe('pre-commit: [\n');
 });
+
+test("files as people save them are read, and an emptied local file takes none of the team's hooks away", async () => {
+  const box = await createProject({
+    'lefthook.jsonc': `\uFEFF{\r\n\t// Checks\r\n\t"pre-commit": {"commands": {"a": {"run": "a //x"}, /* b */}},\r\n
+      "pre-push": {"commands": {"b": {"run": "b"}}}\r\n}`,
+    'lefthook-local.yml': 'pre-commit:\r\n  # commands:\r\npre-push:\r\n  commands:\r\n',
+  });
+  const { hooks, leftovers } = await box.init('--convert');
+  expect(hooks).toEqual({ a: expect.objectContaining({ run: 'a //x' }) });
+  expect(leftovers).toMatchObject([{ source: 'lefthook.jsonc: pre-push' }]);
+  expect(JSON.parse(box.read('lefthook.jsonc'))['pre-push']).toEqual({ commands: { b: { run: 'b' } } });
+});
+
+test('a config of comments is not called converted', async () => {
+  const box = await createProject({ 'lefthook.yml': '# pre-push:\n', '.husky/pre-commit': 'one\n' });
+  const { converted, notes } = await box.init('--convert');
+  expect([converted, notes]).toEqual([['husky'], expect.arrayContaining(['lefthook.yml has no jobs to convert.'])]);
+});

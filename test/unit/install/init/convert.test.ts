@@ -8,6 +8,8 @@ test.each([
   `module.exports = { '**/*.js': ['a //b', "c, ]"], Dockerfile: 'd' }`,
   `// Tasks\nexport default {\n  "**/*.js": ['a //b', \`c, ]\`,], /* More */\n  Dockerfile: "d",\n};\n`,
   `const config = { '**/*.js': ['a //b', 'c, ]'], 'Dockerfile': 'd' };\nmodule.exports = config;`,
+  `import type { Configuration } from 'lint-staged';\nexport default {\n'**/*.js': ['a //b', 'c, ]'], Dockerfile: 'd'\n} satisfies Configuration;`,
+  `'use strict';\nconst config: Configuration = { '**/*.js': ['a //b', 'c, ]'], Dockerfile: 'd' };\nexport default config;`,
 ])('%j is read without being run', (code) => {
   expect(readExportedObject(code, 'a.js')).toEqual({ '**/*.js': ['a //b', 'c, ]'], Dockerfile: 'd' });
 });

@@ -1,4 +1,5 @@
 import { extname } from 'node:path';
+import { stripComments } from 'jsonc-parser';
 import * as toml from 'smol-toml';
 import * as yaml from 'yaml';
 import type { Project } from '../../detect/project.ts';
@@ -28,10 +29,15 @@ export function findLefthookFile(project: Project, suffix: '' | '-local'): strin
 }
 
 export function readLefthookFile(project: Project, source: string): LefthookFile {
-  const text = project.read(source);
-  const data = source.endsWith('.toml') ? toml.parse(text) : yaml.parse(text, { merge: true, logLevel: 'error' });
+  const data = parseByExtension(source, project.read(source));
   if (data !== null && !isRecord(data)) throw new Error(`${source} does not map hooks to jobs`);
   return { source, data: data ?? {} };
+}
+
+function parseByExtension(source: string, text: string): unknown {
+  if (source.endsWith('.toml')) return toml.parse(text);
+  // YAML reads JSON too, also with trailing commas.
+  return yaml.parse(source.endsWith('.jsonc') ? stripComments(text) : text, { merge: true, logLevel: 'error' });
 }
 
 export function renderLefthookFile({ source, data }: LefthookFile): string {

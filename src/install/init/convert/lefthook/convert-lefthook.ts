@@ -34,13 +34,19 @@ export function convertLefthook(project: Project): Conversion | undefined {
   });
   if (!isReadable) return conversion;
   const [shared = {}, local = {}] = files.map((file) => file?.data);
-  const merged = mergeConfigs(shared, local);
-  const events = Object.keys(merged).filter((key) => isRecord(merged[key]) && listJobs(merged[key]).length > 0);
+  // An event with nothing under it, as when its lines are commented out, changes nothing.
+  const merged = mergeConfigs(shared, Object.fromEntries(Object.entries(local).filter(([, value]) => value !== null)));
+  const hasJobs = (section: unknown): boolean => isRecord(section) && listJobs(section).length > 0;
+  const events = Object.keys(merged).filter((key) => hasJobs(shared[key]) || hasJobs(merged[key]));
   const moved = events.filter((event) =>
     carryOver(conversion, `${event in shared ? source : sources[1]}: ${event}`, () =>
       addLocalChanges(convertEvent(project, shared, event), convertEvent(project, merged, event)),
     ),
   );
+  if (events.length === 0 && !merged.ai) {
+    project.notes.push(`${source} has no jobs to convert.`);
+    return undefined;
+  }
   if (merged.ai) conversion.leftovers.push({ source, reason: '"ai" has no equivalent' });
   if (moved.length === 0) return conversion;
   removeEvents(
@@ -59,17 +65,17 @@ export function convertLefthook(project: Project): Conversion | undefined {
 /** Gives each shared hook the keys in which lefthook-local makes it differ, and adds that file's own hooks. */
 function addLocalChanges(shared: readonly ConvertedHook[], merged: readonly ConvertedHook[]): ConvertedHook[] {
   if (shared.some(({ id }) => !merged.some((hook) => hook.id === id)))
-    throw new Error('the local file changes how it calls lint-staged');
+    throw new Error('the local file takes jobs away, or changes how one calls lint-staged');
   return merged.map((hook) => {
     const base = shared.find(({ id }) => id === hook.id);
     if (!base) return { ...hook, local: hook, isLocalOnly: true };
     const [before, after] = [settingsOf(base), settingsOf(hook)];
     const changes = Object.keys({ ...before, ...after })
       .filter((key) => !isDeepStrictEqual(before[key], after[key]))
-      .map((key) => {
-        if (key in after) return [key, hook[key as keyof DraftSettings]];
-        if (key === 'stage' && after.fix) return [key, true];
-        if (key === 'skip' || before[key] === true) return [key, false];
+      .flatMap((key) => {
+        if (key in after) return [[key, hook[key as keyof DraftSettings]]];
+        if (key === 'stage') return after.fix ? [[key, true]] : [];
+        if (key === 'skip' || before[key] === true) return [[key, false]];
         throw new Error(`the local file takes away the "${key}" of ${hook.name}, which ours cannot`);
       });
     return changes.length > 0 ? { ...base, local: Object.fromEntries(changes) } : base;

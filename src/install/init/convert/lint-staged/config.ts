@@ -8,6 +8,9 @@ import { isRecord } from '../shared/conversion.ts';
 const configName = /^(\.lintstagedrc(\.(json|ya?ml|[cm]?[jt]s))?|lint-staged\.config\.[cm]?[jt]s)$/;
 // A string, a comment or a bare key of JavaScript. A string with an escape or a substitution matches none.
 const token = /(["'`])((?:(?!\1|\$\{)[^\\\n])*)\1|\/\/.*|\/\*[\s\S]*?\*\/|([\w$]+)(?=\s*:)/g;
+// What does nothing when the module runs: types, and the directive for strict mode.
+const inertCode =
+  /^import type [^;\n]*;?$|^["']use strict["'];?$|(?<=^const \w+): [\w.]+(?= =)|(?<=\}) (?:satisfies|as) [\w.]+(?=;?$)/gm;
 const soleExport =
   /^\s*(?:(?:module\.exports\s*=|export default)\s*(\{.*\})|const (\w+)\s*=\s*(\{.*\})[\s;]*(?:module\.exports\s*=|export default)\s*\2)[\s;]*$/s;
 
@@ -36,7 +39,9 @@ export function removeLintStagedConfigs(project: Project): void {
 
 /** Reads a module that only exports an object of strings and lists, by rewriting it as JSON. It is never run. */
 export function readExportedObject(code: string, source: string): unknown {
-  const quoted = code.replace(token, (_, __, text?: string, key?: string) => JSON.stringify(text ?? key) ?? ' ');
+  const quoted = code
+    .replace(inertCode, '')
+    .replace(token, (_, __, text?: string, key?: string) => JSON.stringify(text ?? key) ?? ' ');
   const [, direct, , named] = soleExport.exec(quoted) ?? [];
   try {
     return JSON.parse((direct ?? named ?? '').replace(/("(?:[^"\\]|\\.)*")|,(?=\s*[\]}])/g, '$1'));

@@ -4,7 +4,7 @@ import { findPlaceholders } from '../../../../config/placeholders.ts';
 import { quoteIfNeeded } from '../../../../system/text.ts';
 import { escapeGlob, type Project } from '../../detect/project.ts';
 import { assertValid, type DraftSettings } from '../../draft/draft.ts';
-import { expandScripts, nameCommand, withoutRunner } from '../shared/commands.ts';
+import { expandScripts, isKnownTool, nameCommand, onlyChecks, withoutRunner } from '../shared/commands.ts';
 import type { ConvertedHook } from '../shared/conversion.ts';
 import { chooseSpelling, dropSpacedAlternatives } from '../shared/globs.ts';
 import type { Group, Step } from '../shared/order.ts';
@@ -30,13 +30,12 @@ interface Scope {
 
 const plainCall =
   /^lint-staged(@\S+)?( +(--|-[qrv]|--(quiet|relative|verbose|no-stash|allow-empty)|(-[pc]|--concurrent|--config)[ =][\w./-]+))*$/;
-const checks =
-  /^(eslint|oxlint|stylelint|tsc|vue-tsc|jest|vitest|mypy|flake8|shellcheck|cspell|secretlint|markdownlint)$/;
-const formatters = /^(prettier|biome|dprint|oxfmt|ruff|black|isort|gofmt|rustfmt|sort-package-json)$/;
 
 /** The hooks that do what this call of lint-staged does. Throws unless all of it can be carried over. */
 export function convertLintStagedCall(project: Project, call: LintStagedCall): Group {
-  const command = withoutRunner(expandScripts(project, call.command));
+  // Git gives a pre-commit hook no arguments.
+  const bare = call.command.replace(/[ \t]+#.*/, '').replace(/ +"?\$[@*1]"?/, '');
+  const command = withoutRunner(expandScripts(project, bare));
   if (call.event !== 'pre-commit' || !plainCall.test(command)) throw new Error('the call has no equivalent');
   const named = / (?:-c|--config)[ =](\S+)/.exec(command)?.[1];
   const sources = named ? [normalize(named)] : findLintStagedConfigs(project);
@@ -91,18 +90,13 @@ function convertTasks(
 }
 
 function convertTask(project: Project, task: string, isRelative: boolean): { run: string; fix?: boolean } {
-  const expanded = expandScripts(project, task);
-  const program = /[;&|]/.test(expanded) ? '' : nameCommand(expanded);
-  const isKnown = checks.test(program) || formatters.test(program);
-  const onlyChecks =
-    isKnown && !/ --(write|fix|apply)\b/.test(expanded) && (checks.test(program) || / --check\b/.test(expanded));
   // lint-staged passes absolute paths. A program that we do not know may need them, as when it changes directory.
   const run =
-    isKnown || isRelative
+    isKnownTool(project, task) || isRelative
       ? `${quoteTask(task)} {files}`
       : `for file in {files}; do shift; set -- "$@" "$PWD/$file"; done\n${quoteTask(task)} "$@"`;
   // lint-staged stages whatever any task changes.
-  return { run, fix: !onlyChecks || undefined };
+  return { run, fix: !onlyChecks(project, task) || undefined };
 }
 
 function convertGlob(project: Project, glob: string, { directory, cwd, nested }: Scope): DraftSettings {

@@ -9,6 +9,9 @@ const scriptCall = new RegExp(
   String.raw`\b(?:npm|pnpm|yarn|bun)${flags}(?: +run(?:-script)?${flags})? +([\w:.-]+)`,
   'g',
 );
+const checks =
+  /^(eslint|oxlint|stylelint|tsc|vue-tsc|jest|vitest|mypy|flake8|shellcheck|cspell|secretlint|markdownlint)$/;
+const formatters = /^(prettier|biome|dprint|oxfmt|ruff|black|isort|gofmt|rustfmt|sort-package-json)$/;
 const rewriting =
   / --(write|fix|apply|auto-?correct|in-place)\b|(fmt|imports|prettier|gofumpt)\b.* -w\b|\b(sed|perl|clang-format) .*-p?i\b|\brubocop .*-[aA]\b|(^|[\s:])(fmt|format|fix|black|isort|rustfmt)(\s|$)/;
 
@@ -38,8 +41,8 @@ export function callsLintStaged(project: Project, command: string): boolean {
 }
 
 /**
- * Whether a commit's command is a fixer. One that only rewrites files never got them into the commit, but as a check
- * its changes would count as someone's edit, and outrank the person's unstaged work.
+ * What a commit's command does to files. Any that is not known may rewrite some, and without `stage: false` that would
+ * count as someone's edit, and outrank the person's unstaged work.
  */
 export function describeFixing(
   project: Project,
@@ -47,10 +50,29 @@ export function describeFixing(
   isStaged = false,
 ): Pick<DraftSettings, 'fix' | 'stage'> {
   if (isStaged || stagesFiles(project, command)) return { fix: true };
+  if (onlyChecks(project, command)) return {};
   const lines = expandScripts(project, command).split(/[\n;&|]/);
   const rewrites = (line: string): boolean =>
-    rewriting.test(line) && !/^\s*#|--(check|diff|dry-run)\b|:check\b/.test(line);
-  return lines.some(rewrites) ? { fix: true, stage: false } : {};
+    rewriting.test(line) && !/^\s*(#|echo |printf )|--(check|diff|dry-run)\b|:check\b/.test(line);
+  return lines.some(rewrites) ? { fix: true, stage: false } : { stage: false };
+}
+
+/** Whether it is one call of a well-known linter or formatter. */
+export function isKnownTool(project: Project, command: string): boolean {
+  const program = nameSoleProgram(project, command);
+  return checks.test(program) || formatters.test(program);
+}
+
+/** Whether it is known to write no file. */
+export function onlyChecks(project: Project, command: string): boolean {
+  const [program, text] = [nameSoleProgram(project, command), expandScripts(project, command)];
+  if (/ (--(write|fix|apply|update)|-u\b)/.test(text)) return false;
+  return checks.test(program) || (formatters.test(program) && / --check\b/.test(text));
+}
+
+function nameSoleProgram(project: Project, command: string): string {
+  const expanded = expandScripts(project, command).trim();
+  return /[\n;&|]/.test(expanded) ? '' : nameCommand(expanded);
 }
 
 /** Whether it stages files by itself. */
