@@ -361,6 +361,60 @@ pre-push:
     'one push!build push',
     { left: /^lefthook.yml: pre-push listed: its "files" command/ },
   ),
+  'files inside a substitution, a loop and a here-document': yml(
+    `pre-commit:
+  jobs:
+    - {glob: "*.go", run: 'test -n "$(gofmt -l {staged_files})"'}
+    - glob: "src/*.js"
+      run: |
+        for file in {staged_files}; do
+          check "$file" || { cat <<END
+        check says \${file##*.}
+        END
+          exit 1; }
+        done
+commit-msg:
+  jobs:
+    - run: grep -q . "{1}" && commitlint --edit '{1}'`,
+    'commit!check commit',
+  ),
+  'a formatter that adds its own files, then a look at what is left': yml(
+    `pre-commit:
+  jobs:
+    - {glob: "**/*.{ts,md}", run: "prettier --write {staged_files} && git add {staged_files}"}
+    - run: git diff --quiet || notify dirty`,
+    'commit docs',
+    { isWhole: true },
+  ),
+  'a staged formatter, then a look at what is left': yml(
+    `pre-commit:
+  jobs:
+    - {glob: "*.ts", run: "prettier --write {staged_files}", stage_fixed: true}
+    - run: git diff --quiet || notify dirty`,
+    'one',
+  ),
+  'doublestar globs under a root': yml(
+    `glob_matcher: doublestar
+pre-commit:
+  commands:
+    web: {root: web/, glob: "**/*.{js,ts}", run: "eslint --fix {staged_files}", stage_fixed: true}
+    api: {root: ./api, glob: "**/*.go", run: "if command -v go >/dev/null; then go vet; fi"}`,
+    'commit one',
+  ),
+  'a byte order mark, CRLF and anchors': yml(
+    `\uFEFF---
+templates: {run: npx}
+pre-commit:
+  commands:
+    a: &shared
+      glob: "*.ts" # Sources
+      run: |
+        {run} eslint \\
+          {staged_files}
+    b: {<<: *shared, run: "cspell {staged_files}"}
+`.replaceAll('\n', '\r\n'),
+    'one docs',
+  ),
   extends: yml('extends: [more.yml]\npre-commit: {commands: {a: {run: check}}}', 'one', {
     files: { 'more.yml': 'pre-commit: {commands: {a: {run: eslint}}}' },
     left: /"extends"/,
