@@ -14,12 +14,12 @@ export interface SnapshotRules {
 }
 
 export const snapshotRules: SnapshotRules = {
-  packages: ['@noble/hashes', 'unbash', 'zod/mini', 'zod/v4/mini', 'zod/v4/core', 'zod/v4/locales'],
+  packages: ['@noble/hashes', 'unbash'],
   // The fence guards the functions of node:fs, and node:path has no effects. It cannot see any other that is loaded ahead.
   builtIns: ['node:fs', 'node:path'],
   // The rehearsed guard asks for node:util, which the fence allows too.
   borrowed: { 'src/entry.ts': ['node:v8'], 'src/hooks/agent/reply/result-verdict.ts': ['node:util'] },
-  bytes: 529_000,
+  bytes: 512_000,
 };
 
 const builtInImports = [/\brequire\("([^"]+)"\)/g, /\bimport_(?:node_)?fs\d*\.(?:default\.)?(promises)\b/g];

@@ -46,7 +46,7 @@ export async function rehearseGuard(provider: Provider): Promise<void> {
       hooks: mergeLayers({ repository: layer }, builtins).hooks,
       store: { attempt: (work) => work(emptyStore), problem: undefined },
     };
-    beginExchange(exchange, invocation, input.bytes);
+    await beginExchange(exchange, invocation, input.bytes);
     await answerNow(exchange);
   } finally {
     process.env = env;

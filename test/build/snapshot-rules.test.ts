@@ -66,8 +66,9 @@ test('only the listed part of a package passes', async () => {
   const work = 'export const work = () => console.log(1);';
   const files = { 'node_modules/zod/index.js': work, 'node_modules/zod/mini/index.js': work };
   const step = (name: string): string => `import { work } from '${name}';\nexport const step = () => work();`;
-  await check(step('zod/mini'), files);
-  await expect(check(step('zod'), files)).rejects.toThrow('src/hooks/step.ts imports the package zod.');
+  const rules = { ...snapshotRules, packages: ['zod/mini'] };
+  await check(step('zod/mini'), files, rules);
+  await expect(check(step('zod'), files, rules)).rejects.toThrow('src/hooks/step.ts imports the package zod.');
 });
 
 test('code behind import() may use anything', async () => {

@@ -27,7 +27,7 @@ export async function answerCall(
     exchange.notices.push(
       ...(await recoverInPassing(exchange.workspace, showsMessages(exchange) && !invocation.workerArgs)),
     );
-    if (!beginExchange(exchange, invocation, input.bytes)) {
+    if (!(await beginExchange(exchange, invocation, input.bytes))) {
       debug('no hook runs: this event has been handled already');
       return renderReply(exchange.provider, {}, exchange.call.native);
     }

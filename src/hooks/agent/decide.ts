@@ -36,7 +36,7 @@ export function chooseBranch({ event }: Exchange): Branch {
  * Brings the session's records up to date. That must happen in the provider's order, and so never in a worker.
  * Returns false for an event that has been handled already. Without a store, twice is safer than never.
  */
-export function beginExchange(exchange: Exchange, invocation: Invocation, payload: Buffer): boolean {
+export async function beginExchange(exchange: Exchange, invocation: Invocation, payload: Buffer): Promise<boolean> {
   const { provider, call, workspace } = exchange;
   const branch = chooseBranch(exchange);
   const isNew = exchange.store.attempt((store) => {
@@ -46,7 +46,7 @@ export function beginExchange(exchange: Exchange, invocation: Invocation, payloa
     branch.begin?.(store, exchange);
     return true;
   });
-  startDeferredJobs(exchange);
+  await startDeferredJobs(exchange);
   return isNew ?? true;
 }
 

@@ -1,30 +1,30 @@
 // Decodes the payload shape that Claude Code began, and that several other providers copy.
-import * as z from 'zod/mini';
 import type { Tool } from '../../protocol/event.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
 import { classifyTool, readStrings, splitMcpName } from './tool-names.ts';
 
-// A field of an unexpected type counts as absent, so that the guards still run.
-const optionalText = z.catch(z.optional(z.string()), undefined);
+const textFields = [
+  'hook_event_name',
+  'cwd',
+  'agent_id',
+  'agent_type',
+  'permission_mode',
+  'prompt',
+  'tool_name',
+  'tool_use_id',
+] as const;
 
-const payloadSchema = z.looseObject({
-  hook_event_name: optionalText,
-  session_id: z.string(),
-  cwd: optionalText,
-  agent_id: optionalText,
-  agent_type: optionalText,
-  permission_mode: optionalText,
-  prompt: optionalText,
-  tool_name: optionalText,
-  tool_use_id: optionalText,
-});
-
-export type HookPayload = z.infer<typeof payloadSchema>;
+export interface HookPayload extends Partial<Record<(typeof textFields)[number], string>> {
+  session_id: string;
+  [field: string]: unknown;
+}
 
 export function parseHookPayload(payload: unknown): HookPayload {
-  const result = payloadSchema.safeParse(payload);
-  if (!result.success) throw new Error('expected a JSON object with a session_id');
-  return result.data;
+  const fields = { ...Object(payload) };
+  if (typeof fields.session_id !== 'string') throw new Error('expected a JSON object with a session_id');
+  // A field of an unexpected type counts as absent, so that the guards still run.
+  for (const name of textFields) if (typeof fields[name] !== 'string') fields[name] = undefined;
+  return fields;
 }
 
 export function decodeCommonFields(

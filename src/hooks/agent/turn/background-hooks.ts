@@ -28,10 +28,10 @@ export function startBackgroundHooks(
 }
 
 /** Starts what git hooks in this session's sandbox could not. */
-export function startDeferredJobs(exchange: Exchange): void {
+export async function startDeferredJobs(exchange: Exchange): Promise<void> {
   if (exchange.store.problem) return;
   try {
-    for (const hookJob of takeDeferredJobs(exchange.workspace, exchange.session)) {
+    for await (const hookJob of takeDeferredJobs(exchange.workspace, exchange.session)) {
       const session = sessionKey({ provider: repositoryProvider, id: hookJob.context.workspace.root });
       start(hookJob, exchange, { session, target: exchange.session });
     }

@@ -1,25 +1,34 @@
-import * as z from 'zod/mini';
 import type { Decision, Verdict } from '../../../protocol/verdict.ts';
 
 const decisionsByStrength: readonly Decision[] = ['deny', 'ask', 'allow'];
 
-const verdictSchema = z.strictObject(
-  {
-    decision: z.nullish(z.enum(decisionsByStrength, 'expected "allow", "ask" or "deny"')),
-    reason: z.nullish(z.string('expected text')),
-    context: z.nullish(z.string('expected text')),
-    input: z.nullish(z.record(z.string(), z.unknown(), 'expected an object')),
-    output: z.optional(z.unknown()),
-    message: z.nullish(z.string('expected text')),
-  },
-  'expected an object with only decision, reason, context, input, output and message',
-);
+type FieldRule = [isValid: (value: unknown) => boolean, expected: string];
+
+const isObject = (value: unknown): value is object => typeof value === 'object' && !Array.isArray(value);
+const textRule: FieldRule = [(value) => typeof value === 'string', 'text'];
+
+// Checked by hand, because a schema library in the snapshot would slow every call.
+const fieldRules: Readonly<Record<keyof Verdict, FieldRule>> = {
+  decision: [(value) => decisionsByStrength.includes(value as Decision), '"allow", "ask" or "deny"'],
+  reason: textRule,
+  context: textRule,
+  input: [isObject, 'an object'],
+  output: [() => true, 'anything'],
+  message: textRule,
+};
+const wrongShape = 'expected an object with only decision, reason, context, input, output and message';
 
 /** Blank text and `null` are no opinion. Throws on anything else that is not a verdict. */
 export function parseVerdict(text: string): Verdict {
-  const result = verdictSchema.safeParse(JSON.parse(text.trim() || '{}') ?? {});
-  if (result.success) return Object.fromEntries(Object.entries(result.data).filter(([, value]) => value !== null));
-  throw new Error(result.error.issues.map(({ path, message }) => [...path, message].join(': ')).join('; '));
+  const given: unknown = JSON.parse(text.trim() || '{}') ?? {};
+  if (!isObject(given)) throw new Error(wrongShape);
+  const fields = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
+  const problems = Object.entries(fieldRules).flatMap(([key, [isValid, expected]]) =>
+    key in fields && !isValid(fields[key]) ? `${key}: expected ${expected}` : [],
+  );
+  if (Object.keys(given).some((key) => !Object.hasOwn(fieldRules, key))) problems.push(wrongShape);
+  if (problems.length > 0) throw new Error(problems.join('; '));
+  return fields;
 }
 
 /** Deny beats ask beats allow. Texts add up; of several replacements, the last stands. */
