@@ -21,7 +21,7 @@ export function storeChunk(store: Store, bytes: Uint8Array): number {
   const sql = 'SELECT number FROM chunks WHERE checksum = ? AND bytes = ?';
   const known = store.get<{ number: number }>(sql, checksum, bytes);
   if (known) return known.number;
-  // Two statements, because RETURNING builds a temporary table for each row.
+  // Read the number separately, because RETURNING builds a temporary table for each row.
   store.run('INSERT INTO chunks VALUES (NULL, ?, ?)', checksum, bytes);
   return Number(store.get<{ number: number }>('SELECT last_insert_rowid() AS number')?.number);
 }

@@ -1,12 +1,13 @@
-import { constants, copyFileSync, mkdirSync, readlinkSync, rmSync, type Stats, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { rmSync, type Stats } from 'node:fs';
+import { join } from 'node:path';
+import { copyFile } from '../git/backup/file-copies.ts';
 import { openSecretsAround } from '../git/repository/project-secrets.ts';
 import { tryGit } from '../git/run-git.ts';
 import type { Workspace } from '../git/workspace.ts';
 import { isSecretFile } from '../secrets/secret-files.ts';
 import type { Store } from '../store/store.ts';
 import { makePrivateDirectory } from '../system/paths.ts';
-import { makeScratch } from '../system/process/scratch.ts';
+import { makeScratchFolder } from '../system/process/scratch.ts';
 import type { SavedFile } from './checkpoint.ts';
 import { type Checkpoint, withCheckpoint } from './find.ts';
 import { type FailedFile, noteFailure } from './restore.ts';
@@ -45,7 +46,7 @@ export function diffCheckpoint(
     const versions = Map.groupBy(shown, ({ version }) => version ?? 'checkpoint');
     const failed: FailedFile[] = [];
     const diffs = [...versions].map(([side, files]) => {
-      const scratch = makeScratch((freshPath) => makePrivateDirectory(freshPath()));
+      const scratch = makeScratchFolder();
       try {
         const [saved, present] = [
           makePrivateDirectory(join(scratch, side)),
@@ -68,11 +69,7 @@ function copyIfChanged(store: Store, file: SavedFile, folders: Record<'home' | '
   const stats = findPresent(folders.home, file.path);
   if (matchesTarget(store, file, folders.home, stats)) return;
   writeTarget(store, file, folders.saved);
-  if (!stats) return;
-  const [source, copy] = [join(folders.home, file.path), join(folders.present, file.path)];
-  mkdirSync(dirname(copy), { recursive: true });
-  if (stats.isSymbolicLink()) symlinkSync(readlinkSync(source, 'buffer'), copy);
-  else copyFileSync(source, copy, constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
+  if (stats) copyFile(join(folders.home, file.path), join(folders.present, file.path), stats);
 }
 
 function findPresent(home: string, path: string): Stats | undefined {

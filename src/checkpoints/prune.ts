@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Store } from '../store/store.ts';
 import { debug, debugError } from '../system/debug.ts';
-import { limit, MiB } from '../system/limits.ts';
+import { limit, MiB, retentionMs } from '../system/limits.ts';
 import {
   type Archive,
   emptyLogIfLong,
@@ -53,7 +53,7 @@ export function enforceLimits(archive: Archive, clone: Clone, spared: readonly s
 const mayGo = 'pinned = 0 AND id NOT IN (SELECT value FROM json_each(?1))';
 
 function findExpired(store: Store, spared: readonly string[]): Victim | undefined {
-  const cutoff = Date.now() - limit('retentionMs', 7 * 24 * hourMs);
+  const cutoff = Date.now() - retentionMs();
   return store.get(`SELECT number, id FROM checkpoints WHERE ${mayGo} AND usedAt < ?2`, JSON.stringify(spared), cutoff);
 }
 

@@ -95,7 +95,7 @@ function createId(): string {
     .padStart(10, '0');
 }
 
-/** A restore could reach only one of two such copies. */
+/** Throws if one version of a path is given twice, since a restore could reach only one of the copies. */
 function refuseRepeatedFiles(files: readonly FileToSave[]): void {
   const seen = new Set<string>();
   for (const { path, version = '' } of files) {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, normalize, relative, resolve } from 'node:path';
+import { normalize, relative, resolve } from 'node:path';
 import type { Workspace } from '../git/workspace.ts';
-import { resolveRealPath } from '../system/files.ts';
+import { resolveParent } from '../system/files.ts';
 import { isInside } from '../system/paths.ts';
 import type { SavedFile } from './checkpoint.ts';
 import { belongsToClone, type Checkpoint } from './find.ts';
@@ -13,9 +13,8 @@ export function findHome(checkpoint: Checkpoint, workspace: Workspace): string {
 
 /** A typed path as a checkpoint would name it, if it was taken in `root`. One outside `root` is taken as it is. */
 export function toStoredPath(typed: string, root: string): string {
-  const absolute = resolve(typed);
   // Its last part may be a symlink that the checkpoint holds.
-  const real = join(resolveRealPath(dirname(absolute)), basename(absolute));
+  const real = resolveParent(resolve(typed));
   return isInside(root, real) ? relative(root, real) : tidy(typed);
 }
 

@@ -41,7 +41,7 @@ export function takeOverShelf(workspace: Workspace): void {
   }
 }
 
-/** False for one that is damaged. */
+/** Copies a checkpoint between archives. False if it is damaged. */
 function copyCheckpoint(from: Store, to: Store, id: string): boolean {
   const row = readCheckpoint(from, id) as CheckpointRow;
   // An earlier attempt may have been cut off after its copy, and the shelf used since.

@@ -15,6 +15,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Store } from '../store/store.ts';
+import { stampOf } from '../system/files.ts';
 import { readContent, type SavedFile, symlinkMode } from './checkpoint.ts';
 
 // HFS+ ignores these characters in a name, so with them `.git` has other spellings.
@@ -64,7 +65,7 @@ export function matchesTarget(store: Store, file: SavedFile, root: string, stats
  */
 export function writeTarget(store: Store, file: SavedFile, root: string, expected?: Stats): void {
   const checkUnchanged = (): void => {
-    if (stamp(inspectTarget(root, file.path)) !== stamp(expected)) throw new Error('it changed during the restore');
+    if (stampOf(inspectTarget(root, file.path)) !== stampOf(expected)) throw new Error('it changed during the restore');
   };
   checkUnchanged();
   const target = join(root, file.path);
@@ -92,9 +93,4 @@ function writeNewFile(path: string, content: Iterable<Uint8Array>, mode: number)
 
 function readLinkTarget(store: Store, file: SavedFile): Buffer {
   return Buffer.concat([...readContent(store, file)]);
-}
-
-/** Without the change time, which also moves when we replace another hard link to the file. */
-function stamp(stats: Stats | undefined): string {
-  return `${stats?.ino} ${stats?.mode} ${stats?.size} ${stats?.mtimeMs}`;
 }

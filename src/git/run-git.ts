@@ -14,6 +14,8 @@ export interface GitOptions {
   output?: number;
 }
 
+type AsyncGitOptions = Omit<GitOptions, 'maxBytes' | 'output'>;
+
 export interface GitResult {
   ok: boolean;
   stdout: Buffer;
@@ -23,6 +25,16 @@ export interface GitResult {
 /** Runs git and returns its stdout. Throws with git's own message when git fails. */
 export function git(args: readonly string[], options: GitOptions): Buffer {
   return outputOf(args, tryGit(args, options));
+}
+
+/** `git` without the wait, for calls that can overlap. As with `startGit`, the call must be safe to repeat. */
+export async function gitAsync(args: readonly string[], options: AsyncGitOptions): Promise<Buffer> {
+  return outputOf(args, await startGit(args, options));
+}
+
+/** What git prints, trimmed, for a question to which failing is an answer: it then prints nothing. */
+export function askGit(args: readonly string[], cwd: string): string {
+  return tryGit(args, { cwd }).stdout.toString().trim();
 }
 
 /** Runs git and reports whether it succeeded. Every git call goes through here, or through `startGit`. */
@@ -46,10 +58,7 @@ export function tryGit(args: readonly string[], options: GitOptions): GitResult 
  * `tryGit` without the wait, for calls that can overlap. The output goes to scratch files, whose disk may be full, so
  * a call that fails is made once more with pipes, and must be safe to repeat.
  */
-export async function startGit(
-  args: readonly string[],
-  options: Omit<GitOptions, 'maxBytes' | 'output'>,
-): Promise<GitResult> {
+export async function startGit(args: readonly string[], options: AsyncGitOptions): Promise<GitResult> {
   const stdin = openInput(options);
   const [stdout, stderr] = [openUnnamedFile(), openUnnamedFile()];
   try {

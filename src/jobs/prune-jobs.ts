@@ -5,8 +5,9 @@ import { jobLogPath } from './job-log.ts';
 
 /**
  * Deletes the jobs that settled before the cutoff, and their logs. A job that changed files stays until its evidence is
- * committed, but for a hook's read-only agent: what changed while that ran is someone else's work. Nor does one stay
- * that a person's git command started, since no turn would ever commit it.
+ * committed, with two exceptions among hooks' jobs:
+ * - a read-only agent, since what changed while it ran is someone else's work;
+ * - one that a person's git command started, since no turn would ever commit it.
  */
 export function pruneJobs(store: Store, cutoff: number): void {
   const isReader = "kind = 'agent' AND details ->> 'readOnly' IS NOT 0";

@@ -7,6 +7,7 @@ import { debug } from '../system/debug.ts';
 import { describeError } from '../system/errors.ts';
 import { limit } from '../system/limits.ts';
 import { identify } from '../system/process/processes.ts';
+import { sleep } from '../system/wait.ts';
 import { computeCacheKey } from './cache-key.ts';
 import { type Inventory, readInventory, recordClaim, recordFailure, touchInventory } from './inventory-cache.ts';
 import type { KnownServer } from './known-servers.ts';
@@ -39,7 +40,7 @@ export async function refreshInventory(
   for (let pauseMs = 25; inventory?.state === 'probing'; pauseMs = Math.min(pauseMs * 2, 250)) {
     const leftMs = deadline - performance.now();
     if (leftMs <= 0) break;
-    await new Promise((resolve) => setTimeout(resolve, Math.min(pauseMs, leftMs)));
+    await sleep(Math.min(pauseMs, leftMs));
     inventory = store.attempt((transaction) => readInventory(transaction, key)) ?? { ...inventory, state: 'not-due' };
   }
   debug(

@@ -1,5 +1,5 @@
 import type { Store } from '../store/store.ts';
-import { limit } from '../system/limits.ts';
+import { limit, retentionMs } from '../system/limits.ts';
 import { isAlive } from '../system/process/processes.ts';
 import { pruneHistories } from './authorship/history.ts';
 import { type Session, sessionProcess } from './session.ts';
@@ -13,7 +13,7 @@ const dayMs = 86_400_000;
 export function claimPruning(store: Store): number | undefined {
   const now = Date.now();
   const sql = `INSERT INTO chores VALUES ('prune', ?1) ON CONFLICT DO UPDATE SET at = ?1 WHERE abs(?1 - at) >= ?2`;
-  return store.run(sql, now, limit('pruneIntervalMs', dayMs)) ? now - limit('retentionMs', 7 * dayMs) : undefined;
+  return store.run(sql, now, limit('pruneIntervalMs', dayMs)) ? now - retentionMs() : undefined;
 }
 
 /** Deletes the firings, calls and sessions from before the cutoff, except a session whose agent is still running it. */

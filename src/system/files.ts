@@ -10,6 +10,7 @@ import {
   realpathSync,
   renameSync,
   rmSync,
+  type Stats,
   statSync,
   writeFileSync,
 } from 'node:fs';
@@ -72,9 +73,22 @@ export function readJsonIfWhole<Value>(path: string): Value | undefined {
   return text === undefined ? undefined : (parseJson(text) as Value | undefined);
 }
 
+/** What is at a path, without following a symlink. Undefined if nothing is. */
+export function statIfPresent(path: string | Buffer): Stats | undefined {
+  return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));
+}
+
+/**
+ * A text that changes whenever a file is written, replaced or removed. It leaves out the change time, which also moves
+ * with a new hard link or an indexer's attribute.
+ */
+export function stampOf(stats: Stats | undefined): string {
+  return `${stats?.ino} ${stats?.size} ${stats?.mtimeMs} ${stats?.mode}`;
+}
+
 /** Unlike `existsSync`, true for a dangling symlink. */
 export function pathExists(path: string | Buffer): boolean {
-  return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false })) !== undefined;
+  return statIfPresent(path) !== undefined;
 }
 
 /** Writes a file so that readers see the old content or the new, never a part. */
@@ -104,6 +118,11 @@ export function resolveRealPath(path: string): string {
   const parent = resolveRealPath(dirname(path));
   const target = unlessMissing(() => readlinkSync(path));
   return target === undefined ? join(parent, basename(path)) : resolveRealPath(resolve(parent, target));
+}
+
+/** Resolves the symlinks in a path's directory. Its last part stays, so a symlink still names itself. */
+export function resolveParent(path: string): string {
+  return join(resolveRealPath(dirname(path)), basename(path));
 }
 
 export function unlessMissing<Value>(read: () => Value): Value | undefined {

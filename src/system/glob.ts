@@ -1,6 +1,6 @@
 // Globs as a shell reads them. They are matched by hand, since a regular expression could backtrack for minutes.
 
-/** No path is longer. */
+/** The longest pattern worth trying, since no path is longer. */
 export const longestPattern = 4096;
 
 const globToken = /\\.|\[[!^]?(?:\[:\w+:\]|.)(?:\[:\w+:\]|[^\]]){0,99}\]|./gsu;
@@ -28,7 +28,10 @@ export function matchesPathGlob(pattern: string, path: string, matchesName = mat
   return matchesSequence(pattern.split('/'), path.split('/'), '**', matchesName);
 }
 
-/** Only the latest `any` ever has to take more, so the time is at most the product of the two lengths. */
+/**
+ * Matches items against tokens, where `any` stands for any number of items. It backtracks only to the latest `any`, so
+ * the time is at most the product of the two lengths.
+ */
 function matchesSequence(
   tokens: string[],
   items: string[],

@@ -17,7 +17,10 @@ export function loadLazyModule(path: string): unknown {
   return bundles[name][path]?.();
 }
 
-/** The checks and the tools' cache run on every edit and commit. Loading the other two bundles would take longer than they do. */
+/**
+ * Which bundle holds a module. The checks and the tools' cache have their own, because they run on every edit and commit,
+ * and loading the other two bundles would take longer than they do.
+ */
 export function chooseBundle(path: string): 'lazy' | 'checks' {
   return /\/(checks|cache\/tools)\//.test(path) ? 'checks' : 'lazy';
 }

@@ -13,3 +13,8 @@ export function limit(name: string, value: number): number {
 export function lowerLimit(name: string, value: number): void {
   lowered.set(name, value);
 }
+
+/** How long finished things are kept: sessions, jobs, the log and checkpoints. */
+export function retentionMs(): number {
+  return limit('retentionMs', 7 * 86_400_000);
+}

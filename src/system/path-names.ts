@@ -1,6 +1,6 @@
 import { basename, dirname, join, relative } from 'node:path';
 import { debugError } from './debug.ts';
-import { resolveRealPath } from './files.ts';
+import { resolveParent, resolveRealPath } from './files.ts';
 import { homeDirectory, isInside } from './paths.ts';
 
 /** A path as globs see it: relative to the root, or absolute if it is outside. */
@@ -14,7 +14,7 @@ export function listNames(path: string, root: string): string[] {
     const real = resolveRealPath(path);
     if (real === path) return [path];
     const written = nameBelow(root, path) ?? nameBelow(resolveRealPath(homeDirectory()), path) ?? [];
-    return [written, join(resolveRealPath(dirname(path)), basename(path)), real].flat();
+    return [written, resolveParent(path), real].flat();
   } catch (error) {
     debugError("resolving a tool's path", error);
     return [path];

@@ -7,7 +7,7 @@ import { statePath } from '../system/paths.ts';
 import type { ProcessIdentity } from '../system/process/processes.ts';
 import { quoteForShell } from '../system/text.ts';
 
-/** A launcher uses only a worker of its own version. Never go back to 2: that launcher loses its arguments under bash 3.2. */
+/** A launcher uses only a worker of its own version. Never reuse a number, since older launchers may still be installed. */
 export const protocolVersion = 3;
 export const addressName = 'address.sh';
 

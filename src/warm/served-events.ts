@@ -1,8 +1,9 @@
+import { isAfterTool, isBeforeTool } from '../protocol/event-names.ts';
 import { providers } from '../providers/table.ts';
 
 /** Whether the worker answers an event: only those of a tool call. Most others look at the calling process. */
 export function isServed(event: string | undefined): boolean {
-  return event === 'pre-tool' || event === 'permission' || event === 'post-tool' || event === 'tool-error';
+  return isBeforeTool(event) || isAfterTool(event);
 }
 
 /** As `<provider>:<native event>`. */

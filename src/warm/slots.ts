@@ -76,7 +76,7 @@ function openSlot(claim: string, index: number, onVisit: OnVisit): Slot {
   return {
     tend() {
       if (!existsSync(claim)) return;
-      // Nothing else would find a heading that is longer than a FIFO on macOS.
+      // Poll, because macOS gives no notice of a heading that is too long to fit in the FIFO.
       reader.poll();
       if (!isAbandoned(claim)) return;
       for (const descriptor of [requests, replies]) drain(descriptor, () => {});

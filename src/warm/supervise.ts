@@ -9,6 +9,7 @@ import { listDirectory } from '../system/files.ts';
 import { limit } from '../system/limits.ts';
 import { makePrivateDirectory, statePath } from '../system/paths.ts';
 import { isSurelyAlive, type ProcessIdentity } from '../system/process/processes.ts';
+import { signalProcess } from '../system/process/terminate.ts';
 import { leasePath, readAddress, readBuildIdentity, startMarkPath, workerHome } from './address.ts';
 
 /**
@@ -61,11 +62,7 @@ function holdsLease(lease: string): boolean {
 }
 
 function killWorker(worker: ProcessIdentity | undefined): void {
-  try {
-    if (worker && isSurelyAlive(worker)) process.kill(worker.pid, 'SIGKILL');
-  } catch {
-    // It has just left by itself.
-  }
+  if (worker && isSurelyAlive(worker)) signalProcess(worker.pid, 'SIGKILL');
 }
 
 /** Marks an attempt to start a worker, or throws if one is marked. A failed start leaves its mark, which spaces out attempts. */

@@ -16,7 +16,7 @@ export function startWatchdog(patienceMs: number): () => void {
     stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
     detached: true,
   });
-  // Without it, the next call still finds the lease run out.
+  // With no watchdog, the next call still finds the lease run out, and kills the worker.
   watchdog.on('error', (error) => debugError('starting the watchdog', error));
   return () => void watchdog.kill('SIGCONT');
 }

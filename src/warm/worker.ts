@@ -13,7 +13,7 @@ import { startWatchdog } from './watchdog.ts';
 
 // Left alone, V8 grows its young generation. Its optimising compilers keep much memory, and make a call no quicker.
 const frugalFlags = ['--semi-space-growth-factor=1', '--optimize-for-size', '--no-turbofan', '--no-maglev'];
-// V8 would let garbage treble the worker's own memory first.
+// Garbage is collected this often, since V8 by itself would wait until the worker's memory had trebled.
 const callsPerCollection = 500;
 
 /** Serves calls until it is idle or outdated; those still waiting then go cold. Its payload names the build it is for. */

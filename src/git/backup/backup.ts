@@ -1,9 +1,12 @@
 // While a commit's hooks run, partly staged files show their staged content, and the person's versions wait in a
 // backup. In this folder, a "run" is one such stretch.
+
+import { writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
+import { pathExists, statIfPresent } from '../../system/files.ts';
 import { hashedName } from '../../system/hash.ts';
+import { joinWithNul, tryGit } from '../run-git.ts';
 import type { Worktree } from '../workspace.ts';
-import { statIfPresent } from './file-copies.ts';
 
 /** The checkpoint store, which a higher folder hands in. Its copies outlive the backup and the worktree. */
 export interface Checkpoints {
@@ -83,6 +86,21 @@ export function worktreePath({ root }: Worktree, path: string): string {
 
 export function milestonePath({ directory }: Pick<Backup, 'directory'>, milestone: Milestone): string {
   return `${directory}/${milestone}`;
+}
+
+export function markMilestone(backup: Pick<Backup, 'directory'>, milestone: Milestone, text = ''): void {
+  writeFileSync(milestonePath(backup, milestone), text);
+}
+
+export function hasMilestone(backup: Pick<Backup, 'directory'>, milestone: Milestone): boolean {
+  return pathExists(milestonePath(backup, milestone));
+}
+
+/** Has git write the `indexed` version of each of these files that the index has. */
+export function exportIndexed(backup: Backup, paths: readonly string[], env = process.env): void {
+  const args = ['checkout-index', `--prefix=${versionFolder(backup, 'indexed')}/`, '--force', '-z', '--stdin'];
+  // Git fails over a path that the index lacks, and still writes the others.
+  tryGit(args, { cwd: backup.root, input: joinWithNul(paths), env });
 }
 
 /** Checkpoints one version of each of these files, where there is one. `worktree` is the file as it stands. */

@@ -21,20 +21,11 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { debugError } from '../../system/debug.ts';
-import { unlessMissing } from '../../system/files.ts';
+import { stampOf, statIfPresent } from '../../system/files.ts';
 import { MiB } from '../../system/limits.ts';
 
-export function statIfPresent(path: string): Stats | undefined {
-  return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));
-}
-
-/** A text that changes whenever the file is written, replaced or removed. An indexer's new attribute leaves it alone. */
 export function changeStamp(path: string): string {
   return stampOf(statIfPresent(path));
-}
-
-export function stampOf(stats: Stats | undefined): string {
-  return `${stats?.ino} ${stats?.size} ${stats?.mtimeMs} ${stats?.mode}`;
 }
 
 export function isExecutable(stats: Stats): boolean {

@@ -1,9 +1,10 @@
 // Tells a save from a fix, so that no unstaged work is staged along with the fixes.
 import { join } from 'node:path';
 import { debug } from '../../system/debug.ts';
+import { stampOf, statIfPresent } from '../../system/files.ts';
 import { readStagedChanges } from '../changes/staged-changes.ts';
 import { type Backup, checkpointVersions, type Version, versionPath, worktreePath } from './backup.ts';
-import { copyFile, isSameFile, replaceFile, stampOf, statIfPresent } from './file-copies.ts';
+import { copyFile, isSameFile, replaceFile } from './file-copies.ts';
 import { describeEarlySave } from './hide.ts';
 import { type Stamps, stampFiles } from './stamps.ts';
 import { type HiddenTexts, hasUnstagedWording, movesTowardsOriginal, readComparable } from './unstaged-text.ts';

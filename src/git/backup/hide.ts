@@ -1,29 +1,20 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { debug } from '../../system/debug.ts';
-import { pathExists, writeFileAtomically } from '../../system/files.ts';
+import { pathExists, statIfPresent, writeFileAtomically } from '../../system/files.ts';
 import { pluralize } from '../../system/text.ts';
 import { exportStagedFiles, type StagedChanges } from '../changes/staged-changes.ts';
-import { joinWithNul, tryGit } from '../run-git.ts';
 import {
   type Backup,
   checkpointVersions,
   type Manifest,
-  type Milestone,
+  markMilestone,
   milestonePath,
   versionFolder,
   versionPath,
   worktreePath,
 } from './backup.ts';
-import {
-  copyFile,
-  isSameFile,
-  preserveFile,
-  replaceFile,
-  startSyncToDisk,
-  statIfPresent,
-  syncToDisk,
-} from './file-copies.ts';
+import { copyFile, isSameFile, preserveFile, replaceFile, startSyncToDisk, syncToDisk } from './file-copies.ts';
 import { type Stamps, stampFiles } from './stamps.ts';
 
 interface Hiding extends Pick<Manifest, 'exposed' | 'runId'> {
@@ -32,8 +23,7 @@ interface Hiding extends Pick<Manifest, 'exposed' | 'runId'> {
 
 /**
  * Puts the staged content in place of each partly staged file, once the person's version is in the backup and in a
- * checkpoint.
- * If there is anything to save, `meanwhile` is called while git and the disk are being waited for.
+ * checkpoint. If there is anything to save, `meanwhile` is called while we wait for git and the disk.
  */
 export async function hideUnstagedWork(
   backup: Backup,
@@ -79,19 +69,8 @@ export function recordFixes(backup: Backup, hidden: readonly string[]): Set<stri
   return untouched;
 }
 
-export function markMilestone(backup: Backup, milestone: Milestone, text = ''): void {
-  writeFileSync(milestonePath(backup, milestone), text);
-}
-
 export function describeEarlySave(path: string): Error {
   return new Error(`${path} was saved while the commit was starting. Nothing was committed, so try again.`);
-}
-
-/** Has git write the `indexed` version of each of these files that the index has. */
-export function exportIndexed(backup: Backup, paths: readonly string[], env = process.env): void {
-  const args = ['checkout-index', `--prefix=${versionFolder(backup, 'indexed')}/`, '--force', '-z', '--stdin'];
-  // Git fails over a path that the index lacks, and still writes the others.
-  tryGit(args, { cwd: backup.root, input: joinWithNul(paths), env });
 }
 
 /** Returns the folders that have yet to reach the disk. */
@@ -111,12 +90,12 @@ function saveOriginals(backup: Backup, hidden: readonly string[], exposed: reado
 
 function checkpointOriginals(backup: Backup, paths: readonly string[]): void {
   const reason = "before a commit's hooks";
-  // It need not reach the disk first: the backup has, and stands behind it until the files are back.
+  // It need not be synced: the backup reaches the disk before any file is hidden, and stays until all are back.
   const id = checkpointVersions(backup, { version: 'original', paths, reason, keeping: 'pinned', isDurable: false });
   if (id !== undefined) markMilestone(backup, 'checkpoint', id);
 }
 
-/** Has git write the `staged` versions, so that they get the line endings, filters and modes of a checkout. */
+/** The directories that must be made to hold these files, deepest first. */
 function findMissingParents(backup: Backup, paths: readonly string[]): string[] {
   const missing = new Set<string>();
   for (const path of paths) {

@@ -1,9 +1,10 @@
 import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { statIfPresent } from '../../system/files.ts';
 import { MiB } from '../../system/limits.ts';
 import { startGit } from '../run-git.ts';
 import { type Backup, versionPath } from './backup.ts';
-import { isExecutable, statIfPresent } from './file-copies.ts';
+import { isExecutable } from './file-copies.ts';
 import { spliceDistantEdits } from './splice-edits.ts';
 
 const largestMergeBytes = 256 * MiB;

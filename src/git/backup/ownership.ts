@@ -1,15 +1,16 @@
-import { mkdirSync, readlinkSync, renameSync, rmdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readlinkSync, renameSync, rmdirSync, rmSync, utimesSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { listDirectory, unlessMissing } from '../../system/files.ts';
+import { listDirectory, statIfPresent, unlessMissing } from '../../system/files.ts';
 import { limit } from '../../system/limits.ts';
 import { isAlive, readProcess } from '../../system/process/processes.ts';
 import { makeSharedDirectory } from '../repository/shared-files.ts';
 import type { Worktree } from '../workspace.ts';
-import { type Backup, type CheckpointedWorktree, milestonePath } from './backup.ts';
-import { statIfPresent } from './file-copies.ts';
+import { type Backup, type CheckpointedWorktree, markMilestone, milestonePath } from './backup.ts';
 
-/** Holds a worktree's backups, in its git directory. Shims test for it: it exists only during a run, and from a crash until
- * the person has been told. */
+/**
+ * Holds a worktree's backups, in its git directory. Shims test for it: it exists only during a run, and from a crash until
+ * the person has been told.
+ */
 export const backupsFolder = 'agenthooks/backup';
 
 /**
@@ -42,7 +43,7 @@ export function* claimAbandonedBackups(worktree: CheckpointedWorktree, watched?:
   for (const abandoned of listRuns(worktree).filter((directory) => directory === watched || !isRunning(directory))) {
     const directory = ownDirectory(worktree);
     const claimed = unlessMissing(() => {
-      writeFileSync(milestonePath({ directory: abandoned }, 'recovering'), '');
+      markMilestone({ directory: abandoned }, 'recovering');
       touch(abandoned);
       renameSync(abandoned, directory);
       return true;
@@ -51,9 +52,10 @@ export function* claimAbandonedBackups(worktree: CheckpointedWorktree, watched?:
   }
 }
 
-export function discardBackup({ directory, takeAway }: Backup): void {
+export function discardBackup(backup: Backup): void {
+  const { directory, takeAway } = backup;
   // The manifest goes first, so that half a backup is never taken for a whole one.
-  rmSync(join(directory, 'manifest.json'), { force: true });
+  rmSync(milestonePath(backup, 'manifest.json'), { force: true });
   if (takeAway) takeAway();
   else rmSync(directory, { recursive: true, force: true, maxRetries: 3 });
   removeIfEmpty(dirname(directory));

@@ -1,8 +1,8 @@
 // Decides what becomes of each file when a run is over. Nothing here writes to the worktree: restore.ts does.
-import { pathExists } from '../../system/files.ts';
+import { pathExists, statIfPresent } from '../../system/files.ts';
 import { isObstructed } from '../changes/staged-changes.ts';
 import { type Backup, versionPath, worktreePath } from './backup.ts';
-import { changeStamp, isSameFile, removeLeftover, statIfPresent } from './file-copies.ts';
+import { changeStamp, isSameFile, removeLeftover } from './file-copies.ts';
 import { mergeVersions } from './merge.ts';
 
 /** How far the run came. */

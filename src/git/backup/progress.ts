@@ -1,9 +1,16 @@
 import { join } from 'node:path';
-import { pathExists } from '../../system/files.ts';
+import { pathExists, statIfPresent } from '../../system/files.ts';
 import { readStagedChanges } from '../changes/staged-changes.ts';
-import { type Backup, type Manifest, type Milestone, milestonePath, versionPath } from './backup.ts';
-import { isSameFile, statIfPresent } from './file-copies.ts';
-import { exportIndexed } from './hide.ts';
+import {
+  type Backup,
+  exportIndexed,
+  hasMilestone,
+  type Manifest,
+  type Milestone,
+  milestonePath,
+  versionPath,
+} from './backup.ts';
+import { isSameFile } from './file-copies.ts';
 import type { Progress } from './plan-return.ts';
 
 export interface RunEnding {
@@ -14,7 +21,7 @@ export interface RunEnding {
 
 /** Reads from the backup how far its run came. */
 export function readProgress(backup: Backup, { hidden }: Manifest, { how, saved = new Set() }: RunEnding): Progress {
-  const reached = (milestone: Milestone): boolean => pathExists(milestonePath(backup, milestone));
+  const reached = (milestone: Milestone): boolean => hasMilestone(backup, milestone);
   const crashed = how === 'crashed';
   let belonging: Promise<string[]> | undefined;
   return {

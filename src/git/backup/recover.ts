@@ -3,8 +3,9 @@ import { appendFileSync, existsSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathExists, readJsonIfWhole, readTextIfPresent } from '../../system/files.ts';
 import { limit } from '../../system/limits.ts';
+import { sleep } from '../../system/wait.ts';
 import type { Worktree } from '../workspace.ts';
-import { type CheckpointedWorktree, type Manifest, milestonePath, versionPath } from './backup.ts';
+import { type CheckpointedWorktree, hasMilestone, type Manifest, milestonePath, versionPath } from './backup.ts';
 import { backupsFolder, claimAbandonedBackups, isRunning, listRuns, parseOwner, removeIfEmpty } from './ownership.ts';
 import { type Return, restoreUnstagedWork } from './restore.ts';
 
@@ -31,7 +32,7 @@ export async function recoverAbandonedWork(
   tell: (returns: Return[]) => void,
   watched?: string,
 ): Promise<boolean> {
-  const isRecovering = (directory: string): boolean => pathExists(milestonePath({ directory }, 'recovering'));
+  const isRecovering = (directory: string): boolean => hasMilestone({ directory }, 'recovering');
   const deadline = Date.now() + limit('recoveryWaitMs', 10_000);
   let hasChanged = false;
   for (;;) {
@@ -43,7 +44,7 @@ export async function recoverAbandonedWork(
     }
     if (!listRuns(worktree).some(isRecovering) || Date.now() > deadline) return hasChanged;
     hasChanged = true;
-    await new Promise((resolve) => setTimeout(resolve, 20));
+    await sleep(20);
   }
 }
 

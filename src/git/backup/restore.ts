@@ -72,7 +72,7 @@ async function returnFiles(backup: Backup, manifest: Manifest, ending: RunEnding
   return named.filter(({ fate }) => fate !== 'unchanged');
 }
 
-/** One file's failure is only noted, so that the others still come back. */
+/** The outcomes so far. A file's failure is only collected here, so that the others still come back. */
 interface Round {
   returns: Return[];
   failures: unknown[];

@@ -8,6 +8,6 @@ export function stampFiles(backup: Backup, paths: readonly string[]): Stamps {
   return new Map(paths.map((path) => [path, changeStamp(worktreePath(backup, path))]));
 }
 
-export function listChangedSince(backup: Backup, stamps: Stamps): string[] {
+export function listWrittenSince(backup: Backup, stamps: Stamps): string[] {
   return [...stamps.keys()].filter((path) => changeStamp(worktreePath(backup, path)) !== stamps.get(path));
 }

@@ -1,8 +1,8 @@
 // An editor's buffer still has the unstaged changes of a hidden file, and a fixer never saw them. So when they turn up
 // in the file, it may have been saved. These comparisons survive a formatter, since they also count pairs of words.
 import { readFileSync } from 'node:fs';
+import { statIfPresent } from '../../system/files.ts';
 import { MiB } from '../../system/limits.ts';
-import { statIfPresent } from './file-copies.ts';
 import { spliceDistantEdits } from './splice-edits.ts';
 
 export interface HiddenTexts {

@@ -1,10 +1,10 @@
 // A fixer that reads a file, thinks for seconds and then writes it, writes over any save in between. So the files are
 // looked at while the fixers run. That is by polling: the system's watchers are late on macOS, and slow to close on Linux.
 import { debugError } from '../../system/debug.ts';
+import { statIfPresent } from '../../system/files.ts';
 import { MiB } from '../../system/limits.ts';
-import { type Backup, versionPath, worktreePath } from './backup.ts';
-import { changeStamp, statIfPresent } from './file-copies.ts';
-import { exportIndexed } from './hide.ts';
+import { type Backup, exportIndexed, versionPath, worktreePath } from './backup.ts';
+import { changeStamp } from './file-copies.ts';
 import type { Stamps } from './stamps.ts';
 import { hasOwnWords, readComparable } from './unstaged-text.ts';
 
@@ -26,7 +26,7 @@ export function watchWrites(backup: Backup, before: Stamps): () => OverwrittenSa
     const text = readComparable(worktreePath(backup, path));
     if (text === undefined) return;
     const versions = seen.get(path) ?? [];
-    // One that the next begins with was only half written.
+    // Drop the last version if this one begins with it: it was seen half written.
     if (versions.length > 0 && text.startsWith(versions.at(-1) ?? '')) size -= versions.pop()?.length ?? 0;
     size += text.length;
     seen.set(path, [...versions, text]);

@@ -27,7 +27,7 @@ export interface Recovery {
 
 /**
  * Starts watcher.sh, which acts if we die, even by SIGKILL: it notes the time, stops the hooks and starts the recovery.
- * By that time, the recovery tells what a fixer wrote from what the person edited afterwards.
+ * The recovery uses that time to tell a fixer's writes from the person's later edits.
  */
 export function watchForCrash(backup: Backup, runId: string, { command, env, input }: Recovery): Watcher {
   const script = `list_run_processes() { ${listProcessesScript()}; }\n${watcherScript}`;
@@ -40,7 +40,7 @@ export function watchForCrash(backup: Backup, runId: string, { command, env, inp
       detached: true,
       env: { ...env, [runVariable]: undefined },
     })
-    // Without it, a later call recovers, and takes every change for the person's, which is safe.
+    // With no watcher, a later call recovers instead. It treats every change as the person's, which is safe.
     .on('error', (error) => debugError('starting the crash watcher', error));
   closeSync(readEnd);
   const running = new Map<object, number>();

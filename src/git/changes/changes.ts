@@ -1,5 +1,4 @@
-import { lstatSync } from 'node:fs';
-import { unlessMissing } from '../../system/files.ts';
+import { statIfPresent } from '../../system/files.ts';
 import { git, splitOnNul } from '../run-git.ts';
 import { locateOnDisk } from './file-names.ts';
 
@@ -54,7 +53,7 @@ export function keepFilesOnDisk(root: string, { files, deleted, unreachable, mer
 }
 
 export function isFileOnDisk(root: string, path: string): boolean {
-  return unlessMissing(() => lstatSync(locateOnDisk(root, path)))?.isDirectory() === false;
+  return statIfPresent(locateOnDisk(root, path))?.isDirectory() === false;
 }
 
 export function isNullId(id: string): boolean {

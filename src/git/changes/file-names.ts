@@ -1,7 +1,7 @@
 // Paths that a command must not be given: those that lead through a symlink, and those whose name is not UTF-8.
-import { lstatSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { unlessMissing } from '../../system/files.ts';
+import { statIfPresent, unlessMissing } from '../../system/files.ts';
 
 // What decoding puts in place of bytes that are not UTF-8.
 const replacement = '\uFFFD';
@@ -11,8 +11,7 @@ export function createLinkTest(root: string): (path: string) => boolean {
   const known = new Map([['.', false]]);
   const isLinked = (path: string): boolean => {
     const answer =
-      known.get(path) ??
-      (isLinked(dirname(path)) || unlessMissing(() => lstatSync(`${root}/${path}`))?.isSymbolicLink() === true);
+      known.get(path) ?? (isLinked(dirname(path)) || statIfPresent(`${root}/${path}`)?.isSymbolicLink() === true);
     known.set(path, answer);
     return answer;
   };

@@ -1,6 +1,6 @@
 // One hash for all that git does not ignore. Git's index stands in for the files that have not changed, so they are not read.
 import { existsSync, statSync } from 'node:fs';
-import { outputOf, startGit } from '../run-git.ts';
+import { gitAsync } from '../run-git.ts';
 import { workspaceAt } from '../workspace.ts';
 import { submoduleMode } from './changes.ts';
 
@@ -25,8 +25,7 @@ const unsureEntry = new RegExp(`\0(?:\\? |(?:[^H?] \\d+|H ${submoduleMode}) \\w+
 export async function hashWorktree(root: string, hashing: WorktreeHashing): Promise<string> {
   const { env, unstaged, describe } = hashing;
   // Paths stay bytes until they are used, which keeps them in git's order.
-  const read = async (args: string[]): Promise<string> =>
-    outputOf(args, await startGit(args, { cwd: root, env })).toString('latin1');
+  const read = async (args: string[]): Promise<string> => (await gitAsync(args, { cwd: root, env })).toString('latin1');
   const stampIndex = (): unknown =>
     statSync(`${workspaceAt(root).gitDirectory}/index`, { throwIfNoEntry: false })?.ctimeMs;
   const before = stampIndex();

@@ -5,7 +5,7 @@ import { readFileIfPresent } from '../../system/files.ts';
 import type { Worktree } from '../workspace.ts';
 import { changesOfCommits } from './changes.ts';
 
-// What `git rebase --continue` commits has been resolved by hand.
+// A reflog entry of a commit made here. `rebase (continue)` counts, because someone resolved its conflicts by hand.
 const commitEntry = /^\w+ (\w+) [^\t]*\t(?:commit|cherry-pick|revert|am|rebase \(continue\))[ :]/;
 
 /** Where HEAD's reflog ends now. */

@@ -4,6 +4,7 @@ import { debug } from '../../system/debug.ts';
 import { limit, MiB } from '../../system/limits.ts';
 import { sleepSync } from '../../system/stdio.ts';
 import { pluralize } from '../../system/text.ts';
+import type { Backup } from '../backup/backup.ts';
 import { preserveFile } from '../backup/file-copies.ts';
 import { git, joinWithNul, outputOf, splitOnNul, tryGit } from '../run-git.ts';
 import type { Worktree } from '../workspace.ts';
@@ -15,19 +16,15 @@ export function findTemporaryIndex({ root, gitDirectory }: Worktree): string | u
   return index && index !== join(gitDirectory, 'index') ? index : undefined;
 }
 
-interface Restaging {
-  flagged: StagedChanges['flagged'];
-  /** Where `keepIndexes` put them. */
-  scratch: string;
-}
+type Flagged = StagedChanges['flagged'];
 
 /** Keeps each index as it is now, for `takeBackEntries`. Git never writes one in place, so a link is enough. */
-export function keepIndexes(worktree: Worktree, scratch: string): void {
-  for (const index of listIndexes(worktree)) preserveFile(index, join(scratch, basename(index)));
+export function keepIndexes(backup: Backup): void {
+  for (const index of listIndexes(backup)) preserveFile(index, keptPath(backup, index));
 }
 
 /** Stages the worktree's content of these paths for the commit in progress. */
-export function restage(worktree: Worktree, paths: readonly string[], { flagged }: Restaging): void {
+export function restage(worktree: Worktree, paths: readonly string[], flagged: Flagged): void {
   editIndexes(worktree, paths, flagged, (index) => {
     updateIndex(worktree, index, ['--add', '--remove', '--stdin'], paths);
     debug(`restaged ${pluralize(paths.length, 'file')} in ${basename(index)}`);
@@ -35,17 +32,21 @@ export function restage(worktree: Worktree, paths: readonly string[], { flagged 
 }
 
 /** Gives these paths the entries that they had in the kept indexes, whether we or a fixer has staged them since. */
-export function takeBackEntries(worktree: Worktree, paths: readonly string[], { flagged, scratch }: Restaging): void {
-  editIndexes(worktree, paths, flagged, (index) =>
-    updateIndex(worktree, index, ['--index-info'], listEntries(worktree, join(scratch, basename(index)), paths)),
+export function takeBackEntries(backup: Backup, paths: readonly string[], flagged: Flagged): void {
+  editIndexes(backup, paths, flagged, (index) =>
+    updateIndex(backup, index, ['--index-info'], listEntries(backup, keptPath(backup, index), paths)),
   );
+}
+
+function keptPath({ directory }: Backup, index: string): string {
+  return join(directory, basename(index));
 }
 
 /** Calls `edit` for each index, while these paths are without the flags that make git ignore their changes. */
 function editIndexes(
   worktree: Worktree,
   paths: readonly string[],
-  flagged: Restaging['flagged'],
+  flagged: Flagged,
   edit: (index: string) => void,
 ): void {
   const wanted = new Set(paths);

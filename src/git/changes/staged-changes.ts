@@ -1,7 +1,6 @@
-import { lstatSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { unlessMissing } from '../../system/files.ts';
-import { joinWithNul, outputOf, startGit } from '../run-git.ts';
+import { statIfPresent } from '../../system/files.ts';
+import { gitAsync, joinWithNul } from '../run-git.ts';
 import { absentMode, type Changes, isFileOnDisk, linkMode, submoduleMode } from './changes.ts';
 import { isMisdecoded } from './file-names.ts';
 
@@ -33,8 +32,7 @@ const changedEntry = /^1 ([^.])(.) \S+ (\d+) (\d+) \S+ \S+ \S+ (.*)$/s;
 
 /** Reads the index that is being committed, which git names in our environment. */
 export async function readStagedChanges(root: string): Promise<StagedChanges> {
-  const read = async (args: string[]): Promise<string> =>
-    outputOf(args, await startGit(args, { cwd: root })).toString();
+  const read = async (args: string[]): Promise<string> => (await gitAsync(args, { cwd: root })).toString();
   const [status, flags] = await Promise.all([read(statusArgs), read(flagArgs)]);
   return parseStagedChanges(root, { status, flags });
 }
@@ -77,7 +75,7 @@ export function parseStagedChanges(root: string, { status, flags }: StagedListin
   return staged;
 }
 
-/** Has git write the staged version of each partly staged file into a folder. */
+/** Writes each partly staged file's staged version into a folder, with the line endings, filters and mode of a checkout. */
 export async function exportStagedFiles(
   root: string,
   { partial, flagged }: StagedChanges,
@@ -86,13 +84,12 @@ export async function exportStagedFiles(
   if (partial.length === 0) return;
   const options = flagged['skip-worktree'].length > 0 ? ['--ignore-skip-worktree-bits'] : [];
   const args = ['checkout-index', `--prefix=${folder}/`, ...options, '-z', '--stdin'];
-  outputOf(args, await startGit(args, { cwd: root, input: joinWithNul(partial) }));
+  await gitAsync(args, { cwd: root, input: joinWithNul(partial) });
 }
 
 /** Whether a file could only be put here by removing something else, or by writing through a symlink. */
 export function isObstructed(root: string, path: string): boolean {
-  const isDirectory = (name: string): boolean | undefined =>
-    unlessMissing(() => lstatSync(`${root}/${name}`))?.isDirectory();
+  const isDirectory = (name: string): boolean | undefined => statIfPresent(`${root}/${name}`)?.isDirectory();
   for (let parent = dirname(path); parent !== '.'; parent = dirname(parent)) {
     if (isDirectory(parent) === false) return true;
   }

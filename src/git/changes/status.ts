@@ -1,4 +1,4 @@
-// What `git status` says of a worktree. In a large one that is the dearest step of a prompt or a stop, so it is shared.
+// What `git status` says of a worktree. In a large one that is the slowest step of a prompt or a stop, so it is shared.
 import { limit } from '../../system/limits.ts';
 import { git } from '../run-git.ts';
 

@@ -1,15 +1,15 @@
 import { readTextIfPresent } from '../../system/files.ts';
-import { tryGit } from '../run-git.ts';
+import { askGit } from '../run-git.ts';
 import type { Workspace } from '../workspace.ts';
 
 /** Empty before the first commit, and outside a repository. */
 export function readHeadCommit(root: string): string {
-  return readLine(['rev-parse', '--quiet', '--verify', 'HEAD'], root);
+  return askGit(['rev-parse', '--quiet', '--verify', 'HEAD'], root);
 }
 
 /** Empty on a detached HEAD. */
 export function readBranch(root: string): string {
-  return readLine(['symbolic-ref', '--quiet', 'HEAD'], root).replace(/^refs\/heads\//, '');
+  return askGit(['symbolic-ref', '--quiet', 'HEAD'], root).replace(/^refs\/heads\//, '');
 }
 
 /**
@@ -29,19 +29,15 @@ export function readWorkingBranch({ root, gitDirectory }: Workspace): string {
 /** True when some branch or tag has had one of these files, and the checked-out history never has. */
 export function headPredatesFiles(root: string, names: readonly string[]): boolean {
   const touched = (...revisions: string[]): boolean =>
-    readLine(['rev-list', '-1', '--full-history', ...revisions, '--', ...names], root) !== '';
+    askGit(['rev-list', '-1', '--full-history', ...revisions, '--', ...names], root) !== '';
   return !touched('HEAD') && touched('--branches', '--remotes', '--tags');
 }
 
 /** True when none of these files is in HEAD, or none is on the default branch of `origin`. New worktrees start from those. */
 export function areFilesUnpublished(root: string, names: readonly string[]): boolean {
-  const lacksThem = (commit: string): boolean => readLine(['ls-tree', commit, '--', ...names], root) === '';
+  const lacksThem = (commit: string): boolean => askGit(['ls-tree', commit, '--', ...names], root) === '';
   if (lacksThem('HEAD')) return true;
   const branches = ['HEAD', 'main', 'master'].map((name) => `refs/remotes/origin/${name}`);
-  const published = readLine(['for-each-ref', '--count=1', '--format=%(objectname)', ...branches], root);
+  const published = askGit(['for-each-ref', '--count=1', '--format=%(objectname)', ...branches], root);
   return published !== '' && lacksThem(published);
-}
-
-function readLine(args: readonly string[], root: string): string {
-  return tryGit(args, { cwd: root }).stdout.toString().trimEnd();
 }

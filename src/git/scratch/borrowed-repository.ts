@@ -18,7 +18,7 @@ export interface BorrowedRepository {
 /** A line of `packed-refs`, behind a `*` for the branch that is checked out, or else a space. */
 export const refFormat = '%(HEAD)%(objectname) %(refname)';
 
-/** What we note in the git directory, and which outlasts a push as the index does. */
+/** Holds our records in the checkout's git directory. Only it and the index are kept from one push to the next. */
 export const notesFolder = 'agenthooks';
 
 const ownSettings = `[core]
@@ -51,7 +51,7 @@ export function writeGitDirectory(root: string, repository: BorrowedRepository):
   const layout = JSON.stringify([sparse, attributes, readTextIfPresent(join(gitDirectory, 'config.worktree'))]);
 
   if (!lstatSync(directory, { throwIfNoEntry: false })?.isDirectory()) rmSync(directory, { force: true });
-  // Other rules for which files are checked out, and how, call for a new start.
+  // Start from nothing if the rules for which files are checked out, and how, have changed.
   if ((readTextIfPresent(join(directory, layoutFile)) ?? layout) !== layout) emptyDirectory(root);
   emptyDirectory(directory, [notesFolder, 'index']);
   const isOnBranch = branch !== undefined && `\n${refs}`.includes(`\n${commit} refs/heads/${branch}\n`);

@@ -10,7 +10,6 @@ import {
   readFileSync,
   readlinkSync,
   rmSync,
-  type Stats,
   statSync,
   symlinkSync,
   utimesSync,
@@ -18,7 +17,7 @@ import {
 } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { errorCode } from '../../system/errors.ts';
-import { resolveRealPath, unlessMissing } from '../../system/files.ts';
+import { resolveRealPath, statIfPresent, unlessMissing } from '../../system/files.ts';
 import { MiB } from '../../system/limits.ts';
 import { isInside } from '../../system/paths.ts';
 
@@ -154,6 +153,6 @@ function movePaths(text: string, move: Move): string {
 }
 
 function stamp(path: string): string {
-  const stats: Stats | undefined = unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));
+  const stats = statIfPresent(path);
   return stats ? `${stats.ino} ${stats.mtimeMs}` : '';
 }

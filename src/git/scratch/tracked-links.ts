@@ -1,8 +1,9 @@
 // A tracked symlink that leaves the checkout would dangle there, and one that names the worktree would lead back to it.
-import { lstatSync, readlinkSync, symlinkSync, unlinkSync, writeFileSync } from 'node:fs';
+import { readlinkSync, symlinkSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { debugError } from '../../system/debug.ts';
-import { readJsonIfWhole, unlessMissing } from '../../system/files.ts';
+import { readJsonIfWhole, statIfPresent } from '../../system/files.ts';
+import { linkMode } from '../changes/changes.ts';
 import { notesFolder } from './borrowed-repository.ts';
 import { type Move, redirectLink } from './mirror-folder.ts';
 
@@ -36,10 +37,11 @@ export async function listTrackedLinks(
     const changes = await git(['diff-tree', '-r', last.commit, commit]).catch((error) =>
       debugError('comparing with the last pushed commit', error),
     );
-    if (changes && !changes.includes('120000 ')) return { commit, paths: last.paths };
+    if (changes && !changes.includes(`${linkMode} `)) return { commit, paths: last.paths };
   }
   const tree = `\0${await git(['ls-tree', '-r', '-z', commit])}`;
-  return { commit, paths: [...tree.matchAll(/\0(?:120000) blob \w+\t([^\0]+)/g)].map(([, path = '']) => path) };
+  const linkEntry = new RegExp(`\0${linkMode} blob \\w+\t([^\0]+)`, 'g');
+  return { commit, paths: [...tree.matchAll(linkEntry)].map(([, path = '']) => path) };
 }
 
 /** Points each link where it leads from `source`, or at the same place in the checkout, and has git overlook that. */
@@ -63,5 +65,5 @@ export async function redirectTrackedLinks(
 }
 
 function readLink(path: string): string | undefined {
-  return unlessMissing(() => (lstatSync(path).isSymbolicLink() ? readlinkSync(path) : undefined));
+  return statIfPresent(path)?.isSymbolicLink() ? readlinkSync(path) : undefined;
 }

@@ -2,7 +2,7 @@ import { existsSync, globSync, lstatSync, lutimesSync, mkdirSync, rmSync, symlin
 import { dirname, join } from 'node:path';
 import { listDirectory, readJsonIfWhole, resolveRealPath } from '../../system/files.ts';
 import { submoduleMode } from '../changes/changes.ts';
-import { outputOf, splitOnNul, startGit } from '../run-git.ts';
+import { gitAsync, splitOnNul } from '../run-git.ts';
 import { type Workspace, workspaceAt } from '../workspace.ts';
 import {
   emptyDirectory,
@@ -93,7 +93,7 @@ export async function completeCheckout(
   );
   const stale = Object.keys(before).filter((path) => !brought.includes(path) && liesIn(root, path));
   for (const path of stale) rmSync(join(root, path), { recursive: true, force: true });
-  // This commit may track what the last one was brought.
+  // Check out again, since this commit may track a path that was just removed.
   if (stale.length > 0) await runInCheckout(restoreFiles, root, request);
 
   const after: Brought = {};
@@ -103,7 +103,7 @@ export async function completeCheckout(
     if (state.dependencies.includes(path)) {
       const mirroring = { move, source: resolveRealPath(original), mirror, checkTime: () => timeLeft(request) };
       after[path] = mirrorFolder(mirroring, before[path]);
-      // TypeScript would take its word that the removed output is there.
+      // Remove TypeScript's build records, or it would believe that the output removed by `git clean` still exists.
       const buildNotes = request.keepsOutput ? [] : globSync('.{cache,tmp}/**/*.tsbuildinfo', { cwd: mirror });
       for (const name of buildNotes) rmSync(join(mirror, name));
     } else {
@@ -144,7 +144,7 @@ function runInCheckout(args: readonly string[], root: string, request: CheckoutR
 }
 
 async function runGit(args: readonly string[], cwd: string, request: CheckoutRequest): Promise<Buffer> {
-  return outputOf(args, await startGit(args, placeIn(cwd, request)));
+  return gitAsync(args, placeIn(cwd, request));
 }
 
 function placeIn(cwd: string, request: CheckoutRequest): GitPlace {

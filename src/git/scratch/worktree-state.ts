@@ -1,5 +1,5 @@
 import { isFileOnDisk, submoduleMode } from '../changes/changes.ts';
-import { type GitOptions, git, outputOf, splitOnNul, startGit, tryGit } from '../run-git.ts';
+import { type GitOptions, git, gitAsync, splitOnNul, tryGit } from '../run-git.ts';
 import { findDependencies } from './dependencies.ts';
 
 /** Where git is run, and how. */
@@ -24,7 +24,7 @@ const statusArgs = [
 const trackedRecord = /^(?:1 \S+ (\S)(?:\S+ ){6}|u \S+ (\S)(?:\S+ ){8})(.*)$/s;
 
 export async function readWorktreeState(place: GitPlace): Promise<WorktreeState> {
-  const records = splitOnNul(outputOf(statusArgs, await startGit(statusArgs, place)));
+  const records = splitOnNul(await gitAsync(statusArgs, place));
   const list = (mark: string): string[] =>
     records.flatMap((each) => (each.startsWith(mark) ? each.slice(mark.length) : []));
   const tracked = records.flatMap((record) => {

@@ -7,7 +7,7 @@ import {
 } from '../../git/changes/changes.ts';
 import { markMergedFiles } from '../../git/changes/merged-files.ts';
 import { readStagedChanges } from '../../git/changes/staged-changes.ts';
-import { tryGit } from '../../git/run-git.ts';
+import { askGit, tryGit } from '../../git/run-git.ts';
 import type { GitEventName } from '../../protocol/event-names.ts';
 
 export interface GitCall {
@@ -60,5 +60,5 @@ function listLocalChanges(root: string, { event, args, stdin }: GitCall): Change
 }
 
 function previousHead(root: string): string {
-  return tryGit(['rev-parse', '--quiet', '--verify', 'ORIG_HEAD'], { cwd: root }).stdout.toString().trim() || '0';
+  return askGit(['rev-parse', '--quiet', '--verify', 'ORIG_HEAD'], root) || '0';
 }

@@ -96,7 +96,7 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
     const runSelected = createRunner(request, occasion, signal);
     const run: RunSelected = (...given) => {
       const running = runSelected(...given);
-      // Opening the store costs nothing while a hook is being waited for.
+      // Open the store now, while the hooks run, so that the wait for them hides its cost.
       store.attempt(pruneIfDue);
       return running;
     };

@@ -7,7 +7,7 @@ import { ancestors } from '../../system/process/processes.ts';
 
 /** Whether the git command above us has yet to show these notices. One commit calls up to four hooks. */
 export function isFirstTelling(gitDirectory: string, notices: readonly string[]): boolean {
-  const git = ancestors().find(({ name }) => /(^|\/)git$/.test(name));
+  const git = ancestors().find(({ name }) => name === 'git');
   if (!git) return true;
   const path = join(gitDirectory, 'agenthooks', 'told');
   const mark = sha256(JSON.stringify([git.pid, git.started, notices]));

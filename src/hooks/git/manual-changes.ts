@@ -1,4 +1,4 @@
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import {
   type Changes,
   changesBetween,
@@ -11,17 +11,17 @@ import { locateOnDisk } from '../../git/changes/file-names.ts';
 import { listPushedChanges } from '../../git/changes/pushed-changes.ts';
 import { readStagedChanges } from '../../git/changes/staged-changes.ts';
 import { readHeadCommit } from '../../git/repository/history.ts';
-import { tryGit } from '../../git/run-git.ts';
+import { askGit } from '../../git/run-git.ts';
 import { isGitEvent } from '../../protocol/event-names.ts';
 import { usageError } from '../../system/errors.ts';
-import { pathExists, resolveRealPath } from '../../system/files.ts';
+import { pathExists, resolveParent } from '../../system/files.ts';
 import { isInside } from '../../system/paths.ts';
 import { listEventChanges, noChanges } from './event-changes.ts';
 
 /** Paths as typed, from the current directory. A directory stands for the files in it that git does not ignore. */
 export function listNamedFiles(root: string, typed: readonly string[]): Changes {
   const paths = typed.map((name) => {
-    const path = join(resolveRealPath(dirname(resolve(name))), basename(resolve(name)));
+    const path = resolveParent(resolve(name));
     if (!pathExists(locateOnDisk(root, relative(root, path))))
       throw usageError(`--files expects paths that exist, and got "${name}".`);
     if (!isInside(root, path)) throw usageError(`--files expects paths inside ${root}, and got "${name}".`);
@@ -39,7 +39,7 @@ export function listNamedFiles(root: string, typed: readonly string[]): Changes 
  * that is all in which the two differ. An id of zeros, which CI gives for a new branch, stands for no commit.
  */
 export function listRangeChanges(root: string, from: string, to: string): { commit: string; changes: Changes } {
-  const read = (...args: string[]): string => tryGit(args, { cwd: root }).stdout.toString().trim();
+  const read = (...args: string[]): string => askGit(args, root);
   const findCommit = (flag: string, name: string): string => {
     const id = read('rev-parse', '--quiet', '--verify', '--end-of-options', `${name}^{commit}`);
     if (id) return id;

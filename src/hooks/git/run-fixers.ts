@@ -1,9 +1,10 @@
 // The middle of a commit's run: the fixers, the staging of what they wrote, and then the checks.
 import { join } from 'node:path';
 import type { Backup } from '../../git/backup/backup.ts';
+import { markMilestone } from '../../git/backup/backup.ts';
 import { findSaves, listDoubtfulFixes } from '../../git/backup/find-saves.ts';
-import { markMilestone, recordFixes } from '../../git/backup/hide.ts';
-import { listChangedSince, type Stamps, stampFiles } from '../../git/backup/stamps.ts';
+import { recordFixes } from '../../git/backup/hide.ts';
+import { listWrittenSince, type Stamps, stampFiles } from '../../git/backup/stamps.ts';
 import { type OverwrittenSave, watchWrites } from '../../git/backup/watch-writes.ts';
 import { keepIndexes, restage, takeBackEntries } from '../../git/changes/restage.ts';
 import type { StagedChanges } from '../../git/changes/staged-changes.ts';
@@ -43,11 +44,11 @@ export async function runAndRestage(backup: Backup, fixing: Fixing): Promise<Hoo
   const { selections, staged, before, run, signal, saves } = fixing;
   let isEmptied: Promise<boolean> | undefined;
   markMilestone(backup, 'fixers-started');
-  keepIndexes(backup, backup.directory);
+  keepIndexes(backup);
   const stopWatching = watchWrites(backup, before);
   const afterFixers = async (fixers: HookResult[]): Promise<void> => {
     saves.overwritten.push(...stopWatching());
-    // One that was cut off may have left a file half written.
+    // Record and stage nothing if a fixer was cut off, since it may have left a file half written.
     if (signal.aborted || fixers.some(({ status }) => status === 'crashed')) return;
     if (fixers.some(({ status }) => status !== 'passed')) return void recordFixes(backup, staged.partial);
     const ran = selections.filter(({ hook }) => fixers.some((result) => result.hook === hook && !result.skipped));
@@ -74,18 +75,17 @@ async function stageFixes(backup: Backup, fixing: Fixing): Promise<Stamps> {
   const doubtful = listDoubtfulFixes(backup, written);
   if (doubtful.length > 0) await resolveDoubts(backup, fixing, doubtful, stamps);
   const untouched = recordFixes(backup, staged.partial);
-  const restaging = { flagged: staged.flagged, scratch: backup.directory };
   const refuseSaves = (saved: string[]): void => {
     if (saved.length === 0) return;
-    takeBackEntries(backup, saved, restaging);
+    takeBackEntries(backup, saved, staged.flagged);
     throw describeSaves(saved);
   };
   refuseSaves([...saves.kept]);
   const paths = new Set(stageable).difference(untouched);
   for (const path of untouched) stamps.delete(path);
-  restage(backup, [...paths], restaging);
+  restage(backup, [...paths], staged.flagged);
   // Git may have read a save that came since the fixers ended.
-  refuseSaves(listChangedSince(backup, stamps));
+  refuseSaves(listWrittenSince(backup, stamps));
   if (partial.difference(untouched).isSubsetOf(paths)) markMilestone(backup, 'restaged');
   return stamps;
 }
@@ -104,7 +104,7 @@ async function resolveDoubts(backup: Backup, fixing: Fixing, doubtful: string[],
   });
   // The first run brought no unstaged work into the other hidden files, so what has come since is a save.
   const others = new Set(staged.partial).difference(new Set(doubtful));
-  const writtenSince = listChangedSince(backup, stamps).filter((path) => others.has(path));
+  const writtenSince = listWrittenSince(backup, stamps).filter((path) => others.has(path));
   for (const path of [...saved, ...listDoubtfulFixes(backup, writtenSince)]) saves.kept.add(path);
   for (const [path, stamp] of stampFiles(backup, rewritten)) stamps.set(path, stamp);
 }

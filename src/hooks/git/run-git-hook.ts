@@ -58,7 +58,7 @@ export async function runGitHook(
   // This goes first, since a review's worker would compete with it for a core.
   if (event !== 'pre-push') await attend();
   const results = await (event === 'pre-push' ? firePush(request) : fireEvent({ ...request, content }));
-  // `open-findings` tells all of it itself.
+  // Where `open-findings` ran, it has already reported the findings.
   if (event === 'pre-push' && !results.some(({ hook, skipped }) => hook.guard === findingsGate && !skipped))
     await attend();
   return results.every(hasPassed) ? 0 : 1;

@@ -83,7 +83,7 @@ async function hideAndRun(backup: Backup, request: StagedRun, saves: Saves): Pro
   announceRun(backup, runId);
   let watcher: Watcher | undefined;
   await hideUnstagedWork(backup, { staged, exposed: temporaryIndex ? inPlace : [], runId }, () => {
-    // One more for the watcher.
+    // Reserve one pipe more, for the watcher.
     reserveHookPipes(selections, 1);
     watcher = watchForCrash(backup, runId, planRecovery(backup));
     backup.takeAway = watcher.dismiss;

@@ -49,11 +49,11 @@ export function listSessionsChanges(
 
 /** The versions that were made from `since` on. With the file's status, only those since it was last clean. */
 function listNewVersions(history: SeenVersion[], since: number, change: TrackedChange | undefined): SeenVersion[] {
-  // That a file was not there before a call created it is no change.
+  // Skip a first version that only says the file did not exist yet: that is no deletion.
   const existing = history.filter((version, index) => index > 0 || history.length === 1 || !isDeletion(version));
   const versions = (change ? listUncommitted(existing, change) : existing).filter(({ latest }) => latest >= since);
   const [first] = history;
   if (versions.length > 0 || !first || first.foundAt < since) return versions;
-  // A file keeps its time when its directory is moved, so that may have been at any moment.
+  // The file is new here but has an old time, as after a move of its directory. So it may have come at any moment.
   return [{ ...first, earliest: since, latest: first.foundAt }];
 }

@@ -14,7 +14,7 @@ export interface Generation {
   session: string;
   name: SessionName;
   token: string;
-  /** Its number, one higher than that of the generation before. The name is public, and unrelated to the warm worker's fence. */
+  /** Its number, one higher than that of the generation before. The name is a JSON field, unrelated to the warm worker's fence. */
   fence: number;
   agent?: ProcessIdentity;
   /** The relay worker that started `agent`. Without one, the process is not ours. */

@@ -4,9 +4,9 @@
 //   const server = spawn(…, { env: { …, ...generation.env } });
 //   attachGeneration(generation, server);              once the server has resumed the thread
 //   void serveCloseRequests(generation, server);
-//   if (!feedNotification(generation, frame)) …close   for each notification
+//   feedNotification(generation, frame)                for each notification
 //   isRosterEmpty(generation)                          after the turn, to know when to close
-//   await closeServer(generation, server);             on every way out; or recordExit, if it exited by itself
+//   await closeServer(generation, server);             on every way out, also if it exited by itself
 //
 // For a generation that was never attached, has ended or has been replaced, none of these changes the session.
 import type { ChildProcess } from 'node:child_process';

@@ -7,7 +7,7 @@ export interface SessionPlace {
   root: string;
 }
 
-/** The two marks are absent from one that the first release stored. */
+/** The snapshot with which the next stop compares. One that 0.1.0 stored has neither `at` nor `reflog`. */
 export interface Baseline extends WorktreeSnapshot {
   /** When it was taken. */
   at?: number;
