@@ -5,12 +5,12 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { createRelay } from '../relay/support/relay.ts';
+import { contextOf } from '../support/agent-events.ts';
 import { waitUntil } from '../support/waiting.ts';
 import { asAgent, createReviewSandbox, source } from './support.ts';
 
-test('an idle session is woken once the next review is over, with only what that left open', async () => {
-  const box = await createReviewSandbox();
-  const relay = createRelay(box);
+/** A Claude session between turns. `frames` gathers what is sent to wake it. */
+async function createIdleAuthor(box) {
   const path = join(box.base, 'inbox.sock');
   const frames = [];
   const inbox = createServer(async (connection) => frames.push(await json(connection)));
@@ -18,7 +18,13 @@ test('an idle session is woken once the next review is over, with only what that
   onTestFinished(() => void inbox.close());
   const author = box.createAuthor();
   await author.start({ env: { ...asAgent().env, CLAUDE_CODE_MESSAGING_SOCKET: path } });
+  return { author, frames };
+}
 
+test('an idle session is woken once the next review is over, with only what that left open', async () => {
+  const box = await createReviewSandbox();
+  const relay = createRelay(box);
+  const { author, frames } = await createIdleAuthor(box);
   box.steer('hold', '');
   await box.startCommit('Two bugs', { 'a.ts': source({ 2: 'high bug gone', 8: 'high bug left' }) }, asAgent());
   await box.asked(1);
@@ -29,6 +35,20 @@ test('an idle session is woken once the next review is over, with only what that
   expect(content.match(/^f-\d.*/gm)).toEqual(['f-2 (high) a.ts:8: left']);
   expect(await author.prompt(content)).toEqual({});
   expect(await relay.status()).toMatchObject({ delivered: true });
+});
+
+test('an idle session is woken for three rounds, and the fourth waits for the person', async () => {
+  const box = await createReviewSandbox();
+  const { author, frames } = await createIdleAuthor(box);
+  for (const round of [1, 2, 3]) {
+    await box.startCommit(`Round ${round}`, { 'a.ts': source({ 2: `medium bug nit ${round}` }) }, asAgent());
+    await waitUntil(() => frames.length === round);
+    await author.prompt(frames.at(-1).message.content);
+    await author.stop();
+  }
+  await box.commit('Round 4', { 'a.ts': source({ 2: 'medium bug nit 4' }) }, asAgent());
+  expect(frames).toHaveLength(3);
+  expect(contextOf(await author.prompt())).toContain('nit 4');
 });
 
 test('a finding that is reset away is withdrawn, and is sent when its change is committed again', async () => {

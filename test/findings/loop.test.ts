@@ -272,23 +272,13 @@ test('on pre-push a review gets every pushed commit, and the push waits for it',
   ]);
 });
 
-test('review takes the branch since its base, or a range, and exits 1 while a finding is open', async () => {
+test('a commit that the diff shows nothing of is still reviewed if it may fix a finding', async () => {
   const box = await createReviewSandbox();
-  const off = { env: { AGENTHOOKS: '0' } };
-  expect(await box.agenthooks(['review'])).toMatchObject({
-    exitCode: 0,
-    stdout: expect.stringContaining('no commit to review'),
-  });
-  await box.commit('On main', { 'm.ts': source({ 2: 'high bug old' }) }, off);
-  await box.git('switch', '-qc', 'feature');
-  await box.commit('One', { 'a.ts': source({ 2: 'medium bug new' }) }, off);
-  await box.commit('Two', { 'b.ts': '1\n' }, off);
-  expect((await box.agenthooks(['review', 'HEAD~1..'])).exitCode).toBe(0);
-  for (const _ of [1, 2]) expect((await box.agenthooks(['review'])).exitCode).toBe(1);
-  expect(await box.findings()).toMatchObject([{ title: 'new', commit: await box.head('HEAD~1') }]);
-  expect((await box.agenthooks(['review', 'nonsense'])).exitCode).toBe(2);
-  await box.settled();
-  expect(await box.createAuthor().prompt()).toEqual({});
+  await box.commit('Add', { 'a.ts': `high bug deleted\n${'filler\n'.repeat(5000)}` });
+  await box.git('rm', '-q', 'a.ts');
+  await box.commit('Delete');
+  expect(box.prompts()[1]).toContain('Left out (deleted)');
+  expect(await box.findings('--all')).toMatchObject([{ status: 'resolved' }]);
 });
 
 test("a review on an agent's event keeps its findings on that branch, until it resolves them", async () => {

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { createReviewSandbox, source } from './support.ts';
 
@@ -95,4 +96,18 @@ test('a bug that comes back is open again, an undone amend takes its finding alo
   expect(await box.findings()).toMatchObject([{ severity: 'high', commit: await box.head() }]);
   for (const _ of [1, 2, 3]) await box.commitAll();
   expect(await box.titles({ env: { AGENTHOOKS_TEST_LIMITS: 'branchDepth=2' } })).toEqual(['old']);
+});
+
+test("a finding gets its file's real name, however the reviewer or the person spelt it, and so follows a squash", async () => {
+  const box = await createReviewSandbox();
+  const names = { 'b/a.ts': 'a.ts', 'c.ts:2': 'c.ts', ' d.ts': ' d.ts', 'b/e.ts': 'b/e.ts', ':*[f].ts': ':*[f].ts' };
+  const latin1 = process.platform === 'linux' ? { 'g\uFFFD.ts': 'g\uFFFD.ts' } : {};
+  if (process.platform === 'linux') writeFileSync(Buffer.from(`${box.root}/g\xff.ts`, 'latin1'), source());
+  const spelt = Object.keys({ ...names, ...latin1 });
+  const findings = spelt.map((file) => ({ title: file, file, line: file.includes(':2') ? null : 2 }));
+  box.steer('answer', JSON.stringify({ findings }));
+  await box.commit('Odd', Object.fromEntries([...Object.values(names), 'e.ts'].map((name) => [name, source()])));
+  await box.git('reset', '-q', '--soft', 'HEAD~1');
+  await box.commit('Again', { 'z.ts': '1\n' }, { env: { AGENTHOOKS: '0' } });
+  expect(await box.findings()).toMatchObject(Object.values({ ...names, ...latin1 }).map((file) => ({ file, line: 2 })));
 });

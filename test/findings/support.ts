@@ -52,7 +52,8 @@ export async function createReviewSandbox({ review = {}, hooks = {}, use = [], f
     sandbox.exists(join(desk, 'prompts'))
       ? sandbox
           .read(join(desk, 'prompts'))
-          .match(/.+/g)
+          .split('\n')
+          .slice(0, -1)
           .map((line) => JSON.parse(line))
       : [];
   const createAuthor = (session = 'session-1') => {

@@ -1,6 +1,6 @@
 import { builtins } from '../../builtins/table.ts';
 import { isInstalled } from '../../config/approvals.ts';
-import { type Config, type ConfiguredHook, hookKey, readConcurrency } from '../../config/config.ts';
+import { type Config, type ConfiguredHook, readConcurrency } from '../../config/config.ts';
 import { readConfig } from '../../config/config-on-disk.ts';
 import { isReview } from '../../config/reviews.ts';
 import { spanRange } from '../../dispatch/diff/spans.ts';
@@ -12,12 +12,11 @@ import {
   reportUnreviewed,
   summarizeFinding,
 } from '../../findings/text/describe.ts';
-import { viewBranch } from '../../findings/view-branch.ts';
+import { type BranchView, viewBranch } from '../../findings/view-branch.ts';
 import { readHeadCommit } from '../../git/repository/history.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { findingReason } from '../../hooks/background/hook-job.ts';
-import { listCommits } from '../../hooks/background/review/event-commits.ts';
-import { listMissed, readStanding } from '../../hooks/background/review/standing.ts';
+import { readStanding } from '../../hooks/background/review/standing.ts';
 import { createHookJob } from '../../hooks/background/start/start-hook-job.ts';
 import { loadConfigInForce } from '../../hooks/match/load-config.ts';
 import { isInsideDispatch } from '../../hooks/match/switches.ts';
@@ -36,6 +35,7 @@ import { warn } from '../../system/stdio.ts';
 import { pluralize } from '../../system/text.ts';
 import { type JsonOption, printResult, type RegisterCommand, withJsonOption } from '../shared/command.ts';
 import { findCurrentWorkspace } from '../shared/current-workspace.ts';
+import { listFollowUps, listRetries, listSinceBase, type Order } from './review-orders.ts';
 
 interface ReviewOptions extends JsonOption {
   retry?: boolean;
@@ -76,10 +76,16 @@ async function review(range: string | undefined, options: ReviewOptions): Promis
   const named = range === undefined ? undefined : spanRange(root, range).flatMap(({ commits }) => commits);
   const revision = named?.at(-1) ?? head;
   const setting = { workspace, config, event, tip: { revision, branch: revision === head ? here.branch : '' } };
-  const commitsOf = options.retry ? listRetries(setting) : () => named ?? listSinceBase(root, head, here.branch);
-  const jobs = await awaitJobs(hooks.flatMap((hook) => startReview(setting, hook, commitsOf(hook))));
+  const look = (): BranchView => viewBranch(openLedger(workspace), setting.tip);
+  const orders = options.retry
+    ? listRetries(look(), hooks, event)
+    : hooks.map((hook) => ({ hook, commits: named ?? listSinceBase(root, head, here.branch) }));
+  const jobs = await runReviews(setting, orders);
+  if (options.retry && jobs.every(({ status }) => status === 'done' || status === 'failed'))
+    jobs.push(...(await runReviews(setting, listFollowUps(look(), orders, jobs))));
 
-  const { open, unreviewed } = readStanding([viewBranch(openLedger(workspace), setting.tip)], config.hooks);
+  const { open, unreviewed } = readStanding([look()], config.hooks);
+  const isLeftOver = unreviewed.some(({ commit }) => orders.some(({ commits }) => commits.includes(commit.id)));
   const failures = jobs.filter(({ status, reason }) => status !== 'done' && reason !== findingReason);
   const lines = [
     ...(jobs.length === 0 ? ['There is no commit to review.'] : []),
@@ -89,7 +95,7 @@ async function review(range: string | undefined, options: ReviewOptions): Promis
   ];
   const report = { findings: open.map(summarizeFinding), unreviewed: unreviewed.map(reportUnreviewed) };
   printResult(options, { ...report, jobs: jobs.map(({ id }) => id) }, lines);
-  return open.length + failures.length > 0 ? 1 : 0;
+  return open.length + failures.length > 0 || isLeftOver ? 1 : 0;
 }
 
 /** The hooks that review commits or, with none of those, any review hook. */
@@ -103,29 +109,7 @@ function pickReviews(hooks: readonly ConfiguredHook[]): ConfiguredHook[] {
   return ofCommits.length > 0 ? ofCommits : reviews;
 }
 
-/** What a branch has that no default branch has. A default branch is itself compared with the remotes. */
-function listSinceBase(root: string, head: string, branch: string): string[] {
-  const defaults = ['main', 'master'];
-  const remote = ['HEAD', ...defaults].map((name) => `refs/remotes/origin/${name}`);
-  const bounds = defaults.includes(branch)
-    ? ['--remotes']
-    : [...remote, ...defaults.map((name) => `refs/heads/${name}`)];
-  return listCommits(root, [head], bounds);
-}
-
-function listRetries({ workspace, config, event, tip }: Setting): (hook: ConfiguredHook) => string[] {
-  const views = [viewBranch(openLedger(workspace), tip)];
-  const all = [...readStanding(views, config.hooks).unreviewed, ...listMissed(views, config.hooks, event)];
-  const order = new Map(views[0]?.history.map(({ id }, index) => [id, index]));
-  return (hook) =>
-    all
-      .filter((each) => each.hook === hookKey(hook))
-      .map(({ commit }) => commit.id)
-      .reverse()
-      .sort((a, b) => (order.get(b) ?? order.size) - (order.get(a) ?? order.size));
-}
-
-function startReview({ workspace, config, event, tip }: Setting, hook: ConfiguredHook, commits: string[]): Job[] {
+function startReview({ workspace, config, event, tip }: Setting, { hook, commits }: Order): Job[] {
   if (commits.length === 0) return [];
   const job = createHookJob(
     {
@@ -140,7 +124,8 @@ function startReview({ workspace, config, event, tip }: Setting, hook: Configure
   return [job];
 }
 
-function awaitJobs(jobs: readonly Job[]): Promise<Job[]> {
+function runReviews(setting: Setting, orders: readonly Order[]): Promise<Job[]> {
+  const jobs = orders.flatMap((order) => startReview(setting, order));
   return whileInterruptible((signal) => {
     signal.addEventListener('abort', () => transact((store) => jobs.map((job) => killJob(store, job, 'interrupted'))));
     return waitUntilSettled(jobs);

@@ -16,8 +16,15 @@ const mostResolved = 1000;
 
 const startOfReport = /^\{\s*"(?:findings|resolved)"/m;
 // A wrapper script may print its model's refusal and still exit with 0.
-const apiError =
-  /^(?:(?:API |[\w.]*)error:.{0,80}(?:\b(?:401|429)\b|rate.limit|API key)|(?:HTTP )?(?:401 Unauthorized|429 Too Many)|(?:Incorrect|Invalid) API key)/i;
+const refusals = [
+  /(?:API |[\w.]*)error:.{0,80}(?:\b(?:401|429)\b|(?:rate|usage).limit|API key|quota|overloaded)/,
+  /API error: [45]\d\d\b/,
+  /(?:HTTP )?(?:401 Unauthorized|429 Too Many|50\d (?:Internal Server|Bad Gateway|Service Unavailable))/,
+  /(?:Incorrect|Invalid) API key|Not logged in\b(?! users?)|Credit balance is too low/,
+  /(?:\w+ ){0,2}(?:(?:rate|usage) limit|quota) (?:exceeded|reached)(?! (?:is|errors?|responses?)\b)/,
+  /You(?:['’]ve| have)? (?:hit|reached|exceeded) your .{0,30}(?:limit|quota)/,
+];
+const apiError = new RegExp(`^(?:${refusals.map(({ source }) => source).join('|')})`, 'i');
 const stockPhrase =
   '(?:no|zero) (?:new )?(?:issues?|defects?|problems?|findings?|bugs?|concerns?)(?: were)?(?: found| detected| to report)?|nothing to report|looks good(?: to me)?|lgtm|all good';
 const stockPass = new RegExp(`^(?:pass(?: (?:${stockPhrase}))*|(?:(?:${stockPhrase}) )+pass)$`);

@@ -64,6 +64,10 @@ export function removesFlaggedLine({ files }: CommitPatch, { file, flagged }: An
   return files.get(file)?.lines.some((line) => line[0] === '-' && hashLine(`+${line.slice(1)}`) === flagged) ?? false;
 }
 
+export function addsFlaggedLine({ files }: CommitPatch, { file, flagged }: Anchor): boolean {
+  return files.get(file)?.lines.some((line) => hashLine(line) === flagged) ?? false;
+}
+
 function hashLine(line: string): string {
   return sha256(Buffer.from(line, 'latin1')).slice(0, 10);
 }

@@ -64,7 +64,9 @@ export function findCarriers(
   const since = sought.reduce((earliest, { committedAt }) => Math.min(earliest, committedAt), Number.POSITIVE_INFINITY);
   const later = history.filter(({ committedAt }) => committedAt >= since).map(({ id }) => id);
   const paths = [...new Set(sought.map(({ anchor }) => anchor.file))];
-  const commits = readPatches(ledger.directory, later.reverse(), paths.length > mostPaths ? [] : paths)
+  // A name that is not UTF-8 cannot be given to git.
+  const canName = paths.length <= mostPaths && !paths.some((path) => path.includes('\uFFFD'));
+  const commits = readPatches(ledger.directory, later.reverse(), canName ? paths : [])
     .filter(({ files }) => files.size > 0)
     .map((commit) => ({ ...commit, makes: createAnchorTest(commit) }));
   const found = sought.flatMap(({ anchor, committedAt, patch, number }) => {

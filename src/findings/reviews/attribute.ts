@@ -5,6 +5,23 @@ import type { CommitPatch } from '../changes/read-patches.ts';
 import type { Finding, NewFinding } from '../ledger/finding.ts';
 
 /**
+ * A finding with the name that its file has in these commits. A reviewer may keep the diff's `b/` or add `:line`, and
+ * reading its answer trims the name.
+ */
+export function locateFile(commits: readonly CommitPatch[], reported: ReportedFinding): ReportedFinding {
+  const { file } = reported;
+  if (file === undefined || commits.some(({ files }) => files.has(file))) return reported;
+  const [, name = file, line] = /^(.*?):([1-9]\d{0,8})(?:[:-]\d+)?$/.exec(file) ?? [];
+  const changed = commits.flatMap(({ files }) => [...files.keys()]);
+  const path = [name, name.replace(/^[ab]\//, '')].flatMap(
+    (each) => changed.find((own) => own.trim() === each) ?? [],
+  )[0];
+  return path === undefined
+    ? reported
+    : { ...reported, file: path, line: reported.line ?? (Number(line) || undefined) };
+}
+
+/**
  * The commit that a finding is about, of a review's commits, oldest first: the newest that added its line, or else that
  * changed its file, or else the newest of all.
  */

@@ -21,6 +21,11 @@ export function parsePushedRefs(stdin: string): PushedRef[] {
     .filter(({ localId }) => !isNullId(localId));
 }
 
+/** The remote in git's arguments to `pre-push`. Undefined for a push to a bare URL. */
+export function findPushRemote([name, url]: readonly string[] = []): string | undefined {
+  return name === url ? undefined : name;
+}
+
 /** The remote's branches that a push creates, moves or deletes. */
 export function listPushedBranches(stdin: string): string[] {
   return stdin.match(/(?<= refs\/heads\/)\S+(?= \w+$)/gm) ?? [];

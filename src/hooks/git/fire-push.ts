@@ -1,6 +1,7 @@
 import { judgesPushedCommit } from '../../config/config.ts';
 import { isReview } from '../../config/reviews.ts';
 import {
+  findPushRemote,
   groupByPushedCommit,
   listPushedChanges,
   type PushedRef,
@@ -21,8 +22,7 @@ interface Round extends Pick<EventRequest, 'hooks' | 'stdin' | 'commit'> {
  * not at all for a deletion. The others run once, and see the whole push.
  */
 export async function firePush(request: Omit<EventRequest, 'content'>): Promise<HookResult[]> {
-  const [name, url] = request.args ?? [];
-  const remote = name === url ? undefined : name;
+  const remote = findPushRemote(request.args);
   const results: HookResult[] = [];
   for (const { refs, ...round } of planPush(request, remote)) {
     const branch = refs.map(({ localRef }) => /^refs\/heads\/(.+)/.exec(localRef)?.[1]).find(Boolean);

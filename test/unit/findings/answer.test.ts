@@ -34,6 +34,8 @@ test.each([
   'No issues',
   'Error 429 is never retried in fetch.ts.',
   '[high] a.ts leaks',
+  'Rate limit exceeded errors are never retried.',
+  'Not logged in users can see the page.',
   `The stub always answers\n${fence('{"findings":[],"resolved":["f-1"]}')}\nwhich hides every defect.`,
 ])('%j is one medium finding', (text) => {
   const findings = [{ severity: 'medium', title: text.split('\n')[0], detail: text }];
@@ -48,6 +50,12 @@ test.each([
   ['an error', '{"error":{"message":"Incorrect API key"}}'],
   ['an error beside an empty list', '{"findings":[],"error":"no diff"}'],
   ['a rate limit', 'API Error: 429 Too Many Requests'],
+  ['a rate limit in words', 'Rate limit reached for gpt-5 in organization x.'],
+  ['a usage limit', "You've hit your usage limit. Try again at 3pm."],
+  ['a named usage limit', 'Claude AI usage limit reached|1760000000'],
+  ['a spent quota', 'You exceeded your current quota, please check your plan.'],
+  ['an overloaded server', 'API Error: 529 Overloaded'],
+  ['no login', 'Not logged in · Please run /login'],
   ['a refused key', 'Incorrect API key provided'],
   ['no list', '{"findings":null}'],
   ['an empty array', '[]'],

@@ -7,6 +7,7 @@ import { planLaunch } from '../../../dispatch/plan/plan-launch.ts';
 import { runAgent } from '../../../dispatch/run/run-agent.ts';
 import { answerFormat, type ReportedFinding } from '../../../findings/answer/format.ts';
 import { parseAnswer } from '../../../findings/answer/parse-answer.ts';
+import type { Finding } from '../../../findings/ledger/finding.ts';
 import type { Briefing } from '../../../findings/text/briefing.ts';
 import type { RunningJob } from '../../../jobs/run-job.ts';
 import { debugError } from '../../../system/debug.ts';
@@ -33,8 +34,15 @@ export interface Answers {
   exitCode?: number;
 }
 
-/** Splits a review into runs. `unsent` names the files that fit in none. With only files that need no review, there is no run. */
-export function planParts(hookJob: HookJob, commits: readonly string[]): { parts: ReviewPart[]; unsent: string[] } {
+/**
+ * Splits a review into runs. `unsent` names the files that fit in none. With only files that need no review, there is no
+ * run, unless one of them has an open finding, which its change may fix.
+ */
+export function planParts(
+  hookJob: HookJob,
+  commits: readonly string[],
+  open: readonly Finding[],
+): { parts: ReviewPart[]; unsent: string[] } {
   const { hook, targets } = hookJob.selection;
   const { workspace, commit } = hookJob.context;
   const shown = commits.length > 0 ? [...commits] : commit && listPlaceholders(hook).includes('commit') ? [commit] : [];
@@ -44,7 +52,8 @@ export function planParts(hookJob: HookJob, commits: readonly string[]): { parts
     const filter = createDiffFilter(hook, target.directory, workspace.root, findReadGuard);
     const { parts, leftOut, unsent } = buildReviewDiff(workspace.root, shown, filter);
     const isAllLeftOut = commits.length > 0 && leftOut.length + unsent.length > 0 && parts[0]?.files.length === 0;
-    return { parts: isAllLeftOut ? [] : parts.map((part) => ({ ...part, target })), unsent };
+    const mayFix = leftOut.some(({ path }) => open.some(({ file }) => file === path));
+    return { parts: isAllLeftOut && !mayFix ? [] : parts.map((part) => ({ ...part, target })), unsent };
   });
   return { parts: diffs.flatMap(({ parts }) => parts), unsent: diffs.flatMap(({ unsent }) => unsent) };
 }

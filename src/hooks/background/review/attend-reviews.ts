@@ -1,5 +1,4 @@
 // What each git hook does for the reviews of a config, whether or not one of them fires.
-
 import type { ConfiguredHook } from '../../../config/config.ts';
 import { isReview } from '../../../config/reviews.ts';
 import { mayHaveNews, openLedger, recordRewrites } from '../../../findings/ledger/ledger.ts';
@@ -27,7 +26,7 @@ export async function attendReviews(
     settleAbandonedJobs();
     if (!query((store) => mayHaveNews(store, ledger)) || isInsideDispatch() || findEnclosingSession()) return;
     const { describeNews } = await import('./standing.ts');
-    const lines = describeNews(workspace, hooks, event === 'pre-push' ? stdin : undefined);
+    const lines = describeNews(workspace, hooks, event === 'pre-push' ? { args, stdin } : undefined);
     if (lines.length > 0) warn(lines.join('\n'));
   } catch (error) {
     debugError('attending to reviews', error);

@@ -2,11 +2,12 @@
 import { existsSync } from 'node:fs';
 import { hookKey } from '../../../config/config.ts';
 import type { ReportedFinding } from '../../../findings/answer/format.ts';
+import { findUnfixedCarriers } from '../../../findings/changes/carry-unfixed.ts';
 import { isHeld } from '../../../findings/changes/holdings.ts';
 import { openLineage } from '../../../findings/changes/lineage.ts';
 import { type Finding, type NewFinding, selectFindings, uncommittedPatch } from '../../../findings/ledger/finding.ts';
 import { type Ledger, openLedger } from '../../../findings/ledger/ledger.ts';
-import { blameCommit, findFix, isRepeatOf } from '../../../findings/reviews/attribute.ts';
+import { blameCommit, findFix, isRepeatOf, locateFile } from '../../../findings/reviews/attribute.ts';
 import { claimRun } from '../../../findings/reviews/runs.ts';
 import { briefReviewer } from '../../../findings/text/briefing.ts';
 import { describeHeadline } from '../../../findings/text/describe.ts';
@@ -21,6 +22,7 @@ import { findingReason, type HookJob } from '../hook-job.ts';
 import { type Answers, askReviewer, planParts } from './ask-reviewer.ts';
 import { type ChosenCommit, chooseCommits, selectCommitFiles } from './choose-commits.ts';
 import { findAuthor } from './order-review.ts';
+import { awaitEarlierReviews } from './unsettled-reviews.ts';
 
 export interface Review {
   result: ActionResult;
@@ -44,17 +46,19 @@ export async function runReview(job: RunningJob, given: HookJob): Promise<Review
   const ledger = openLedger(given.context.workspace);
   const lineage = openLineage(ledger);
   const key = hookKey(given.selection.hook);
+  const { commit: revision = '', branch = '' } = given.context;
+  await awaitEarlierReviews(job, key, { ledger, lineage, tip: { revision, branch } });
   const placed = moveIfRemoved(given);
   const commits = given.context.commits ? chooseCommits(job.record.number, placed, ledger, lineage) : [];
   const hookJob = narrowTo(placed, commits);
   const { problem } = hookJob.selection;
-  const { workspace, commit = '', branch = '' } = hookJob.context;
-  const view = viewBranch(ledger, { revision: commit, branch }, lineage);
+  const { workspace, commit = '' } = hookJob.context;
+  const view = viewReviewed(viewBranch(ledger, { revision: commit, branch }, lineage), commits);
   const open = view.open.filter((finding) => finding.hook === key);
   const dismissed = listDismissed(view, key, commits);
 
   const ids = commits.map(({ id }) => id);
-  const { parts, unsent } = given.context.commits && ids.length === 0 ? noParts : planParts(hookJob, ids);
+  const { parts, unsent } = given.context.commits && ids.length === 0 ? noParts : planParts(hookJob, ids, open);
   if (parts.length + unsent.length === 0)
     job.log(ids.length > 0 ? 'No file needs a review.\n' : 'Every change has been reviewed before.\n');
   const obstacle = problem ?? (parts.length > 0 ? findCap(job, hookJob, ledger) : undefined);
@@ -68,7 +72,7 @@ export async function runReview(job: RunningJob, given: HookJob): Promise<Review
   const stillOpen = open.filter((finding) => !fixed.includes(finding));
   const found: NewFinding[] = [];
   for (const reported of answers.findings) {
-    const finding = describeFound(reported, { job, view, commits, key, mask });
+    const finding = describeFound(locateFile(commits, reported), { job, view, commits, key, mask });
     if (![...stillOpen, ...dismissed, ...found].some((known) => isRepeatOf(known, finding))) found.push(finding);
   }
   const outcomes = commits.map(({ id, files }) => {
@@ -112,6 +116,13 @@ function narrowTo(hookJob: HookJob, commits: readonly ChosenCommit[]): HookJob {
   if (ids.length === 0) return hookJob;
   const narrowed = selectCommitFiles(selection.hook, context.event, ids) ?? selection;
   return { ...hookJob, selection: narrowed, context: { ...context, commit: ids.at(-1) } };
+}
+
+/** The branch, once it is known which resolved findings these commits bring without their fix. */
+function viewReviewed(view: BranchView, commits: readonly ChosenCommit[]): BranchView {
+  const links = findUnfixedCarriers(view, commits);
+  view.lineage.addLinks(links);
+  return links.length > 0 ? viewBranch(view.ledger, view.tip, view.lineage) : view;
 }
 
 /** The hook's latest dismissed findings that are on this branch, or in a file of these commits. */

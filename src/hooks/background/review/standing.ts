@@ -12,7 +12,12 @@ import {
 } from '../../../findings/reviews/reviewed.ts';
 import { listDismissals, listOpenFindings, listUnreviewedCommits } from '../../../findings/text/describe.ts';
 import { type BranchView, viewBranch } from '../../../findings/view-branch.ts';
-import { groupByPushedCommit, type PushedRef, parsePushedRefs } from '../../../git/changes/pushed-changes.ts';
+import {
+  findPushRemote,
+  groupByPushedCommit,
+  type PushedRef,
+  parsePushedRefs,
+} from '../../../git/changes/pushed-changes.ts';
 import { readWorkingBranch } from '../../../git/repository/history.ts';
 import type { Workspace } from '../../../git/workspace.ts';
 import { settleAbandonedJobs } from '../../../jobs/settle-job.ts';
@@ -30,11 +35,19 @@ export interface Standing {
 /** As many lines of one kind as a commit or a push prints. */
 export const linesShown = 10;
 
-/** The tips in git's input to `pre-push`, but for a new name on old history, such as the tag of an earlier release. */
-export function listPushedTips(workspace: Workspace, input: string): Tip[] {
+/** What git gives `pre-push`. */
+export interface Push {
+  args?: readonly string[];
+  stdin: string;
+}
+
+/** HEAD or, for a push, its tips: all but a new name on history that the remote has, such as an earlier release's tag. */
+export function listTips(workspace: Workspace, push: Push | undefined): Tip[] {
+  if (!push) return [readHeadTip(workspace)];
   const nameBranch = ({ localRef }: PushedRef): string | undefined =>
     localRef === 'HEAD' ? readWorkingBranch(workspace) : /^refs\/heads\/(.+)/.exec(localRef)?.[1];
-  return [...groupByPushedCommit(workspace.root, parsePushedRefs(input), undefined)].map(([revision, refs]) => ({
+  const groups = groupByPushedCommit(workspace.root, parsePushedRefs(push.stdin), findPushRemote(push.args));
+  return [...groups].map(([revision, refs]) => ({
     revision,
     branch: refs.map(nameBranch).find(Boolean) ?? '',
   }));
@@ -87,11 +100,10 @@ export function listMissed(
 }
 
 /** The lines for a person at a commit or a push. Agents' dismissals are in them once. */
-export function describeNews(workspace: Workspace, hooks: readonly ConfiguredHook[], pushed?: string): string[] {
+export function describeNews(workspace: Workspace, hooks: readonly ConfiguredHook[], push?: Push): string[] {
   const ledger = openLedger(workspace);
-  const tips = pushed === undefined ? [readHeadTip(workspace)] : listPushedTips(workspace, pushed);
   const { open, unreviewed } = readStanding(
-    tips.map((tip) => viewBranch(ledger, tip)),
+    listTips(workspace, push).map((tip) => viewBranch(ledger, tip)),
     hooks,
   );
   return [
