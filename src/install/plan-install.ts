@@ -57,8 +57,8 @@ function isInCheckout({ root, mainRoot }: Workspace, path: string): boolean {
   return isInside(root, path) || isInside(mainRoot, path);
 }
 
-function isWantedByUser({ provider, setup }: LoadedProvider, { layers }: ConfigOnDisk): boolean {
-  return layers.user?.providers?.includes(provider.name) ?? existsSync(setup.homeDirectory());
+function isWantedByUser({ provider }: LoadedProvider, { layers }: ConfigOnDisk): boolean {
+  return layers.user?.providers?.includes(provider.name) ?? existsSync(provider.hookSettings.home());
 }
 
 function listLocalFiles(

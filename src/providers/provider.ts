@@ -32,11 +32,9 @@ export interface NativeEvent {
   endsTurn?: boolean;
   /** The provider takes no reply and cuts the call short, so it runs with `--async`. */
   detached?: boolean;
-  /** What the entry asks the provider to wait, where that is not `defaultTimeoutSeconds`. */
+  /** What the entry asks the provider to wait, where that is not the default of `timeoutSecondsOf`. */
   timeoutSeconds?: number;
 }
-
-export const defaultTimeoutSeconds = 600;
 
 /** A payload in common terms, before the repository is known. */
 export interface ProviderCall {
@@ -123,6 +121,11 @@ export interface Provider {
   loadMcpDiscovery?(): Promise<McpDiscovery>;
   /** Only for a provider that can be dispatched. */
   loadDispatch?(): Promise<ProviderDispatch>;
+}
+
+/** How long the provider waits for our entry on this event. */
+export function timeoutSecondsOf({ events }: Provider, native: string): number {
+  return events[native]?.timeoutSeconds ?? 600;
 }
 
 export function takesContextAfterTools({ events }: Provider): boolean {

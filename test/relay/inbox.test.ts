@@ -57,6 +57,8 @@ test('a session that would hold the message for approval gets it from the outbox
   const settings = join(sandbox.home, '.claude', 'settings.json');
   sandbox.write(settings, '{"crossSessionInbound": "hold"}');
   expect(await route()).toMatchObject({ reason: 'inbox-held' });
+  sandbox.write(settings, '\uFEFF{"crossSessionInbound": "hold"}');
+  expect(await route()).toMatchObject({ reason: 'inbox-held' });
   sandbox.write(settings, '{}');
   await agent.stop({ permission_mode: 'bypassPermissions' }, { env });
   expect(await route()).toMatchObject({ reason: 'inbox-held' });

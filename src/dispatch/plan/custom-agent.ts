@@ -1,5 +1,6 @@
 import type { AgentSettings } from '../../config/agents.ts';
-import { type AgentRun, flagWith, type ProviderDispatch } from '../../providers/contracts/dispatch.ts';
+import type { AgentRun, ProviderDispatch } from '../../providers/contracts/dispatch.ts';
+import { flagWith } from '../../providers/shared/launch-flags.ts';
 import { KiB } from '../../system/limits.ts';
 
 // What Linux allows one argument, its closing NUL included.

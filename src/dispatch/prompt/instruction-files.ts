@@ -1,7 +1,8 @@
 // An agent loads a project's instruction files with no tool call, so a link or an import in one passes every guard.
+
 import { existsSync, globSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { listProjectFolders } from '../../providers/contracts/dispatch.ts';
+import { listProjectFolders } from '../../providers/shared/project-folders.ts';
 import { readRegularFile, resolveRealPath } from '../../system/files.ts';
 import { displayPath } from '../../system/paths.ts';
 import type { AgentDefinition } from '../plan/find-agent.ts';

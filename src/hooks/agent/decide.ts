@@ -1,7 +1,7 @@
 // The path of an agent's event. It branches once, by the kind of event.
 
 import type { AgentEventName } from '../../protocol/event-names.ts';
-import { defaultTimeoutSeconds } from '../../providers/provider.ts';
+import { timeoutSecondsOf } from '../../providers/provider.ts';
 import { recordActivity } from '../../sessions/lifecycle.ts';
 import { limit } from '../../system/limits.ts';
 import { type Branch, type Decided, plainBranch } from './branches/branch.ts';
@@ -62,7 +62,6 @@ export async function decide(exchange: Exchange): Promise<Decided> {
  * a margin is left for ending the hooks and for a busy store.
  */
 function findDeadline({ provider, call, startedAt }: Exchange): number {
-  const seconds = provider.events[call.native]?.timeoutSeconds ?? defaultTimeoutSeconds;
-  const allowedMs = limit('providerTimeoutMs', seconds * 1000);
+  const allowedMs = limit('providerTimeoutMs', timeoutSecondsOf(provider, call.native) * 1000);
   return startedAt + allowedMs - Math.min(10_000, allowedMs / 2);
 }

@@ -3,7 +3,7 @@ import type { Workspace } from '../../git/workspace.ts';
 import { isBackgroundHook } from '../../hooks/match/select-hooks.ts';
 import { isGitEvent } from '../../protocol/event-names.ts';
 import type { Diagnosis } from '../../providers/contracts/diagnosis.ts';
-import { defaultTimeoutSeconds } from '../../providers/provider.ts';
+import { timeoutSecondsOf } from '../../providers/provider.ts';
 import { formatDuration } from '../../system/text.ts';
 import { isInUse, type LoadedProvider } from '../entries/loaded-provider.ts';
 import { planProjectFiles } from '../entries/provider-files.ts';
@@ -23,7 +23,7 @@ export function checkProvider(
   const { layers } = config;
   const hasUserEntries = 'user' in readWishes(name);
   if (!hasUserEntries && ![layers.repository, layers.local].some((layer) => layer?.providers?.includes(name))) {
-    if (!isInUse(setup)) return undefined;
+    if (!isInUse(loaded)) return undefined;
     const unlisted = {
       isBroken: false,
       problem: 'You use it, and the config does not list it.',
@@ -47,7 +47,7 @@ export function checkProvider(
   const own =
     plan.problems.length > 0 ? [] : catchAsFinding(() => setup.diagnose?.({ workspace, hasUserEntries }) ?? []);
   // Missing trust counts as broken only if this person uses the provider. A team lists some that not everyone starts.
-  const isPresent = lastFired !== null || isInUse(setup);
+  const isPresent = lastFired !== null || isInUse(loaded);
   const findings = [
     ...drift,
     ...untrusted,
@@ -84,9 +84,10 @@ function checkFit({ provider }: LoadedProvider, { hooks, layers }: Config): Diag
             },
           ];
         }
-        const { timeoutSeconds = defaultTimeoutSeconds, detached } = provider.events[subscription.native] ?? {};
-        if (detached || isBackgroundHook(hook) || (hook.timeout ?? 0) <= timeoutSeconds * 1000) return [];
-        const problem = `${hook.name} is ended on ${event} before its timeout: this agent waits ${formatDuration(timeoutSeconds * 1000)}.`;
+        const { native } = subscription;
+        const allowedMs = timeoutSecondsOf(provider, native) * 1000;
+        if (provider.events[native]?.detached || isBackgroundHook(hook) || (hook.timeout ?? 0) <= allowedMs) return [];
+        const problem = `${hook.name} is ended on ${event} before its timeout: this agent waits ${formatDuration(allowedMs)}.`;
         return [{ isBroken: false, problem, fix: 'Give it `async: true`' }];
       }),
   );

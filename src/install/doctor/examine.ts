@@ -10,6 +10,7 @@ import { listLatestFirings } from '../../store/firings.ts';
 import { query } from '../../store/store.ts';
 import { describeError } from '../../system/errors.ts';
 import { checkNestedConfigs } from '../clone/nested-configs.ts';
+import { loadProviders } from '../entries/loaded-provider.ts';
 import { findLauncherProblem } from '../launcher/launcher.ts';
 import { checkGit } from './check-git.ts';
 import { checkProvider } from './check-provider.ts';
@@ -60,13 +61,8 @@ export async function examine(workspace: Workspace): Promise<Examination> {
   const sections: Section[] = [];
   if (hasConfig && workspace.gitDirectory)
     sections.push(checkGit(workspace, workspace.gitDirectory, config, latest.get('git') ?? null));
-  for (const provider of hasConfig ? providers : []) {
-    const section = checkProvider(
-      { provider, setup: await provider.loadSetup() },
-      workspace,
-      config,
-      latest.get(provider.name) ?? null,
-    );
+  for (const loaded of hasConfig ? await loadProviders() : []) {
+    const section = checkProvider(loaded, workspace, config, latest.get(loaded.provider.name) ?? null);
     if (section) sections.push(section);
   }
   const healthy = ![...findings, ...sections.flatMap((section) => section.findings)].some(({ isBroken }) => isBroken);

@@ -14,10 +14,11 @@ export function loadProviders(): Promise<LoadedProvider[]> {
 }
 
 /** Whether this person has had a session with the provider, or has logged in to it. */
-export function isInUse({ homeDirectory, dataDirectory = homeDirectory, useSigns }: ProviderSetup): boolean {
-  return globSync([...useSigns], { cwd: dataDirectory() }).length > 0;
+export function isInUse({ provider, setup }: LoadedProvider): boolean {
+  const cwd = setup.dataDirectory?.() ?? provider.hookSettings.home();
+  return globSync([...setup.useSigns], { cwd }).length > 0;
 }
 
-export function isOnThisMachine({ provider, setup }: LoadedProvider): boolean {
-  return isInUse(setup) || findProgram(provider.name, process.env.PATH) !== undefined;
+export function isOnThisMachine(loaded: LoadedProvider): boolean {
+  return isInUse(loaded) || findProgram(loaded.provider.name, process.env.PATH) !== undefined;
 }

@@ -8,16 +8,16 @@ import type { LoadedProvider } from './loaded-provider.ts';
 export function planSettingsEdits({ provider, setup }: LoadedProvider, requests: readonly SetupRequest[]): Plan {
   const problems: string[] = [];
   // Turns an error into a problem, so that a broken MCP file or personal file does not cost the committed entries.
-  const attempt = (edit: () => string[] | undefined): string[] => {
+  const attempt = (edit: () => string[]): string[] => {
     try {
-      return edit() ?? [];
+      return edit();
     } catch (error) {
       problems.push(describeError(error));
       return [];
     }
   };
   const register = (request: SetupRequest, files: PlannedFiles): string[] =>
-    attempt(() => setup.registerMcpServer?.(request, files));
+    attempt(() => setup.registerMcpServer(request, files));
   const configure = (request: SetupRequest, files: PlannedFiles): string[] =>
     request.scope === 'project' || requests.length === 1
       ? setup.configure(request, files)

@@ -1,8 +1,9 @@
 import type { Verdict } from '../../protocol/verdict.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
+import { readStrings } from '../shared/fields.ts';
 import { decodeCommonFields, parseHookPayload } from '../shared/hook-payload.ts';
 import { encodeHookReply } from '../shared/hook-reply.ts';
-import { namesFiles, readStrings } from '../shared/tool-names.ts';
+import { namesFiles } from '../shared/tool-names.ts';
 import { events } from './events.ts';
 import { claudeHome } from './home.ts';
 import { relay } from './relay.ts';

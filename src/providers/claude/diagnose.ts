@@ -1,7 +1,8 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { enclosingWorkspaces } from '../../git/workspace.ts';
 import { displayPath } from '../../system/paths.ts';
 import type { Checkup, Diagnosis } from '../contracts/diagnosis.ts';
+import { dig } from '../shared/fields.ts';
 import {
   checkManagedFiles,
   describeRemoval,
@@ -10,19 +11,23 @@ import {
   listProfiles,
   readManagedFiles,
 } from '../shared/managed-settings.ts';
-import { dig, readSettings } from '../shared/read-settings.ts';
+import { readSettings } from '../shared/read-settings.ts';
+import { claudeHome } from './home.ts';
 import { listManagedSettings } from './managed.ts';
 import { stateFilePath } from './mcp-config.ts';
 
-export function diagnose(checkup: Checkup, userFile: string): Diagnosis[] {
+export function diagnose(checkup: Checkup): Diagnosis[] {
   const { root } = checkup.workspace;
   const shared = ['settings.local.json', 'settings.json'].map((name) => join(root, '.claude', name));
-  const files = [...shared, userFile].map((path) => ({ path, settings: readSettings(path) }));
+  const files = [...shared, join(claudeHome(), 'settings.json')].map((path) => ({
+    path,
+    settings: readSettings(path),
+  }));
   const managed = readManagedFiles([...listProfiles('com.anthropic.claudecode'), ...listManagedSettings()]);
   const found = [
     ...files.flatMap(({ path, settings }) => checkShape(displayPath(path), settings)),
     ...checkManagedFiles(managed, findHookRestriction(managed)),
-    ...checkFetchedSettings(dirname(userFile)),
+    ...checkFetchedSettings(),
   ];
   const switched = findSetting([...managed, ...files], 'disableAllHooks');
   if (switched?.value === true) {
@@ -36,8 +41,8 @@ export function diagnose(checkup: Checkup, userFile: string): Diagnosis[] {
  * Checks Claude's copy of the settings that the organization's server last sent. It only warns, since they count only
  * under that login.
  */
-function checkFetchedSettings(configDirectory: string): Diagnosis[] {
-  const fetched = readManagedFiles([join(configDirectory, 'remote-settings.json')]);
+function checkFetchedSettings(): Diagnosis[] {
+  const fetched = readManagedFiles([join(claudeHome(), 'remote-settings.json')]);
   const switched = findSetting(fetched, 'disableAllHooks');
   const setting = switched?.value === true ? switched : findHookRestriction(fetched);
   if (!setting) return [];

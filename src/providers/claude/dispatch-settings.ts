@@ -1,10 +1,11 @@
 import { join } from 'node:path';
-import { readFileIfPresent, resolveRealPath } from '../../system/files.ts';
-import { parseJsonObject } from '../../system/json.ts';
+import { readTextIfPresent, resolveRealPath } from '../../system/files.ts';
 import { isInside } from '../../system/paths.ts';
 import { quoteForShell } from '../../system/text.ts';
-import { type IsolatedPlace, listProjectFolders } from '../contracts/dispatch.ts';
+import type { IsolatedPlace } from '../contracts/dispatch.ts';
 import { isEntryCommand } from '../shared/entry-command.ts';
+import { listProjectFolders } from '../shared/project-folders.ts';
+import { parseSettingsIfValid } from '../shared/read-settings.ts';
 
 interface Settings {
   permissions?: { deny?: unknown; ask?: unknown; disableBypassPermissionsMode?: unknown };
@@ -55,7 +56,7 @@ export function renderJobSettings(place: IsolatedPlace, standsForProject: boolea
 
 /** Reads a settings file as Claude does: one that is not strict JSON counts as empty. */
 function readAsClaude(path: string): Settings {
-  return parseJsonObject(new TextDecoder().decode(readFileIfPresent(path))) ?? {};
+  return parseSettingsIfValid(readTextIfPresent(path)) ?? {};
 }
 
 function listRules({ permissions }: Settings, kind: 'deny' | 'ask'): string[] {

@@ -1,15 +1,8 @@
 import { isAbsolute, resolve } from 'node:path';
-import {
-  type AgentCommand,
-  type AgentReport,
-  type AgentRun,
-  describeRetry,
-  flagWith,
-  type Isolation,
-  type ProviderDispatch,
-  type Usage,
-} from '../contracts/dispatch.ts';
-import { readStrings } from '../shared/tool-names.ts';
+import type { AgentCommand, AgentReport, AgentRun, Isolation, ProviderDispatch, Usage } from '../contracts/dispatch.ts';
+import { flagWith } from '../shared/launch-flags.ts';
+import type { CallWording } from '../shared/steps.ts';
+import { describeCall, describeRetry } from '../shared/steps.ts';
 import { renderJobSettings } from './dispatch-settings.ts';
 import { withoutMentions } from './mentions.ts';
 
@@ -81,6 +74,8 @@ interface StreamEvent {
   permission_denials?: { tool_name?: string }[];
 }
 
+const callWording: CallWording = { shell: 'Bash', keys: ['command', 'file_path', 'pattern', 'url', 'description'] };
+
 function readEvent(event: StreamEvent): AgentReport {
   if (event.type === 'system' && event.subtype === 'init') return { sessionId: event.session_id };
   if (event.type === 'system' && event.subtype === 'api_retry') {
@@ -108,7 +103,9 @@ function readEvent(event: StreamEvent): AgentReport {
   if (event.error) return { steps: [`error: ${text}`] };
   return {
     message: event.parent_tool_use_id ? undefined : text,
-    steps: blocks.filter(({ type }) => type === 'tool_use').map(({ name, input }) => describeCall(name, input)),
+    steps: blocks
+      .filter(({ type }) => type === 'tool_use')
+      .map(({ name, input }) => describeCall(name, input, callWording)),
   };
 }
 
@@ -121,9 +118,4 @@ function listUsage({ modelUsage = {}, total_cost_usd: costUsd }: StreamEvent): P
     }),
   );
   return [...models, { costUsd }];
-}
-
-function describeCall(name: string | undefined, input: unknown): string {
-  const [subject = ''] = readStrings(input, 'command', 'file_path', 'pattern', 'url', 'description');
-  return `${name === 'Bash' ? '$' : name} ${subject}`;
 }

@@ -1,5 +1,7 @@
 import type { Errand } from '../contracts/relay.ts';
-import { adoptVariables, runHeadlessTurn } from '../shared/relay-process.ts';
+import { runHeadlessTurn } from '../shared/relay-process.ts';
+import { adoptVariables } from '../shared/relay-variables.ts';
+import { placeVariables } from './home.ts';
 import { withoutMentions } from './mentions.ts';
 
 interface StreamEvent {
@@ -25,7 +27,7 @@ export async function resumeHeadless(errand: Errand): Promise<void> {
   await runHeadlessTurn(errand, {
     program: 'claude',
     args: ['-p', `--resume=${id}`, `--permission-mode=${mode}`, '--output-format=stream-json', '--verbose'],
-    env: { ...adoptVariables(errand, ['HOME', 'CLAUDE_CONFIG_DIR']), ...withoutMentions },
+    env: { ...adoptVariables(errand, placeVariables), ...withoutMentions },
     onFrame,
   });
 }

@@ -4,9 +4,10 @@ import { readCommandLine } from '../../system/process/command-line.ts';
 import { readProcess } from '../../system/process/processes.ts';
 import type { Launch, LaunchContext, McpDiscovery, McpServer, McpSources } from '../contracts/mcp.ts';
 import type { Provider } from '../provider.ts';
+import { readStrings } from '../shared/fields.ts';
 import { type FlagTable, listFlagValues, readLaunchFlags, renderFlags } from '../shared/launch-flags.ts';
-import { parseSettings, readServers } from '../shared/mcp-files.ts';
-import { readStrings } from '../shared/tool-names.ts';
+import { readServers } from '../shared/mcp-servers.ts';
+import { parseSettingsIfValid, readSettingsIfValid } from '../shared/read-settings.ts';
 import { readConfiguredServers } from './mcp-config.ts';
 import { parseListing } from './mcp-listing.ts';
 import { toolPrefix } from './tool-prefix.ts';
@@ -56,7 +57,7 @@ function findSources({ directory, executable = 'claude', flags }: Launch): McpSo
   const has = (flag: string): boolean => flags.some(([name]) => name === flag);
   if (has('--safe-mode')) return {};
   const configs = listFlagValues(flags, '--mcp-config').map((value) =>
-    parseSettings(isInline(value) ? value : readRegularFile(resolve(directory, value))),
+    parseSettingsIfValid(isInline(value) ? value : readRegularFile(resolve(directory, value))),
   );
   // A config that can no longer be read may have replaced any server that was defined before it.
   const lastLost = configs.lastIndexOf(undefined);
@@ -90,7 +91,7 @@ function isInline(value: string): boolean {
 }
 
 function readPluginName(plugin: string): string {
-  return readStrings(parseSettings(readRegularFile(manifestPath(plugin))), 'name')[0] ?? basename(plugin, '.zip');
+  return readStrings(readSettingsIfValid(manifestPath(plugin)), 'name')[0] ?? basename(plugin, '.zip');
 }
 
 function manifestPath(plugin: string): string {

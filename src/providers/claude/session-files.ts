@@ -1,10 +1,11 @@
 // What Claude's own files say about a session.
+
 import { join } from 'node:path';
-import { listDirectory, readRegularFile } from '../../system/files.ts';
-import { parseJsonObject } from '../../system/json.ts';
+import { listDirectory } from '../../system/files.ts';
 import { homeDirectory } from '../../system/paths.ts';
 import { isAlive } from '../../system/process/processes.ts';
 import type { TargetSession } from '../contracts/relay.ts';
+import { readSettingsIfValid } from '../shared/read-settings.ts';
 import { listManagedSettings } from './managed.ts';
 
 /** Whether Claude would hold a message from a detached process for approval, or drop it. */
@@ -24,7 +25,7 @@ export function listInboundPolicies(target: Pick<TargetSession, 'root' | 'addres
     join(project, '.claude', 'settings.json'),
     join(configDirectory(target), 'settings.json'),
   ];
-  return byPrecedence.flatMap((path) => readObject(path)?.crossSessionInbound ?? []);
+  return byPrecedence.flatMap((path) => readSettingsIfValid(path)?.crossSessionInbound ?? []);
 }
 
 /**
@@ -33,18 +34,12 @@ export function listInboundPolicies(target: Pick<TargetSession, 'root' | 'addres
  */
 export function isOpenAnywhere(target: TargetSession): boolean {
   const directory = join(configDirectory(target), 'sessions');
-  const names = listDirectory(directory);
-  return names
+  return listDirectory(directory)
     .filter((name) => name.endsWith('.json'))
-    .map((name) => readObject(join(directory, name)))
+    .map((name) => readSettingsIfValid(join(directory, name)))
     .some((record) => record?.sessionId === target.id && isAlive({ pid: Number(record.pid) }));
 }
 
 function configDirectory({ address }: Pick<TargetSession, 'address'>): string {
   return address.CLAUDE_CONFIG_DIR || join(address.HOME || homeDirectory(), '.claude');
-}
-
-/** Reads one of Claude's JSON files. Like Claude, it ignores one that does not parse. */
-function readObject(path: string): Record<string, unknown> | undefined {
-  return parseJsonObject(readRegularFile(path) ?? '');
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { ProviderSetup, SetupRequest } from '../contracts/setup.ts';
-import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
+import { type Provider, timeoutSecondsOf } from '../provider.ts';
 import { renderEntryCommand, renderWakeCommand, renderWindowsCommand } from '../shared/entry-command.ts';
 import { setHookGroups } from '../shared/hook-groups.ts';
 import { diagnose } from './diagnose.ts';
@@ -13,7 +13,6 @@ const localFile = '.claude/settings.local.json';
 
 export function createSetup(provider: Provider): ProviderSetup {
   return {
-    homeDirectory: claudeHome,
     useSigns: ['projects/*', 'history.jsonl', '.credentials.json'],
     projectSigns: ['.claude', 'CLAUDE.md'],
     projectFile,
@@ -21,7 +20,7 @@ export function createSetup(provider: Provider): ProviderSetup {
     missesSubdirectories: true,
     fixedEntries: false,
     registerMcpServer,
-    diagnose: (checkup) => diagnose(checkup, userSettingsPath()),
+    diagnose,
     configure(request, files) {
       const groups = request.subscriptions.map(({ native, tools }) => ({
         native,
@@ -31,7 +30,7 @@ export function createSetup(provider: Provider): ProviderSetup {
           command: renderEntryCommand(provider, native, request.scope),
           // Claude ignores this key. Copilot runs these entries too, and denies a tool when one fails.
           ...renderWindowsCommand('powershell', request.scope),
-          timeout: provider.events[native]?.timeoutSeconds ?? defaultTimeoutSeconds,
+          timeout: timeoutSecondsOf(provider, native),
         },
       }));
       const waiters = groups
@@ -46,11 +45,7 @@ export function createSetup(provider: Provider): ProviderSetup {
   };
 }
 
-function userSettingsPath(): string {
-  return join(claudeHome(), 'settings.json');
-}
-
 function settingsPath({ scope, workspace }: SetupRequest): string {
-  if (!workspace) return userSettingsPath();
+  if (!workspace) return join(claudeHome(), 'settings.json');
   return join(workspace.root, scope === 'local' ? localFile : projectFile);
 }

@@ -1,8 +1,10 @@
 // A client for `codex app-server`: JSON-RPC with one object to a line, and no `jsonrpc` field.
+
 import { existsSync } from 'node:fs';
 import type { Errand } from '../contracts/relay.ts';
 import type { LineProcess } from '../shared/line-process.ts';
-import { adoptVariables } from '../shared/relay-process.ts';
+import { adoptVariables } from '../shared/relay-variables.ts';
+import { placeVariables } from './home.ts';
 
 export interface Notification {
   method: string;
@@ -42,7 +44,7 @@ export async function startAppServer(errand: Errand, onNotification: (each: Noti
   const running = await startLineProcess(errand, {
     program: chooseProgram(),
     args: ['app-server', '--listen', 'stdio://'],
-    env: adoptVariables(errand, ['HOME', 'CODEX_HOME']),
+    env: adoptVariables(errand, placeVariables),
     onFrame,
   });
   const request = <Result>(method: string, params: object): Promise<Result> =>

@@ -1,5 +1,5 @@
 import type { ChildOutcome, ChildSignal, ServerNotification } from '../contracts/children.ts';
-import { readStrings } from '../shared/tool-names.ts';
+import { readStrings } from '../shared/fields.ts';
 
 const outcomes: readonly (readonly [status: string, ChildOutcome])[] = [
   ['completed', 'completed'],

@@ -2,10 +2,11 @@ import type { Tool } from '../../protocol/event.ts';
 import type { Verdict } from '../../protocol/verdict.ts';
 import { readFileIfPresent } from '../../system/files.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
+import { readStrings } from '../shared/fields.ts';
 import { decodeCommonFields, parseHookPayload } from '../shared/hook-payload.ts';
 import { encodeHookReply } from '../shared/hook-reply.ts';
 import { listPatchPaths } from '../shared/patch-paths.ts';
-import { readStrings } from '../shared/tool-names.ts';
+import { outputAsReason } from '../shared/reply-text.ts';
 import { decodeNotification } from './children.ts';
 import { events } from './events.ts';
 import { codexHome } from './home.ts';
@@ -72,9 +73,7 @@ function encode(verdict: Verdict, native: string): string {
     return JSON.stringify({ continue: false, stopReason: reason, systemMessage: message });
   }
   if (output !== undefined) {
-    // Codex drops a block whose reason is empty, and would then show the original.
-    const text = (typeof output === 'string' ? output : JSON.stringify(output)).trim() || '(no output)';
-    return encodeHookReply({ ...verdict, decision: 'deny', reason: text }, native);
+    return encodeHookReply({ ...verdict, decision: 'deny', reason: outputAsReason(output) }, native);
   }
   // Codex takes a new input only beside `allow`, which there grants no escalation.
   return encodeHookReply(verdict, native, input && { permissionDecision: 'allow' });

@@ -1,27 +1,24 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseToml, type TomlTable } from '../../system/edit/toml-edit.ts';
 import { readTextIfPresent } from '../../system/files.ts';
 import { displayPath } from '../../system/paths.ts';
 import { quoteForShell } from '../../system/text.ts';
 import type { Checkup, Diagnosis } from '../contracts/diagnosis.ts';
-import { isEntryCommand } from '../shared/entry-command.ts';
-import { listHandlers } from '../shared/hook-groups.ts';
+import { dig } from '../shared/fields.ts';
+import { isOurHandler, parseHandlers } from '../shared/hook-groups.ts';
 import { checkManagedFiles, describeRemoval, findSetting } from '../shared/managed-settings.ts';
-import { dig } from '../shared/read-settings.ts';
-import { projectConfigPath, userConfigPath } from './home.ts';
+import { readTomlSettings } from '../shared/read-settings.ts';
+import { hooksPath, projectConfigPath, userConfigPath } from './home.ts';
 import { readManagedConfig } from './managed.ts';
 import { findStrayKey, isFolderTrusted } from './trust.ts';
 import { trustKey } from './trust-hash.ts';
 
 export function diagnose({ workspace, hasUserEntries }: Checkup): Diagnosis[] {
   const { root, mainRoot } = workspace;
-  const path = join(mainRoot, '.codex', 'hooks.json');
-  const text = readTextIfPresent(path)?.trim() || '{}';
-  const ours = listHandlers({ path, text, undo: {}, comments: false }).filter(({ handler }) =>
-    isEntryCommand(handler.command),
-  );
-  const config = readConfig(userConfigPath());
+  const path = hooksPath(mainRoot);
+  const text = readTextIfPresent(path);
+  const ours = parseHandlers(path, text).filter(isOurHandler);
+  const config = readTomlSettings(userConfigPath());
   const found: Diagnosis[] = [];
   // Entries in the user's file need neither the project's file nor its trust.
   const report = (problem: string, fix: string, isTrust = false): void => {
@@ -66,7 +63,7 @@ function checkSwitches(root: string): Diagnosis[] {
     [...requirements, ...overrides, ...defaults],
     restriction?.value === true ? restriction : undefined,
   );
-  const own = [projectConfigPath(root), userConfigPath()].map((path) => ({ path, settings: readConfig(path) }));
+  const own = [projectConfigPath(root), userConfigPath()].map((path) => ({ path, settings: readTomlSettings(path) }));
   const switched = findSetting(
     [...requirements, ...overrides, ...own, ...defaults],
     'features.hooks',
@@ -75,8 +72,4 @@ function checkSwitches(root: string): Diagnosis[] {
   if (switched?.value !== false) return found;
   const fix = describeRemoval(switched.file, `"${switched.key.replace('features.', '')} = false" from [features] in`);
   return [...found, { isBroken: true, problem: 'All its hooks are switched off.', fix }];
-}
-
-function readConfig(path: string): TomlTable {
-  return parseToml(readTextIfPresent(path) ?? '', path);
 }

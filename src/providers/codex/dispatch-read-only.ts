@@ -1,6 +1,7 @@
 import { findWorktree } from '../../git/workspace.ts';
-import { type AgentRun, listProjectFolders } from '../contracts/dispatch.ts';
-import { listHandlers } from '../shared/hook-groups.ts';
+import type { AgentRun } from '../contracts/dispatch.ts';
+import { parseHandlers } from '../shared/hook-groups.ts';
+import { listProjectFolders } from '../shared/project-folders.ts';
 import type { Settings } from './dispatch-settings.ts';
 import { readUserServerNames } from './mcp-config.ts';
 import { trustHash, trustKey } from './trust-hash.ts';
@@ -24,7 +25,7 @@ export function confineToReading({ directory, configDirectory = '' }: AgentRun):
 export function planGuards({ addGuards }: AgentRun): { settings: Settings; trusted: [key: string, hash: string][] } {
   // The name that Codex gives its command line as a source of hooks.
   const path = '/<session-flags>/config.toml';
-  const entries = listHandlers({ path, text: addGuards(), undo: {}, comments: false });
+  const entries = parseHandlers(path, addGuards());
   return {
     settings: Object.fromEntries(entries.map(({ native, handler }) => [`hooks.${native}`, [{ hooks: [handler] }]])),
     trusted: entries.map((entry) => [trustKey(path, entry), trustHash(entry)]),

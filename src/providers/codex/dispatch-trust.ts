@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { parseToml, readTable } from '../../system/edit/toml-edit.ts';
-import { readTextIfPresent, resolveRealPath } from '../../system/files.ts';
+import { readTable } from '../../system/edit/toml-edit.ts';
+import { resolveRealPath } from '../../system/files.ts';
+import { readTomlSettings } from '../shared/read-settings.ts';
 
 /**
  * Gives the trust of the user's hooks under the keys that a dispatched Codex will look for. Codex keys trust by the
@@ -10,8 +11,7 @@ import { readTextIfPresent, resolveRealPath } from '../../system/files.ts';
 export function rekeyTrust(home: string): [key: string, hash: string][] {
   const real = resolveRealPath(home);
   if (real === home) return [];
-  const path = join(home, 'config.toml');
-  const state = readTable(parseToml(readTextIfPresent(path) ?? '', path), ['hooks', 'state']) ?? {};
+  const state = readTable(readTomlSettings(join(home, 'config.toml')), ['hooks', 'state']) ?? {};
   return Object.entries(state).flatMap(([key, entry]): [string, string][] => {
     const { trusted_hash: hash, enabled } = Object(entry);
     const isCarried = key.startsWith(`${home}/`) && typeof hash === 'string' && enabled !== false;

@@ -2,13 +2,8 @@ import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { unlessMissing } from '../../system/files.ts';
 import { realHomeDirectory } from '../../system/paths.ts';
-import {
-  type AgentCommand,
-  type AgentReport,
-  type AgentRun,
-  flagWith,
-  type ProviderDispatch,
-} from '../contracts/dispatch.ts';
+import type { AgentCommand, AgentReport, AgentRun, ProviderDispatch } from '../contracts/dispatch.ts';
+import { flagWith } from '../shared/launch-flags.ts';
 import { confineToReading, planGuards } from './dispatch-read-only.ts';
 import { renderSettingFlags, type Settings } from './dispatch-settings.ts';
 import { rekeyTrust } from './dispatch-trust.ts';

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
-import { enclosingWorkspaces, findWorktree } from '../../git/workspace.ts';
+import { findWorktree } from '../../git/workspace.ts';
 import { readTable, type TomlTable } from '../../system/edit/toml-edit.ts';
-import { readRegularFile } from '../../system/files.ts';
-import { isInside } from '../../system/paths.ts';
 import type { McpServer } from '../contracts/mcp.ts';
-import { parseSettings, readServer } from '../shared/mcp-files.ts';
+import { readServer } from '../shared/mcp-servers.ts';
+import { listProjectFolders } from '../shared/project-folders.ts';
+import { readSettingsIfValid } from '../shared/read-settings.ts';
 import { projectConfigPath, userConfigPath } from './home.ts';
 
 /**
@@ -30,12 +30,11 @@ export function readUserServerNames(home: string): string[] {
 function listTrustedFolders(directory: string, user: TomlTable): string[] {
   const { root, mainRoot } = findWorktree(directory) ?? { root: directory, mainRoot: directory };
   const trustOf = (folder: string): unknown => readTable(user, ['projects', folder])?.trust_level;
-  return [...enclosingWorkspaces(directory)]
-    .map((workspace) => workspace.root)
-    .filter((folder) => isInside(root, folder) && (trustOf(folder) ?? trustOf(root) ?? trustOf(mainRoot)) === 'trusted')
+  return listProjectFolders(directory)
+    .filter((folder) => (trustOf(folder) ?? trustOf(root) ?? trustOf(mainRoot)) === 'trusted')
     .reverse();
 }
 
 function readLayer(path: string): TomlTable {
-  return parseSettings(readRegularFile(path), parse) ?? {};
+  return readSettingsIfValid(path, parse) ?? {};
 }

@@ -4,7 +4,7 @@ import { ancestors } from '../../system/process/processes.ts';
 import type { Launch, LaunchContext, McpDiscovery, McpServer, McpSources } from '../contracts/mcp.ts';
 import type { Provider } from '../provider.ts';
 import { type FlagTable, listFlagValues, readLaunchFlags, renderFlags } from '../shared/launch-flags.ts';
-import { readServer } from '../shared/mcp-files.ts';
+import { readServer } from '../shared/mcp-servers.ts';
 import { codexHome } from './home.ts';
 import { readConfiguredServers } from './mcp-config.ts';
 

@@ -10,7 +10,7 @@ import {
 import { displayPath } from '../../system/paths.ts';
 import type { SetupRequest } from '../contracts/setup.ts';
 import { describeNameClash, isMcpEntry, mayHoldMcpEntry, mcpEntry, mcpServerName } from '../shared/mcp-entry.ts';
-import { parseSettings } from '../shared/mcp-files.ts';
+import { parseSettingsIfValid } from '../shared/read-settings.ts';
 import { projectConfigPath, userConfigPath } from './home.ts';
 
 const table = ['mcp_servers', mcpServerName];
@@ -36,6 +36,7 @@ export function registerMcpServer({ workspace, mcp }: SetupRequest, files: Plann
     else if (!mcp && isMcpEntry(existing)) removeWithSubtables(document, table);
   });
   if (!workspace) return notes;
+  // A new TOML file is private by default, but a project's is committed.
   files.edit(path, (text) => text, 0o644);
   return mcp && notes.length === 0 ? listMergeNotes(files) : notes;
 }
@@ -58,7 +59,7 @@ function removeWithSubtables(document: TomlDocument, path: readonly string[]): v
 
 function listMergeNotes(files: PlannedFiles): string[] {
   const path = userConfigPath();
-  const theirs = readTable(parseSettings(files.read(path), (text) => parseToml(text, path)) ?? {}, table);
+  const theirs = readTable(parseSettingsIfValid(files.read(path), (text) => parseToml(text, path)) ?? {}, table);
   if (!(theirs?.command ?? theirs?.url) || isMcpEntry(theirs)) return [];
   return [
     `It would merge ours with the other MCP server named "${mcpServerName}" in ${displayPath(path)}. Rename that one.`,

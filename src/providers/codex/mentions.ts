@@ -1,7 +1,7 @@
 import { globSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { readRegularFile } from '../../system/files.ts';
-import { listProjectFolders } from '../contracts/dispatch.ts';
+import { listProjectFolders } from '../shared/project-folders.ts';
 
 const note =
   'A backslash has been put after some dollar signs above. It is no part of the text, so read and quote without it.';

@@ -1,6 +1,8 @@
 import { readCommandLine } from '../../system/process/command-line.ts';
 import type { ProviderRelay } from '../contracts/relay.ts';
 import { escapeMarkup, escapeSender } from '../shared/relay-envelope.ts';
+import { recordVariables } from '../shared/relay-variables.ts';
+import { placeVariables } from './home.ts';
 
 export const delegationStart = '<codex_delegation>';
 
@@ -12,7 +14,7 @@ export const relay: ProviderRelay = {
       `  <input>${escapeMarkup(text)}</input>`,
       '</codex_delegation>',
     ].join('\n'),
-  readAddress: () => ({ HOME: process.env.HOME, CODEX_HOME: process.env.CODEX_HOME }),
+  readAddress: () => recordVariables(placeVariables),
   isHeadless: (agent) => readCommandLine(agent)?.args.some((arg) => arg === 'exec' || arg === 'e') ?? false,
   loadTransport: async () => (await import('./transport.ts')).transport,
 };

@@ -1,20 +1,19 @@
-import { join } from 'node:path';
 import type { PlannedFiles } from '../../system/edit/planned-files.ts';
 import { parseToml } from '../../system/edit/toml-edit.ts';
 import { displayPath } from '../../system/paths.ts';
 import type { ProviderSetup, Scope, SetupRequest } from '../contracts/setup.ts';
-import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
-import { renderEntryCommand, renderWindowsCommand } from '../shared/entry-command.ts';
+import { type Provider, timeoutSecondsOf } from '../provider.ts';
+import { mayHoldEntry, renderEntryCommand, renderWindowsCommand } from '../shared/entry-command.ts';
 import { type HookGroup, setHookGroups } from '../shared/hook-groups.ts';
 import { diagnose } from './diagnose.ts';
-import { codexHome, userConfigPath } from './home.ts';
+import { hooksPath, userConfigPath } from './home.ts';
 import { registerMcpServer } from './mcp-registration.ts';
 import { findStrayKey, isFolderTrusted, updateTrust } from './trust.ts';
 
 export function createSetup(provider: Provider): ProviderSetup {
   return {
-    homeDirectory: codexHome,
     useSigns: ['sessions/*', 'history.jsonl', 'auth.json'],
+    projectSigns: ['.codex'],
     projectFile: '.codex/hooks.json',
     fixedEntries: true,
     registerMcpServer,
@@ -28,9 +27,9 @@ function configure(
   { scope, workspace, subscriptions, trust }: SetupRequest,
   files: PlannedFiles,
 ): string[] {
-  const path = workspace ? join(workspace.root, '.codex', 'hooks.json') : join(codexHome(), 'hooks.json');
+  const path = hooksPath(workspace?.root);
   // In a linked worktree Codex reads the main checkout's file, and keys trust by it.
-  const readPath = workspace ? join(workspace.mainRoot, '.codex', 'hooks.json') : path;
+  const readPath = hooksPath(workspace?.mainRoot);
   const before = files.read(readPath);
   setHookGroups(
     files,
@@ -43,14 +42,14 @@ function configure(
   const own = Object.keys(provider.events).map((native) => renderGroup(provider, native, scope));
   const newlyTrusted = updateTrust(files, { path: readPath, before, after }, trust ? own : []);
   if (!isInstalling) return [];
-  const strayKey = findStrayKey(files.read(path) ?? '{}');
+  const strayKey = findStrayKey(files.read(path));
   const userConfig = parseToml(files.read(userConfigPath()) ?? '', userConfigPath());
   return [
     newlyTrusted > 0 && `Marked our ${newlyTrusted} entries as trusted, and no others (--no-trust skips this).`,
     !trust && 'Our entries run only once you trust them, which Codex offers when it starts.',
     strayKey && `It ignores all of ${displayPath(path)} because of the key "${strayKey}". Remove that key.`,
     readPath !== path &&
-      !after?.includes('agenthooks run') &&
+      !mayHoldEntry(after) &&
       `It reads hooks from the main checkout. Run \`agenthooks install\` in ${displayPath(workspace?.mainRoot ?? '')} too.`,
     workspace &&
       !isFolderTrusted(userConfig, workspace) &&
@@ -63,13 +62,13 @@ function configure(
  * installed entry.
  */
 function renderGroup(provider: Provider, native: string, scope: Scope): HookGroup {
-  const { timeoutSeconds = defaultTimeoutSeconds, honours = [] } = provider.events[native] ?? {};
   const handler = {
     type: 'command',
     command: renderEntryCommand(provider, native, scope),
     ...renderWindowsCommand('commandWindows', scope),
-    timeout: timeoutSeconds,
+    timeout: timeoutSecondsOf(provider, native),
   };
   // By default Codex cuts the middle out of context over 10,000 bytes.
-  return { native, handler: honours.includes('context') ? { ...handler, additionalContextLimit: 0 } : handler };
+  const takesContext = provider.events[native]?.honours.includes('context');
+  return { native, handler: takesContext ? { ...handler, additionalContextLimit: 0 } : handler };
 }

@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import { homeDirectory } from '../../system/paths.ts';
 import { getVersion } from '../../system/version.ts';
 import type { Errand, Transport } from '../contracts/relay.ts';
-import { adoptVariables } from '../shared/relay-process.ts';
+import { adoptVariables } from '../shared/relay-variables.ts';
 import { type AppServer, isRefusal, startAppServer } from './app-server.ts';
+import { placeVariables } from './home.ts';
 import { readSandboxParameters } from './last-sandbox.ts';
 import { escapeMentions } from './mentions.ts';
 import { type TurnWatch, watchTurns } from './turn-watch.ts';
@@ -37,7 +38,7 @@ async function converse(errand: Errand, server: AppServer, turns: TurnWatch): Pr
   const { thread } = await server.request<{ thread?: { path?: string | null } }>('thread/read', { threadId });
   const sandbox = await readSandboxParameters(thread?.path);
   if (!sandbox) return errand.finish({ status: 'skipped', reason: 'sandbox-unknown' });
-  const { HOME: user = homeDirectory(), CODEX_HOME } = adoptVariables(errand, ['HOME', 'CODEX_HOME']);
+  const { HOME: user = homeDirectory(), CODEX_HOME } = adoptVariables(errand, placeVariables);
   const text = escapeMentions(errand.envelope, errand.target.cwd, { user, codex: CODEX_HOME || join(user, '.codex') });
   const input = [{ type: 'text', text }, ...errand.images.map((path) => ({ type: 'localImage', path }))];
   if (!(await tryResuming(server, { threadId, excludeTurns: true, ...sandbox }))) {

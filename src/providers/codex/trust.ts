@@ -1,4 +1,5 @@
 // Codex skips a hook unless the user's config.toml holds its hash.
+
 import type { Workspace } from '../../git/workspace.ts';
 import type { PlannedFiles } from '../../system/edit/planned-files.ts';
 import {
@@ -9,8 +10,7 @@ import {
   setTableValue,
   type TomlTable,
 } from '../../system/edit/toml-edit.ts';
-import { isEntryCommand } from '../shared/entry-command.ts';
-import { type HookGroup, listHandlers, type PlacedHandler } from '../shared/hook-groups.ts';
+import { type HookGroup, isOurHandler, type PlacedHandler, parseHandlers } from '../shared/hook-groups.ts';
 import { userConfigPath } from './home.ts';
 import { trustHash, trustKey } from './trust-hash.ts';
 
@@ -26,22 +26,19 @@ export interface HooksFileChange {
  */
 export function updateTrust(files: PlannedFiles, change: HooksFileChange, trusted: readonly HookGroup[]): number {
   const { path } = change;
-  const [before = [], after = []] = [change.before, change.after].map((text) =>
-    listHandlers({ path, text: text?.trim() || '{}', undo: {}, comments: false }),
-  );
-  const isOurs = ({ handler }: PlacedHandler): boolean => isEntryCommand(handler.command);
+  const [before, after] = [parseHandlers(path, change.before), parseHandlers(path, change.after)];
   const tableOf = (placed: PlacedHandler): string[] => ['hooks', 'state', trustKey(path, placed)];
-  const ownKeys = after.filter(isOurs).map((placed) => trustKey(path, placed));
-  const othersAfter = after.filter((placed) => !isOurs(placed));
+  const ownKeys = after.filter(isOurHandler).map((placed) => trustKey(path, placed));
+  const othersAfter = after.filter((placed) => !isOurHandler(placed));
   const hashes = trusted.map(trustHash);
   const isTrusted = (placed: PlacedHandler): boolean =>
     placed.matcher === undefined && hashes.includes(trustHash(placed));
   let newlyTrusted = 0;
   editTomlFile(files, userConfigPath(), (document) => {
-    for (const placed of before.filter(isOurs).reverse()) {
+    for (const placed of before.filter(isOurHandler).reverse()) {
       if (!ownKeys.includes(trustKey(path, placed))) removeTable(document, tableOf(placed));
     }
-    for (const [index, placed] of before.filter((each) => !isOurs(each)).entries()) {
+    for (const [index, placed] of before.filter((each) => !isOurHandler(each)).entries()) {
       renameTable(document, tableOf(placed), tableOf(othersAfter[index] ?? placed));
     }
     for (const placed of after.filter(isTrusted)) {
@@ -60,6 +57,6 @@ export function isFolderTrusted(config: TomlTable, { root, mainRoot }: Workspace
 /**
  * Finds a top-level key that Codex does not know. Any such key, even `$schema`, makes it ignore the whole hooks file.
  */
-export function findStrayKey(text: string): string | undefined {
-  return Object.keys(JSON.parse(text.trim())).find((key) => key !== 'hooks' && key !== 'description');
+export function findStrayKey(text: string | undefined): string | undefined {
+  return Object.keys(JSON.parse(text?.trim() || '{}')).find((key) => key !== 'hooks' && key !== 'description');
 }

@@ -1,6 +1,3 @@
-import { enclosingWorkspaces, findWorktree } from '../../git/workspace.ts';
-import { isInside } from '../../system/paths.ts';
-
 export type Environment = Record<string, string>;
 
 /** Gives the text of the provider's user-level hooks file, new or from `settings`, with entries for all our guards. */
@@ -140,20 +137,4 @@ export interface ProviderDispatch {
   buildCommand(run: AgentRun): AgentCommand;
   /** Takes one line of stdout, parsed. Without this, stdout is plain text, and all of it is the answer. */
   readEvent?(event: unknown): AgentReport;
-}
-
-/** A flag with its value, or nothing where either is missing. */
-export function flagWith(flag: string | undefined, value: string | undefined): string[] {
-  return flag === undefined || value === undefined ? [] : [flag, value];
-}
-
-/** The folders from which an agent may load a project's settings: its directory, and up to the worktree's root. */
-export function listProjectFolders(directory: string): string[] {
-  const top = findWorktree(directory)?.root ?? directory;
-  return [...enclosingWorkspaces(directory)].map(({ root }) => root).filter((folder) => isInside(top, folder));
-}
-
-/** The step for a request to the model that failed and will be made again. */
-export function describeRetry(...cause: unknown[]): string {
-  return `retrying after ${cause.filter(Boolean).join(' ') || 'an error'}`;
 }

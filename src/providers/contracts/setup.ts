@@ -28,17 +28,15 @@ export interface SetupRequest {
 
 /** How a provider's settings are written. No hook call loads it. */
 export interface ProviderSetup {
-  /** The provider's folder in the home directory. */
-  homeDirectory(): string;
-  /** Where it keeps sessions and logins, if that is elsewhere. */
+  /** Where it keeps sessions and logins, if that is not the provider's `hookSettings.home`. */
   dataDirectory?(): string;
   /**
    * Globs for what a session or a login leaves there. The folder and its settings show nothing: `--version`,
    * other tools' installers and our own `install` make those.
    */
   useSigns: readonly string[];
-  /** Paths in a worktree that show `init` that its people use the provider. By default, `.<name>`. */
-  projectSigns?: readonly string[];
+  /** Paths in a worktree that show `init` that its people use the provider. */
+  projectSigns: readonly string[];
   /** The committed file, relative to the worktree root. Without one, all that a repository needs goes in the user's. */
   projectFile?: string;
   /**
@@ -55,5 +53,5 @@ export interface ProviderSetup {
   /** The reasons, particular to this agent, why wired hooks might still not fire. */
   diagnose?(checkup: Checkup): Diagnosis[];
   /** Plans the edit that adds our MCP server, or takes it out. Returns notes for the person. */
-  registerMcpServer?(request: SetupRequest, files: PlannedFiles): string[];
+  registerMcpServer(request: SetupRequest, files: PlannedFiles): string[];
 }

@@ -1,5 +1,6 @@
 import type { Verdict } from '../../protocol/verdict.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
+import { outputAsText } from '../shared/reply-text.ts';
 import { decode, tools } from './decode.ts';
 import { isCopilotPayload } from './dialects.ts';
 import { events } from './events.ts';
@@ -52,12 +53,12 @@ export const copilot: Provider = {
 function encode(verdict: Verdict, native: string, call?: ProviderCall): string {
   if (call?.replyAs) return encodeForVsCode(verdict, call.replyAs);
   const { context, input, output, message } = verdict;
-  const text = typeof output === 'string' ? output : JSON.stringify(output);
   const reply = JSON.stringify({
     ...encodeDecision(verdict, native),
     additionalContext: context,
     modifiedArgs: input,
-    modifiedResult: output === undefined ? undefined : { resultType: 'success', textResultForLlm: text },
+    modifiedResult:
+      output === undefined ? undefined : { resultType: 'success', textResultForLlm: outputAsText(output) },
   });
   return message ? `${JSON.stringify({ type: 'progress', message })}\n${reply}` : reply;
 }

@@ -1,7 +1,8 @@
 import type { Tool } from '../../protocol/event.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
+import { readStrings } from '../shared/fields.ts';
 import { listPatchPaths } from '../shared/patch-paths.ts';
-import { classifyTool, namesFiles, readStrings } from '../shared/tool-names.ts';
+import { classifyTool, namesFiles } from '../shared/tool-names.ts';
 import { toOwnEventName, toOwnFields, toOwnToolName, toSharedToolName } from './dialects.ts';
 import { isVsCodePayload, listVsCodePaths, vsCodeTools } from './vscode.ts';
 

@@ -1,12 +1,10 @@
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Workspace } from '../../git/workspace.ts';
-import { readRegularFile } from '../../system/files.ts';
 import { displayPath, isInside } from '../../system/paths.ts';
 import type { Checkup, Diagnosis } from '../contracts/diagnosis.ts';
 import { checkManagedFiles, findHookRestriction, listProfiles, readManagedFiles } from '../shared/managed-settings.ts';
-import { parseSettings } from '../shared/mcp-files.ts';
-import { readSettings } from '../shared/read-settings.ts';
+import { readSettings, readSettingsIfValid } from '../shared/read-settings.ts';
 import { copilotHome } from './home.ts';
 
 const managedSettings = ['/etc/github-copilot', '/Library/Application Support/GitHubCopilot'].map((directory) =>
@@ -33,6 +31,6 @@ export function diagnose({ workspace }: Checkup): Diagnosis[] {
 }
 
 export function isFolderTrusted({ root }: Workspace): boolean {
-  const config = parseSettings(readRegularFile(join(copilotHome(), 'config.json')), parse);
+  const config = readSettingsIfValid(join(copilotHome(), 'config.json'), parse);
   return [config?.trustedFolders].flat().some((folder) => typeof folder === 'string' && isInside(folder, root));
 }

@@ -1,6 +1,6 @@
 // Copilot has two dialects. An entry under a camelCase key gets its own payload. One under a PascalCase key gets a
 // snake_case imitation of Claude's, with Claude's names for events and built-in tools.
-import { readStrings } from '../shared/tool-names.ts';
+import { readStrings } from '../shared/fields.ts';
 
 const renamedEvents: Record<string, string> = { UserPromptSubmit: 'userPromptSubmitted', Stop: 'agentStop' };
 

@@ -1,15 +1,9 @@
 import { join } from 'node:path';
-import {
-  type AgentCommand,
-  type AgentReport,
-  type AgentRun,
-  describeRetry,
-  flagWith,
-  type IsolatedPlace,
-  type ProviderDispatch,
-} from '../contracts/dispatch.ts';
+import type { AgentCommand, AgentReport, AgentRun, IsolatedPlace, ProviderDispatch } from '../contracts/dispatch.ts';
+import { flagWith } from '../shared/launch-flags.ts';
 import { readSettings } from '../shared/read-settings.ts';
-import { readStrings } from '../shared/tool-names.ts';
+import type { CallWording } from '../shared/steps.ts';
+import { describeCall, describeRetry } from '../shared/steps.ts';
 
 // The variables that make Copilot load a part of a project's settings without trust.
 const projectOptIns = ['REPO_HOOKS', 'WORKSPACE_MCP', 'EXTENSIONS'].map((part) => `GITHUB_COPILOT_PROMPT_MODE_${part}`);
@@ -82,19 +76,19 @@ interface SessionEvent {
   data?: { content?: string; message?: string; reason?: string; toolName?: string; arguments?: unknown };
 }
 
+const callWording: CallWording = { shell: 'bash', keys: ['command', 'path', 'pattern', 'url', 'description'] };
+
 function readEvent({ type, agentId, sessionId, modelMetrics, data = {} }: SessionEvent): AgentReport {
   if (modelMetrics) {
     const usage = Object.values(modelMetrics).map(({ usage: { inputTokens, cacheReadTokens, outputTokens } = {} }) => ({
-      ...{ inputTokens, outputTokens },
+      inputTokens,
+      outputTokens,
       cachedTokens: cacheReadTokens,
     }));
     return { usage, isTotal: true };
   }
   if (type === 'result') return { sessionId };
-  if (type === 'tool.execution_start') {
-    const [subject = ''] = readStrings(data.arguments, 'command', 'path', 'pattern', 'url', 'description');
-    return { steps: [`${data.toolName === 'bash' ? '$' : data.toolName} ${subject}`] };
-  }
+  if (type === 'tool.execution_start') return { steps: [describeCall(data.toolName, data.arguments, callWording)] };
   if (type === 'assistant.turn_retry') return { steps: [describeRetry(data.reason)] };
   if (agentId) return {};
   if (type === 'session.error') return { error: data.message ?? 'the run failed' };

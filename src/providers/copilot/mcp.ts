@@ -10,7 +10,8 @@ import type { SetupRequest } from '../contracts/setup.ts';
 import type { Provider } from '../provider.ts';
 import { listFlagValues, readLaunchFlags } from '../shared/launch-flags.ts';
 import { mayHoldMcpEntry, setJsonMcpEntry } from '../shared/mcp-entry.ts';
-import { parseSettings, readServers } from '../shared/mcp-files.ts';
+import { readServers } from '../shared/mcp-servers.ts';
+import { parseSettingsIfValid } from '../shared/read-settings.ts';
 import { copilotHome } from './home.ts';
 
 const configFlag = '--additional-mcp-config';
@@ -67,7 +68,7 @@ function findSources({ directory, flags }: Launch): McpSources {
     readConfigured: () => [
       ...builtInServers,
       ...[readRegularFile(userFile()), readProject(findWorktree(directory)?.root ?? directory), ...configs].flatMap(
-        (text) => readServers(parseSettings(text)?.mcpServers),
+        (text) => readServers(parseSettingsIfValid(text)?.mcpServers),
       ),
     ],
   };

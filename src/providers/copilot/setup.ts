@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { ProviderSetup } from '../contracts/setup.ts';
-import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
+import { type Provider, timeoutSecondsOf } from '../provider.ts';
 import { renderEntryCommand, renderWindowsCommand } from '../shared/entry-command.ts';
 import { setHookLists } from '../shared/hook-lists.ts';
 import { renderToolPattern } from '../shared/tool-names.ts';
@@ -10,7 +10,6 @@ import { registerMcpServer } from './mcp.ts';
 
 export function createSetup(provider: Provider): ProviderSetup {
   return {
-    homeDirectory: copilotHome,
     useSigns: ['session-state/*'],
     projectSigns: ['.github/copilot-instructions.md', '.github/copilot', '.github/hooks'],
     projectFile: '.github/hooks/agenthooks.json',
@@ -26,7 +25,7 @@ export function createSetup(provider: Provider): ProviderSetup {
           bash: renderEntryCommand(provider, native, scope),
           // Given one shell's command alone, Copilot runs it on every system, and denies a tool when it fails.
           ...renderWindowsCommand('powershell', scope),
-          timeoutSec: provider.events[native]?.timeoutSeconds ?? defaultTimeoutSeconds,
+          timeoutSec: timeoutSecondsOf(provider, native),
         },
       }));
       const directory = workspace ? join(workspace.root, '.github') : copilotHome();

@@ -1,6 +1,8 @@
 import { isAlive } from '../../system/process/processes.ts';
 import type { Errand, Transport } from '../contracts/relay.ts';
-import { adoptVariables, runHeadlessTurn } from '../shared/relay-process.ts';
+import { runHeadlessTurn } from '../shared/relay-process.ts';
+import { adoptVariables } from '../shared/relay-variables.ts';
+import { placeVariables } from './home.ts';
 
 interface SessionEvent {
   type?: string;
@@ -34,7 +36,7 @@ async function resumeHeadless(errand: Errand): Promise<void> {
   await runHeadlessTurn(errand, {
     program: 'copilot',
     args: [`--resume=${errand.target.id}`, '--output-format=json'],
-    env: { ...adoptVariables(errand, ['HOME', 'COPILOT_HOME']), COPILOT_ALLOW_ALL: undefined },
+    env: { ...adoptVariables(errand, placeVariables), COPILOT_ALLOW_ALL: undefined },
     onFrame,
   });
 }

@@ -1,9 +1,11 @@
 // The agent built into VS Code runs Copilot's entries and Claude's, with tools and replies of its own. It ignores
 // matchers, so its tool names are in no entry.
+
 import type { Verdict } from '../../protocol/verdict.ts';
 import type { Provider } from '../provider.ts';
+import { readStrings } from '../shared/fields.ts';
 import { encodeHookReply } from '../shared/hook-reply.ts';
-import { readStrings } from '../shared/tool-names.ts';
+import { outputAsText } from '../shared/reply-text.ts';
 
 export const vsCodeTools: Provider['tools'] = {
   shell: ['run_in_terminal'],
@@ -45,6 +47,6 @@ export function encodeForVsCode(verdict: Verdict, eventName: string): string {
     return encodeHookReply({ message }, eventName, { decision: 'block', reason });
   }
   if (output === undefined) return encodeHookReply(verdict, eventName);
-  const text = typeof output === 'string' ? output : JSON.stringify(output);
+  const text = outputAsText(output);
   return encodeHookReply({ ...verdict, context: context ? `${text}\n\n${context}` : text }, eventName);
 }

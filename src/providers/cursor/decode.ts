@@ -2,7 +2,8 @@ import type { Tool } from '../../protocol/event.ts';
 import { readFileIfPresent } from '../../system/files.ts';
 import { parseJson } from '../../system/json.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
-import { classifyTool, namesFiles, readStrings } from '../shared/tool-names.ts';
+import { readStrings } from '../shared/fields.ts';
+import { classifyTool, namesFiles } from '../shared/tool-names.ts';
 import { hooksPath } from './paths.ts';
 
 const mcpPrefix = 'MCP:';

@@ -1,6 +1,7 @@
 import { displayPath } from '../../system/paths.ts';
 import type { Checkup, Diagnosis } from '../contracts/diagnosis.ts';
-import { dig, readSettings } from '../shared/read-settings.ts';
+import { dig } from '../shared/fields.ts';
+import { readSettings } from '../shared/read-settings.ts';
 import { hooksPath } from './paths.ts';
 
 /**

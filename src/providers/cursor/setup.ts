@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { ProviderSetup, Subscription } from '../contracts/setup.ts';
-import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
+import { type Provider, timeoutSecondsOf } from '../provider.ts';
 import { renderEntryCommand } from '../shared/entry-command.ts';
 import { setHookLists } from '../shared/hook-lists.ts';
 import { setJsonMcpEntry } from '../shared/mcp-entry.ts';
@@ -10,7 +10,6 @@ import { cursorDirectory, hooksPath } from './paths.ts';
 
 export function createSetup(provider: Provider): ProviderSetup {
   return {
-    homeDirectory: () => cursorDirectory(),
     useSigns: ['chats/*', 'projects/*'],
     projectSigns: ['.cursor', '.cursorrules'],
     projectFile: '.cursor/hooks.json',
@@ -27,7 +26,7 @@ export function createSetup(provider: Provider): ProviderSetup {
           handler: {
             command: renderEntryCommand(provider, native, scope),
             matcher: tools && renderToolPattern(tools),
-            timeout: provider.events[native]?.timeoutSeconds ?? defaultTimeoutSeconds,
+            timeout: timeoutSecondsOf(provider, native),
           },
         }));
       setHookLists(files, hooksPath(workspace?.root), hooks, true);

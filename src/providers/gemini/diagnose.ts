@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { resolveRealPath } from '../../system/files.ts';
 import { isInside } from '../../system/paths.ts';
 import type { Checkup, Diagnosis } from '../contracts/diagnosis.ts';
+import { dig } from '../shared/fields.ts';
 import {
   checkManagedFiles,
   describeRemoval,
@@ -10,11 +11,11 @@ import {
   readManagedFiles,
   type SettingsFile,
 } from '../shared/managed-settings.ts';
-import { dig, parseSettingsOrThrow, readSettings } from '../shared/read-settings.ts';
+import { parseSettingsOrThrow, readSettings } from '../shared/read-settings.ts';
+import { geminiHome } from './home.ts';
 
-export function diagnose(checkup: Checkup, configDirectory: string): Diagnosis[] {
-  const { root } = checkup.workspace;
-  const files = [join(root, '.gemini'), configDirectory]
+export function diagnose({ workspace: { root } }: Checkup): Diagnosis[] {
+  const files = [join(root, '.gemini'), geminiHome()]
     .map((directory) => join(directory, 'settings.json'))
     .map((path) => ({ path, settings: readSettings(path, true) }));
   const { overrides, defaults } = readSystemSettings();
@@ -30,9 +31,10 @@ export function diagnose(checkup: Checkup, configDirectory: string): Diagnosis[]
     const fix = describeRemoval(file, '"agenthooks" from "hooksConfig.disabled" in');
     found.push({ isBroken: true, problem: 'Our entries are switched off.', fix });
   }
+  // A project cannot turn the trust check off, so its file does not count here.
   const checksTrust =
     findSetting([...overrides, ...files.slice(1), ...defaults], 'security.folderTrust.enabled')?.value !== false;
-  if (checksTrust && !isTrusted(root, configDirectory)) {
+  if (checksTrust && !isTrusted(root)) {
     const problem = 'You have not trusted this folder, so it runs no hook here.';
     found.push({ isBroken: true, isTrust: true, problem, fix: 'Start `gemini` here, and trust the folder' });
   }
@@ -60,10 +62,10 @@ function isWritableOnlyByRoot(path: string): boolean {
 }
 
 /** Whether Gemini trusts a folder. The longest rule that covers it decides. */
-function isTrusted(root: string, configDirectory: string): boolean {
+function isTrusted(root: string): boolean {
   const { GEMINI_CLI_TRUST_WORKSPACE, GEMINI_CLI_TRUSTED_FOLDERS_PATH } = process.env;
   if (GEMINI_CLI_TRUST_WORKSPACE === 'true') return true;
-  const rules = readSettings(GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(configDirectory, 'trustedFolders.json'), true);
+  const rules = readSettings(GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(geminiHome(), 'trustedFolders.json'), true);
   const [rule] = Object.entries(rules)
     .filter(([path, level]) => isInside(resolveRealPath(level === 'TRUST_PARENT' ? dirname(path) : path), root))
     .sort(([a], [b]) => b.length - a.length);

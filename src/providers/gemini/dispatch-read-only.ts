@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { listDirectory, readRegularFile } from '../../system/files.ts';
-import { type AgentCommand, type AgentRun, type IsolatedPlace, listProjectFolders } from '../contracts/dispatch.ts';
+import type { AgentCommand, AgentRun, IsolatedPlace } from '../contracts/dispatch.ts';
+import { listProjectFolders } from '../shared/project-folders.ts';
 import { readSettings } from '../shared/read-settings.ts';
 
 const deniedTools = [

@@ -1,12 +1,7 @@
-import {
-  type AgentCommand,
-  type AgentReport,
-  type AgentRun,
-  flagWith,
-  type Isolation,
-  type ProviderDispatch,
-} from '../contracts/dispatch.ts';
-import { readStrings } from '../shared/tool-names.ts';
+import type { AgentCommand, AgentReport, AgentRun, Isolation, ProviderDispatch } from '../contracts/dispatch.ts';
+import { flagWith } from '../shared/launch-flags.ts';
+import type { CallWording } from '../shared/steps.ts';
+import { describeCall } from '../shared/steps.ts';
 import { confineToReading, renderReadOnlySettings } from './dispatch-read-only.ts';
 import { escapeMentions } from './mentions.ts';
 
@@ -70,6 +65,11 @@ interface StreamEvent {
   error?: { message?: string };
 }
 
+const callWording: CallWording = {
+  shell: 'run_shell_command',
+  keys: ['command', 'file_path', 'pattern', 'dir_path', 'query'],
+};
+
 function readEvent({ type, role, tool_name: name, ...event }: StreamEvent): AgentReport {
   if (type === 'init') return { sessionId: event.session_id };
   if (type === 'message' && role === 'assistant') return { fragment: event.content };
@@ -81,7 +81,5 @@ function readEvent({ type, role, tool_name: name, ...event }: StreamEvent): Agen
       error: event.status === 'success' ? undefined : (event.error?.message ?? 'the run failed'),
     };
   }
-  if (type !== 'tool_use') return {};
-  const [subject = ''] = readStrings(event.parameters, 'command', 'file_path', 'pattern', 'dir_path', 'query');
-  return { steps: [`${name === 'run_shell_command' ? '$' : name} ${subject}`] };
+  return type === 'tool_use' ? { steps: [describeCall(name, event.parameters, callWording)] } : {};
 }

@@ -1,9 +1,11 @@
 import { resolve } from 'node:path';
 import type { Verdict } from '../../protocol/verdict.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
+import { readStrings } from '../shared/fields.ts';
 import { decodeCommonFields, parseHookPayload } from '../shared/hook-payload.ts';
-import { readServer } from '../shared/mcp-files.ts';
-import { namesFiles, readStrings } from '../shared/tool-names.ts';
+import { readServer } from '../shared/mcp-servers.ts';
+import { joinTexts, outputAsReason } from '../shared/reply-text.ts';
+import { namesFiles } from '../shared/tool-names.ts';
 import { events } from './events.ts';
 import { geminiHome } from './home.ts';
 import { relay } from './relay.ts';
@@ -81,19 +83,21 @@ function encode(
   _: string,
   call?: ProviderCall,
 ): string {
-  const join = (...texts: (string | undefined)[]): string => texts.filter(Boolean).join('\n\n');
   // Of a failed tool the model gets only the error's message, so context must go in a new one.
   const failure = context && readStrings(Object(call?.tool?.output).error, 'message')[0];
   const result = output === undefined ? failure : readModelsPart(output);
   if (result !== undefined) {
-    const text = (typeof result === 'string' ? result : JSON.stringify(result)).trim() || '(no output)';
-    return JSON.stringify({ decision: 'deny', reason: join(text, context), systemMessage: message });
+    return JSON.stringify({
+      decision: 'deny',
+      reason: joinTexts(outputAsReason(result), context),
+      systemMessage: message,
+    });
   }
   return JSON.stringify({
     decision,
     reason,
     // Its confirmation dialog shows this, and not the reason.
-    systemMessage: decision === 'ask' ? join(reason, message) : message,
+    systemMessage: decision === 'ask' ? joinTexts(reason, message) : message,
     hookSpecificOutput: (context ?? input) && { additionalContext: context, tool_input: input },
   });
 }

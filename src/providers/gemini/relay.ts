@@ -2,9 +2,11 @@ import { closeSync, openSync, readlinkSync } from 'node:fs';
 import { readCommandLine } from '../../system/process/command-line.ts';
 import type { ProcessInfo } from '../../system/process/processes.ts';
 import type { ProviderRelay } from '../contracts/relay.ts';
+import { recordVariables } from '../shared/relay-variables.ts';
+import { placeVariables } from './home.ts';
 
 export const relay: ProviderRelay = {
-  readAddress: () => ({ HOME: process.env.HOME, GEMINI_CLI_HOME: process.env.GEMINI_CLI_HOME }),
+  readAddress: () => recordVariables(placeVariables),
   isHeadless,
   loadTransport: async () => (await import('./transport.ts')).transport,
 };

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { ProviderSetup, SetupRequest } from '../contracts/setup.ts';
-import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
+import { type Provider, timeoutSecondsOf } from '../provider.ts';
 import { renderEntryCommand } from '../shared/entry-command.ts';
 import { setHookGroups } from '../shared/hook-groups.ts';
 import { mcpEntry, setJsonMcpEntry } from '../shared/mcp-entry.ts';
@@ -24,13 +24,12 @@ const ownVariables = [
 
 export function createSetup(provider: Provider): ProviderSetup {
   return {
-    homeDirectory: geminiHome,
     useSigns: ['tmp/*/chats', 'oauth_creds.json'],
     projectSigns: ['.gemini', 'GEMINI.md'],
     projectFile: '.gemini/settings.json',
     missesSubdirectories: true,
     fixedEntries: false,
-    diagnose: (checkup) => diagnose(checkup, geminiHome()),
+    diagnose,
     configure(request, files) {
       const groups = request.subscriptions.map(({ native, tools }) => ({
         native,
@@ -39,7 +38,7 @@ export function createSetup(provider: Provider): ProviderSetup {
           name: entryName,
           type: 'command',
           command: deferExpansion(renderEntryCommand(provider, native, request.scope)),
-          timeout: (provider.events[native]?.timeoutSeconds ?? defaultTimeoutSeconds) * 1000,
+          timeout: timeoutSecondsOf(provider, native) * 1000,
           env: Object.fromEntries(ownVariables.map((name) => [name, `\${${name}:-}`])),
         },
       }));

@@ -1,5 +1,7 @@
 import type { Errand, Transport } from '../contracts/relay.ts';
-import { adoptVariables, runHeadlessTurn } from '../shared/relay-process.ts';
+import { runHeadlessTurn } from '../shared/relay-process.ts';
+import { adoptVariables } from '../shared/relay-variables.ts';
+import { placeVariables } from './home.ts';
 import { escapeMentions } from './mentions.ts';
 
 interface StreamEvent {
@@ -29,7 +31,7 @@ async function resumeHeadless(errand: Errand): Promise<void> {
       program: 'gemini',
       // Its hooks do not say what the session was allowed, and nobody is watching, so it gets the narrow default.
       args: [`--resume=${errand.target.id}`, '--approval-mode=default', '--output-format=stream-json'],
-      env: adoptVariables(errand, ['HOME', 'GEMINI_CLI_HOME']),
+      env: adoptVariables(errand, placeVariables),
       onFrame,
     },
   );

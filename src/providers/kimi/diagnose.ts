@@ -1,8 +1,7 @@
-import { parseToml } from '../../system/edit/toml-edit.ts';
 import { listTables } from '../../system/edit/toml-lists.ts';
-import { readTextIfPresent } from '../../system/files.ts';
 import { displayPath } from '../../system/paths.ts';
 import type { Diagnosis } from '../contracts/diagnosis.ts';
+import { readTomlSettings } from '../shared/read-settings.ts';
 import { events } from './events.ts';
 import { configPath } from './home.ts';
 
@@ -16,8 +15,7 @@ const accepted: Record<string, (value: unknown) => boolean> = {
 /** Checks every hook in Kimi's config, since one fault in anyone's disables them all. */
 export function diagnose(): Diagnosis[] {
   const path = configPath();
-  const data = parseToml(readTextIfPresent(path) ?? '', path);
-  return listTables({ data }, 'hooks').flatMap((hook, index) =>
+  return listTables({ data: readTomlSettings(path) }, 'hooks').flatMap((hook, index) =>
     Object.entries(hook)
       .filter(([key, value]) => !Object.hasOwn(accepted, key) || !accepted[key]?.(value))
       .map(([key]) => ({

@@ -2,15 +2,10 @@ import { join } from 'node:path';
 import { readTextIfPresent } from '../../system/files.ts';
 import { parseJson } from '../../system/json.ts';
 import { KiB } from '../../system/limits.ts';
-import {
-  type AgentCommand,
-  type AgentReport,
-  type AgentRun,
-  describeRetry,
-  flagWith,
-  type ProviderDispatch,
-} from '../contracts/dispatch.ts';
-import { readStrings } from '../shared/tool-names.ts';
+import type { AgentCommand, AgentReport, AgentRun, ProviderDispatch } from '../contracts/dispatch.ts';
+import { flagWith } from '../shared/launch-flags.ts';
+import type { CallWording } from '../shared/steps.ts';
+import { describeCall, describeRetry } from '../shared/steps.ts';
 
 // Kimi reads no prompt from stdin, and Linux refuses an argument of 128 KiB.
 const promptLimit = 127 * KiB;
@@ -86,6 +81,8 @@ interface StreamMessage {
   tool_calls?: { function?: { name?: string; arguments?: string } }[];
 }
 
+const callWording: CallWording = { shell: 'Bash', keys: ['command', 'path', 'pattern', 'url', 'description'] };
+
 function readEvent({
   role,
   content,
@@ -95,10 +92,8 @@ function readEvent({
 }: StreamMessage): AgentReport {
   if (meta.type === 'turn.step.retrying') return { steps: [describeRetry(meta.error_message)] };
   if (role !== 'assistant') return { sessionId };
-  const steps = calls.map(({ function: call }) => {
-    const input = parseJson(call?.arguments ?? '');
-    const [subject = ''] = readStrings(input, 'command', 'path', 'pattern', 'url', 'description');
-    return `${call?.name === 'Bash' ? '$' : call?.name} ${subject}`;
-  });
+  const steps = calls.map(({ function: call }) =>
+    describeCall(call?.name, parseJson(call?.arguments ?? ''), callWording),
+  );
   return { message: content, steps };
 }

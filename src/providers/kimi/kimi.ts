@@ -1,7 +1,9 @@
 import type { Verdict } from '../../protocol/verdict.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
+import { readStrings } from '../shared/fields.ts';
 import { decodeCommonFields, parseHookPayload } from '../shared/hook-payload.ts';
-import { namesFiles, readStrings } from '../shared/tool-names.ts';
+import { joinTexts } from '../shared/reply-text.ts';
+import { namesFiles } from '../shared/tool-names.ts';
 import { events } from './events.ts';
 import { kimiHome } from './home.ts';
 import { awaitLateHooks } from './late-hooks.ts';
@@ -77,8 +79,8 @@ function joinParts(parts: unknown): string | undefined {
  * reason, so there it joins the reason.
  */
 function encode({ decision, reason, context, message }: Verdict): string {
-  const join = (...texts: (string | undefined)[]): string => texts.filter(Boolean).join('\n\n');
-  if (decision !== 'deny') return join(context, message) && JSON.stringify({ message: join(context, message) });
-  const permissionDecisionReason = join(reason, message === reason ? undefined : message);
+  if (decision !== 'deny')
+    return joinTexts(context, message) && JSON.stringify({ message: joinTexts(context, message) });
+  const permissionDecisionReason = joinTexts(reason, message === reason ? undefined : message);
   return JSON.stringify({ hookSpecificOutput: { permissionDecision: 'deny', permissionDecisionReason } });
 }

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { findWorktree } from '../../git/workspace.ts';
 import type { PlannedFiles } from '../../system/edit/planned-files.ts';
-import { readRegularFile } from '../../system/files.ts';
 import type { McpDiscovery, McpServer } from '../contracts/mcp.ts';
 import type { SetupRequest } from '../contracts/setup.ts';
 import { setJsonMcpEntry } from '../shared/mcp-entry.ts';
-import { parseSettings, readServers } from '../shared/mcp-files.ts';
+import { readServers } from '../shared/mcp-servers.ts';
+import { readSettingsIfValid } from '../shared/read-settings.ts';
 import { kimiHome } from './home.ts';
 
 const projectFile = '.kimi-code/mcp.json';
@@ -28,7 +28,7 @@ function readConfiguredServers(directory: string): McpServer[] {
     join(findWorktree(directory)?.root ?? directory, '.mcp.json'),
     join(directory, projectFile),
   ];
-  return paths.flatMap((path) => readServers(parseSettings(readRegularFile(path))?.mcpServers));
+  return paths.flatMap((path) => readServers(readSettingsIfValid(path)?.mcpServers));
 }
 
 function userFile(): string {

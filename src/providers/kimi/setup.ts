@@ -1,18 +1,17 @@
 import { editTomlFile, type TomlDocument, type TomlTable } from '../../system/edit/toml-edit.ts';
 import { appendListedTable, listTables, removeListedTable } from '../../system/edit/toml-lists.ts';
 import type { ProviderSetup, Subscription } from '../contracts/setup.ts';
-import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
-import { isEntryCommand, renderEntryCommand } from '../shared/entry-command.ts';
+import { type Provider, timeoutSecondsOf } from '../provider.ts';
+import { isEntryCommand, mayHoldEntry, renderEntryCommand } from '../shared/entry-command.ts';
 import { renderToolPattern } from '../shared/tool-names.ts';
 import { diagnose } from './diagnose.ts';
 import { awaitedEvents } from './events.ts';
-import { configPath, kimiHome } from './home.ts';
+import { configPath } from './home.ts';
 import { shieldCommand, unshieldCommand } from './late-hooks.ts';
 import { registerMcpServer } from './mcp.ts';
 
 export function createSetup(provider: Provider): ProviderSetup {
   return {
-    homeDirectory: kimiHome,
     useSigns: ['sessions/*', 'session_index.jsonl'],
     projectSigns: ['.kimi-code'],
     fixedEntries: false,
@@ -21,7 +20,7 @@ export function createSetup(provider: Provider): ProviderSetup {
     configure({ scope, subscriptions }, files) {
       const path = configPath();
       const wanted = subscriptions.map((subscription) => renderHook(provider, subscription));
-      if (scope !== 'user' || (wanted.length === 0 && !files.read(path)?.includes('agenthooks run'))) return [];
+      if (scope !== 'user' || (wanted.length === 0 && !mayHoldEntry(files.read(path)))) return [];
       editTomlFile(files, path, (document) => setHooks(document, wanted));
       return wanted.length > 0 ? diagnose().map(({ problem, fix }) => `${problem} ${fix}.`) : [];
     },
@@ -34,7 +33,7 @@ function renderHook(provider: Provider, { native, tools }: Subscription): TomlTa
     event: native,
     ...(tools && { matcher: renderToolPattern(tools) }),
     command: awaitedEvents.includes(native) ? command : shieldCommand(command),
-    timeout: provider.events[native]?.timeoutSeconds ?? defaultTimeoutSeconds,
+    timeout: timeoutSecondsOf(provider, native),
   };
 }
 

@@ -1,8 +1,9 @@
 // Our plugin sends a hook's two arguments as `{input, output}`, or a bus event, and adds what it knows as `session`.
+
 import type { Tool } from '../../protocol/event.ts';
 import type { ProviderCall } from '../provider.ts';
-import { readServer } from '../shared/mcp-files.ts';
-import { readStrings } from '../shared/tool-names.ts';
+import { readStrings } from '../shared/fields.ts';
+import { readServer } from '../shared/mcp-servers.ts';
 import { describeTool, listToolPaths } from './tools.ts';
 
 export function decode(raw: unknown, subscribed: string | undefined): ProviderCall {

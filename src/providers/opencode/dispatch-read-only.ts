@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { readRegularFile } from '../../system/files.ts';
 import { displayPath } from '../../system/paths.ts';
-import { type AgentRun, listProjectFolders } from '../contracts/dispatch.ts';
-import { parseSettings } from '../shared/mcp-files.ts';
+import type { AgentRun } from '../contracts/dispatch.ts';
+import { listProjectFolders } from '../shared/project-folders.ts';
+import { readSettingsIfValid } from '../shared/read-settings.ts';
 import { isOurPlugin } from './plugin-text.ts';
 
 // Every MCP tool has an underscore in its name.
@@ -43,5 +44,5 @@ function readProjectSettings(directory: string): { path: string; settings: Recor
   return listProjectFolders(directory)
     .flatMap((folder) => [folder, join(folder, '.opencode')])
     .flatMap((folder) => ['opencode.json', 'opencode.jsonc'].map((name) => join(folder, name)))
-    .map((path) => ({ path, settings: parseSettings(readRegularFile(path), parse) ?? {} }));
+    .map((path) => ({ path, settings: readSettingsIfValid(path, parse) ?? {} }));
 }

@@ -1,14 +1,10 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parse } from 'jsonc-parser';
-import {
-  type AgentCommand,
-  type AgentReport,
-  type AgentRun,
-  flagWith,
-  type ProviderDispatch,
-} from '../contracts/dispatch.ts';
-import { readStrings } from '../shared/tool-names.ts';
+import type { AgentCommand, AgentReport, AgentRun, ProviderDispatch } from '../contracts/dispatch.ts';
+import { flagWith } from '../shared/launch-flags.ts';
+import type { CallWording } from '../shared/steps.ts';
+import { describeCall } from '../shared/steps.ts';
 import { checkNoProjectPlugins, listReadOnlyRules } from './dispatch-read-only.ts';
 
 export const dispatch: ProviderDispatch = {
@@ -70,6 +66,8 @@ interface StreamEvent {
   error?: { name?: string; data?: { message?: string } };
 }
 
+const callWording: CallWording = { shell: 'bash', keys: ['command', 'filePath', 'pattern', 'url', 'description'] };
+
 function readEvent({ type, sessionID: sessionId, part, error }: StreamEvent): AgentReport {
   if (type === 'text') return { sessionId, message: part?.text };
   if (type === 'error') return { sessionId, error: error?.data?.message ?? error?.name ?? 'the run failed' };
@@ -83,6 +81,5 @@ function readEvent({ type, sessionID: sessionId, part, error }: StreamEvent): Ag
     return { sessionId, usage: [{ ...tokens, costUsd: part.cost }] };
   }
   if (type !== 'tool_use') return { sessionId };
-  const [subject = ''] = readStrings(part?.state?.input, 'command', 'filePath', 'pattern', 'url', 'description');
-  return { sessionId, steps: [`${part?.tool === 'bash' ? '$' : part?.tool} ${subject}`] };
+  return { sessionId, steps: [describeCall(part?.tool, part?.state?.input, callWording)] };
 }

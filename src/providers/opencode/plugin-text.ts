@@ -1,9 +1,10 @@
 // The text of the plugin that `install` writes, and how to recognise it again.
+
 import { sha256 } from '../../system/hash.ts';
-import { wildcardSource } from '../../system/text.ts';
 import type { Subscription } from '../contracts/setup.ts';
-import { defaultTimeoutSeconds, type Provider } from '../provider.ts';
-import { parseSettings } from '../shared/mcp-files.ts';
+import { type Provider, timeoutSecondsOf } from '../provider.ts';
+import { parseSettingsIfValid } from '../shared/read-settings.ts';
+import { renderToolPattern } from '../shared/tool-names.ts';
 import source from './plugin.js?raw';
 import type { Entry } from './plugin-types.d.ts';
 
@@ -19,11 +20,15 @@ export const pluginHashes: readonly string[] = [
   '107de129b01f8b0f38664e4be06b22e32e537962513e0d7150118c472fdb7eb4',
 ];
 
-export function renderPlugin({ events }: Provider, subscriptions: readonly Subscription[]): string {
+export function renderPlugin(provider: Provider, subscriptions: readonly Subscription[]): string {
   const rows = subscriptions.map(({ native, tools }) => {
-    const { detached, timeoutSeconds: seconds = defaultTimeoutSeconds } = events[native] ?? {};
-    const pattern = tools && `^(${tools.map(wildcardSource).join('|')})$`;
-    return `  ${JSON.stringify({ native, tools: pattern, seconds, detached } satisfies Entry)},\n`;
+    const entry: Entry = {
+      native,
+      tools: tools && renderToolPattern(tools),
+      seconds: timeoutSecondsOf(provider, native),
+      detached: provider.events[native]?.detached,
+    };
+    return `  ${JSON.stringify(entry)},\n`;
   });
   const code = source
     .replace(/^ *\/\*\*.*?\*\/\n/gms, '')
@@ -42,7 +47,8 @@ export function hashPlugin(text: string): string {
 
 /** Our plugin's text without its rows of JSON, which vary with the config and can hold no code. */
 function dropEntries(plugin: string): string {
-  const isRow = (line: string): boolean => /^ {2}\{.*\},$/.test(line) && parseSettings(line.slice(0, -1)) !== undefined;
+  const isRow = (line: string): boolean =>
+    /^ {2}\{.*\},$/.test(line) && parseSettingsIfValid(line.slice(0, -1)) !== undefined;
   return plugin.replaceAll('\r\n', '\n').replace(/(?<=^const entries = \[\n)(?:.*\n)*?(?=\];)/m, (rows) =>
     rows
       .split('\n')

@@ -8,7 +8,6 @@ import { pluginHeading, renderPlugin } from './plugin-text.ts';
 
 export function createSetup(provider: Provider): ProviderSetup {
   return {
-    homeDirectory: opencodeHome,
     dataDirectory,
     useSigns: ['opencode*.db', 'auth.json'],
     projectSigns: ['.opencode', 'opencode.json', 'opencode.jsonc'],

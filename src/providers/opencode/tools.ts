@@ -1,7 +1,8 @@
 import type { Tool } from '../../protocol/event.ts';
 import type { Provider } from '../provider.ts';
+import { readStrings } from '../shared/fields.ts';
 import { listPatchPaths } from '../shared/patch-paths.ts';
-import { classifyTool, readStrings } from '../shared/tool-names.ts';
+import { classifyTool, namesFiles } from '../shared/tool-names.ts';
 
 const builtInTools: Provider['tools'] = {
   shell: ['bash'],
@@ -28,7 +29,7 @@ export function describeTool(call: Omit<Tool, 'class'>, server: string | undefin
 }
 
 export function listToolPaths(tool: Tool | undefined): string[] {
-  if (!tool || !['read', 'edit', 'search'].includes(tool.class)) return [];
+  if (!tool || !namesFiles(tool)) return [];
   return [
     ...readStrings(tool.input, 'filePath', 'path'),
     ...readStrings(tool.input, 'patchText').flatMap(listPatchPaths),

@@ -2,19 +2,18 @@ import { existsSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import type { Errand, Transport } from '../contracts/relay.ts';
 import { handOffToInbox } from '../shared/relay-inbox.ts';
-import { adoptVariables, runHeadlessTurn } from '../shared/relay-process.ts';
+import { runHeadlessTurn } from '../shared/relay-process.ts';
+import { adoptVariables } from '../shared/relay-variables.ts';
+import { placeVariables } from './home.ts';
 
-/** A resumed session gets the `placeVariables` that it had. */
-export function createTransport(placeVariables: readonly string[]): Transport {
-  return {
-    takesImages: false,
-    chooseRoute({ state, address }) {
-      if (state === 'ended') return { transport: 'resume' };
-      return address.inbox && existsSync(address.inbox) ? { transport: 'inbox' } : { reason: 'inbox-gone' };
-    },
-    deliver: (errand) => (errand.transport === 'inbox' ? writeToInbox(errand) : resumeHeadless(errand, placeVariables)),
-  };
-}
+export const transport: Transport = {
+  takesImages: false,
+  chooseRoute({ state, address }) {
+    if (state === 'ended') return { transport: 'resume' };
+    return address.inbox && existsSync(address.inbox) ? { transport: 'inbox' } : { reason: 'inbox-gone' };
+  },
+  deliver: (errand) => (errand.transport === 'inbox' ? writeToInbox(errand) : resumeHeadless(errand)),
+};
 
 /** The inbox is our plugin's socket. It takes one line, and answers with nothing or with why it could not. */
 async function writeToInbox(errand: Errand): Promise<void> {
@@ -26,7 +25,7 @@ async function writeToInbox(errand: Errand): Promise<void> {
   });
 }
 
-async function resumeHeadless(errand: Errand, placeVariables: readonly string[]): Promise<void> {
+async function resumeHeadless(errand: Errand): Promise<void> {
   const { id, address, cwd } = errand.target;
   let hasStarted = false;
   const onFrame = ({ type, error, part }: { type?: string; error?: unknown; part?: { reason?: string } }): void => {

@@ -40,3 +40,8 @@ export function renderWindowsCommand(key: string, scope: Scope): Record<string, 
 export function isEntryCommand(command: unknown): boolean {
   return typeof command === 'string' && /^\/bin\/sh -c 'ah=[^']*' agenthooks run --provider [\w -]+$/.test(command);
 }
+
+/** Whether a file's text may hold an entry. It does not parse, so that a broken file with nothing of ours is no error. */
+export function mayHoldEntry(text: string | undefined): boolean {
+  return text?.includes('agenthooks run') ?? false;
+}

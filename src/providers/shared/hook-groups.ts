@@ -1,9 +1,10 @@
 // The settings shape that several providers share: {"hooks": {"<Event>": [{"matcher": …, "hooks": [<handler>]}]}}.
+
 import { getNodeValue } from 'jsonc-parser';
 import { editJsonFile, type JsonDocument, parseDocument } from '../../system/edit/json-document.ts';
 import { appendItem, removeItem, replaceValue } from '../../system/edit/json-edit.ts';
 import type { PlannedFiles } from '../../system/edit/planned-files.ts';
-import { isEntryCommand } from './entry-command.ts';
+import { isEntryCommand, mayHoldEntry } from './entry-command.ts';
 
 export interface HookGroup {
   native: string;
@@ -21,7 +22,7 @@ export interface PlacedHandler extends HookGroup {
 /** Leaves exactly these entries of ours in the file. A new one goes last, so that no one else's changes place. */
 export function setHookGroups(files: PlannedFiles, path: string, wanted: readonly HookGroup[], comments = false): void {
   const change = (document: JsonDocument): void => {
-    const ours = listHandlers(document).filter(({ handler }) => isEntryCommand(handler.command));
+    const ours = listHandlers(document).filter(isOurHandler);
     const alone = Map.groupBy(
       ours.filter(({ isAlone }) => isAlone),
       ({ native }) => native,
@@ -37,11 +38,20 @@ export function setHookGroups(files: PlannedFiles, path: string, wanted: readonl
       if (!kept[index]) appendItem(document, ['hooks', group.native], renderGroup(group));
     }
   };
-  // With nothing of ours in the file and nothing to add, it is not parsed, so a broken one is no error.
-  if (wanted.length > 0 || files.read(path)?.includes('agenthooks run')) editJsonFile(files, path, change, comments);
+  if (wanted.length > 0 || mayHoldEntry(files.read(path))) editJsonFile(files, path, change, comments);
 }
 
-export function listHandlers(document: JsonDocument): PlacedHandler[] {
+/** The handlers in a file's text, which is strict JSON. A missing or blank file has none. */
+export function parseHandlers(path: string, text: string | undefined): PlacedHandler[] {
+  return listHandlers({ path, text: text?.trim() || '{}', undo: {}, comments: false });
+}
+
+export function isOurHandler({ handler }: HookGroup): boolean {
+  return isEntryCommand(handler.command);
+}
+
+function listHandlers(document: JsonDocument): PlacedHandler[] {
+  // The round trip gives the objects a prototype, without which `isSameGroup` would find none equal to ours.
   const { hooks } = JSON.parse(JSON.stringify(getNodeValue(parseDocument(document))));
   return Object.entries(hooks ?? {}).flatMap(([native, groups]) =>
     asObjects(groups).flatMap(({ matcher, hooks: handlers }, groupIndex) =>

@@ -1,9 +1,10 @@
 // The flat settings shape: {"version": 1, "hooks": {"<event>": [<handler>]}}.
+
 import { getNodeValue } from 'jsonc-parser';
 import { editJsonFile, findNode, type JsonDocument, parseDocument } from '../../system/edit/json-document.ts';
 import { addProperty, appendItem, removeItem, replaceValue } from '../../system/edit/json-edit.ts';
 import type { PlannedFiles } from '../../system/edit/planned-files.ts';
-import { isEntryCommand } from './entry-command.ts';
+import { isEntryCommand, mayHoldEntry } from './entry-command.ts';
 
 export interface ListedHook {
   native: string;
@@ -28,7 +29,7 @@ export function setHookLists(files: PlannedFiles, path: string, wanted: readonly
     }
     if (ours.length > 0 && wanted.length === 0) removeVersion(document, all.length > ours.length);
   };
-  if (wanted.length > 0 || files.read(path)?.includes('agenthooks run')) editJsonFile(files, path, change, comments);
+  if (wanted.length > 0 || mayHoldEntry(files.read(path))) editJsonFile(files, path, change, comments);
 }
 
 function listHooks(document: JsonDocument): (ListedHook & { index: number })[] {

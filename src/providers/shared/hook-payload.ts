@@ -1,7 +1,8 @@
 // Decodes the payload shape that Claude Code began, and that several other providers copy.
 import type { Tool } from '../../protocol/event.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
-import { classifyTool, readStrings, splitMcpName } from './tool-names.ts';
+import { readStrings } from './fields.ts';
+import { classifyTool, splitMcpName } from './tool-names.ts';
 
 const textFields = [
   'hook_event_name',

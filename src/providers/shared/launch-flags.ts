@@ -30,3 +30,8 @@ export function listFlagValues(flags: readonly LaunchFlag[], ...names: string[])
 export function renderFlags(flags: readonly LaunchFlag[]): string[] {
   return flags.flat().filter((word) => word !== undefined);
 }
+
+/** A flag with its value, or nothing where either is missing. */
+export function flagWith(flag: string | undefined, value: string | undefined): string[] {
+  return flag === undefined || value === undefined ? [] : [flag, value];
+}

@@ -1,4 +1,5 @@
 // Settings that an administrator puts on a machine, and that can keep an agent from running anyone else's hooks.
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
@@ -7,7 +8,8 @@ import { decodeUtf8, readFileIfPresent } from '../../system/files.ts';
 import { displayPath } from '../../system/paths.ts';
 import type { Diagnosis } from '../contracts/diagnosis.ts';
 import { isEntryCommand } from './entry-command.ts';
-import { dig, parseSettingsOrThrow } from './read-settings.ts';
+import { dig } from './fields.ts';
+import { parseSettingsOrThrow } from './read-settings.ts';
 
 type Settings = Record<string, unknown>;
 

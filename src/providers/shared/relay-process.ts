@@ -15,9 +15,3 @@ export async function runHeadlessTurn(errand: Errand, request: LineProcessReques
     await errand.host.close(child);
   }
 }
-
-/** The errand's environment, with the session's own values for the variables that say where the provider's files are. */
-export function adoptVariables({ env, target }: Errand, names: readonly string[]): NodeJS.ProcessEnv {
-  if (!names.some((name) => target.address[name])) return env;
-  return { ...env, ...Object.fromEntries(names.map((name) => [name, target.address[name]])) };
-}

@@ -22,9 +22,3 @@ export function splitMcpName(name: string): { server: string; tool: string } {
   const [, server = '', ...rest] = name.split('__');
   return { server, tool: rest.join('__') };
 }
-
-/** The non-empty strings that a tool's input has under these keys. */
-export function readStrings(input: unknown, ...keys: string[]): string[] {
-  const values = keys.map((key) => (input as Record<string, unknown> | null | undefined)?.[key]);
-  return values.filter((value): value is string => typeof value === 'string' && value !== '');
-}

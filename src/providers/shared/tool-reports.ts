@@ -1,6 +1,7 @@
 // What agents say of a call in its input and output. Each has its own key, and none means anything else by another's.
+
 import type { Tool } from '../../protocol/event.ts';
-import { readStrings } from './tool-names.ts';
+import { readStrings } from './fields.ts';
 
 /** Whether a shell command goes on after its call has ended. */
 export function runsInBackground({ input, output }: Tool): boolean {

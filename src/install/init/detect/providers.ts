@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
-import { providers } from '../../../providers/table.ts';
-import { isInUse } from '../../entries/loaded-provider.ts';
+import { isInUse, loadProviders } from '../../entries/loaded-provider.ts';
 import { isOnPath } from './programs.ts';
 import type { Project } from './project.ts';
 
@@ -8,12 +7,10 @@ import type { Project } from './project.ts';
 export async function detectProviders(project: Project): Promise<string[]> {
   const used: string[] = [];
   const idle: string[] = [];
-  for (const provider of providers) {
-    const { name } = provider;
-    const setup = await provider.loadSetup();
-    const { homeDirectory, projectSigns = [`.${name}`] } = setup;
-    if (projectSigns.some((sign) => project.has(sign)) || isInUse(setup)) used.push(name);
-    else if (isOnPath(name) || existsSync(homeDirectory())) idle.push(name);
+  for (const loaded of await loadProviders()) {
+    const { name, hookSettings } = loaded.provider;
+    if (loaded.setup.projectSigns.some((sign) => project.has(sign)) || isInUse(loaded)) used.push(name);
+    else if (isOnPath(name) || existsSync(hookSettings.home())) idle.push(name);
   }
   if (idle.length > 0) {
     project.notes.push(
