@@ -7,6 +7,7 @@ import type { Workspace } from '../git/workspace.ts';
 import type { HookEvent } from '../protocol/event.ts';
 import type { Verdict } from '../protocol/verdict.ts';
 import type { Provider, ProviderCall } from '../providers/provider.ts';
+import type { FileCall } from '../shell/effects/touched-files.ts';
 import type { OptionalStore } from '../store/optional-store.ts';
 
 export type Guard = (call: GuardCall) => Verdict | Promise<Verdict>;
@@ -22,12 +23,17 @@ export interface GuardCall {
   readStatus(): WorktreeStatus;
   /** Those of the paths that an option's globs match. They are named as for `covers`. */
   filter(globs: Globs, paths: readonly string[]): string[];
-  /** Absent on git's events, and under a typed `run`. */
+  /** Absent on git's events, and under a typed `run` or `test`. */
   agent?: AgentCall;
 }
 
 /** The part of a call that comes from the hook's config. */
 export type GuardSettings = Pick<GuardCall, 'options' | 'covers' | 'filter'>;
+
+/** The tool call to judge: the agent's own, or one that a person has typed. */
+export function readToolCall({ agent, event }: GuardCall): FileCall {
+  return agent?.call ?? { ...event, paths: event.files };
+}
 
 export interface AgentCall {
   provider: Provider;

@@ -22,6 +22,7 @@ const commands = new Map<string, () => Promise<RegisterCommand | CommandGroup>>(
   ['run', async () => (await import('./hooks/run.ts')).registerRunEvent],
   ['doctor', async () => (await import('./setup/doctor.ts')).registerDoctor],
   ['explain', async () => (await import('./hooks/explain.ts')).registerExplain],
+  ['test', async () => (await import('./test/test.ts')).registerTest],
   ['builtins', async () => (await import('./hooks/builtins.ts')).registerBuiltins],
   ['status', async () => (await import('./sessions/status.ts')).registerStatus],
   ['log', async () => (await import('./hooks/log.ts')).registerLog],

@@ -5,6 +5,8 @@ import { suggest } from './suggest.ts';
 export type ProviderCatalog = readonly {
   name: string;
   events: Readonly<Record<string, { event?: string }>>;
+  /** Its native tool names, by class. */
+  tools?: Readonly<Partial<Record<string, readonly string[]>>>;
   loadDispatch?: unknown;
 }[];
 

@@ -5,11 +5,12 @@ import { sha256 } from '../system/hash.ts';
 import { limit, MiB } from '../system/limits.ts';
 import { displayPath, userConfigDirectory } from '../system/paths.ts';
 import type { LayerName } from './config.ts';
+import { dropExamples } from './drop-examples.ts';
 
 export interface ConfigFile {
   path: string;
   text: string;
-  /** The hash of `text`, which has no BOM and no CRLF, so that neither needs a new approval. */
+  /** The hash of `text`, which has no BOM and no CRLF, less its examples. So none of these needs a new approval. */
   hash: string;
 }
 
@@ -57,5 +58,5 @@ export function readConfigAt(path: string): ConfigFile {
   const text = decodeUtf8(readFileSync(path), path)
     .replace(/^\uFEFF/, '')
     .replace(/\r\n?/g, '\n');
-  return { path, text, hash: sha256(text) };
+  return { path, text, hash: sha256(dropExamples(text)) };
 }

@@ -5,6 +5,7 @@ import type { ProviderCatalog } from './catalog.ts';
 import { actionsOf, type Layer } from './config.ts';
 import type { ConfigFile } from './config-files.ts';
 import { type DescribedIssue, explainIssue, flattenIssue } from './describe-issue.ts';
+import { checkExamplesStandAlone, type ExampleTable, takeExamples } from './examples.ts';
 import { parseYaml } from './parse-yaml.ts';
 import { createConfigSchema, ignoredKeyPattern } from './schema.ts';
 
@@ -13,6 +14,7 @@ export interface ParsedFile {
   /** What this file alone says. */
   layer: Layer;
   extends: string[];
+  examples: ExampleTable;
   /** Gives a line for each issue, with the file and the line that it is about. */
   describe(issues: readonly DescribedIssue[]): string;
 }
@@ -40,7 +42,10 @@ export function parseFile(file: ConfigFile, catalog: ProviderCatalog, builtins: 
     : result.error.issues.flatMap((issue) => flattenIssue(issue));
   if (!result.success || issues.length > 0) throw new Error(describe(issues));
   const { extends: names = [], ...layer } = result.data;
-  return { path: file.path, layer, extends: names, describe };
+  const examples = takeExamples(layer, file.path, yaml);
+  const entangled = checkExamplesStandAlone(file.text, yaml, examples);
+  if (entangled.length > 0) throw new Error(describe(entangled));
+  return { path: file.path, layer, extends: names, examples, describe };
 }
 
 /** Replaces each `with` by its parsed form. Its keys depend on the hook's name, which the one schema cannot say. */

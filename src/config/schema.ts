@@ -6,6 +6,7 @@ import { describeUnknownEvent, listEventNames, type ProviderCatalog } from './ca
 import { compileBranchGlobs, compileDirectoryGlobs, compileFileGlobs } from './compile-globs.ts';
 import { type HookSettings, type Layer, type SkipCondition, skipConditions } from './config.ts';
 import { dispatchActionShape, separateSharedKeys } from './dispatch-action-schema.ts';
+import { examplesSchema } from './examples.ts';
 import { fileKinds, languages } from './file-types.ts';
 import {
   closedObject,
@@ -130,6 +131,7 @@ function createHookSchema(catalog: ProviderCatalog) {
     relay: z.enum(['failure', 'always', 'never']).describe('When a background result goes to the session.'),
     onError: z.enum(['allow', 'block']).describe('What a crash or a timeout means on an agent event.'),
     with: z.record(z.string(), z.unknown()).describe("A built-in hook's own options."),
+    examples: examplesSchema.describe('Commands, paths or prompts that `agenthooks test` tries on this hook.'),
     skip: z
       .union(
         [z.boolean(), skipCondition, z.array(skipCondition)],
@@ -148,6 +150,7 @@ function createHookSchema(catalog: ProviderCatalog) {
     file_types: 'types',
     needs: 'after',
     depends: 'after',
+    tests: 'examples',
   };
   return closedObject(z.object(shape).partial().shape, {
     ...aliases,

@@ -6,7 +6,8 @@ import { createSandbox } from '../support/sandbox.ts';
 
 async function arrange() {
   const sandbox = await createSandbox();
-  const hooks = { 'lint all': { on: 'pre-commit', run: 'true' }, licence: { on: 'pre-push', run: 'true' } };
+  const guard = { on: 'pre-shell', deny: 'No.', examples: { denies: 'ls' } };
+  const hooks = { 'lint all': { on: 'pre-commit', run: 'true' }, licence: { on: 'pre-push', run: 'true' }, guard };
   sandbox.write('agenthooks.yaml', JSON.stringify({ hooks }));
   sandbox.write('notes.txt', '');
   await sandbox.commitAll();
@@ -21,6 +22,7 @@ const cases = [
   ['explain claude:PreToolU', 'explain claude:PreToolUse'],
   ['run pre-commit --hook li', 'run pre-commit --hook lint\\ all'],
   ['run pre-push --hook=li', 'run pre-push --hook=licence'],
+  ['test licence gu', 'test licence guard'],
   ['run stop --from-r', 'run stop --from-ref'],
   ['run stop --from-ref ma', 'run stop --from-ref main'],
   ['run stop --files not', 'run stop --files notes.txt'],

@@ -38,6 +38,6 @@ function listCandidates(cli: CAC, words: readonly string[], typed: string): Cand
   if (joined) return valuesOf(joined).map((each) => ({ ...each, word: `${joined}=${each.word}` }));
   if (typed.startsWith('-')) return flags.map(({ flag, description }) => ({ word: flag, description }));
   if (!command) return cli.commands.map(({ name, description }) => ({ word: name, description }));
-  const operand = `<${command.args[operands.length]?.value}>`;
+  const operand = `<${(command.args[operands.length] ?? command.args.find(({ variadic }) => variadic))?.value}>`;
   return listValues([`${command.name} ${operand}`, operand], { operands, word: typed });
 }

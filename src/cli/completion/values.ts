@@ -1,8 +1,7 @@
 // The values that an option or an operand can have.
 import { builtins } from '../../builtins/table.ts';
 import { listEventNames } from '../../config/catalog.ts';
-import type { Config } from '../../config/config.ts';
-import { readConfig } from '../../config/config-on-disk.ts';
+import { type ConfigOnDisk, readConfig } from '../../config/config-on-disk.ts';
 import { mergeAgents } from '../../config/merge-layers.ts';
 import { tryGit } from '../../git/run-git.ts';
 import { commonEventNames, toolClasses } from '../../protocol/event-names.ts';
@@ -29,6 +28,7 @@ const sources: Record<string, (typed: Typed) => readonly (string | Candidate)[]>
     readCurrentConfig()
       .hooks.filter(({ on }) => event === undefined || on.includes(event))
       .map(({ name }) => name),
+  'test <hooks>': () => Object.values(readCurrentConfig().sources).flatMap(({ examples }) => [...examples.keys()]),
   '<agent>': () => [
     ...providers.filter(({ loadDispatch }) => loadDispatch).map(({ name }) => name),
     ...Object.keys(mergeAgents(readCurrentConfig().layers)),
@@ -47,7 +47,7 @@ export function listValues(keys: readonly string[], typed: Typed): Candidate[] {
   return (source?.(typed) ?? []).map((each) => (typeof each === 'string' ? { word: each } : each));
 }
 
-function readCurrentConfig(): Config {
+function readCurrentConfig(): ConfigOnDisk {
   return readConfig(findCurrentWorkspace(), providers, builtins);
 }
 

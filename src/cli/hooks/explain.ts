@@ -1,4 +1,3 @@
-import { relative, resolve } from 'node:path';
 import { builtins } from '../../builtins/table.ts';
 import { describeUnknownEvent, listEventNames } from '../../config/catalog.ts';
 import { readConfig } from '../../config/config-on-disk.ts';
@@ -9,12 +8,10 @@ import { type Explanation, explainHooks } from '../../hooks/match/explain-hooks.
 import { loadConfigInForce } from '../../hooks/match/load-config.ts';
 import type { FileSet } from '../../hooks/match/select-hooks.ts';
 import { openTerminal, type Terminal } from '../../hooks/report/terminal.ts';
-import type { HookEvent, Tool, ToolClass } from '../../protocol/event.ts';
-import { isGitEvent, shorthands, toolClasses } from '../../protocol/event-names.ts';
-import { classifyTool } from '../../providers/shared/tool-names.ts';
-import { findProvider, providers } from '../../providers/table.ts';
+import type { HookEvent } from '../../protocol/event.ts';
+import { isGitEvent, isStop } from '../../protocol/event-names.ts';
+import { providers } from '../../providers/table.ts';
 import { usageError } from '../../system/errors.ts';
-import { isInside } from '../../system/paths.ts';
 import {
   type JsonOption,
   printResult,
@@ -23,12 +20,10 @@ import {
   withJsonOption,
 } from '../shared/command.ts';
 import { findCurrentWorkspace } from '../shared/current-workspace.ts';
+import { type CallOptions, callOptionNames, imagineEvent, withCallOptions } from '../shared/imagined-call.ts';
 
-interface ExplainOptions extends JsonOption {
-  command?: string;
+interface ExplainOptions extends JsonOption, CallOptions {
   files?: string | string[];
-  tool?: string;
-  prompt?: string;
   branch?: string;
   by?: string;
 }
@@ -36,13 +31,9 @@ interface ExplainOptions extends JsonOption {
 const shownFiles = 5;
 
 export const registerExplain: RegisterCommand = (cli) => {
-  withJsonOption(
-    cli.command('explain <event> [...paths]', 'Show which hooks an event would fire and why, running nothing'),
-  )
-    .option('--command <text>', 'The shell command')
+  const summary = 'Show which hooks an event would fire and why, running nothing';
+  withCallOptions(withJsonOption(cli.command('explain <event> [...paths]', summary)))
     .option('--files <path>', "This path and those that follow it (default: the event's files as of now)")
-    .option('--tool <name>', 'A tool class, a native name, or mcp:<server>/<tool>')
-    .option('--prompt <text>', 'The prompt')
     .option('--branch <name>', 'The branch (default: the current one)')
     .option('--by <who>', 'Who ran git: agent or person (default: whoever runs this)')
     .example('  agenthooks explain pre-shell --command "git push -f"')
@@ -54,14 +45,14 @@ async function explain(name: string, rest: string[], options: ExplainOptions): P
   if (!listEventNames(providers).includes(name)) throw usageError(describeUnknownEvent(name, providers));
   if (rest.length > 0 && options.files === undefined)
     throw usageError(`unexpected "${rest[0]}". Put paths after --files, and a command in quotes.`);
-  refuseRepeats(options, ['branch', 'by']);
+  refuseRepeats(options, ['branch', 'by', ...callOptionNames]);
   const { by, branch } = options;
   if (by !== undefined && by !== 'agent' && by !== 'person')
     throw usageError(`--by expects agent or person, and got "${by}".`);
   const workspace = findCurrentWorkspace();
-  const paths = options.files === undefined ? undefined : [options.files, rest].flat();
+  const paths = options.files === undefined ? [] : [options.files, rest].flat();
   const event = imagineEvent(name, workspace.root, options, paths);
-  const files = await listFiles(workspace, event.event, paths);
+  const files = await listFiles(workspace, event);
   const occasion: Occasion = { event, workspace, by, branches: branch === undefined ? undefined : [branch] };
   const hooks = explainHooks(readConfig(workspace, providers, builtins).hooks, occasion, files);
   const { notices } = loadConfigInForce(workspace);
@@ -73,57 +64,10 @@ async function explain(name: string, rest: string[], options: ExplainOptions): P
   ]);
 }
 
-function imagineEvent(name: string, root: string, options: ExplainOptions, paths: string[] | undefined): HookEvent {
-  const [provider = 'manual', native = name] = name.includes(':') ? name.split(':') : [];
-  const shorthand = shorthands.get(name);
-  const event = shorthand?.events[0] ?? findProvider(provider)?.events[native]?.event ?? name;
-  const tool = imagineTool(options, shorthand?.class, paths);
-  return {
-    provider,
-    event,
-    native,
-    session: { id: '' },
-    cwd: root,
-    root,
-    files: [],
-    tool,
-    prompt: options.prompt,
-    raw: {},
-  };
-}
-
-function imagineTool(
-  { command, tool = '' }: ExplainOptions,
-  implied: ToolClass | undefined,
-  paths: string[] | undefined,
-): Tool | undefined {
-  const [, server, mcpTool = ''] = /^mcp:([^/]+)\/?(.*)$/.exec(tool) ?? [];
-  const named = toolClasses.find((each) => each === tool || (server && each === 'mcp'));
-  const native = providers.map(({ tools }) => classifyTool(tools, tool)).find((each) => each !== 'other');
-  const toolClass = implied ?? named ?? native ?? (command === undefined ? tool && 'other' : 'shell');
-  if (!toolClass) return undefined;
-  return {
-    class: toolClass,
-    name: tool,
-    id: '',
-    input: [command, paths],
-    command,
-    mcp: server ? { server, tool: mcpTool } : undefined,
-  };
-}
-
-/** Lists the files of the imagined event. Named paths need not exist: an agent may be about to create them. */
-async function listFiles(
-  { root, gitDirectory }: Workspace,
-  event: string,
-  paths: string[] | undefined,
-): Promise<FileSet> {
-  if (!paths && gitDirectory && (isGitEvent(event) || event.endsWith('stop')))
-    return listLikelyChanges(root, event, []);
-  const files = (paths ?? [])
-    .map((path) => resolve(path))
-    .map((path) => (isInside(root, path) ? relative(root, path) : path));
-  return { files, deleted: [] };
+/** The files that were named, or else those that the event would have now. */
+async function listFiles({ root, gitDirectory }: Workspace, { event, files }: HookEvent): Promise<FileSet> {
+  const isImplied = files.length === 0 && gitDirectory && (isGitEvent(event) || isStop(event));
+  return isImplied ? listLikelyChanges(root, event, []) : { files, deleted: [] };
 }
 
 function renderHook(

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { builtins } from '../../builtins/table.ts';
 import { describeUnknownEvent, listEventNames } from '../../config/catalog.ts';
@@ -16,10 +17,11 @@ import {
   listUnpushedChanges,
 } from '../../hooks/git/manual-changes.ts';
 import { isInCi } from '../../hooks/match/conditions.ts';
+import { isSubscribed } from '../../hooks/match/select-hooks.ts';
 import { hasPassed } from '../../hooks/report/report-run.ts';
 import { openTerminal } from '../../hooks/report/terminal.ts';
 import type { HookResult } from '../../hooks/run/context.ts';
-import { isGitEvent } from '../../protocol/event-names.ts';
+import { isAfterTool, isBeforeTool, isGitEvent } from '../../protocol/event-names.ts';
 import { providers } from '../../providers/table.ts';
 import { usageError } from '../../system/errors.ts';
 import { displayPath } from '../../system/paths.ts';
@@ -34,8 +36,15 @@ import {
   withJsonOption,
 } from '../shared/command.ts';
 import { findCurrentWorkspace } from '../shared/current-workspace.ts';
+import {
+  type CallOptions,
+  callOptionNames,
+  imagineEvent,
+  listImaginedFiles,
+  withCallOptions,
+} from '../shared/imagined-call.ts';
 
-interface RunOptions extends JsonOption {
+interface RunOptions extends JsonOption, CallOptions {
   allFiles?: boolean;
   check?: boolean;
   fix?: boolean;
@@ -48,7 +57,9 @@ interface RunOptions extends JsonOption {
 }
 
 export const registerRunEvent: RegisterCommand = (cli) => {
-  withJsonOption(cli.command('run <event> [...args]', "Run an event's hooks, from the config as it stands"))
+  withCallOptions(
+    withJsonOption(cli.command('run <event> [...args]', "Run an event's hooks, from the config as it stands")),
+  )
     .option('--all-files', 'Run on every tracked file')
     .option('--files <path>', 'Run on this path and those that follow it')
     .option('--from-ref <ref>', 'Run on the files changed since the fork from this ref')
@@ -61,6 +72,7 @@ export const registerRunEvent: RegisterCommand = (cli) => {
     .example('  agenthooks run pre-commit --from-ref origin/main')
     .example('  agenthooks run pre-commit --hook lint --files src/a.ts src/b.ts')
     .example('  agenthooks run commit-msg -- message.txt')
+    .example('  agenthooks run pre-shell --command "git push -f"')
     .action(runEvent);
 };
 
@@ -71,7 +83,7 @@ async function runEvent(name: string, rest: string[], options: RunOptions): Prom
     .filter((key) => (options[key] ?? false) !== false)
     .map(renderFlag);
   if (rival) throw usageError(`expected ${chosen} or ${rival}, and got both.`);
-  refuseRepeats(options, ['fromRef', 'toRef']);
+  refuseRepeats(options, ['fromRef', 'toRef', ...callOptionNames]);
   if (options.toRef !== undefined && options.fromRef === undefined) throw usageError('--to-ref needs --from-ref.');
   if (options.check && options.fix) throw usageError('expected --check or --fix, and got both.');
   const args = [...(paths ? [] : rest), ...options['--']];
@@ -85,11 +97,14 @@ async function runEvent(name: string, rest: string[], options: RunOptions): Prom
   if (Object.keys(sources).length === 0) throw new Error(`there is no ${displayPath(join(root, 'agenthooks.yaml'))}.`);
 
   const names = [options.hook ?? []].flat();
-  const picked = pickHooks(hooks, name, names);
+  const call = imagineCall(name, root, options, paths);
+  const isOnEvent = (hook: ConfiguredHook): boolean => (call ? isSubscribed(hook, call.event) : hook.on.includes(name));
+  const picked = pickHooks(hooks.filter(isOnEvent), name, names);
   const missed = options.verbose && names.length === 0 ? listTurnedOff(layers, name) : [];
   const results = await fireEvent({
     provider: 'manual',
     name,
+    call,
     workspace,
     hooks: options.verbose ? picked.map((hook) => ({ ...hook, verbose: true })) : picked,
     onMiss: options.verbose ? (hook, cause) => missed.push({ name: hook.name, cause }) : undefined,
@@ -98,7 +113,11 @@ async function runEvent(name: string, rest: string[], options: RunOptions): Prom
     failsOnFix: options.check ?? (!options.fix && isInCi()),
     background: { mode: 'await' },
     ...(options.fromRef === undefined
-      ? { content: chooseContent(workspace, name, args, paths ?? options.allFiles) }
+      ? {
+          content: call
+            ? { mode: 'worktree', listChanges: () => noChanges }
+            : chooseContent(workspace, name, args, paths ?? options.allFiles),
+        }
       : chooseRange(workspace, name, options.fromRef, options.toRef)),
     terminal: options.json ? undefined : openTerminal('stdout'),
   });
@@ -111,6 +130,31 @@ async function runEvent(name: string, rest: string[], options: RunOptions): Prom
   return passed ? 0 : 1;
 }
 
+/** The tool call or prompt that the options describe, if they describe one. */
+function imagineCall(name: string, root: string, options: RunOptions, paths?: string[]): EventRequest['call'] {
+  const given = callOptionNames.find((key) => options[key] !== undefined);
+  if (!given && !(paths && (name === 'pre-read' || name === 'pre-edit'))) return undefined;
+  const expandFolder = (path: string): string[] =>
+    !given && existsSync(`${path}/`) ? listNamedFiles(root, [path]).files.map((file) => join(root, file)) : [path];
+  const event = imagineEvent(name, root, options, paths?.flatMap(expandFolder) ?? []);
+  const hasTool = isBeforeTool(event.event) || isAfterTool(event.event);
+  const fits = {
+    command: hasTool && event.tool?.class === 'shell',
+    tool: hasTool,
+    prompt: event.event === 'prompt',
+  };
+  const misfit = callOptionNames.find((key) => options[key] !== undefined && !fits[key] && !event.event.includes(':'));
+  const needs = {
+    command: 'a shell call, such as pre-shell',
+    tool: 'a tool event, such as pre-tool',
+    prompt: 'prompt',
+  };
+  if (misfit) throw usageError(`${renderFlag(misfit)} is for ${needs[misfit]}, and this is ${name}.`);
+  if (given && (options.allFiles || options.fromRef !== undefined))
+    throw usageError(`${renderFlag(given)} describes one call. Name its paths with --files.`);
+  return { event, listFiles: listImaginedFiles(event) };
+}
+
 function listTurnedOff(layers: Layers, event: string): { name: string; cause: string }[] {
   return [...stackLayers(layers, ['repository', 'local'], builtins), ...stackLayers(layers, ['user'], builtins)]
     .filter(({ skip, on }) => skip && on?.includes(event))
@@ -118,7 +162,7 @@ function listTurnedOff(layers: Layers, event: string): { name: string; cause: st
 }
 
 function pickHooks(hooks: readonly ConfiguredHook[], event: string, names: string[]): readonly ConfiguredHook[] {
-  const available = hooks.filter(({ on }) => on.includes(event)).map(({ name }) => name);
+  const available = hooks.map(({ name }) => name);
   const unknown = names.find((name) => !available.includes(name));
   if (unknown !== undefined) {
     throw usageError(

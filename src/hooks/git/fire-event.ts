@@ -9,7 +9,7 @@ import { holdBackgroundHooks } from '../background/git-background.ts';
 import { pruneIfDue } from '../background/prune.ts';
 import { findActor, findUnmetCondition, type Occasion } from '../match/conditions.ts';
 import { explainMiss, traceMisses } from '../match/explain-hooks.ts';
-import { isSubscribed, type Selection, selectHooks } from '../match/select-hooks.ts';
+import { type FileSet, isSubscribed, type Selection, selectHooks } from '../match/select-hooks.ts';
 import { dropSwitchedOff } from '../match/switches.ts';
 import { logFiring } from '../report/firing-record.ts';
 import { hasPassed, reportRun } from '../report/report-run.ts';
@@ -42,6 +42,8 @@ export interface EventRequest
   name: string;
   hooks: readonly ConfiguredHook[];
   content: EventContent;
+  /** An agent's call that a person has typed. It stands in for the plain event and its files. */
+  call?: { event: HookEvent; listFiles: (hook: ConfiguredHook) => FileSet };
   background: BackgroundMode;
   /** Where to report, if anywhere. */
   terminal: Terminal | undefined;
@@ -55,7 +57,7 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
   const { provider, name, workspace, content, args, stdin } = request;
   const { root, gitDirectory } = workspace;
   const raw = { args, stdin: stdin?.toString() };
-  const event: HookEvent = {
+  const event: HookEvent = request.call?.event ?? {
     provider,
     event: name,
     native: name,
@@ -75,8 +77,8 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
       ? holdBackgroundHooks({ ...request, event }, request.background.concurrency)
       : undefined;
   const select = (changes: Changes): Selection[] => {
-    const selections = selectHooks(hooks, event, () => changes);
-    const listFiles = (): Changes => changes;
+    const listFiles = request.call?.listFiles ?? ((): Changes => changes);
+    const selections = selectHooks(hooks, event, listFiles);
     traceMisses(request.hooks, selections, { ...occasion, listFiles });
     for (const hook of request.onMiss ? request.hooks : []) {
       if (isSubscribed(hook, event) && !selections.some((selection) => selection.hook === hook))

@@ -6,14 +6,14 @@ import type { FileEffect, Step } from '../../../shell/effects/step.ts';
 import { readArguments } from '../../../shell/read-arguments.ts';
 import { pathExists, resolveRealPath } from '../../../system/files.ts';
 import { displayPath, isInside } from '../../../system/paths.ts';
-import type { Guard, GuardCall } from '../../guard.ts';
+import { type Guard, type GuardCall, readToolCall } from '../../guard.ts';
 import { type HookFile, listHookFiles } from './hook-files.ts';
 import { findSkip } from './skipped-hooks.ts';
 
 type Change = Pick<FileEffect, 'kind' | 'below'> & { path: string };
 
 export const protectHooks: Guard = (guardCall) => {
-  const call = guardCall.agent?.call ?? { ...guardCall.event, paths: guardCall.event.files };
+  const call = readToolCall(guardCall);
   const { steps, problem } = analyzeCall(call);
   const skip = steps.map(findSkip).find(Boolean);
   if (skip) {

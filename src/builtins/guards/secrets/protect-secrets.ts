@@ -1,6 +1,6 @@
 import { openProjectSecrets } from '../../../git/repository/project-secrets.ts';
 import { isAfterTool } from '../../../protocol/event-names.ts';
-import type { Guard } from '../../guard.ts';
+import { type Guard, readToolCall } from '../../guard.ts';
 import { checkCommit } from './check-commit.ts';
 import { findForbiddenAccess } from './deny-access.ts';
 import { findWrittenMask } from './deny-masks.ts';
@@ -10,10 +10,11 @@ import { createScope } from './scope.ts';
 export const protectSecrets: Guard = (call) => {
   const { agent, event, options, workspace } = call;
   const scope = createScope(call, workspace.root);
-  if (!agent) return checkCommit(call, scope);
-  if (isAfterTool(event.event)) return options.mask ? maskOutput(call, agent, scope) : {};
+  if (!agent && !event.tool) return checkCommit(call, scope);
+  if (isAfterTool(event.event)) return agent && options.mask ? maskOutput(call, agent, scope) : {};
+  const toolCall = readToolCall(call);
   const reason =
-    findForbiddenAccess(agent.call, workspace.root, scope) ??
-    findWrittenMask(agent.call, openProjectSecrets(workspace, event.cwd, scope.pick));
+    findForbiddenAccess(toolCall, workspace.root, scope) ??
+    findWrittenMask(toolCall, openProjectSecrets(workspace, event.cwd, scope.pick));
   return reason ? { decision: 'deny', reason } : {};
 };

@@ -36,6 +36,14 @@ export function saveWork(
   }
 }
 
+/** The paths of those files on disk for which a checkpoint would have no room. */
+export function listOverLimits({ root }: Workspace, files: readonly WorkFile[]): string[] {
+  const admit = createAllowance();
+  return files
+    .map(({ path }) => path)
+    .filter((path) => isPresent(join(root, path)) && admit(lstatSync(join(root, path)).size));
+}
+
 /** Whether no checkpoint may hold this file. One that HEAD tracks is no secret. */
 export function isSecretWork(root: string, { path, committed }: WorkFile): boolean {
   return !committed && hasSecretName(path) && isSecretFile(join(root, path));

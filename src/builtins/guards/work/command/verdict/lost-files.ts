@@ -7,7 +7,7 @@ import { debugError } from '../../../../../system/debug.ts';
 import { describeError } from '../../../../../system/errors.ts';
 import { displayPath, isInside } from '../../../../../system/paths.ts';
 import { flattenText, quoteForShell } from '../../../../../system/text.ts';
-import { isSecretWork, saveWork, type WorkFile } from '../../save-work.ts';
+import { isSecretWork, listOverLimits, saveWork, type WorkFile } from '../../save-work.ts';
 import { isData } from '../forecast/file-kinds.ts';
 import type { Forecast, Manner, Tree, Version } from '../forecast/forecast.ts';
 import { listSome } from './list-some.ts';
@@ -61,11 +61,11 @@ function judgeTree(tree: Tree, lost: readonly LostFile[]): Findings {
   const discarded = work.filter(({ manner, isIgnored }) => manner === 'discard' && !isIgnored);
   const authors = readAuthors(tree, discarded);
   const others = discarded.filter(({ file }) => !authors?.get(file.path)?.own);
-  const { saved, problem } = save(tree, work);
-  const leftOut = new Set(saved?.leftOut.map(({ path }) => path));
+  const { saved, leftOut = [], problem } = save(tree, work);
+  const leftOutPaths = new Set(leftOut);
   const unsaved = work.filter(
     ({ file, manner, isIgnored }) =>
-      (problem || leftOut.has(file.path)) && manner && manner !== 'rewrite' && (!isIgnored || isData(file.path)),
+      (problem || leftOutPaths.has(file.path)) && manner && manner !== 'rewrite' && (!isIgnored || isData(file.path)),
   );
   const safeWay = tree.workspace.gitDirectory ? 'or set that work aside with `git stash -u`' : 'or move those aside';
   const reasons = [
@@ -101,12 +101,18 @@ function readAuthors({ forecast, workspace }: Tree, lost: readonly LostFile[]): 
     : undefined;
 }
 
-function save({ workspace }: Tree, lost: readonly LostFile[]): { saved?: SavedCheckpoint; problem?: string } {
+/** A command that no agent gave, as under `agenthooks test`, will not run. Then nothing is saved, and only the limits count. */
+function save(
+  { workspace, forecast }: Tree,
+  lost: readonly LostFile[],
+): { saved?: SavedCheckpoint; leftOut?: string[]; problem?: string } {
   const rank = ({ file, isIgnored }: LostFile): number =>
     isIgnored ? 3 - Number(isData(file.path)) : Number(!file.committed);
   const files = lost.toSorted((one, other) => rank(one) - rank(other)).map(({ file }) => file);
   try {
-    return { saved: saveWork(workspace, files, 'before a command that discards them') };
+    if (!forecast.call.agent) return { leftOut: listOverLimits(workspace, files) };
+    const saved = saveWork(workspace, files, 'before a command that discards them');
+    return { saved, leftOut: saved?.leftOut.map(({ path }) => path) };
   } catch (error) {
     debugError('saving work before a command', error);
     return { problem: describeError(error).replace(/\.$/, '') };
