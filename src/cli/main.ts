@@ -25,7 +25,7 @@ const commands = new Map<string, () => Promise<RegisterCommand | CommandGroup>>(
   ['test', async () => (await import('./test/test.ts')).registerTest],
   ['builtins', async () => (await import('./hooks/builtins.ts')).registerBuiltins],
   ['status', async () => (await import('./sessions/status.ts')).registerStatus],
-  ['log', async () => (await import('./hooks/log.ts')).registerLog],
+  ['log', async () => (await import('./log/log.ts')).registerLog],
   ['checkpoint', async () => (await import('./checkpoint/checkpoint.ts')).checkpointCommands],
   ['findings', async () => (await import('./findings/findings.ts')).findingsCommands],
   ['review', async () => (await import('./findings/review.ts')).registerReview],

@@ -1,49 +1,91 @@
 import type { Decision } from '../protocol/verdict.ts';
 import type { Store } from './store.ts';
 
-/** One call from git or an agent. It holds names and outcomes only: commands, prompts and output may carry secrets. */
+/** One call from git or an agent. It holds texts only if something was refused or went wrong, and then masked. */
 export interface Firing {
   at: number;
   provider: string;
   event: string;
   root: string;
   session?: string;
+  subagent?: { id: string; type: string };
   native: string;
   tool?: string;
+  command?: string;
+  paths?: string[];
   decision?: Decision;
+  /** Why it was denied or asked about, where no hook of its own says so. */
+  reason?: string;
   durationMs: number;
-  /** `savedMs` is on a cached hook: how long its real run took. */
-  hooks: { name: string; status: string; durationMs: number; savedMs?: number }[];
+  hooks: FiredHook[];
   /** Our own remarks, such as a verdict that the provider could not honour. */
   notes: string[];
+  /** A tool call, prompt, commit or push was denied, or asked about. */
+  isDenied?: boolean;
+  /** A hook failed or crashed, or none could run. A guard that denies has not failed. */
+  hasFailed?: boolean;
+  /** No hook matched, or only built-in guards that had nothing to say. */
+  isQuiet?: boolean;
+}
+
+export interface FiredHook {
+  name: string;
+  /** `failed` also stands for a hook that denied, and `passed` for one that asked. */
+  status: string;
+  durationMs: number;
+  /** On a cached hook: how long its real run took. */
+  savedMs?: number;
+  /** What the hook itself answered. */
+  decision?: Decision;
+  /** Such as `exit 1`. */
+  cause?: string;
+  reason?: string;
+  /** The end of what it printed. */
+  output?: string;
 }
 
 export type RecordedFiring = Firing & { id: number };
 
 export interface FiringFilter {
+  id?: number;
   root?: string;
   session?: string;
   afterId?: number;
+  /** From this time on. */
+  since?: number;
+  hook?: string;
+  /** Only those that were denied or asked about. With `failed`, those of either kind. */
+  denied?: boolean;
+  failed?: boolean;
+  hidesQuiet?: boolean;
   /** The newest this many. */
   limit: number;
 }
 
-export function recordFiring(store: Store, { at, provider, event, root, session, ...details }: Firing): void {
-  const sql = 'INSERT INTO firings (at, provider, event, root, session, details) VALUES (?, ?, ?, ?, ?, ?)';
-  store.run(sql, at, provider, event, root, session ?? null, JSON.stringify(details));
-}
-
 /** Oldest first. */
-export function listFirings(store: Store, { root, session, afterId = 0, limit }: FiringFilter): RecordedFiring[] {
+export function listFirings(store: Store, filter: FiringFilter): RecordedFiring[] {
+  const { id, root, session, afterId, since, hook, denied, failed, hidesQuiet, limit } = filter;
+  const comparisons = Object.entries({
+    'id = ?': id,
+    'id > ?': afterId,
+    'at >= ?': since,
+    'root = ?': root,
+    'session = ?': session,
+    // A quote inside a text is escaped, so only a hook's own entry reads like this.
+    'instr(details, ?)': hook && `{"name":${JSON.stringify(hook)},`,
+  }).filter((entry): entry is [string, string | number] => entry[1] !== undefined);
+  const kinds = [denied && 'isDenied', failed && 'hasFailed'].filter(Boolean).join(' OR ');
+  const conditions = [`(${kinds || 1})`, hidesQuiet ? 'NOT isQuiet' : '1', ...comparisons.map(([sql]) => sql)];
   const rows = store.all<RecordedFiring & { details: string }>(
-    `SELECT * FROM firings WHERE id > ?1 AND (?2 IS NULL OR root = ?2) AND (?3 IS NULL OR session = ?3)
-     ORDER BY id DESC LIMIT ?4`,
-    afterId,
-    root ?? null,
-    session ?? null,
+    `SELECT * FROM firings WHERE ${conditions.join(' AND ')} ORDER BY id DESC LIMIT ?`,
+    ...comparisons.map(([, value]) => value),
     limit,
   );
-  return rows.reverse().map(({ details, ...row }) => ({ ...row, ...JSON.parse(details) }));
+  return rows.reverse().map(({ details, isDenied, hasFailed, isQuiet, ...row }) => ({
+    ...row,
+    ...JSON.parse(details),
+    ...{ isDenied: Boolean(isDenied), hasFailed: Boolean(hasFailed), isQuiet: Boolean(isQuiet) },
+  }));
 }
 
 /** The latest from each provider. */

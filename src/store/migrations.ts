@@ -369,6 +369,17 @@ const toolCacheTables = `
   CREATE TABLE cached_reads (id TEXT PRIMARY KEY, at INTEGER NOT NULL, size INTEGER NOT NULL, record TEXT NOT NULL);
 `;
 
+// A row from before has no flags, and nothing says which of its failed hooks were guards.
+const logTables = `
+  ALTER TABLE firings ADD COLUMN isDenied INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE firings ADD COLUMN hasFailed INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE firings ADD COLUMN isQuiet INTEGER NOT NULL DEFAULT 0;
+  UPDATE firings SET isQuiet = details LIKE '%"hooks":[],"notes":[]%',
+    isDenied = details ->> 'decision' IS NOT NULL AND details ->> 'decision' != 'allow'
+      AND provider != 'manual' AND event NOT LIKE 'post-%' AND event NOT LIKE '%stop',
+    hasFailed = details LIKE '%"status":"failed%' OR details LIKE '%"status":"crashed%';
+`;
+
 /** Step N takes `user_version` from N to N + 1. A released step never changes: append one. */
 export const migrations: readonly (readonly string[])[] = [
   [
@@ -383,5 +394,5 @@ export const migrations: readonly (readonly string[])[] = [
     heldContextTables,
     warmReplyTables,
   ],
-  [authorshipTables, turnCheckpointTables, ledgerTables, toolCacheTables],
+  [authorshipTables, turnCheckpointTables, ledgerTables, toolCacheTables, logTables],
 ];

@@ -23,9 +23,11 @@ const setUp = async () => {
   return { sandbox, agent: createCaller(sandbox), path, open, log };
 };
 
-test('each firing is recorded, privately, without what was typed', async () => {
+test('each firing is recorded, privately, without a password or a command that passed', async () => {
   const { sandbox, log } = await setUp();
-  await createCaller(sandbox, 'claude', '../../escape').shell('rm hunter2');
+  const agent = createCaller(sandbox, 'claude', '../../escape');
+  await agent.shell('PASSWORD=hunter2 rm x');
+  await agent.shell('ls hunter2');
   expect(await log()).toMatchObject([
     {
       provider: 'claude',
@@ -33,8 +35,10 @@ test('each firing is recorded, privately, without what was typed', async () => {
       session: '../../escape',
       tool: 'Bash',
       decision: 'deny',
+      command: 'PASSWORD=*** rm x',
       hooks: [{ name: 'guard', status: 'failed' }],
     },
+    { hooks: [] },
   ]);
   for (const path of readdirSync(sandbox.state, { recursive: true }).map((name) => join(sandbox.state, name))) {
     const stats = statSync(path);
@@ -76,8 +80,8 @@ test('a corrupt database is moved aside and reported, and guards hold', async ()
   expect(reply.systemMessage).toContain('was corrupt');
   const moved = readdirSync(sandbox.state).find((name) => /corrupt-\d+$/.test(name));
   expect(sandbox.read(join(sandbox.state, moved))).toBe('not a database'.repeat(100));
-  await agent.shell('rm x');
-  expect(await log()).toHaveLength(1);
+  await agent.shell('rm y');
+  expect(await log()).toMatchObject([{ command: 'rm x' }, { command: 'rm y' }]);
 });
 
 test('a database from a newer version is left untouched', async () => {

@@ -5,7 +5,7 @@ import { describeError } from '../../system/errors.ts';
 import { hashedName } from '../../system/hash.ts';
 import type { BoundedInput } from '../../system/stdio.ts';
 import { recoverInPassing } from '../git/hidden-work.ts';
-import { logFiring } from '../report/firing-record.ts';
+import { logFiring } from '../report/log-firing.ts';
 import { joinTexts } from '../run/results/verdicts.ts';
 import { beginExchange, decide } from './decide.ts';
 import type { Exchange } from './decode/exchange.ts';
@@ -48,16 +48,15 @@ export async function answerCall(
 
 /** Runs the hooks, logs the event, and renders the verdict together with our own notices. */
 export async function answerNow(exchange: Exchange): Promise<Reply> {
-  const { provider, call, event, config, startedAt, store } = exchange;
+  const { provider, call, config, startedAt, store } = exchange;
   const { verdict, ...run } = await decide(exchange);
   const results = [...run.results, ...run.started];
   debug(`verdict: ${verdict.decision ?? 'no decision'} after ${Date.now() - startedAt} ms`);
   // Each notice is shown once in a session, so the config's wait for an event on which the provider shows messages.
   const notices = [...(showsMessages(exchange) ? config.notices : []), ...exchange.notices];
-  const unseen = store.attempt((transaction) => {
-    logFiring(transaction, { event, startedAt, results, decision: verdict.decision, notes: exchange.notices });
-    return takeUnseenNotices(transaction, exchange.session, notices);
-  });
+  const unseen = logFiring(store, { ...exchange, results, verdict }, (transaction) =>
+    takeUnseenNotices(transaction, exchange.session, notices),
+  );
   const shown = (unseen ?? [...notices, store.problem]).map((notice) => `${ownTextPrefix} ${notice}`);
   const message = joinTexts([verdict.message, ...shown], '\n');
   return {

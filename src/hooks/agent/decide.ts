@@ -12,7 +12,7 @@ import { afterTool, anyTool, beforeTool } from './branches/tool.ts';
 import { commonEventOf } from './decode/create-event.ts';
 import type { Exchange } from './decode/exchange.ts';
 import type { Invocation } from './reply/reply.ts';
-import { startDeferredJobs } from './turn/background-hooks.ts';
+import { takeOverNotes } from './turn/background-hooks.ts';
 import { isFirstDelivery } from './turn/first-delivery.ts';
 import { prepareReviewNews } from './turn/review-news.ts';
 
@@ -46,7 +46,7 @@ export async function beginExchange(exchange: Exchange, invocation: Invocation, 
     branch.begin?.(store, exchange);
     return true;
   });
-  await startDeferredJobs(exchange);
+  await takeOverNotes(exchange);
   return isNew ?? true;
 }
 

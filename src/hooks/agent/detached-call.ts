@@ -3,10 +3,11 @@
 import { logAsync } from '../../detach/async-log.ts';
 import { startWorker } from '../../detach/start-worker.ts';
 import type { LaunchContext } from '../../providers/contracts/mcp.ts';
+import type { Store } from '../../store/store.ts';
 import { debugError } from '../../system/debug.ts';
 import { describeError } from '../../system/errors.ts';
 import { isSubscribed } from '../match/select-hooks.ts';
-import { logFiring } from '../report/firing-record.ts';
+import { logFiring } from '../report/log-firing.ts';
 import { backgroundTimeoutMs } from '../run/context.ts';
 import { chooseBranch } from './decide.ts';
 import type { Exchange } from './decode/exchange.ts';
@@ -16,14 +17,13 @@ import { type Invocation, type Reply, renderReply } from './reply/reply.ts';
 
 /** The caller's half: it starts a worker if some hook is on this event. */
 export async function detachCall(exchange: Exchange, args: readonly string[], payload: Buffer): Promise<Reply> {
-  const { provider, call, event, hooks, store, startedAt } = exchange;
+  const { provider, call, event, hooks, store } = exchange;
   const reply = renderReply(provider, {}, call.native);
   const branch = chooseBranch(exchange);
   const isWanted = hooks.some((hook) => isSubscribed(hook, event));
-  store.attempt((transaction) => {
-    branch.detach?.(transaction, exchange);
-    if (!isWanted) logFiring(transaction, { event, startedAt, results: [], decision: undefined });
-  });
+  const detach = (transaction: Store): void => branch.detach?.(transaction, exchange);
+  if (isWanted) store.attempt(detach);
+  else logFiring(store, { ...exchange, results: [] }, detach);
   try {
     const needsServers = branch.needsMcpServers?.(exchange);
     const context = needsServers ? await readLaunchContext(exchange) : undefined;
@@ -41,12 +41,10 @@ export async function detachCall(exchange: Exchange, args: readonly string[], pa
 export async function runDetachedHooks(invocation: Invocation, payload: Buffer, context: unknown): Promise<void> {
   const exchange = openExchange(decodeInput(invocation, { bytes: payload, overLimit: false }));
   exchange.launch = (context as LaunchContext | undefined) ?? 'unreplayable';
-  const { event, startedAt, store } = exchange;
+  const { event, store } = exchange;
   const { results, started } = await chooseBranch(exchange).run(exchange, { defaultTimeoutMs: backgroundTimeoutMs() });
   for (const { hook, status, cause, output } of results) {
     logAsync('event', `${event.event} hook ${hook.name} ${status}${cause ? ` (${cause})` : ''}`, output);
   }
-  store.attempt((transaction) =>
-    logFiring(transaction, { event, startedAt, results: [...results, ...started], decision: undefined }),
-  );
+  logFiring(store, { ...exchange, results: [...results, ...started] });
 }

@@ -11,7 +11,7 @@ import { findActor, findUnmetCondition, type Occasion } from '../match/condition
 import { explainMiss, traceMisses } from '../match/explain-hooks.ts';
 import { type FileSet, isSubscribed, type Selection, selectHooks } from '../match/select-hooks.ts';
 import { dropSwitchedOff } from '../match/switches.ts';
-import { logFiring } from '../report/firing-record.ts';
+import { logFiring } from '../report/log-firing.ts';
 import { hasPassed, reportRun } from '../report/report-run.ts';
 import { hasControllingTerminal, type Terminal } from '../report/terminal.ts';
 import type { HookResult, RunContext } from '../run/context.ts';
@@ -121,7 +121,7 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
   const started = held && !interruption?.aborted ? await held.start(() => createContext(request, event), results) : [];
   const logged = [...results, ...started];
   const decision = results.every(hasPassed) ? undefined : 'deny';
-  store.attempt((transaction) => logFiring(transaction, { event, startedAt, results: logged, decision }));
+  logFiring(store, { event, workspace, startedAt, results: logged, verdict: { decision } });
   return results;
 }
 

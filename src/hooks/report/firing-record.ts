@@ -1,41 +1,93 @@
+// Turns a call and its hooks' results into a row of the log.
+import { openProjectSecrets } from '../../git/repository/project-secrets.ts';
+import type { Workspace } from '../../git/workspace.ts';
 import type { HookEvent } from '../../protocol/event.ts';
-import type { Decision } from '../../protocol/verdict.ts';
-import { maskText } from '../../secrets/mask.ts';
-import { type Firing, recordFiring } from '../../store/firings.ts';
-import type { Store } from '../../store/store.ts';
+import type { Verdict } from '../../protocol/verdict.ts';
+import type { ProviderCall } from '../../providers/provider.ts';
+import { maskText, withoutColors } from '../../secrets/mask.ts';
+import { maskCredentials } from '../../secrets/mask-credentials.ts';
+import type { FiredHook, Firing } from '../../store/firings.ts';
+import { shorten } from '../../system/text.ts';
 import type { HookResult } from '../run/context.ts';
 
 /** A hook's result, or what became of its background job. */
-export type LoggedHook = Pick<HookResult, 'hook' | 'durationMs' | 'cached' | 'savedMs' | 'skipped'> & {
-  status: string;
-};
+export type LoggedHook = Pick<HookResult, 'hook' | 'durationMs'> &
+  Partial<Omit<HookResult, 'status'>> & { status: string };
 
 export interface FiringSummary {
-  event: HookEvent;
+  event: Pick<HookEvent, 'provider' | 'event' | 'native' | 'session' | 'cwd' | 'tool'>;
+  workspace: Workspace;
+  call?: Pick<ProviderCall, 'subagent' | 'paths'>;
   startedAt: number;
   results: readonly LoggedHook[];
-  decision: Decision | undefined;
-  notes?: string[];
+  verdict?: Verdict;
+  notices?: readonly string[];
+  /** The call failed before any hook could see it. */
+  isUnhandled?: boolean;
 }
 
-export function logFiring(store: Store, { event, startedAt, results, decision, notes = [] }: FiringSummary): void {
-  const firing: Firing = {
-    at: startedAt,
-    provider: event.provider,
-    event: event.event,
-    native: event.native,
-    root: event.root,
-    session: event.session.id || undefined,
-    tool: event.tool?.name,
-    decision,
-    durationMs: Date.now() - startedAt,
-    hooks: results.map(({ hook, status, cached, skipped, durationMs, savedMs }) => ({
+const keptCharacters = 2000;
+const keptPaths = 10;
+// Of a longer text, only this much at each end is looked at. It is more than is kept, plus the longest secret.
+const maskedCharacters = 100_000;
+
+export function draftFiring(summary: FiringSummary): Firing {
+  const { event, workspace, call, startedAt, results, verdict: { decision, reason } = {}, notices = [] } = summary;
+  const isRefused = decision === 'deny' || decision === 'ask';
+  // After the fact, or in a typed run, a deny only says that a check failed.
+  const isDenied = isRefused && event.provider !== 'manual' && !/^post-|^tool-error$|stop$/.test(event.event);
+  const troubled = results.filter(
+    ({ status, verdict }) => /^(failed|crashed)/.test(status) || verdict?.decision === 'ask',
+  );
+  const hasTexts = isRefused || troubled.length > 0 || summary.isUnhandled;
+  const secrets = hasTexts || notices.length > 0 ? openProjectSecrets(workspace, event.cwd).listCandidates() : [];
+  // Masking comes before cutting, which could leave a part of a secret that nothing recognises.
+  const mask = (text: string): string => maskCredentials(withoutColors(maskText(text, secrets)).plain).trim();
+  const keep = (text: string | undefined): string | undefined =>
+    text ? shorten(mask(shorten(text, 2 * maskedCharacters)), keptCharacters) : undefined;
+  const keepEnd = (text: string | undefined): string | undefined => {
+    const masked = text ? mask(text.slice(-maskedCharacters)) : '';
+    return masked.length > keptCharacters ? `…${masked.slice(1 - keptCharacters).toWellFormed()}` : masked || undefined;
+  };
+  const describeHook = (result: LoggedHook): FiredHook => {
+    const { hook, status, cached, skipped, durationMs, savedMs, verdict, cause, output } = result;
+    return {
       name: hook.name,
       status: cached ? 'cached' : skipped ? 'skipped' : status,
       durationMs,
       savedMs,
-    })),
-    notes: notes.map((note) => maskText(note)),
+      decision: verdict?.decision,
+      ...(troubled.includes(result) && { cause: keep(cause), reason: keep(verdict?.reason), output: keepEnd(output) }),
+    };
   };
-  recordFiring(store, firing);
+  return {
+    at: startedAt,
+    provider: event.provider,
+    event: event.event,
+    native: event.native,
+    root: workspace.root,
+    session: event.session.id || undefined,
+    subagent: call?.subagent,
+    tool: event.tool?.name,
+    decision,
+    ...(hasTexts && {
+      command: keep(event.tool?.command),
+      paths: call?.paths.length ? call.paths.slice(0, keptPaths).flatMap((path) => keep(path) ?? []) : undefined,
+      reason: troubled.length === 0 ? keep(reason) : undefined,
+    }),
+    durationMs: Date.now() - startedAt,
+    hooks: results.map(describeHook),
+    notes: notices.flatMap((notice) => keep(notice) ?? []),
+    isDenied,
+    hasFailed: summary.isUnhandled || troubled.some((result) => hasFailed(result, isDenied)),
+    isQuiet: !decision && notices.length === 0 && results.every(isSilentGuard),
+  };
+}
+
+function hasFailed({ status, verdict, cause }: LoggedHook, isDenied: boolean): boolean {
+  return status !== 'passed' && !(isDenied && verdict?.decision === 'deny' && !cause);
+}
+
+function isSilentGuard({ hook, status, verdict = {} }: LoggedHook): boolean {
+  return hook.guard !== undefined && status === 'passed' && !Object.values(verdict).some(Boolean);
 }

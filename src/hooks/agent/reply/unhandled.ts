@@ -2,11 +2,11 @@ import type { Workspace } from '../../../git/workspace.ts';
 import { isBeforeTool, shorthands } from '../../../protocol/event-names.ts';
 import type { ProviderCall } from '../../../providers/provider.ts';
 import { ownTextPrefix } from '../../../sessions/lifecycle.ts';
-import { recordFiring } from '../../../store/firings.ts';
 import { createOptionalStore } from '../../../store/optional-store.ts';
 import { debugError } from '../../../system/debug.ts';
 import { loadConfigInForce } from '../../match/load-config.ts';
 import { dropSwitchedOff } from '../../match/switches.ts';
+import { logFiring } from '../../report/log-firing.ts';
 import { locateWorkspace } from '../decode/locate-workspace.ts';
 import { type Invocation, type Reply, renderReply } from './reply.ts';
 
@@ -22,18 +22,14 @@ export function answerUnhandled(invocation: Invocation, cause: string, call: Pro
     const workspace = locateWorkspace({ cwd: call?.cwd ?? sessionDirectory, path: undefined, sessionDirectory });
     blocks = !invocation.workerArgs && hasBlockingHook(invocation, native ?? '', workspace);
     const event = provider.events[native ?? '']?.event ?? 'unknown';
-    const firing = {
-      at: Date.now(),
-      provider: provider.name,
-      event,
-      native: native ?? '',
-      root: workspace.root,
-      durationMs: 0,
-      hooks: [],
-    };
-    createOptionalStore().attempt((store) =>
-      recordFiring(store, { ...firing, decision: blocks ? 'deny' : undefined, notes: [problem] }),
-    );
+    logFiring(createOptionalStore(), {
+      event: {
+        ...{ provider: provider.name, event, native: native ?? '', session: { id: call?.sessionId ?? '' } },
+        ...{ cwd: workspace.root, tool: call?.tool },
+      },
+      ...{ workspace, call, startedAt: Date.now(), results: [], notices: [problem], isUnhandled: true },
+      verdict: { decision: blocks ? 'deny' : undefined },
+    });
   } catch (error) {
     // What failed the call may fail this too, and the reply matters more.
     debugError('recording a failed call', error);

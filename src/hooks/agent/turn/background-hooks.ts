@@ -1,5 +1,6 @@
 // Starts the jobs of background hooks on an agent's event. Each problem becomes a notice, so that the call still succeeds.
 import { readConcurrency } from '../../../config/config.ts';
+import { listNotes } from '../../../git/repository/deferred-notes.ts';
 import { repositoryProvider, sessionKey } from '../../../sessions/session.ts';
 import { debugError } from '../../../system/debug.ts';
 import { describeError } from '../../../system/errors.ts';
@@ -7,6 +8,7 @@ import type { HookJob, HookJobOrigin } from '../../background/hook-job.ts';
 import { takeDeferredJobs } from '../../background/start/deferred-jobs.ts';
 import { pinContext, startHookJob } from '../../background/start/start-hook-job.ts';
 import type { Selection } from '../../match/select-hooks.ts';
+import { takeOverFirings } from '../../report/deferred-firings.ts';
 import type { LoggedHook } from '../../report/firing-record.ts';
 import type { Exchange } from '../decode/exchange.ts';
 
@@ -27,10 +29,12 @@ export function startBackgroundHooks(
   }
 }
 
-/** Starts what git hooks in this session's sandbox could not. */
-export async function startDeferredJobs(exchange: Exchange): Promise<void> {
+/** Logs what ran in a sandbox, and starts what git hooks in this session's sandbox could not. */
+export async function takeOverNotes(exchange: Exchange): Promise<void> {
   if (exchange.store.problem) return;
   try {
+    if (listNotes(exchange.workspace).length === 0) return;
+    await takeOverFirings(exchange.workspace, exchange.store);
     for await (const hookJob of takeDeferredJobs(exchange.workspace, exchange.session)) {
       const session = sessionKey({ provider: repositoryProvider, id: hookJob.context.workspace.root });
       start(hookJob, exchange, { session, target: exchange.session });

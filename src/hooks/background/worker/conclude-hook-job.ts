@@ -9,8 +9,9 @@ import { prepareSending, type Sending } from '../../../relay/route.ts';
 import { startRelayWorker, storeMessage } from '../../../relay/send.ts';
 import { parseSessionKey } from '../../../sessions/session.ts';
 import { isRepeatedFailure, listChangesSincePass, recordFailure } from '../../../sessions/turn/changed-files.ts';
-import { type Store, transact } from '../../../store/store.ts';
-import { logFiring } from '../../report/firing-record.ts';
+import { createOptionalStore } from '../../../store/optional-store.ts';
+import type { Store } from '../../../store/store.ts';
+import { logFiring } from '../../report/log-firing.ts';
 import type { ActionResult } from '../../run/context.ts';
 import { joinTexts } from '../../run/results/verdicts.ts';
 import { type HookJob, isResultWanted } from '../hook-job.ts';
@@ -36,7 +37,7 @@ export async function prepareConclusion(
   hookJob: HookJob,
   { result, review }: HookJobWork,
 ): Promise<Conclusion> {
-  const { event } = hookJob.context;
+  const { event, workspace } = hookJob.context;
   const { hook } = hookJob.selection;
   const { reason, context, message } = result?.verdict ?? {};
   const output = openSecretsAround(event.root).mask(joinTexts([result?.output, reason, context, message], '\n') ?? '');
@@ -63,8 +64,11 @@ export async function prepareConclusion(
     },
     async finish(settled) {
       for (const [message, sending] of queued) startRelayWorker(message, sending);
-      const results = [{ hook, status: `${settled.status} as ${settled.id}`, durationMs: measureJob(settled) ?? 0 }];
-      transact((store) => logFiring(store, { event, startedAt: Date.now(), results, decision: undefined }));
+      const status = `${settled.status} as ${settled.id}`;
+      const results = [
+        { hook, status, durationMs: measureJob(settled) ?? 0, cause: settled.reason ?? undefined, output },
+      ];
+      logFiring(createOptionalStore(), { event, workspace, startedAt: Date.now(), results });
       if (isReview(hook)) await finishReview(settled, hookJob);
     },
   };

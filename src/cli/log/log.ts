@@ -1,10 +1,11 @@
 import { setTimeout } from 'node:timers/promises';
 import { listFirings, type RecordedFiring } from '../../store/firings.ts';
 import { query } from '../../store/store.ts';
-import { formatDuration, formatTime } from '../../system/text.ts';
+import { formatTime } from '../../system/text.ts';
 import { type JsonOption, printResult, type RegisterCommand, withJsonOption } from '../shared/command.ts';
 import { findCurrentWorkspace } from '../shared/current-workspace.ts';
 import { parseCount } from '../shared/text-arguments.ts';
+import { describeHooks } from './describe-firing.ts';
 
 interface LogOptions extends JsonOption {
   all?: boolean;
@@ -36,8 +37,9 @@ async function log(options: LogOptions): Promise<void> {
   }
 }
 
-function describeFiring({ at, provider, event, tool, decision, hooks, notes }: RecordedFiring): string {
-  const ran = hooks.map(({ name, status, durationMs }) => `${name} ${status} (${formatDuration(durationMs)})`);
-  const line = `${formatTime(at)}  ${provider} ${event}${tool ? ` ${tool}` : ''}: ${ran.join(', ') || 'no hook matched'}${decision ? ` → ${decision}` : ''}`;
-  return [line, ...notes].join('\n    ');
+function describeFiring(firing: RecordedFiring): string {
+  const { at, provider, event, tool, notes } = firing;
+  return [`${formatTime(at)}  ${provider} ${event}${tool ? ` ${tool}` : ''}: ${describeHooks(firing)}`, ...notes].join(
+    '\n    ',
+  );
 }
