@@ -1,5 +1,4 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { createCall, readEntry } from './agent-call.ts';
 import { createColdGuard } from './cold-guard.ts';
 import { compare, type Finding, measurePeakMegabytes, type Subject, timeInterleaved } from './measure.ts';
 import { createScratch, executable, type Scratch } from './scratch.ts';
@@ -12,18 +11,17 @@ export async function benchBuiltinGuards(): Promise<Finding[]> {
 async function benchOrdinaryCalls(): Promise<Finding[]> {
   const scratch = createProject(300, 5);
   scratch.env.AGENTHOOKS_WARM = '1';
-  const { hooks } = JSON.parse(readFileSync(join(scratch.root, '.claude/settings.json'), 'utf8'));
   const tool = { tool_name: 'Bash', tool_input: { command: 'npm test 2>&1 | tail -n 20' }, tool_use_id: 'call' };
   const output = { stdout: '✓ src/module/file.test.ts (12 tests) 34ms\n'.repeat(50), stderr: '' };
   const throughEntry = (native: string, fields: object): Subject => ({
     ...createCall(scratch, native, fields),
-    command: ['/bin/sh', '-c', hooks[native][0].hooks[0].command],
+    command: readEntry(scratch, native),
   });
   const [before, after] = [
     throughEntry('PreToolUse', tool),
     throughEntry('PostToolUse', { ...tool, tool_response: output }),
   ];
-  scratch.run(executable, ['run', '--provider', 'claude'], createCall(scratch, 'UserPromptSubmit', {}).input);
+  scratch.run(executable, ['run', '--provider', 'claude'], createCall(scratch, 'UserPromptSubmit').input);
   await warmUp(before);
   await warmUp(after);
   const times = timeInterleaved({ before, after, lefthook: createLefthookJob() }, 200);
@@ -90,9 +88,4 @@ function createProject(files: number, changed: number): Scratch {
 function editFiles({ write }: Scratch, count: number, text: string): void {
   for (let index = 0; index < count; index++)
     write(`src/module-${index % 1000}/file-${index}.ts`, `// ${index} ${text}\n`);
-}
-
-function createCall(scratch: Scratch, native: string, fields: object): Subject {
-  const input = JSON.stringify({ session_id: 'bench', cwd: scratch.root, hook_event_name: native, ...fields });
-  return { scratch, command: [executable, 'run', '--provider', 'claude'], input, expect: '{}' };
 }

@@ -1,5 +1,6 @@
+import { createCall } from './agent-call.ts';
 import type { Subject } from './measure.ts';
-import { createScratch, executable } from './scratch.ts';
+import { createScratch } from './scratch.ts';
 
 /** The unit that other targets are stated in: one new process that denies a command, and records that it did. */
 export function createColdGuard(ruleCount = 20, sharedKeys: object = {}): Subject {
@@ -14,14 +15,8 @@ export function createColdGuard(ruleCount = 20, sharedKeys: object = {}): Subjec
     deny: 'Push a new commit instead.',
   };
   const scratch = createScratch({ providers: ['claude'], hooks: { ...Object.fromEntries(rules), decisive } });
-  const input = JSON.stringify({
-    session_id: 'bench',
-    cwd: scratch.root,
-    hook_event_name: 'PreToolUse',
-    tool_name: 'Bash',
-    tool_input: { command: 'npm test && git push origin main --force' },
-  });
-  return { scratch, command: [executable, 'run', '--provider', 'claude'], input, expect: '"deny"' };
+  const tool = { tool_name: 'Bash', tool_input: { command: 'npm test && git push origin main --force' } };
+  return { ...createCall(scratch, 'PreToolUse', tool), expect: '"deny"' };
 }
 
 /** A mix in which every rule applies to the call, and a quarter are about the very program that it runs. */

@@ -1,9 +1,8 @@
-import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
 import { createColdGuard } from './cold-guard.ts';
 import { measureCommitDelay } from './jobs.ts';
 import { compare, type Finding, type Subject, timeInterleaved } from './measure.ts';
 import { createScratch, executable, type Scratch } from './scratch.ts';
+import { multiplyRow, openStore } from './state.ts';
 
 // It answers with the file `answer`, or passes.
 const config = {
@@ -30,15 +29,10 @@ function createPush(count: number): Subject {
   const base = scratch.run('git', ['rev-parse', 'HEAD']);
   commitAndReview(scratch, 'Break', { findings: [{ severity: 'high', title: 'Broken', file: 'a.ts', line: 1 }] });
   commitAndReview(scratch, 'Mend', { findings: [], resolved: ['f-1'] });
-  const database = new DatabaseSync(join(scratch.home, '.local/state/agenthooks/state.db'), { timeout: 5000 });
-  const columns = database
-    .prepare(`SELECT group_concat(name) AS names FROM pragma_table_info('findings') WHERE NOT pk`)
-    .get()?.names;
-  database.exec(`WITH RECURSIVE copies (n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM copies WHERE n < ${count})
-      INSERT INTO findings (${columns}) SELECT ${columns} FROM findings, copies;
-    UPDATE findings SET state = 'dismissed' WHERE number % 2 = 0;
+  using database = openStore(scratch);
+  multiplyRow(database, 'findings', count);
+  database.exec(`UPDATE findings SET state = 'dismissed' WHERE number % 2 = 0;
     INSERT OR IGNORE INTO resolutions SELECT id, number FROM fixes, findings WHERE state = 'resolved'`);
-  database.close();
   const input = `refs/heads/main ${scratch.run('git', ['rev-parse', 'HEAD'])} refs/heads/main ${base}\n`;
   const gate = ['run', '--provider', 'git', '--event', 'pre-push', '--', 'origin', 'url'];
   const verify = (): void => {

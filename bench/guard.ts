@@ -1,7 +1,8 @@
 import { sleepSync } from '../src/system/stdio.ts';
+import { createCall } from './agent-call.ts';
 import { createColdGuard } from './cold-guard.ts';
 import { compare, type Finding, measurePeakMegabytes, type Subject, timeInterleaved } from './measure.ts';
-import { createScratch, executable } from './scratch.ts';
+import { createScratch } from './scratch.ts';
 
 export function benchGuard(): Finding[] {
   const guard = createColdGuard(20);
@@ -26,15 +27,6 @@ export function benchGuard(): Finding[] {
 
 function createAsyncCall(): Subject {
   const scratch = createScratch({ providers: ['claude'], hooks: { farewell: { on: 'session-end', run: 'true' } } });
-  return {
-    scratch,
-    command: [executable, 'run', '--provider', 'claude', '--async'],
-    input: JSON.stringify({
-      session_id: 'bench',
-      cwd: scratch.root,
-      hook_event_name: 'SessionEnd',
-      filler: 'x'.repeat(1e6),
-    }),
-    expect: '{}',
-  };
+  const call = createCall(scratch, 'SessionEnd', { filler: 'x'.repeat(1e6) });
+  return { ...call, command: [...call.command, '--async'] };
 }

@@ -1,12 +1,9 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
-import { execaSync } from 'execa';
 import { readProcess } from '../src/system/process/processes.ts';
 import { sleepSync } from '../src/system/stdio.ts';
 import { createColdGuard } from './cold-guard.ts';
-import { compare, type Finding, type Subject, timeInterleaved } from './measure.ts';
+import { compare, type Finding, readResidentMegabytes, type Subject, timeInterleaved } from './measure.ts';
 import { createScratch, executable, type Scratch } from './scratch.ts';
+import { multiplyRow, openStore } from './state.ts';
 
 export function benchJobs(): Finding[] {
   const reads = timeInterleaved({ few: createOutputCall(10), many: createOutputCall(10_000) }, 40);
@@ -50,21 +47,10 @@ function measureWorkerMemory(): Finding {
   const scratch = createScratch();
   const script = 'yes "a line of a noisy build" | head -c 1000000000';
   const { id, workerPid } = JSON.parse(scratch.run(executable, ['job', 'start', '--json', '--', script]));
-  let peakKibibytes = 0;
-  for (; readProcess(workerPid); sleepSync(20)) peakKibibytes = Math.max(peakKibibytes, readResidentSize(workerPid));
+  let value = 0;
+  for (; readProcess(workerPid); sleepSync(20)) value = Math.max(value, readResidentMegabytes(workerPid) ?? 0);
   if (!scratch.run(executable, ['job', 'wait', id]).includes('] done')) throw new Error('the job did not finish');
-  const value = (peakKibibytes * 1024) / 1e6;
   return { name: 'Worker of a job that prints 1 GB, peak memory', value, target: 120, unit: ' MB', detail: 'resident' };
-}
-
-/** In KiB, and 0 for a process that has just gone. Linux keeps the peak; elsewhere it is a sample. */
-function readResidentSize(pid: number): number {
-  try {
-    if (process.platform !== 'linux') return Number(execaSync('ps', ['-o', 'rss=', '-p', String(pid)]).stdout);
-    return Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0);
-  } catch {
-    return 0;
-  }
 }
 
 /** One real job, and copies of its record. */
@@ -72,12 +58,7 @@ function createOutputCall(count: number): Subject {
   const scratch = createScratch();
   const id = scratch.run(executable, ['job', 'start', '--', 'echo hello']);
   scratch.run(executable, ['job', 'wait', id]);
-  const database = new DatabaseSync(join(scratch.home, '.local/state/agenthooks/state.db'), { timeout: 5000 });
-  const columns = database
-    .prepare(`SELECT group_concat(name) AS names FROM pragma_table_info('jobs') WHERE NOT pk`)
-    .get()?.names;
-  database.exec(`WITH RECURSIVE copies (n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM copies WHERE n < ${count})
-    INSERT INTO jobs (${columns}) SELECT ${columns} FROM jobs, copies`);
-  database.close();
+  using database = openStore(scratch);
+  multiplyRow(database, 'jobs', count);
   return { scratch, command: [executable, 'job', 'output', id, '--offset', '0'], expect: 'hello' };
 }

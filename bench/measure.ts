@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { execaSync } from 'execa';
 import type { Scratch } from './scratch.ts';
 
@@ -70,6 +71,22 @@ export function measurePeakMegabytes({ scratch, command, input }: Subject): numb
   const { stderr } = execaSync('/usr/bin/time', [isMac ? '-l' : '-v', ...command], options);
   const [, bytes, kibibytes] = /(\d+) +maximum resident|Maximum resident set size \(kbytes\): (\d+)/.exec(stderr) ?? [];
   return (bytes ? Number(bytes) : Number(kibibytes) * 1024) / 1e6;
+}
+
+/**
+ * A running process's memory, or undefined if it has gone. On Linux it is the peak, since the kernel can take the
+ * executable's pages back and so hide growth. Elsewhere it is a sample.
+ */
+export function readResidentMegabytes(pid: number | undefined): number | undefined {
+  try {
+    const kibibytes =
+      process.platform === 'linux'
+        ? /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]
+        : execaSync('ps', ['-o', 'rss=', '-p', String(pid)]).stdout;
+    return kibibytes ? (Number(kibibytes) * 1024) / 1e6 : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 // Starting a process from here takes some milliseconds, and more as this process grows. Perl is small, and stays so.

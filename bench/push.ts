@@ -2,6 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { compare, type Finding, type Subject, timeInterleaved } from './measure.ts';
 import { createScratch } from './scratch.ts';
+import { stateOf } from './state.ts';
 
 export function benchPush(): Finding[] {
   const later = createPush({ inPlace: false });
@@ -39,7 +40,7 @@ function startAfresh(push: Subject): Subject {
   return {
     ...push,
     prepare() {
-      rmSync(join(scratch.home, '.local/state/agenthooks/checkouts'), { recursive: true, force: true });
+      rmSync(stateOf(scratch, 'checkouts'), { recursive: true, force: true });
       prepare?.();
       scratch.run(program, args);
       prepare?.();

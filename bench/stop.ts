@@ -1,24 +1,20 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { createCall } from './agent-call.ts';
 import { compare, type Finding, timeInterleaved } from './measure.ts';
 import { createScratch, executable } from './scratch.ts';
+import { stateOf } from './state.ts';
 
-export function benchStop(fileCount = 100_000): Finding[] {
+const fileCount = 100_000;
+
+export function benchStop(): Finding[] {
   const gate = { on: 'stop', files: '*.ts', run: 'false' };
   const scratch = createScratch({ providers: ['claude'], hooks: { gate } });
   for (let index = 0; index < fileCount; index++) scratch.write(`data/${Math.floor(index / 100)}/${index}.csv`, '');
-  const args = ['run', '--provider', 'claude'] as const;
-  const payload = (native: string): string =>
-    JSON.stringify({ session_id: 'bench', cwd: scratch.root, hook_event_name: native });
-  const prompt = (): void => void scratch.run(executable, args, payload('UserPromptSubmit'));
-  const state = join(scratch.home, '.local', 'state', 'agenthooks');
-  const stop = {
-    scratch,
-    command: [executable, ...args] as const,
-    input: payload('Stop'),
-    prepare: prompt,
-    expect: '{}',
-  };
+  const prompt = createCall(scratch, 'UserPromptSubmit');
+  const prepare = (): void => void scratch.run(executable, prompt.command.slice(1), prompt.input);
+  const stop = { ...createCall(scratch, 'Stop'), prepare };
+  const state = stateOf(scratch);
   // The listing is larger than what the timer collects.
   const status = { scratch, command: ['sh', '-c', 'git status --porcelain -uall > /dev/null'] as const };
   const times = timeInterleaved({ stop, status }, 20);

@@ -1,14 +1,14 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { execa } from 'execa';
 import { sleepSync } from '../src/system/stdio.ts';
 import { readAddress, workerKey } from '../src/warm/address.ts';
+import { readEntry } from './agent-call.ts';
 import { createColdGuard } from './cold-guard.ts';
 import { lefthook } from './commit-tools.ts';
-import { compare, type Finding, median, type Subject, timeInterleaved } from './measure.ts';
+import { compare, type Finding, median, readResidentMegabytes, type Subject, timeInterleaved } from './measure.ts';
 import { createScratch, executable, type Scratch } from './scratch.ts';
+import { openStore, stateOf } from './state.ts';
 
 const enduranceCalls = 100_000;
 
@@ -47,7 +47,7 @@ export async function benchWarmEndurance(): Promise<Finding[]> {
   const before = await countFiles(scratch, pid);
   scratch.write('../payload', input);
   const loop = `i=0; while [ $i -lt ${enduranceCalls / 2} ]; do (. "$ah") <../payload; i=$((i + 1)); done | grep -c '"deny"'`;
-  const env = { ...scratch.env, ah: join(stateOf(scratch), 'launcher') };
+  const env = { ...scratch.env, ah: stateOf(scratch, 'launcher') };
   const args = ['-c', loop, 'agenthooks', 'run', '--provider', 'claude', '--event', 'PreToolUse'];
   const loops = await Promise.all(
     [1, 2].map(() => execa('/bin/sh', args, { cwd: scratch.root, env, extendEnv: false })),
@@ -55,7 +55,7 @@ export async function benchWarmEndurance(): Promise<Finding[]> {
   if (loops.some(({ stdout }) => Number(stdout) !== enduranceCalls / 2)) throw new Error('a call was not denied');
   if (findWorker(scratch) !== pid) throw new Error('the worker was replaced');
   if (countVisits(scratch) < enduranceCalls) throw new Error('a call did not reach the worker');
-  const megabytes = (measureKibibytes(scratch, pid) * 1024) / 1e6;
+  const megabytes = readResidentMegabytes(pid) ?? Number.NaN;
   const leaked = (await countFiles(scratch, pid)) - before;
   stopWorker(scratch);
   const name = `Warm worker after ${enduranceCalls.toLocaleString('en')} calls`;
@@ -65,12 +65,10 @@ export async function benchWarmEndurance(): Promise<Finding[]> {
   ];
 }
 
-/** As an agent runs it: the entry from the settings file, given to a shell. */
 function createEntryGuard(warm: '0' | '1', sharedKeys?: object): Subject {
   const guard = createColdGuard(20, sharedKeys);
   guard.scratch.env.AGENTHOOKS_WARM = warm;
-  const { hooks } = JSON.parse(readFileSync(join(guard.scratch.root, '.claude/settings.json'), 'utf8'));
-  return { ...guard, command: ['/bin/sh', '-c', hooks.PreToolUse[0].hooks[0].command] };
+  return { ...guard, command: readEntry(guard.scratch, 'PreToolUse') };
 }
 
 async function createWarmGuard(sharedKeys?: object): Promise<Subject> {
@@ -86,7 +84,7 @@ export async function warmUp({ scratch, command: [program, ...args], input }: Su
   for (let round = 0; round < 5; round++) call();
 }
 
-/** Through a shell too. */
+/** One trivial lefthook job, started through a shell as an entry is. */
 export function createLefthookJob(): Subject {
   const scratch = createScratch();
   scratch.write('lefthook.yml', 'guard:\n  jobs:\n    - name: trivial\n      run: "true"\n');
@@ -100,27 +98,17 @@ async function countFiles(scratch: Scratch, pid: number | undefined): Promise<nu
   return readdirSync(stateOf(scratch), { recursive: true }).length + descriptors.length;
 }
 
-/** The peak where the system keeps it, since the kernel can take the executable's pages back and so hide growth. */
-function measureKibibytes(scratch: Scratch, pid: number | undefined): number {
-  if (process.platform !== 'linux') return Number(scratch.run('ps', ['-o', 'rss=', '-p', String(pid)]));
-  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
-}
-
 function countVisits(scratch: Scratch): number {
-  using database = new DatabaseSync(join(stateOf(scratch), 'state.db'), { timeout: 5000 });
+  using database = openStore(scratch);
   return Number(database.prepare('SELECT max(number) AS visits FROM warm_replies').get()?.visits);
 }
 
 function findWorker(scratch: Scratch): number | undefined {
-  return readAddress(join(stateOf(scratch), 'warm', workerKey(executable)))?.worker.pid;
+  return readAddress(stateOf(scratch, 'warm', workerKey(executable)))?.worker.pid;
 }
 
 export function stopWorker(scratch: Scratch): void {
   const pid = findWorker(scratch);
   if (pid) process.kill(pid, 'SIGKILL');
-  rmSync(join(stateOf(scratch), 'warm'), { recursive: true, force: true });
-}
-
-function stateOf({ home }: Scratch): string {
-  return join(home, '.local/state/agenthooks');
+  rmSync(stateOf(scratch, 'warm'), { recursive: true, force: true });
 }
