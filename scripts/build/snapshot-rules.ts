@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import type { Snapshot } from './snapshot.ts';
 import { watchLoading } from './watch-loading.ts';
 
-export interface SnapshotRules {
+interface SnapshotRules {
   /** Packages, or folders in them. */
   packages: readonly string[];
   builtIns: readonly string[];

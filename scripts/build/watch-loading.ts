@@ -2,7 +2,7 @@
 // a call that runs while a module loads from one inside a function.
 import { execaSync } from 'execa';
 
-export interface BuiltInRequest {
+interface BuiltInRequest {
   /** The module that holds the call. */
   module: string;
   name: string;

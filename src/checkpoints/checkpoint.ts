@@ -89,8 +89,12 @@ export function hasWholeManifest({ checksum, manifest }: CheckpointRow): boolean
   return checksumOf(String(manifest)) === checksum;
 }
 
+export function describeDamage({ id }: CheckpointRow): string {
+  return `checkpoint ${id} is damaged: its list of files cannot be read.`;
+}
+
 export function readManifest(row: CheckpointRow): Manifest {
-  if (!hasWholeManifest(row)) throw new Error(`checkpoint ${row.id} is damaged: its list of files cannot be read.`);
+  if (!hasWholeManifest(row)) throw new Error(describeDamage(row));
   return JSON.parse(row.manifest);
 }
 

@@ -14,7 +14,7 @@ export interface FileToSave {
 }
 
 /** Content that is a stretch of an open file. */
-export interface FilePart {
+interface FilePart {
   descriptor: number;
   offset: number;
   size: number;

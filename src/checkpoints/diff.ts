@@ -14,7 +14,7 @@ import { type FailedFile, noteFailure } from './restore.ts';
 import { findHome, selectFiles } from './select-files.ts';
 import { inspectTarget, matchesTarget, Obstacle, writeTarget } from './target-files.ts';
 
-export interface Comparison {
+interface Comparison {
   checkpoint: Checkpoint;
   /** From the checkpoint to the present, as `git diff <commit>` would have it. */
   diff: Buffer;
@@ -23,7 +23,7 @@ export interface Comparison {
   withheld: string[];
 }
 
-export interface DiffRequest {
+interface DiffRequest {
   paths: readonly string[];
   color: boolean;
   /** Secret files are left out, and secrets in the others masked. */

@@ -4,6 +4,7 @@ import { debugError } from '../system/debug.ts';
 import { type Archive, describeProblem, listArchives, readArchive } from './archive.ts';
 import {
   type CheckpointRow,
+  describeDamage,
   type Heading,
   hasWholeManifest,
   identifyClone,
@@ -22,7 +23,7 @@ export interface ListFilter {
   count: number;
 }
 
-export interface Listing {
+interface Listing {
   /** Newest first. */
   checkpoints: Checkpoint[];
   hasMore: boolean;
@@ -45,7 +46,7 @@ export function listCheckpoints(workspace: Workspace, filter: ListFilter): Listi
   const page = [...rows.values()].sort((one, other) => other.at - one.at || other.number - one.number);
   const checkpoints = page.splice(0, filter.count).flatMap((row) => {
     if (hasWholeManifest(row)) return { ...row, ...readManifest(row) };
-    problems.push(`checkpoint ${row.id} is damaged: its list of files cannot be read.`);
+    problems.push(describeDamage(row));
     return [];
   });
   return { checkpoints, hasMore: page.length > 0, problems };

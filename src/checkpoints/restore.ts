@@ -26,7 +26,7 @@ export interface FailedFile {
   why: string;
 }
 
-export interface Restoration {
+interface Restoration {
   directory: string;
   restored: string[];
   unchanged: string[];

@@ -11,7 +11,7 @@ import { checksumOf } from './chunks.ts';
 import { copyFiles, type FileToSave, SourceError } from './copy-files.ts';
 import { enforceLimits } from './prune.ts';
 
-export interface SaveRequest {
+interface SaveRequest {
   reason: string;
   /** The most valuable first, in case not all fit. A path can be here once for each version. */
   files: readonly FileToSave[];

@@ -3,7 +3,7 @@ import { openLog } from '../system/log-file.ts';
 import { openUnnamedFile } from '../system/process/scratch.ts';
 import { encodeHeader } from './handoff.ts';
 
-export interface WorkerRequest {
+interface WorkerRequest {
   /** A key of the table in modes/workers.ts. */
   kind: string;
   payload: string | Buffer;

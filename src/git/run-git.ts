@@ -16,7 +16,7 @@ export interface GitOptions {
 
 type AsyncGitOptions = Omit<GitOptions, 'maxBytes' | 'output'>;
 
-export interface GitResult {
+interface GitResult {
   ok: boolean;
   stdout: Buffer;
   stderr: string;

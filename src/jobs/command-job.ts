@@ -11,7 +11,7 @@ import { runJob } from './run-job.ts';
 import { startJob } from './start-job.ts';
 import { chooseOwner, type Viewer } from './visibility.ts';
 
-export interface CommandJob {
+interface CommandJob {
   /** One word is a shell script. Several are a program and its arguments, which no shell reads. */
   command: readonly string[];
   label?: string;

@@ -20,7 +20,7 @@ export interface OutputRequest {
   signal?: AbortSignal;
 }
 
-export interface JobOutput {
+interface JobOutput {
   job: Job;
   output: string;
   /** The range of the log that was consumed. */

@@ -3,7 +3,7 @@ import { limit, MiB } from '../system/limits.ts';
 /** Gets a line without its newline. Returns the text to log, or undefined for none. */
 export type RenderLine = (line: string) => string | undefined;
 
-export interface LineRenderer {
+interface LineRenderer {
   append(chunk: Buffer): void;
   /** Renders a last line that has no newline. */
   end(): void;

@@ -17,7 +17,7 @@ import { createLineRenderer, type RenderLine } from './render-lines.ts';
 import { type JobEnding, type RecordOutcome, settleAbandonedJobs, settleJob } from './settle-job.ts';
 import type { JobPayload } from './start-job.ts';
 
-export interface JobProcess {
+interface JobProcess {
   program: string;
   args: readonly string[];
   cwd: string;
@@ -50,7 +50,7 @@ export interface RunningJob {
   update(fields: Partial<Pick<Job, 'details' | 'cleanup'>>): void;
 }
 
-export type JobWork<Input> = (job: RunningJob, input: Input) => Promise<JobResult>;
+type JobWork<Input> = (job: RunningJob, input: Input) => Promise<JobResult>;
 
 const pollMs = 200;
 

@@ -4,7 +4,7 @@ import { limit } from '../system/limits.ts';
 import { formatDuration } from '../system/text.ts';
 import { startsCharacter } from './job-log.ts';
 
-export interface ReadWindow {
+interface ReadWindow {
   bytes: Buffer;
   /** The bytes are as many as one read may take. */
   isFull: boolean;

@@ -32,7 +32,7 @@ export interface JobRequest {
   onCreated?(store: Store, job: Job): void;
 }
 
-export interface JobWorker {
+interface JobWorker {
   /** A worker kind whose function hands its payload to `runJob`. */
   kind: string;
   /** What `runJob` gives the work. It and `env` live only in the worker's memory. */

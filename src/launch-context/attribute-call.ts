@@ -7,7 +7,7 @@ import { describeCall, describeServers, findCandidates } from './known-servers.t
 import { maskEndpoint } from './mask.ts';
 import { refreshInventory } from './refresh-inventory.ts';
 
-export interface LaunchedAgent {
+interface LaunchedAgent {
   provider: Provider;
   store: OptionalStore;
   /** Undefined for a provider that has no discovery. */

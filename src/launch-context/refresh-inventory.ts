@@ -12,7 +12,7 @@ import { computeCacheKey } from './cache-key.ts';
 import { type Inventory, readInventory, recordClaim, recordFailure, touchInventory } from './inventory-cache.ts';
 import type { KnownServer } from './known-servers.ts';
 
-export interface InventoryRequest {
+interface InventoryRequest {
   provider: string;
   launch: Launch;
   probe: McpProbe;

@@ -13,10 +13,10 @@ import {
   recordSubagentStart,
 } from './children/hook-source.ts';
 import { findAgentProcess, isSameProcess } from './identity/agent-process.ts';
-import { ensureSession, type Session, sessionProcess } from './session.ts';
+import { ensureSession, type Session, sessionProcess, updateSession } from './session.ts';
 import { resetContinuations } from './turn/continuations.ts';
 
-export interface SessionActivity {
+interface SessionActivity {
   provider: Provider;
   call: ProviderCall;
   event: AgentEventName | undefined;
@@ -58,19 +58,17 @@ export function recordActivity(store: Store, activity: SessionActivity): Session
     if (!isSameProcess(sessionProcess(before), agent)) next.turnOpen = 0;
   }
   if (event === 'prompt') Object.assign(next, { turn: before.turn + 1, turnOpen: 1 });
-  if (event === 'prompt' && isPersonsPrompt(call)) resetContinuations(store, before.key);
-  if (event === 'prompt' && isPersonsPrompt(call) && !before.turnOpen) closeBackgroundCalls(store, before.key);
+  if (event === 'prompt' && isPersonsPrompt(call)) {
+    resetContinuations(store, before.key);
+    if (!before.turnOpen) closeBackgroundCalls(store, before.key);
+  }
   if (endsTurn) closeCalls(store, before.key, event === 'session-end' ? undefined : '');
   if (event === 'session-end' && !isRelayed) {
     detachCaller(store, before.key);
     next.endedAt = Date.now();
   }
   if (endsTurn) next.turnOpen = 0;
-  const columns = ['root', 'cwd', 'pid', 'processStarted', 'endedAt', 'turn', 'turnOpen', 'planMode'] as const;
-  if (columns.some((column) => next[column] !== before[column])) {
-    const sql = `UPDATE sessions SET ${columns.map((column) => `${column} = ?`).join(', ')} WHERE key = ?`;
-    store.run(sql, ...columns.map((column) => next[column]), before.key);
-  }
+  updateSession(store, before, next);
   return before;
 }
 

@@ -69,6 +69,15 @@ export function ensureSession(store: Store, name: SessionName, place: { root: st
   ) as Session;
 }
 
+/** Stores what an event has changed in a session, if anything. */
+export function updateSession(store: Store, before: Session, next: Session): void {
+  const columns = ['root', 'cwd', 'pid', 'processStarted', 'endedAt', 'turn', 'turnOpen', 'planMode'] as const;
+  if (columns.some((column) => next[column] !== before[column])) {
+    const sql = `UPDATE sessions SET ${columns.map((column) => `${column} = ?`).join(', ')} WHERE key = ?`;
+    store.run(sql, ...columns.map((column) => next[column]), before.key);
+  }
+}
+
 export function sessionProcess({ pid, processStarted }: Session): ProcessIdentity | undefined {
   return pid === null || processStarted === null ? undefined : { pid, started: processStarted };
 }

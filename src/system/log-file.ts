@@ -4,7 +4,7 @@ import { limit, MiB } from './limits.ts';
 import { makePrivateDirectory, statePath } from './paths.ts';
 import { writeFully } from './stdio.ts';
 
-export type LogName = 'async' | 'debug';
+type LogName = 'async' | 'debug';
 
 // Without O_NONBLOCK, a FIFO in the log's place would hold the hook for ever.
 const flags = constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT | constants.O_NOFOLLOW | constants.O_NONBLOCK;

@@ -17,7 +17,7 @@ import { isServed } from './served-events.ts';
 
 export type ReadInvocation = (args: readonly string[]) => Invocation | undefined;
 
-export interface WarmCall {
+interface WarmCall {
   caller: Caller;
   invocation: Invocation;
   payload: Buffer;

@@ -10,7 +10,7 @@ import { type BoundedInput, readStdin } from '../system/stdio.ts';
 import { endMark, ticketVariable } from './client-script.ts';
 import { listServedEntries } from './served-events.ts';
 
-export interface CallInput {
+interface CallInput {
   input: BoundedInput;
   /** Set when the launcher has tried the worker. */
   ticket?: string;

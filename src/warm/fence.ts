@@ -81,34 +81,15 @@ export function raiseFence(onUnknownVariable: (name: string) => void): Fence {
     Object.defineProperty(process, name, { get: () => (isActive ? refuse(explainProcess(name)) : value) });
   }
 
-  const borrowEnvironment = ({ variables }: Caller): NodeJS.ProcessEnv => {
-    const read = (name: string | symbol): string | undefined => {
-      if (typeof name === 'symbol') return undefined;
-      // The work goes on, so that one call finds all the variables that the next must bring.
-      if (!variables.has(name)) {
-        obstacle ??= `the call reads $${name}, which the launcher sends only from the next call on`;
-        onUnknownVariable(name);
-      }
-      return variables.get(name);
-    };
-    const refuseAll = (): never => refuse('the call needs the whole environment');
-    return new Proxy(
-      {},
-      {
-        get: (_, name) => read(name),
-        has: (_, name) => read(name) !== undefined,
-        ownKeys: refuseAll,
-        getOwnPropertyDescriptor: refuseAll,
-        set: refuseAll,
-        deleteProperty: refuseAll,
-      },
-    );
+  // The work goes on, so that one call finds all the variables that the next must bring.
+  const noteUnknown = (name: string): void => {
+    obstacle ??= `the call reads $${name}, which the launcher sends only from the next call on`;
+    onUnknownVariable(name);
   };
-
   return async (caller, work) => {
     const { env } = process;
     process.chdir(caller.cwd);
-    process.env = borrowEnvironment(caller);
+    process.env = borrowEnvironment(caller, noteUnknown, refuse);
     [isActive, obstacle] = [true, undefined];
     try {
       return await work(() => {
@@ -121,6 +102,31 @@ export function raiseFence(onUnknownVariable: (name: string) => void): Fence {
       process.chdir('/');
     }
   };
+}
+
+/** A stand-in for `process.env` that holds the caller's variables, and can be neither listed nor changed. */
+function borrowEnvironment(
+  { variables }: Caller,
+  onUnknown: (name: string) => void,
+  refuse: (reason: string) => never,
+): NodeJS.ProcessEnv {
+  const read = (name: string | symbol): string | undefined => {
+    if (typeof name === 'symbol') return undefined;
+    if (!variables.has(name)) onUnknown(name);
+    return variables.get(name);
+  };
+  const refuseAll = (): never => refuse('the call needs the whole environment');
+  return new Proxy(
+    {},
+    {
+      get: (_, name) => read(name),
+      has: (_, name) => read(name) !== undefined,
+      ownKeys: refuseAll,
+      getOwnPropertyDescriptor: refuseAll,
+      set: refuseAll,
+      deleteProperty: refuseAll,
+    },
+  );
 }
 
 function listFunctions(owner: object): string[] {

@@ -8,7 +8,7 @@ import { drain, readFifo } from '../system/process/read-fifo.ts';
 import { slotCount } from './client-script.ts';
 import { headingEnd, payloadEnd } from './request.ts';
 
-export interface Slot {
+interface Slot {
   /** Frees the slot if its caller was killed. */
   tend(): void;
 }

@@ -9,7 +9,7 @@ import { joinWithNul, tryGit } from '../run-git.ts';
 import type { Worktree } from '../workspace.ts';
 
 /** The checkpoint store, which a higher folder hands in. Its copies outlive the backup and the worktree. */
-export interface Checkpoints {
+interface Checkpoints {
   /** Gives the checkpoint's id, unless there is no file. A pinned one is exempt from all limits until it is released. */
   save(request: Saving & { files: readonly FileToSave[] }): string | undefined;
   release(id: string): void;

@@ -4,7 +4,7 @@ import { gitAsync } from '../run-git.ts';
 import { workspaceAt } from '../workspace.ts';
 import { submoduleMode } from './changes.ts';
 
-export interface WorktreeHashing {
+interface WorktreeHashing {
   env: NodeJS.ProcessEnv;
   /** The tracked files that differ from the index, if git has just been asked. */
   unstaged?: readonly string[];

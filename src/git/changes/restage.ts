@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, join } from 'node:path';
 import { debug } from '../../system/debug.ts';
 import { limit, MiB } from '../../system/limits.ts';
 import { sleepSync } from '../../system/stdio.ts';
@@ -9,12 +9,7 @@ import { preserveFile } from '../backup/file-copies.ts';
 import { git, joinWithNul, outputOf, splitOnNul, tryGit } from '../run-git.ts';
 import type { Worktree } from '../workspace.ts';
 import type { StagedChanges } from './staged-changes.ts';
-
-/** The index that git commits from under `commit -a` and `commit <paths>`. Git drops it if the commit fails. */
-export function findTemporaryIndex({ root, gitDirectory }: Worktree): string | undefined {
-  const index = process.env.GIT_INDEX_FILE && resolve(root, process.env.GIT_INDEX_FILE);
-  return index && index !== join(gitDirectory, 'index') ? index : undefined;
-}
+import { findTemporaryIndex } from './temporary-index.ts';
 
 type Flagged = StagedChanges['flagged'];
 

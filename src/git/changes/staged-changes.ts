@@ -17,7 +17,7 @@ export interface StagedChanges extends Changes {
   listIndexed(): string[];
 }
 
-export type IndexFlag = 'assume-unchanged' | 'skip-worktree';
+type IndexFlag = 'assume-unchanged' | 'skip-worktree';
 
 /** What git prints for `statusArgs` and for `flagArgs`. */
 export interface StagedListing {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { readTextIfPresent, writeFileAtomically } from '../../system/files.ts';
 import { makePrivateDirectory } from '../../system/paths.ts';
-import { findTemporaryIndex } from '../changes/restage.ts';
+import { findTemporaryIndex } from '../changes/temporary-index.ts';
 import type { Worktree } from '../workspace.ts';
 import wrapper from './git-wrapper.sh?raw';
 

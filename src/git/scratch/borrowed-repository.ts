@@ -6,7 +6,7 @@ import { listDirectory, readTextIfPresent } from '../../system/files.ts';
 import { quoteForGitConfig } from '../../system/text.ts';
 import type { Workspace } from '../workspace.ts';
 
-export interface BorrowedRepository {
+interface BorrowedRepository {
   source: Workspace;
   commit: string;
   /** HEAD names this branch, or by default the source's own, if that is at the commit. */

@@ -38,7 +38,7 @@ interface MirroredDirectory {
   stamps: [name: string, source: string, mirror: string][];
 }
 
-export interface Mirroring {
+interface Mirroring {
   move: Move;
   source: string;
   mirror: string;

@@ -10,7 +10,7 @@ import { readStagedChanges } from '../../git/changes/staged-changes.ts';
 import { askGit, tryGit } from '../../git/run-git.ts';
 import type { GitEventName } from '../../protocol/event-names.ts';
 
-export interface GitCall {
+interface GitCall {
   event: GitEventName;
   args: readonly string[];
   stdin: string;

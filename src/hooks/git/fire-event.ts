@@ -30,7 +30,7 @@ export type EventContent =
   | { mode: 'pushed'; listChanges: () => Changes };
 
 /** What becomes of `async` and `agent` hooks: jobs, of which so many run at once, or hooks like any other. */
-export type BackgroundMode = { mode: 'detach'; concurrency: number } | { mode: 'await' };
+type BackgroundMode = { mode: 'detach'; concurrency: number } | { mode: 'await' };
 
 export interface EventRequest
   extends Pick<

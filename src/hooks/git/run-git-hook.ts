@@ -1,7 +1,7 @@
 import { readConcurrency } from '../../config/config.ts';
 import { findingsGate } from '../../config/reviews.ts';
 import { payloadLimit } from '../../detach/handoff.ts';
-import { findTemporaryIndex } from '../../git/changes/restage.ts';
+import { findTemporaryIndex } from '../../git/changes/temporary-index.ts';
 import { findWorktree, type Workspace } from '../../git/workspace.ts';
 import type { GitEventName } from '../../protocol/event-names.ts';
 import { readStdin, warn } from '../../system/stdio.ts';

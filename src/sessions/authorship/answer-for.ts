@@ -6,7 +6,7 @@ import { type Attribution, createAttributor, isBy } from './attribute-change.ts'
 import { hasSeenCall, listCalls } from './calls.ts';
 import { createHistoryReader, isDeletion, listUncommitted, type SeenVersion } from './history.ts';
 
-export interface TurnChanges {
+interface TurnChanges {
   /** What differs from how it was at `since`. */
   paths: readonly string[];
   since: number;

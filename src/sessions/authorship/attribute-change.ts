@@ -14,7 +14,7 @@ export interface Attribution {
   isSure: boolean;
 }
 
-export type Author = Pick<ToolCall, 'session' | 'actsFor'>;
+type Author = Pick<ToolCall, 'session' | 'actsFor'>;
 
 interface Window extends Author, Pick<ToolCall, 'kind' | 'files' | 'startedAt'> {
   endedAt: number;

@@ -16,7 +16,7 @@ export interface SeenVersion extends FileVersion {
   isBlind: 0 | 1;
 }
 
-export interface Survey {
+interface Survey {
   at: number;
   /** Every uncommitted file was looked at, so one without a history was clean then. */
   isComplete: 0 | 1;

@@ -23,7 +23,7 @@ export interface FileVersion {
 }
 
 /** Looks at a file. `last` is how it was seen before, and `surveyedAt` when git last listed what was deleted. */
-export type Look = (path: string, last: FileVersion | undefined, surveyedAt: number) => FileVersion;
+type Look = (path: string, last: FileVersion | undefined, surveyedAt: number) => FileVersion;
 
 export const missing = 'missing';
 

@@ -10,7 +10,7 @@ import { createHistoryReader, listSeenPaths, listUncommitted, readSurvey, type S
 import { holdsBlob } from './look-at-file.ts';
 
 /** An entry of `WorktreeStatus.tracked`, or for an untracked file just its path. */
-export type DirtyFile = Pick<TrackedChange, 'path' | 'committed' | 'staged'>;
+type DirtyFile = Pick<TrackedChange, 'path' | 'committed' | 'staged'>;
 
 export interface Authorship {
   /**
@@ -24,7 +24,7 @@ export interface Authorship {
   owner?: OtherSession;
 }
 
-export interface OtherSession {
+interface OtherSession {
   /** Its key in the store. */
   session: string;
   /** It is alive, in the middle of a turn, and was heard from in the last 10 minutes. */

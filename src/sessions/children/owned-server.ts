@@ -23,7 +23,7 @@ import { listTasks } from './roster.ts';
 import { stopServerProcess } from './stop-process.ts';
 import { applySignal } from './update-roster.ts';
 
-export interface OwnedGeneration {
+interface OwnedGeneration {
   session: Pick<Session, 'provider' | 'id' | 'root' | 'cwd'>;
   token: string;
   /** For the server's environment, so that its hooks join this generation. */

@@ -28,7 +28,7 @@ export interface Thread {
   closed?: boolean;
 }
 
-export interface Command {
+interface Command {
   id: string;
   thread: string;
   description: string;

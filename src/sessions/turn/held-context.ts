@@ -1,7 +1,7 @@
 import type { Store } from '../../store/store.ts';
 
 /** Text for the model, from an event on which the provider takes none. */
-export interface HeldContext {
+interface HeldContext {
   /** A later text on the same topic replaces it, even an empty one. */
   topic: string;
   text: string;

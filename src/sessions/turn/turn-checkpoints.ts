@@ -12,7 +12,7 @@ export interface TurnCheckpoint {
   notes: [path: string, note: FileNote][];
 }
 
-export interface FileNote {
+interface FileNote {
   /** The blob that HEAD had. */
   base?: string;
   /** The other session whose own work the file wholly was. */

@@ -1,4 +1,4 @@
-export interface OutputBuffer {
+interface OutputBuffer {
   append(chunk: Buffer): void;
   text(): string;
 }

@@ -4,7 +4,7 @@ import { readSync } from 'node:fs';
 import { errorCode } from '../errors.ts';
 import { KiB } from '../limits.ts';
 
-export interface FifoReader {
+interface FifoReader {
   /** Delivers what has been written so far. */
   poll(): void;
   /** Delivers what is left, and closes the descriptor. */

@@ -4,7 +4,7 @@ import { waitFor } from '../wait.ts';
 /** Signals whatever is being ended, and returns false once nothing of it is left. Signal 0 only asks. */
 export type SendSignal = (signal: NodeJS.Signals | 0) => boolean;
 
-export interface Patience {
+interface Patience {
   /** How long to wait after SIGTERM. */
   graceMs: number;
   /** How long to wait after SIGKILL. */

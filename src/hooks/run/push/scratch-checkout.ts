@@ -1,6 +1,5 @@
-import { existsSync, mkdirSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { namesOutput } from '../../../git/scratch/build-output.ts';
 import {
   type ClaimedFolder,
   claimKeptFolder,
@@ -8,11 +7,12 @@ import {
   keptFolder,
   removeFolder,
 } from '../../../git/scratch/kept-checkouts.ts';
+import { linkNeighbours } from '../../../git/scratch/neighbours.ts';
 import { type CheckoutRequest, checkOutCommit, completeCheckout } from '../../../git/scratch/update-checkout.ts';
 import type { WorktreeState } from '../../../git/scratch/worktree-state.ts';
 import type { Workspace } from '../../../git/workspace.ts';
 import { debug, debugError } from '../../../system/debug.ts';
-import { listDirectory, readRegularFile, resolveRealPath } from '../../../system/files.ts';
+import { readRegularFile, resolveRealPath } from '../../../system/files.ts';
 import { isInside, statePath } from '../../../system/paths.ts';
 import { createScratchEnvironment } from './scratch-environment.ts';
 
@@ -37,17 +37,7 @@ interface StartedCheckout {
   drop(): void;
 }
 
-const manifests = [
-  'Cargo.toml',
-  'go.mod',
-  'go.work',
-  'package.json',
-  'pnpm-workspace.yaml',
-  'pyproject.toml',
-  'composer.json',
-];
-
-// In a kept folder, it says that the last push needed the checkout. It holds the commit that hooks ran on there.
+// This file is in a kept folder if the last push needed the checkout. It holds the commit that hooks ran on there.
 const neededMark = 'needed';
 
 /**
@@ -57,49 +47,10 @@ const neededMark = 'needed';
 export function prepareScratchCheckout(request: CheckoutRequest, signal: AbortSignal | undefined): PreparedCheckout {
   const { source, deadline = Number.POSITIVE_INFINITY } = request;
   const isOver = (): boolean => signal?.aborted === true || Date.now() >= deadline;
-  const startIn = async (claim: () => ClaimedFolder): Promise<StartedCheckout> => {
-    const { path, release } = claim();
-    // Some tools name a project after its folder.
-    const root = join(path, 'tree', basename(source.root) || 'root');
-    const giveUp = (error: unknown): never => {
-      // It may be damaged, or fill the disk. One that was only cut short is finished by the next push.
-      if (!isOver()) removeFolder(dirname(root));
-      release();
-      throw error;
-    };
-    const own = { ...request, keepsOutput: readRegularFile(join(path, neededMark)) === request.commit };
-    const checkOut = async () => {
-      mkdirSync(root, { recursive: true });
-      return checkOutCommit(root, own);
-    };
-    const checkedOut = await checkOut().catch(giveUp);
-    const complete = async (state: WorktreeState, commands: readonly string[]): Promise<ScratchCheckout> => {
-      await completeCheckout(root, { ...own, ...checkedOut, state });
-      linkNeighbours(root, source.root, commands);
-      const { env, copies } = createScratchEnvironment(request.env, { from: source.root, to: root }, state.ignored);
-      writeFileSync(join(path, neededMark), request.commit);
-      debug(`push: ${request.commit} is checked out in ${root}`);
-      // Only a linked worktree borrows the main checkout's tools.
-      const mainRoot = source.mainRoot === source.root ? root : source.mainRoot;
-      return {
-        workspace: { ...source, root, gitDirectory: join(root, '.git'), mainRoot, standsFor: source.root },
-        env,
-        release() {
-          for (const copy of copies) removeFolder(copy);
-          release();
-        },
-      };
-    };
-    return {
-      complete: (...given) => complete(...given).catch(giveUp),
-      drop() {
-        removeFolder(join(path, neededMark));
-        release();
-      },
-    };
-  };
   const startKept = (): Promise<StartedCheckout | undefined> =>
-    startIn(() => claimKeptFolder(source)).catch((error) => void debugError('updating the kept checkout', error));
+    startCheckout(request, () => claimKeptFolder(source), isOver).catch(
+      (error) => void debugError('updating the kept checkout', error),
+    );
 
   let early = existsSync(join(keptFolder(source, 1), neededMark)) ? startKept() : undefined;
   return {
@@ -112,24 +63,56 @@ export function prepareScratchCheckout(request: CheckoutRequest, signal: AbortSi
         .catch((error) => debugError('completing the kept checkout', error));
       if (kept) return kept;
       if (isOver()) throw new Error('it was cut short');
-      return (await startIn(claimTemporaryFolder)).complete(state, commands);
+      return (await startCheckout(request, claimTemporaryFolder, isOver)).complete(state, commands);
     },
     dropIfUnused: async () => (await early)?.drop(),
   };
 }
 
-/**
- * Links what the project or a command names as `../name`, such as a path dependency, beside the checkout too. For build
- * output it makes an empty folder.
- */
-function linkNeighbours(root: string, worktree: string, commands: readonly string[]): void {
-  const texts = [...commands, ...manifests.map((name) => readRegularFile(join(root, name)))];
-  const names = new Set(texts.join('\n').match(/(?<=(?<![\w./])\.\.\/)\w[\w.-]*/g));
-  for (const name of new Set([...names, ...listDirectory(dirname(root))]).difference(new Set([basename(root)]))) {
-    const [original, link] = [join(dirname(worktree), name), join(dirname(root), name)];
-    rmSync(link, { recursive: true, force: true });
-    if (!names.has(name) || !existsSync(original)) continue;
-    if (!namesOutput(name)) symlinkSync(original, link);
-    else if (statSync(original).isDirectory()) mkdirSync(link);
-  }
+/** Claims a folder, and checks the commit out there. After a failure, of this or of `complete`, the claim is released. */
+async function startCheckout(
+  request: CheckoutRequest,
+  claim: () => ClaimedFolder,
+  isOver: () => boolean,
+): Promise<StartedCheckout> {
+  const { source } = request;
+  const { path, release } = claim();
+  // Some tools name a project after its folder.
+  const root = join(path, 'tree', basename(source.root) || 'root');
+  const giveUp = (error: unknown): never => {
+    // It may be damaged, or fill the disk. One that was only cut short is finished by the next push.
+    if (!isOver()) removeFolder(dirname(root));
+    release();
+    throw error;
+  };
+  const own = { ...request, keepsOutput: readRegularFile(join(path, neededMark)) === request.commit };
+  const checkOut = async () => {
+    mkdirSync(root, { recursive: true });
+    return checkOutCommit(root, own);
+  };
+  const checkedOut = await checkOut().catch(giveUp);
+  const complete = async (state: WorktreeState, commands: readonly string[]): Promise<ScratchCheckout> => {
+    await completeCheckout(root, { ...own, ...checkedOut, state });
+    linkNeighbours(root, source.root, commands);
+    const { env, copies } = createScratchEnvironment(request.env, { from: source.root, to: root }, state.ignored);
+    writeFileSync(join(path, neededMark), request.commit);
+    debug(`push: ${request.commit} is checked out in ${root}`);
+    // Only a linked worktree borrows the main checkout's tools.
+    const mainRoot = source.mainRoot === source.root ? root : source.mainRoot;
+    return {
+      workspace: { ...source, root, gitDirectory: join(root, '.git'), mainRoot, standsFor: source.root },
+      env,
+      release() {
+        for (const copy of copies) removeFolder(copy);
+        release();
+      },
+    };
+  };
+  return {
+    complete: (...given) => complete(...given).catch(giveUp),
+    drop() {
+      removeFolder(join(path, neededMark));
+      release();
+    },
+  };
 }
