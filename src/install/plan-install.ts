@@ -6,7 +6,7 @@ import type { Workspace } from '../git/workspace.ts';
 import { isGitEvent } from '../protocol/event-names.ts';
 import { providers } from '../providers/table.ts';
 import { isInside } from '../system/paths.ts';
-import { planIgnoring } from './clone/ignore-local-files.ts';
+import { planIgnoring, planUnignoring } from './clone/ignore-local-files.ts';
 import { checkNestedConfigs } from './clone/nested-configs.ts';
 import { type LoadedProvider, loadProviders } from './entries/loaded-provider.ts';
 import { type ProviderPlan, planCommittedFiles, planProjectFiles, planUserFile } from './entries/provider-files.ts';
@@ -30,12 +30,12 @@ export async function planInstall(
   // An uninstall leaves the files in the checkout while another home has it installed, since they serve that one too.
   const isShared = workspace !== undefined && !config && staysWired(workspace);
   if (isShared) plan.changes = plan.changes.filter(({ path }) => !isInCheckout(workspace, path));
-  const gitPlans = workspace?.gitDirectory
-    ? [
-        planGitWiring(workspace, config),
-        isShared ? {} : planIgnoring(workspace, config && listLocalFiles(workspace, config, loaded, plan)),
-      ]
-    : [];
+  const gitPlans: Partial<Plan>[] = [];
+  if (workspace?.gitDirectory) {
+    gitPlans.push(planGitWiring(workspace, config));
+    if (config) gitPlans.push(planIgnoring(workspace, listLocalFiles(workspace, config, loaded, plan)));
+    else if (!isShared) gitPlans.push(planUnignoring(workspace));
+  }
   return {
     ...mergePlans([
       plan,

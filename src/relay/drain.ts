@@ -5,7 +5,7 @@ import { repositoryProvider, type SessionName, sessionKey } from '../sessions/se
 import type { Store } from '../store/store.ts';
 import { debug } from '../system/debug.ts';
 import { identify } from '../system/process/processes.ts';
-import { hookTextBytes, renderEnvelope } from './envelope.ts';
+import { hookTextBytes, leadBytes, renderEnvelope } from './envelope.ts';
 import { findHold } from './finding-holds.ts';
 import { awaitsPrompt, type Message } from './message.ts';
 import { saveMessage, selectMessages } from './message-store.ts';
@@ -16,8 +16,6 @@ export interface Drained {
   text: string;
   claims: Claim[];
 }
-
-const leadBytes = 200;
 
 /**
  * Lists the messages that a session may take from its outbox. With `root`, also those of that worktree's repository session.

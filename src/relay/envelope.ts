@@ -8,6 +8,9 @@ import type { Message } from './message.ts';
  */
 export const hookTextBytes = 9500;
 
+/** The room for the words that go before a message on a stop. */
+export const leadBytes = 200;
+
 /** The message as a model of that provider gets it. Images that do not travel as attachments are named in it. */
 export function renderEnvelope(
   { id, from, text, images }: Pick<Message, 'id' | 'from' | 'text' | 'images'>,
@@ -19,9 +22,8 @@ export function renderEnvelope(
   return wrap({ id, from, text: [text, ...paths].join('\n') });
 }
 
-/** Whether a text of ours fits in one reply, with room left for the words that go before a message on a stop. */
+/** Whether a text of ours fits in one reply, with `leadBytes` to spare. */
 export function fitsReply(text: string, provider: string): boolean {
-  return (
-    Buffer.byteLength(renderEnvelope({ id: '', from: 'agenthooks', text, images: [] }, provider)) <= hookTextBytes - 200
-  );
+  const envelope = renderEnvelope({ id: '', from: 'agenthooks', text, images: [] }, provider);
+  return Buffer.byteLength(envelope) <= hookTextBytes - leadBytes;
 }

@@ -1,6 +1,6 @@
 // Ties the process that a worker starts to the session's generations and child work.
+
 import type { ChildProcess } from 'node:child_process';
-import { setTimeout } from 'node:timers/promises';
 import type { Host, TargetSession } from '../providers/contracts/relay.ts';
 import { readOpenGeneration } from '../sessions/children/generation.ts';
 import {
@@ -13,6 +13,7 @@ import {
 } from '../sessions/children/owned-server.ts';
 import { sessionKey } from '../sessions/session.ts';
 import { transact } from '../store/store.ts';
+import { sleep } from '../system/wait.ts';
 import type { Message } from './message.ts';
 import type { Sending } from './route.ts';
 import { holdSession, releaseSession } from './session-hold.ts';
@@ -41,7 +42,7 @@ export function createHost(message: Message, target: TargetSession, sending: Sen
       if (mayClose()) return;
       releaseSession(message.id, sending);
       const isOver = (): boolean => signal.aborted || server.exitCode !== null || server.signalCode !== null;
-      while (!isOver() && !mayClose()) await setTimeout(200);
+      while (!isOver() && !mayClose()) await sleep(200);
     },
     close: async (server) => void (await closeServer(generation, server)),
   };

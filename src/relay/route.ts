@@ -1,5 +1,5 @@
 import { depthLimit, readDepth } from '../jobs/depth.ts';
-import type { Transport } from '../providers/contracts/relay.ts';
+import type { Route, Transport } from '../providers/contracts/relay.ts';
 import { findProvider } from '../providers/table.ts';
 import { repositoryProvider, type SessionName, sessionKey } from '../sessions/session.ts';
 import type { Store } from '../store/store.ts';
@@ -7,8 +7,6 @@ import { findHold } from './finding-holds.ts';
 import type { Draft } from './message.ts';
 import { hasLiveWorker } from './ownership.ts';
 import { readTarget } from './targets.ts';
-
-export type Route = { transport: string } | { reason: string };
 
 /** What direct delivery depends on besides the message and its session. */
 export interface Sending {

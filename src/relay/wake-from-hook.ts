@@ -1,7 +1,6 @@
 // Wakes an idle session whose inbox would hold a result for approval. An entry of the session's own waits in the
 // background after each stop, and its agent starts a turn with what that entry prints.
 
-import { setTimeout } from 'node:timers/promises';
 import { selectJobs } from '../jobs/job.ts';
 import type { Provider } from '../providers/provider.ts';
 import { readSession, type SessionName, sessionKey } from '../sessions/session.ts';
@@ -10,6 +9,7 @@ import { debug } from '../system/debug.ts';
 import { parseJson } from '../system/json.ts';
 import { isAlive } from '../system/process/processes.ts';
 import { writeStderr } from '../system/stdio.ts';
+import { sleep } from '../system/wait.ts';
 import { claimForReply, type Drained, listWaiting } from './drain.ts';
 import { countRound } from './finding-holds.ts';
 import { recheckMessages } from './finding-messages.ts';
@@ -28,7 +28,7 @@ export async function wakeFromHook(provider: Provider, payload: Buffer): Promise
   const turn = query((store) => readSession(store, sessionKey(target)))?.turn;
   for (;;) {
     const step = query((store) => chooseStep(store, target, turn));
-    // The store is asked afresh, since a read sees it as it was when the read began.
+    // Ask again before leaving: a worker may have stored its result and gone after the first read began.
     if (step === 'leave' && query((store) => chooseStep(store, target, turn)) === 'leave') return 0;
     if (step === 'wake') recheckMessages(transact((store) => listHeldResults(store, sessionKey(target))));
     const drained = step === 'wake' ? transact((store) => claimResults(store, target, turn)) : undefined;
@@ -37,7 +37,7 @@ export async function wakeFromHook(provider: Provider, payload: Buffer): Promise
       transact((store) => drained.claims.map((claim) => resolveClaim(store, claim, 'sent')));
       return wakeCode;
     }
-    await setTimeout(pollMs);
+    await sleep(pollMs);
   }
 }
 

@@ -1,10 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { type Store, transact } from '../store/store.ts';
 import { debugError } from '../system/debug.ts';
 import { describeError } from '../system/errors.ts';
 import { limit } from '../system/limits.ts';
 import { whileInterruptible } from '../system/process/interruption.ts';
 import { identify } from '../system/process/processes.ts';
+import { sleep } from '../system/wait.ts';
 import { createErrand, type WorkerErrand } from './errand.ts';
 import { recheckMessages } from './finding-messages.ts';
 import type { Message } from './message.ts';

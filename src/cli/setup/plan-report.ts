@@ -1,4 +1,4 @@
-import type { HookDifference } from '../../install/clone/plan-approval.ts';
+import type { HookDifference } from '../../install/clone/differences.ts';
 import type { FileChange, Plan } from '../../install/plan.ts';
 import { describeError } from '../../system/errors.ts';
 import { displayPath } from '../../system/paths.ts';

@@ -13,7 +13,6 @@ import { planContainer } from '../container/plan-container.ts';
 import { checkInstructions } from '../prompt/instruction-files.ts';
 import { keepFromBeingCommand, resolvePrompt } from '../prompt/resolve-prompt.ts';
 import type { AgentDetails } from '../run/agent-details.ts';
-import { planDeliveries } from '../run/deliveries.ts';
 import type { DispatchRequest, LaunchPlan } from '../types.ts';
 import { planBuildCache } from './build-cache.ts';
 import { containerEnvironment, hostEnvironment, inheritEnvironment, jobEnvironment } from './environment.ts';
@@ -21,6 +20,7 @@ import { type AgentDefinition, findAgent } from './find-agent.ts';
 import { loadGuardEntries } from './guard-entries.ts';
 import { locateConfigDirectory, planContainedHome, planHome } from './isolated-home.ts';
 import { checkOptions } from './options.ts';
+import { planDeliveries } from './plan-deliveries.ts';
 import { planRoots } from './roots.ts';
 import { runsPath } from './run-directories.ts';
 
@@ -41,6 +41,7 @@ export async function planLaunch(asked: DispatchRequest): Promise<LaunchPlan> {
   const wrapping = planContainer(request, { agent, workspace, configDirectory, token });
   const contained = wrapping !== undefined;
   const scratch = wrapping?.scratch ?? runsPath(`${token}.tmp`);
+  // A custom agent prints no events, and is no provider even under a provider's name.
   const provider = agent.readEvent && findProvider(agent.name);
   const reader = readOnly ? provider?.name : undefined;
   const hostHome = contained ? undefined : await planHome(runsPath(`${token}.home`), inherited, reader);

@@ -1,6 +1,6 @@
 import { readSync } from 'node:fs';
 import { KiB } from '../../system/limits.ts';
-import { readUntrustedFile } from './deliveries.ts';
+import { readUntrustedFile } from './untrusted-file.ts';
 
 /** Copies what the agent appends to its log file into the job's. The function that it returns copies the rest and stops. */
 export function followAgentLog(path: string | undefined, log: (chunk: Buffer) => void): () => void {

@@ -1,4 +1,4 @@
-// The jobs of `dispatch`.
+// Starts the job of a typed `dispatch`, and runs it in its worker. A hook's `agent` action has a job of its own.
 import type { Handoff } from '../../detach/handoff.ts';
 import type { Job } from '../../jobs/job.ts';
 import { runJob } from '../../jobs/run-job.ts';

@@ -3,9 +3,9 @@ import { dirname } from 'node:path';
 import { describeError } from '../../system/errors.ts';
 import { makePrivateDirectory } from '../../system/paths.ts';
 import { seedBuildCache } from '../plan/build-cache.ts';
-import { buildHome } from '../plan/isolated-home.ts';
 import { proveWritable } from '../plan/roots.ts';
 import type { LaunchPlan } from '../types.ts';
+import { buildHome } from './build-home.ts';
 
 /** Makes the directories that the plan names. */
 export async function prepareLaunch(plan: LaunchPlan): Promise<void> {

@@ -7,7 +7,7 @@ import type { Provider } from '../../providers/provider.ts';
 
 const changers: readonly ToolClass[] = ['edit', 'shell', 'mcp'];
 const recorded: Partial<Record<AgentEventName, readonly ToolClass[]>> = {
-  // A read shows that the calls of a session which changes nothing do reach us.
+  // Reads are included so that a session which changes nothing still shows that its calls reach us.
   'pre-tool': [...changers, 'read'],
   permission: changers,
   'post-tool': changers,

@@ -19,8 +19,8 @@ export interface ProviderPlan extends Plan {
 /**
  * Plans a provider's files for one workspace. The committed file follows the repository's config alone. The person's
  * own files get the rest, and a copy of everything where the provider would miss the committed file. With no layers,
- * everything of ours goes. `reconsiders` looks again at whether some checkout lacks that file. Only `install` sets it,
- * so that a commit never makes `doctor` fail.
+ * everything of ours goes. With `reconsiders`, it checks afresh whether some checkout lacks the committed file. Only
+ * `install` does that, or committing the file would change the plan and make `doctor` fail.
  */
 export function planProjectFiles(
   loaded: LoadedProvider,

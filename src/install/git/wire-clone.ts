@@ -41,7 +41,7 @@ export function wireClone(layout: Layout, config: Config, isMending: boolean): A
     notes.push(...describeBypassedHooks(layout, theirs));
   }
   linkNeighbours(directory);
-  // Version 0.1 wrote these.
+  // An install by version 0.1 leaves these behind.
   removeOwnFiles(layout, [legacyPathFile, `${ownFolder}/chained-hooks-path`]);
   const isOverridden = settings.inWorktree !== undefined && settings.inWorktree !== directory.path;
   const problems = isOverridden

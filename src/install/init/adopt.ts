@@ -1,4 +1,5 @@
 // Setting up beside another hook tool, which keeps its files and git's events.
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isGitEvent } from '../../protocol/event-names.ts';
@@ -6,7 +7,7 @@ import { readHookFile } from '../git/hook-files.ts';
 import { findTheirDirectory } from '../git/hooks-path.ts';
 import { chainedSuffix } from '../git/shim-script.ts';
 import { findHuskyFiles } from './convert/husky.ts';
-import { findLefthookFile } from './convert/lefthook/config.ts';
+import { findLefthookFiles } from './convert/lefthook/config.ts';
 import { findLintStagedConfigs } from './convert/lint-staged/config.ts';
 import { canRun } from './detect/programs.ts';
 import type { Project } from './detect/project.ts';
@@ -22,7 +23,7 @@ export const convertibleTools = ['lefthook', 'husky', 'lint-staged'];
 export function findHookTools(project: Project): string[] {
   const manifest = project.manifests.get('.') ?? {};
   const signs = {
-    lefthook: findLefthookFile(project, '') ?? findLefthookFile(project, '-local'),
+    lefthook: findLefthookFiles(project).some(Boolean),
     husky: findHuskyFiles(project).length > 0,
     'lint-staged': findLintStagedConfigs(project).length > 0,
     'pre-commit': project.has(preCommitConfig) || 'pre-commit' in manifest,
@@ -34,8 +35,8 @@ export function findHookTools(project: Project): string[] {
 }
 
 /**
- * Takes off the detected hooks each event that is someone else's: all of git's beside a hook tool, one that has a
- * script, and `stop` for a tool that the `pre-commit` built-in runs there.
+ * Removes from the detected hooks the events that something else covers: every git event if there is another hook tool,
+ * a git event that has a script, and `stop` for a tool that the `pre-commit` built-in already runs there.
  */
 export function leaveTakenEvents(project: Project, tools: readonly string[], hooks: readonly DraftHook[]): DraftHook[] {
   const taken = [...new Set(hooks.flatMap(({ on = [] }) => on))].filter(

@@ -19,10 +19,11 @@ interface Registration {
 
 const registrationName = 'executables.json';
 
-export function launcherPath(): string {
+function launcherPath(): string {
   return statePath('launcher');
 }
 
+/** Whether `install` has nothing to do for the launcher: it is whole, and picks this executable. */
 export function isLauncherCurrent(workspace: Workspace | undefined): boolean {
   return findLauncherProblem(workspace) === undefined && readOwn(workspace)?.executables[0] === process.execPath;
 }

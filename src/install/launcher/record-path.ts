@@ -6,7 +6,8 @@ import { installPathFile, readInstallPath } from '../../hooks/run/tools/install-
 import { resolveRealPath, writePrivateFile } from '../../system/files.ts';
 import { isInside, realHomeDirectory } from '../../system/paths.ts';
 
-// A package manager adds these for one script, and we add the last for one hook. Yarn's global folder is one that people add themselves.
+// Directories that are on PATH only for one script or hook: a package manager's, and ours in the git directory. Yarn's
+// global folder is not one, since people add that themselves.
 const scriptDirectory = /(?<!\/global)\/node_modules\/\.bin$|\/node-gyp-bin$|\/\.git\//;
 
 /**
@@ -27,12 +28,15 @@ export function recordInstallPath(workspace: Workspace | undefined): void {
   writePrivateFile(installPathFile(workspace), entries.join(delimiter));
 }
 
-/** A link that ends with its shell is followed. Others are not: Homebrew's and Nix's outlast what they point to. */
+/**
+ * The directory's own name, or its real path if that name is temporary. Other links are not followed, since Homebrew's
+ * and Nix's outlast what they point to.
+ */
 function findLastingName(directory: string): string | undefined {
   return [directory, resolveRealPath(directory)].find((name) => !isFleeting(name));
 }
 
-/** Once a name in a shared temporary directory is free again, anyone can put programs there. */
+/** Whether a directory is temporary. It must not be recorded: once it is gone, anyone can put programs at that path. */
 function isFleeting(directory: string): boolean {
   if (directory.includes('/fnm_multishells/')) return true;
   const home = realHomeDirectory();

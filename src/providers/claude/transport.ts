@@ -19,7 +19,7 @@ export const transport: Transport = {
     const address = readAddress(payload);
     // Headless, Claude would wait for the entry. So would another agent that runs Claude's entries, which has no inbox.
     if (attended !== '1' || !address.inbox || address.mode !== 'bypassPermissions') return undefined;
-    // A hold that the person has set is left alone.
+    // If the person has set `crossSessionInbound`, that decides, and the entry does not go around it.
     return listInboundPolicies({ root: process.cwd(), address }).length === 0 ? id : undefined;
   },
   deliver: (errand) => (errand.transport === 'inbox' ? writeToInbox(errand) : resumeHeadless(errand)),

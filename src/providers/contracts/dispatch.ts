@@ -126,7 +126,7 @@ export interface ProviderDispatch {
   configDirectory?: ConfigDirectory;
   /** The variables that hold its API key. They go into a container without `--env-forward`. */
   apiKeyVariables: readonly string[];
-  /** That limits the prompt to 128 KiB. */
+  /** It reads no prompt from stdin, so the prompt must be under 128 KiB. */
   takesPromptAsArgument?: boolean;
   /** It writes `answerFile` itself. Otherwise we do. */
   writesAnswerFile: boolean;

@@ -37,11 +37,14 @@ export interface TargetSession {
   state: 'live' | 'ended' | 'unknown';
 }
 
+/** The name of the way into a session, or why there is none now. */
+export type Route = { transport: string } | { reason: string };
+
 export interface Transport {
   takesImages: boolean;
-  /** The transport's name, or why there is no way in now. It runs under the store's lock, so it must not wait. */
-  chooseRoute(target: TargetSession): { transport: string } | { reason: string };
-  /** Runs in that waiting entry. The id of its session, if no transport could wake that and the entry can. */
+  /** It runs under the store's lock, so it must not wait. */
+  chooseRoute(target: TargetSession): Route;
+  /** Runs in the entry of `wakesFromHook`. Gives its session's id, if only that entry can wake the session. */
   findHeldSession?(payload: unknown): string | undefined;
   /**
    * Delivers a message, and returns once whatever it started has gone. To return or throw without `finish` means that

@@ -4,7 +4,7 @@ import type { Provider, ProviderCall } from '../provider.ts';
 import { readStrings } from '../shared/fields.ts';
 import { decodeCommonFields, parseHookPayload } from '../shared/hook-payload.ts';
 import { readServer } from '../shared/mcp-servers.ts';
-import { joinTexts, outputAsReason } from '../shared/reply-text.ts';
+import { joinParagraphs, outputAsReason } from '../shared/reply-text.ts';
 import { namesFiles } from '../shared/tool-names.ts';
 import { events } from './events.ts';
 import { geminiHome } from './home.ts';
@@ -89,7 +89,7 @@ function encode(
   if (result !== undefined) {
     return JSON.stringify({
       decision: 'deny',
-      reason: joinTexts(outputAsReason(result), context),
+      reason: joinParagraphs(outputAsReason(result), context),
       systemMessage: message,
     });
   }
@@ -97,7 +97,7 @@ function encode(
     decision,
     reason,
     // Its confirmation dialog shows this, and not the reason.
-    systemMessage: decision === 'ask' ? joinTexts(reason, message) : message,
+    systemMessage: decision === 'ask' ? joinParagraphs(reason, message) : message,
     hookSpecificOutput: (context ?? input) && { additionalContext: context, tool_input: input },
   });
 }

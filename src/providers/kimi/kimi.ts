@@ -2,7 +2,7 @@ import type { Verdict } from '../../protocol/verdict.ts';
 import type { Provider, ProviderCall } from '../provider.ts';
 import { readStrings } from '../shared/fields.ts';
 import { decodeCommonFields, parseHookPayload } from '../shared/hook-payload.ts';
-import { joinTexts } from '../shared/reply-text.ts';
+import { joinParagraphs } from '../shared/reply-text.ts';
 import { namesFiles } from '../shared/tool-names.ts';
 import { events } from './events.ts';
 import { kimiHome } from './home.ts';
@@ -79,8 +79,8 @@ function joinParts(parts: unknown): string | undefined {
  * reason, so there it joins the reason.
  */
 function encode({ decision, reason, context, message }: Verdict): string {
-  if (decision !== 'deny')
-    return joinTexts(context, message) && JSON.stringify({ message: joinTexts(context, message) });
-  const permissionDecisionReason = joinTexts(reason, message === reason ? undefined : message);
+  const text = joinParagraphs(context, message);
+  if (decision !== 'deny') return text && JSON.stringify({ message: text });
+  const permissionDecisionReason = joinParagraphs(reason, message === reason ? undefined : message);
   return JSON.stringify({ hookSpecificOutput: { permissionDecision: 'deny', permissionDecisionReason } });
 }

@@ -1,5 +1,4 @@
-/** Joins the texts that are there into paragraphs. */
-export function joinTexts(...texts: (string | undefined)[]): string {
+export function joinParagraphs(...texts: (string | undefined)[]): string {
   return texts.filter(Boolean).join('\n\n');
 }
 

@@ -3,7 +3,7 @@ import { findHookTools, hasHookScript } from '../adopt.ts';
 import { findPackageManager } from '../detect/programs.ts';
 import { dependsOn, type Project } from '../detect/project.ts';
 import { convertHusky, findHuskyFiles } from './husky.ts';
-import { findLefthookFile } from './lefthook/config.ts';
+import { findLefthookFiles } from './lefthook/config.ts';
 import { convertLefthook } from './lefthook/convert-lefthook.ts';
 import { findLintStagedConfigs, removeLintStagedConfigs } from './lint-staged/config.ts';
 import { convertLintStagedCall } from './lint-staged/tasks.ts';
@@ -96,12 +96,8 @@ function settleLintStaged(project: Project, managers: readonly Conversion[], con
 
 /** The package scripts, CI files and hooks that will still hold this text after the edits planned so far. */
 function findCallers(project: Project, text: RegExp): string[] {
-  const hooks = [
-    ...findHuskyFiles(project),
-    findLefthookFile(project, '') ?? [],
-    findLefthookFile(project, '-local') ?? [],
-  ];
-  const files = [...project.files.filter((file) => automationFile.test(file)), ...hooks.flat()];
+  const hooks = [...findHuskyFiles(project), ...findLefthookFiles(project).filter((file) => file !== undefined)];
+  const files = [...project.files.filter((file) => automationFile.test(file)), ...hooks];
   const manifests = [...project.manifests.keys()].map((directory) => join(directory, 'package.json'));
   return [
     ...manifests.filter((file) => text.test(JSON.stringify(JSON.parse(project.read(file) || '{}')?.scripts ?? {}))),

@@ -65,7 +65,7 @@ export function dependsOn(manifest: PackageJson | undefined, name: string): bool
   return name in { ...manifest?.dependencies, ...manifest?.devDependencies };
 }
 
-/** A directory as a glob that matches it alone. */
+/** A directory as a config's glob that matches it alone. Those have other special characters than the shell's. */
 export function escapeGlob(path: string): string {
   return path.replace(/[\\*?[\]{}()!]/g, '\\$&');
 }

@@ -54,7 +54,7 @@ function readScript({ project, event, config, levels }: JobContext, job: Mapping
   if (!path) throw new Error('its script was not found');
   // lefthook makes it executable when it runs it.
   if (!job.runner && !(statSync(project.path(path)).mode & 0o100)) throw new Error('its script is not executable');
-  const start = levels.some(({ root }) => root) ? '$AGENTHOOKS_ROOT/' : '';
-  const program = (start && `"${start}"`) + quoteIfNeeded(path);
-  return [job.runner, program, job.args ? '' : event === 'pre-commit' ? '' : '{0}'].filter(Boolean).join(' ');
+  const start = levels.some(({ root }) => root) ? '"$AGENTHOOKS_ROOT/"' : '';
+  const takesGitArguments = !job.args && event !== 'pre-commit';
+  return [job.runner, start + quoteIfNeeded(path), takesGitArguments && '{0}'].filter(Boolean).join(' ');
 }

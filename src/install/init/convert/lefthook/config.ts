@@ -22,10 +22,13 @@ export interface JobContext {
   levels: Mapping[];
 }
 
-export function findLefthookFile(project: Project, suffix: '' | '-local'): string | undefined {
-  return ['.yml', '.yaml', '.toml', '.json', '.jsonc']
-    .flatMap((extension) => ['', '.', '.config/'].map((prefix) => `${prefix}lefthook${suffix}${extension}`))
-    .find((source) => project.has(source));
+/** lefthook's config, and one person's own. */
+export function findLefthookFiles(project: Project): [shared?: string, local?: string] {
+  const find = (name: string): string | undefined =>
+    ['.yml', '.yaml', '.toml', '.json', '.jsonc']
+      .flatMap((extension) => ['', '.', '.config/'].map((prefix) => prefix + name + extension))
+      .find((source) => project.has(source));
+  return [find('lefthook'), find('lefthook-local')];
 }
 
 export function readLefthookFile(project: Project, source: string): LefthookFile {

@@ -7,7 +7,7 @@ import { dependsOn, type Project } from '../../detect/project.ts';
 import { type DraftSettings, settingsOf } from '../../draft/draft.ts';
 import { type Conversion, type ConvertedHook, carryOver, isRecord } from '../shared/conversion.ts';
 import {
-  findLefthookFile,
+  findLefthookFiles,
   type LefthookFile,
   listJobs,
   mergeConfigs,
@@ -21,7 +21,7 @@ const sweepingKeys = ['extends', 'remotes'];
 
 /** Converts each git event whole or not at all. Split between two tools, its jobs would lose their order. */
 export function convertLefthook(project: Project): Conversion | undefined {
-  const sources = [findLefthookFile(project, ''), findLefthookFile(project, '-local')];
+  const sources = findLefthookFiles(project);
   const source = sources.find(Boolean);
   if (!source) return undefined;
   const conversion: Conversion = { tool: 'lefthook', hooks: [], leftovers: [] };

@@ -30,7 +30,10 @@ export function dropSpacedAlternatives(glob: string): string {
     .replace(/(?<!\\)\{([^{},]+)\}/g, (all, one) => (one.includes('..') ? all : one));
 }
 
-/** `{a,b}/c` becomes `a/c` and `b/c`. `braces` picks the innermost ones to expand. */
+/**
+ * `{a,b}/c` becomes `a/c` and `b/c`. `braces` picks the innermost ones to expand. Unlike the shell's, in system/glob.ts,
+ * these have no sequences, and `{a}` is `a`.
+ */
 export function expandBraces(glob: string, braces = /\{([^{}]*)\}/): string[] {
   const alternatives = braces.exec(glob)?.[1]?.split(',');
   return (
