@@ -4,7 +4,7 @@ import { driveJobs, gate } from '../support/jobs.ts';
 import { createRelaySandbox } from './support/relay.ts';
 
 test("Claude's waiting entry takes a hook's result in the bypass mode, and nothing else", async () => {
-  const hooks = { tests: { on: 'stop', async: true, run: `${gate()}; echo broken; exit 1` } };
+  const hooks = { tests: { on: 'stop', async: true, relay: 'always', run: `${gate()}; echo broken; exit 1` } };
   const { sandbox, agent, send, status } = await createRelaySandbox('claude', { hooks });
   const { openGate } = driveJobs(sandbox);
   const readStops = () => JSON.parse(sandbox.read('.claude/settings.json')).hooks.Stop.map((group) => group.hooks[0]);
