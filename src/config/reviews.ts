@@ -9,7 +9,7 @@ export function isReview({ agent, readOnly, outputFile, resultFile }: HookSettin
   return agent !== undefined && readOnly !== false && (outputFile ?? resultFile) === undefined;
 }
 
-/** The git events on which a hook needs us to run. A review's findings follow a rebase, and show at commits and pushes. */
+/** The git events on which a hook needs us to run. A review needs three more, to follow rebases and show findings. */
 export function listGitEvents(hook: HookSettings): string[] {
   return [
     ...(hook.on ?? []).filter(isGitEvent),

@@ -151,13 +151,14 @@ function createHookSchema(catalog: ProviderCatalog) {
     needs: 'after',
     depends: 'after',
     tests: 'examples',
-  };
-  return closedObject(z.object(shape).partial().shape, {
-    ...aliases,
     matcher: 'tool',
     cmd: 'run',
     entry: 'run',
-  }).transform(({ skip, ...hook }, refinement) => ({ ...separateSharedKeys(hook, refinement), ...readSkip(skip) }));
+  };
+  return closedObject(z.object(shape).partial().shape, aliases).transform(({ skip, ...hook }, refinement) => ({
+    ...separateSharedKeys(hook, refinement),
+    ...readSkip(skip),
+  }));
 }
 
 /** Gives a list of conditions a key of its own, so that `skip` in an approval stays true or false. */

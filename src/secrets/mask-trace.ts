@@ -1,7 +1,7 @@
 import { maskText } from './mask.ts';
 import { isSecretAssignment } from './values.ts';
 
-// The trace is read by few, so a value that is masked by chance costs little.
+// Shorter than `shortestSecret`, since masking a harmless value in the trace costs little.
 const shortestValue = 8;
 
 /** Masks what an error's message may have picked up: tokens, secret variables, and the credentials and query of a URL. */

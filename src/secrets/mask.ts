@@ -77,14 +77,3 @@ export function maskText(text: string, secrets: readonly Secret[] = []): string 
   );
   return pieces.join('') + text.slice(spans.at(-1)?.end ?? 0);
 }
-
-/** The strings in a JSON value, apart from those under the keys that `skips` matches. */
-export function listStrings(value: unknown, skips?: RegExp): string[] {
-  if (typeof value === 'string') return [value];
-  return Object.entries(Object(value)).flatMap(([key, each]) => (skips?.test(key) ? [] : listStrings(each, skips)));
-}
-
-/** A copy of a JSON value, in the same shape, with each string masked. */
-export function maskStrings<Value>(value: Value, mask: (text: string) => string): Value {
-  return JSON.parse(JSON.stringify(value, (_, each) => (typeof each === 'string' ? mask(each) : each)));
-}

@@ -29,7 +29,7 @@ type Scan = ParsedCommands & {
 
 const MAX_RECOVERIES = 256;
 
-/** Every simple command that a script holds, as it is written, and the last of a list first. */
+/** Every simple command that a script holds, as it is written. They are not in the script's order. */
 export function parseCommands(script: string): ParsedCommands {
   const maxDepth = limit('shellNesting', 16);
   const scan: Scan = { commands: [], pending: [], scripts: new Set(), maxDepth, recoveries: 0 };

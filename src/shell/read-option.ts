@@ -5,6 +5,10 @@ export function isOption(word: string): boolean {
   return word.length > 1 && word.startsWith('-');
 }
 
+export function hasFlag({ flags }: { flags: readonly Flag[] }, ...names: string[]): boolean {
+  return flags.some(({ name }) => names.includes(name));
+}
+
 /** The flags in one word such as `-fu` or `--file=x`, and whether the next word is known to be a value. */
 export function readOption(
   word: string,

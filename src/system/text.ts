@@ -48,6 +48,11 @@ export function pluralize(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** Names the first few, and counts the rest: `a, b and 3 more`. */
+export function listSome(names: readonly string[], most = 5): string {
+  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
+}
+
 /** Matches a pattern in which `*` is any run of characters and `?` any one. All else is literal. */
 export function matchesWildcard(pattern: string, text: string): boolean {
   return /[*?]/.test(pattern) ? matchesGlob(pattern.replace(/[\\[]/g, '\\$&'), text) : pattern === text;

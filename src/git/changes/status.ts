@@ -58,6 +58,11 @@ export function forgetSharedStatus(event: { root: string }): void {
   statusByEvent.delete(event);
 }
 
+/** The tracked changes, and then the untracked files. */
+export function listUncommitted({ tracked, untracked }: WorktreeStatus): (TrackedChange | { path: string })[] {
+  return [...tracked, ...untracked.map((path) => ({ path }))];
+}
+
 export function statusTimeoutMs(): number {
   return limit('snapshotMs', 20_000);
 }

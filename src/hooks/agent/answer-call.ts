@@ -8,7 +8,7 @@ import { recoverInPassing } from '../git/hidden-work.ts';
 import { logFiring } from '../report/log-firing.ts';
 import { joinTexts } from '../run/results/verdicts.ts';
 import { beginExchange, decide } from './decide.ts';
-import type { Exchange } from './decode/exchange.ts';
+import { type Exchange, honours } from './decode/exchange.ts';
 import { type DecodedPayload, decodeInput, openExchange } from './decode/open-exchange.ts';
 import { detachCall } from './detached-call.ts';
 import { type Invocation, type Reply, renderReply } from './reply/reply.ts';
@@ -25,7 +25,7 @@ export async function answerCall(
     decoded ??= decodeInput(invocation, input);
     const exchange = openExchange(decoded, invocation.loaded);
     exchange.notices.push(
-      ...(await recoverInPassing(exchange.workspace, showsMessages(exchange) && !invocation.workerArgs)),
+      ...(await recoverInPassing(exchange.workspace, honours(exchange, 'message') && !invocation.workerArgs)),
     );
     if (!(await beginExchange(exchange, invocation, input.bytes))) {
       debug('no hook runs: this event has been handled already');
@@ -52,8 +52,8 @@ export async function answerNow(exchange: Exchange): Promise<Reply> {
   const { verdict, ...run } = await decide(exchange);
   const results = [...run.results, ...run.started];
   debug(`verdict: ${verdict.decision ?? 'no decision'} after ${Date.now() - startedAt} ms`);
-  // Each notice is shown once in a session, so the config's wait for an event on which the provider shows messages.
-  const notices = [...(showsMessages(exchange) ? config.notices : []), ...exchange.notices];
+  // The config's notices wait for an event that can show them, because a session gets each notice only once.
+  const notices = [...(honours(exchange, 'message') ? config.notices : []), ...exchange.notices];
   const unseen = logFiring(store, { ...exchange, results, verdict }, (transaction) =>
     takeUnseenNotices(transaction, exchange.session, notices),
   );
@@ -63,10 +63,6 @@ export async function answerNow(exchange: Exchange): Promise<Reply> {
     ...renderReply(provider, { ...verdict, message }, call.native, call),
     onWritten: exchange.claims.length > 0 ? () => markMessagesSent(exchange) : undefined,
   };
-}
-
-function showsMessages({ provider, call }: Exchange): boolean {
-  return provider.events[call.native]?.honours.includes('message') ?? false;
 }
 
 /** The notices that this session's person has not been shown yet, which now count as shown. */

@@ -34,7 +34,7 @@ export function chooseBranch({ event }: Exchange): Branch {
 
 /**
  * Brings the session's records up to date. That must happen in the provider's order, and so never in a worker.
- * Returns false for an event that has been handled already. Without a store, twice is safer than never.
+ * Returns false for an event that has been handled already. Without a store it cannot tell, and lets the hooks run.
  */
 export async function beginExchange(exchange: Exchange, invocation: Invocation, payload: Buffer): Promise<boolean> {
   const { provider, call, workspace } = exchange;

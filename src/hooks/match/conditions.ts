@@ -33,7 +33,7 @@ export function findUnmetCondition(hook: ConfiguredHook, occasion: Occasion): st
   return hook.by && hook.by !== findActor(occasion) ? `it has "by: ${hook.by}"` : undefined;
 }
 
-/** The empty name, for no branch, matches only globs that all take away. */
+/** An empty name stands for no branch, and matches only if every glob starts with `!`. */
 export function matchesBranch({ source, patterns }: Globs, branch: string): boolean {
   return branch ? new RegExp(source).test(branch) : patterns.every((pattern) => pattern.startsWith('!'));
 }

@@ -1,4 +1,5 @@
 import type { HookEvent } from '../../protocol/event.ts';
+import { listStrings } from '../../system/json.ts';
 import { limit } from '../../system/limits.ts';
 import { estimateMatchSteps } from './match-cost.ts';
 import { finishesWithin } from './time-limit.ts';
@@ -12,7 +13,7 @@ const unwatchedSteps = 50_000_000;
  */
 export function matchTexts(patternLists: readonly (readonly string[])[], event: HookEvent): (boolean | undefined)[] {
   if (patternLists.length === 0) return [];
-  const texts = collectStrings([event.prompt, event.tool?.input]);
+  const texts = listStrings([event.prompt, event.tool?.input]);
   const results: (boolean | undefined)[] = [];
   const testRemaining = (): void => {
     for (const patterns of patternLists.slice(results.length)) {
@@ -32,14 +33,4 @@ export function matchTexts(patternLists: readonly (readonly string[])[], event: 
     if (!finishesWithin(limit('matchMs', 2000), testRemaining) && results.length === startedAt) results.push(undefined);
   }
   return results;
-}
-
-function collectStrings(roots: unknown[]): string[] {
-  const strings: string[] = [];
-  for (const pending = [...roots]; pending.length > 0; ) {
-    const value = pending.pop();
-    if (typeof value === 'string') strings.push(value);
-    else if (typeof value === 'object' && value !== null) for (const inner of Object.values(value)) pending.push(inner);
-  }
-  return strings;
 }

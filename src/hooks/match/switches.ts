@@ -22,7 +22,7 @@ export function readSwitches(workspace: Workspace): (hook: ConfiguredHook) => st
   const isReadOnly = process.env.AGENTHOOKS_DISPATCH === 'read-only';
   return (hook) => {
     if (areAllOff || skipped.includes(hook.name)) return 'it is switched off by AGENTHOOKS or AGENTHOOKS_SKIP';
-    // Such an agent can act on no fixer or gate.
+    // A read-only agent cannot fix what a check reports, and no fixer should write for it.
     if (isReadOnly && !isGuard(hook)) return 'only guards apply to a read-only agent';
     if (running.length > 0 && running.includes(runningMark(hook, workspace))) return 'it is already running above us';
     return undefined;

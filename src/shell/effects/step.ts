@@ -4,7 +4,7 @@ import type { SimpleCommand } from '../simple-command.ts';
 export interface ScriptAnalysis {
   /**
    * In the order in which they would start. A loop's body counts once for each value. Each branch of a condition counts,
-   * unless it is for want of a file that exists.
+   * unless a file test such as `[ -f x ]` rules it out.
    */
   steps: Step[];
   /** A sentence that names the limit past which the script went unread. `steps` may then be incomplete. */

@@ -1,12 +1,11 @@
 // Goes through the files below a directory that a program would reach, within a bound.
 import { readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { inspect, listEntries, readSmallFile } from '../programs/disk.ts';
+import { findWorktreeRoot, inspect, listEntries, readSmallFile } from '../programs/disk.ts';
 import { namesPath } from '../programs/name-filters.ts';
-import { findWorktreeRoot } from '../programs/predict-output.ts';
 import type { Reach } from './step.ts';
 
-/** They hold most of a project's files, and none of its own. */
+/** The folders that are never searched. They hold most of a project's files, and none that it wrote. */
 const unentered = /^(?:node_modules|\.git|\.venv|__pycache__)$/;
 
 /** The wanted paths that the reach takes in, nearest first. Each directory entry costs one from `budget`. */

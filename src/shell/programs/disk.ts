@@ -1,5 +1,6 @@
 // Looks at the paths that a command names. They can be anything, so a failure only means that nothing is known.
 import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { debugError } from '../../system/debug.ts';
 import { errorCode } from '../../system/errors.ts';
 import { readRegularFile } from '../../system/files.ts';
@@ -20,6 +21,12 @@ export function readSmallFile(path: string): string | undefined {
   const size = inspect(path)?.size;
   if (size === undefined || size > MiB) return undefined;
   return size === 0 ? '' : readRegularFile(path);
+}
+
+export function findWorktreeRoot(directory: string): string | undefined {
+  if (!isKnown(directory)) return undefined;
+  if (inspect(join(directory, '.git'))) return directory;
+  return directory === '/' ? undefined : findWorktreeRoot(dirname(directory));
 }
 
 function attempt<Result>(path: string, look: () => Result): Result | undefined {

@@ -47,7 +47,7 @@ export function listInlineEffects(call: ProgramCall): FileEffect[] {
 export function listInlineCommands(call: ProgramCall): (string | string[])[] {
   if (!/^(?:python[\d.]*|node|bun|tsx|perl|ruby|php)$/.test(call.program)) return [];
   const { code } = readProgram(call);
-  // Where it runs them is not followed.
+  // Give up if the program changes directory, since we do not follow where to.
   if (/\bcwd ?[=:]|chdir/.test(code)) return [];
   const isQuoted = createQuoteTest(code);
   return [...code.matchAll(commandCall)].flatMap(({ 2: script, 3: list = '', index }): (string | string[])[] => {

@@ -1,4 +1,4 @@
-// Picks the knowledge that fits a program.
+// Finds a program's effects on files, by a function of its own or else by its row in plain-programs.ts.
 import type { FileEffect } from '../effects/step.ts';
 import { completeGitOption } from '../syntax/git-options.ts';
 import { getValueOptions, indexByName } from '../syntax/programs.ts';
@@ -13,7 +13,7 @@ import {
 import { inspect } from './disk.ts';
 import { listInlineEffects } from './inline-code.ts';
 import { listPlainEffects, PLAIN_PROGRAMS } from './plain-programs.ts';
-import { type ListEffects, type ProgramCall, readOptions } from './program-call.ts';
+import { type ListEffects, type ProgramCall, readOptions, splitGitArguments } from './program-call.ts';
 import { listSearchEffects, SEARCHERS } from './search.ts';
 import { affect, enter, joinPath } from './words.ts';
 
@@ -44,13 +44,12 @@ export function enterSubcommand(call: ProgramCall): ProgramCall {
     const name = `${program} ${args[0]}`;
     return PLAIN_PROGRAMS.has(name) ? { ...call, program: name, args: args.slice(1) } : call;
   }
-  const valueOptions = getValueOptions('git');
-  const index = args.findIndex((word, at) => !word.startsWith('-') && !valueOptions.includes(args[at - 1] ?? ''));
-  const directories = readOptions(args.slice(0, index), valueOptions.join(' ')).values('-C');
+  const { globals, rest } = splitGitArguments(args);
+  const [subcommand = 'help', ...words] = rest;
   return {
-    ...directories.reduce<ProgramCall>(enter, call),
-    program: `git ${args[index]}`,
-    args: args.slice(index + 1).map((word) => completeGitOption(args[index] ?? '', word)),
+    ...globals.values('-C').reduce<ProgramCall>(enter, call),
+    program: `git ${subcommand}`,
+    args: words.map((word) => completeGitOption(subcommand, word)),
   };
 }
 

@@ -88,7 +88,8 @@ export const PLAIN_PROGRAMS = indexByName<PlainProgram>({
   'node, bun, deno, tsx, docker, podman, docker-compose, uv': { load: '--env-file' },
 });
 
-export function listPlainEffects(call: ProgramCall, name = call.program): FileEffect[] {
+export function listPlainEffects(call: ProgramCall): FileEffect[] {
+  const name = call.program;
   const row = PLAIN_PROGRAMS.get(name);
   if (!row) return [];
   const { operands, has, values } = readOptions(call.args, [row.values, row.read, row.load, row.overwrite].join(' '));

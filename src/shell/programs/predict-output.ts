@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import { matchesGlob } from '../../system/glob.ts';
 import type { Reach } from '../effects/step.ts';
 import { predictPrinted } from '../syntax/streams.ts';
-import { inspect, listEntries, readSmallFile } from './disk.ts';
+import { findWorktreeRoot, inspect, listEntries, readSmallFile } from './disk.ts';
 import { type ProgramCall, readOptions } from './program-call.ts';
 import { readSearch, SEARCHERS } from './search.ts';
 import { addPlaceholder, isKnown, joinPath, splitPlaceholder, UNKNOWN } from './words.ts';
@@ -61,12 +61,6 @@ export function predictProgramOutput(call: ProgramCall, isChanged: (path: string
     default:
       return /^(?:cd|pushd|export|set|true|test|\[|:)$/.test(program) ? '' : UNKNOWN;
   }
-}
-
-export function findWorktreeRoot(directory: string): string | undefined {
-  if (!isKnown(directory)) return undefined;
-  if (inspect(join(directory, '.git'))) return directory;
-  return directory === '/' ? undefined : findWorktreeRoot(dirname(directory));
 }
 
 function predictGitPath(cwd: string, [option, ...rest]: string[]): string {

@@ -1,6 +1,7 @@
 import type { FileEffect } from '../effects/step.ts';
 import { type Flag, isOption, readOption } from '../read-option.ts';
 import type { SimpleCommand } from '../simple-command.ts';
+import { getValueOptions } from '../syntax/programs.ts';
 import type { Place } from './words.ts';
 
 /** A program with its expanded words, and the text on its standard input. */
@@ -42,4 +43,12 @@ export function readOptions(args: string[], valueOptions = ''): Options {
     has: (names) => find(names).length > 0,
     values: (names) => find(names).flatMap(({ value }) => value ?? []),
   };
+}
+
+/** Splits git's arguments at its subcommand: git's own options, and the words from the subcommand on. */
+export function splitGitArguments(args: string[]): { globals: Options; rest: string[] } {
+  const valueOptions = getValueOptions('git');
+  const index = args.findIndex((word, at) => !word.startsWith('-') && !valueOptions.includes(args[at - 1] ?? ''));
+  const end = index < 0 ? args.length : index;
+  return { globals: readOptions(args.slice(0, end), valueOptions.join(' ')), rest: args.slice(end) };
 }

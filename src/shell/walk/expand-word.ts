@@ -34,7 +34,7 @@ export function expandDocument(parts: readonly WordPart[], scope: Scope): string
   return toText(parts.map((part) => expandPart(part, scope, true)).join(''));
 }
 
-/** Unquoted text holds a space only inside a `${…}`. */
+/** Drops line continuations from unquoted text, and splits it at spaces, which it has only inside a `${…}`. */
 function readLiteral(text: string): string {
   return text.replace(/\\.| /gs, (found) => (found === ' ' ? FIELD_BREAK : found === '\\\n' ? '' : found));
 }

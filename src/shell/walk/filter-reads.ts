@@ -1,10 +1,21 @@
-// What the filters of a pipeline leave of the files that it reads.
+// How much of the files that a command or a pipeline reads is really shown.
 import { relative } from 'node:path';
 import type { Step } from '../effects/step.ts';
 import { readOptions } from '../programs/program-call.ts';
 import { readSearch, SEARCHERS, type Search } from '../programs/search.ts';
 
-/** `steps` are those of one pipeline, or a single command, which only read. */
+/** Whether a step tells only a count, a sum or a yes or no about what it reads. */
+export function showsNoInput(step: Step): boolean {
+  if (SEARCHERS.has(step.program)) return toSearch(step).shows !== 'lines';
+  return /^(?:wc|cksum|md5(?:sum)?|sha\d*sum)$/.test(step.program);
+}
+
+/** Turns the steps' reads into loads, for when none of what they read is shown. */
+export function hideReads(steps: Step[]): void {
+  for (const effect of steps.flatMap(({ effects }) => effects)) if (effect.kind === 'read') effect.kind = 'load';
+}
+
+/** Narrows each read to what later filters let through. `steps` are one pipeline or command, and only read. */
 export function filterReads(steps: readonly Step[]): void {
   for (const [index, step] of steps.entries()) {
     if (step.effects.length === 0) continue;

@@ -8,14 +8,13 @@ import { listInlineCommands } from '../programs/inline-code.ts';
 import { enterSubcommand, listEffects } from '../programs/list-effects.ts';
 import { predictProgramOutput } from '../programs/predict-output.ts';
 import { type ProgramCall, readOptions } from '../programs/program-call.ts';
-import { readSearch, SEARCHERS } from '../programs/search.ts';
 import { affect, isKnown, isTemporary, joinPath, showWord, UNKNOWN } from '../programs/words.ts';
 import { toSimpleCommand } from '../simple-command.ts';
 import { NESTING_LIMIT, PastLimit } from '../syntax/parse-script.ts';
 import { getValueOptions } from '../syntax/programs.ts';
 import { unwrapCommand } from '../syntax/unwrap-command.ts';
 import { expandWord } from './expand-word.ts';
-import { filterReads } from './filter-reads.ts';
+import { filterReads, hideReads, showsNoInput } from './filter-reads.ts';
 import { applyRedirections } from './redirect.ts';
 import { fork, type Scope, spend } from './scope.ts';
 import { assign, declare, runBuiltin, unset } from './shell-builtins.ts';
@@ -49,16 +48,6 @@ export function runCommand(node: Command, scope: Scope, inherited: string): stri
   if (showsNoInput(step) || (output === '/dev/null' && !keepsCopy && step.program !== 'curl')) hideReads([step]);
   else if (!keepsCopy) filterReads([step]);
   return output === undefined ? printed : '';
-}
-
-/** Whether a step tells only a count, a sum or a yes or no about what it reads. */
-export function showsNoInput({ program, args }: Step): boolean {
-  if (SEARCHERS.has(program)) return readSearch({ program, args, cwd: '/', input: '' }).shows !== 'lines';
-  return /^(?:wc|cksum|md5(?:sum)?|sha\d*sum)$/.test(program);
-}
-
-export function hideReads(steps: Step[]): void {
-  for (const effect of steps.flatMap(({ effects }) => effects)) if (effect.kind === 'read') effect.kind = 'load';
 }
 
 /** Adds the step of a command whose words are expanded, and gives its output. */

@@ -5,9 +5,9 @@ import { UNKNOWN } from '../programs/words.ts';
 import { findUnparsed, flattenBlocks, NESTING_LIMIT, PastLimit, parseScript } from '../syntax/parse-script.ts';
 import { expandText, expandWord, substitute } from './expand-word.ts';
 import { predictFileTest } from './file-test.ts';
-import { filterReads } from './filter-reads.ts';
+import { filterReads, hideReads, showsNoInput } from './filter-reads.ts';
 import { applyRedirections } from './redirect.ts';
-import { hideReads, runCommand, runWords, showsNoInput } from './run-command.ts';
+import { runCommand, runWords } from './run-command.ts';
 import { fork, mergeBranches, type Scope, spend } from './scope.ts';
 
 export function visitText(source: string, scope: Scope, input: string): string {

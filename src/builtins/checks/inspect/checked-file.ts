@@ -51,10 +51,10 @@ export function createFileOpener(): OpenFile {
 }
 
 /**
- * Writes a fixed text over its file, which keeps its owner, mode and links. Returns false, and writes nothing, if the
- * file has changed since it was read.
+ * Writes a fixed text over its file, which keeps its owner, mode and links. It writes nothing if the file has changed
+ * since it was read.
  */
-export function writeFix({ location, stats }: CheckedFile, text: string): boolean {
+export function writeFix({ location, stats }: CheckedFile, text: string): void {
   const bytes = Buffer.from(text, 'latin1');
   const descriptor = openSync(location, constants.O_WRONLY | constants.O_NOFOLLOW);
   const write = (start: number, end: number): void => {
@@ -62,12 +62,11 @@ export function writeFix({ location, stats }: CheckedFile, text: string): boolea
   };
   try {
     const now = lstatSync(location);
-    if (now.ino !== stats.ino || now.size !== stats.size || now.ctimeMs !== stats.ctimeMs) return false;
+    if (now.ino !== stats.ino || now.size !== stats.size || now.ctimeMs !== stats.ctimeMs) return;
     // What makes the file longer goes first, so that a full disk fails before any of the old text is gone.
     write(stats.size, bytes.length);
     write(0, Math.min(stats.size, bytes.length));
     ftruncateSync(descriptor, bytes.length);
-    return true;
   } finally {
     closeSync(descriptor);
   }

@@ -4,7 +4,7 @@ import { dirname, isAbsolute } from 'node:path';
 import { KiB } from '../../../system/limits.ts';
 import type { Check } from '../check.ts';
 
-// They belong in the repository, whatever their size.
+// Lockfiles belong in the repository, whatever their size.
 const lockfiles = /(?:\.lockb?|[-.]lock\.(?:json|yaml)|(?:^|\/)(?:npm-shrinkwrap\.json|go\.sum))$/;
 
 export const largeFiles: Check = ({ options, repository }) => ({
@@ -33,7 +33,7 @@ export const shebangs: Check = ({ options, repository }) => ({
     const recorded = repository.readRecordedMode(path);
     if (recorded === 'unknown') return [];
     const isExecutable = recorded ? recorded === 'executable' : (stats.mode & 0o100) !== 0;
-    // Rust's `#![…]` is none.
+    // Rust's `#![…]` is an attribute, not a shebang.
     const hasShebang = /^#!(?!\[)/.test(text);
     if (isExecutable === hasShebang || (hasShebang && !options.executable)) return [];
     const chmod = recorded ? 'git add --chmod=' : 'chmod ';

@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { Verdict } from '../../../protocol/verdict.ts';
 import { analyzeCall } from '../../../shell/effects/analyze-script.ts';
 import type { FileEffect, Step } from '../../../shell/effects/step.ts';
 import { readArguments } from '../../../shell/read-arguments.ts';
+import { hasFlag } from '../../../shell/read-option.ts';
 import { pathExists, resolveRealPath } from '../../../system/files.ts';
-import { displayPath, isInside } from '../../../system/paths.ts';
+import { nameFromRoot } from '../../../system/path-names.ts';
+import { displayPath } from '../../../system/paths.ts';
 import { type Guard, type GuardCall, readToolCall } from '../../guard.ts';
 import { type HookFile, listHookFiles } from './hook-files.ts';
 import { findSkip } from './skipped-hooks.ts';
@@ -38,7 +40,7 @@ function ask(reason: string): Verdict {
 function findRemoval(step: Step): string | undefined {
   if (!/^(agenthooks|lefthook|pre-commit|prek|husky)$/.test(step.program)) return undefined;
   const { operands, flags } = readArguments(step);
-  if (flags.some(({ name }) => name === '--help' || name === '-h')) return undefined;
+  if (hasFlag({ flags }, '--help', '-h')) return undefined;
   if (step.program !== 'agenthooks')
     return operands[0] === 'uninstall' ? `This removes the git hooks of ${step.program}.` : undefined;
   return operands[0] === 'checkpoint' && operands[1] === 'drop' ? 'This deletes checkpoints for good.' : undefined;
@@ -51,11 +53,11 @@ function isChange(effect: FileEffect): effect is FileEffect & Change {
 function findChangedFile({ workspace, covers }: GuardCall, changes: readonly Change[]): HookFile | undefined {
   if (changes.length === 0) return undefined;
   const { root } = workspace;
-  // Most do not exist, and resolving those would take longer than the rest of the call.
+  // Resolve only the files that exist. Most do not, and resolving those would take longer than the rest of the call.
   const files = listHookFiles(workspace).map((file) =>
     existsSync(file.path) ? { ...file, path: resolveRealPath(file.path) } : file,
   );
-  // A glob can bring thousands of changes, and all these paths are normalized, so a prefix tells.
+  // A quicker `isInside` for normalized paths, since a glob can bring thousands of changes.
   const holds = (folder: string, path: string): boolean =>
     path.startsWith(folder) && (folder === '/' || (path[folder.length] ?? '/') === '/');
   const realFolders = new Map<string, string>();
@@ -78,7 +80,7 @@ function findChangedFile({ workspace, covers }: GuardCall, changes: readonly Cha
         pathExists(file.path);
       return holdsIt && (change.below?.admits?.(file.path) ?? true) ? file : [];
     });
-    const covered = found.find((file) => covers(isInside(root, file.path) ? relative(root, file.path) : file.path));
+    const covered = found.find((file) => covers(nameFromRoot(root, file.path)));
     if (covered) return covered;
   }
   return undefined;

@@ -1,10 +1,11 @@
 // The commands that run git without its hooks, or take the hooks away.
 import type { Step, Variable } from '../../../shell/effects/step.ts';
 import { type Arguments, readArguments } from '../../../shell/read-arguments.ts';
+import { hasFlag } from '../../../shell/read-option.ts';
 
 const toSet = (words: string): Set<string> => new Set(words.split(' '));
 
-// Any other may fire a gate, as an alias can.
+// The subcommands that fire no hook that can refuse. Any other may, and so may an alias.
 const gatelessSubcommands = toSet(
   'add blame branch cat-file checkout clone config diff fetch grep help init log ls-files remote reset restore ' +
     'rev-list rev-parse show stash status submodule switch tag update-index worktree write-tree',
@@ -72,14 +73,17 @@ function changesHookSetting({ operands, flags }: Arguments): boolean {
 }
 
 function findUnapprovedChange(step: Step): string | undefined {
-  const { operands, flags } = readArguments(step);
-  const has = (...names: string[]): boolean => flags.some(({ name }) => names.includes(name));
-  if (has('--help', '-h', '--dry-run', '--check')) return undefined;
-  if (operands[0] === 'uninstall') return '`agenthooks uninstall`';
-  return operands[0] === 'install' && has('--yes') ? '`agenthooks install --yes`' : undefined;
+  const given = readArguments(step);
+  const [subcommand] = given.operands;
+  if (hasFlag(given, '--help', '-h', '--dry-run', '--check')) return undefined;
+  if (subcommand === 'uninstall') return '`agenthooks uninstall`';
+  return subcommand === 'install' && hasFlag(given, '--yes') ? '`agenthooks install --yes`' : undefined;
 }
 
-/** A script or a release tool may commit. An install is told `HUSKY=0` only so that it sets up no hooks. */
+/**
+ * Whether a program that is given variables may run git, as a script or a release tool does. An install does not count:
+ * it gets `HUSKY=0` only so that it sets up no hooks.
+ */
 function mayReachGit(step: Step): boolean {
   if (step.variables.size === 0 || step.effects.length > 0) return false;
   if (/^(env|sudo|cross-env|(ba|z|da)?sh|cd|echo|printf|docker|podman)$/.test(step.program)) return false;

@@ -14,6 +14,7 @@ import {
   type TouchedFile,
 } from '../../../shell/effects/touched-files.ts';
 import { readArguments } from '../../../shell/read-arguments.ts';
+import { hasFlag } from '../../../shell/read-option.ts';
 import { pathExists, resolveRealPath } from '../../../system/files.ts';
 import { isInside } from '../../../system/paths.ts';
 import { flattenText } from '../../../system/text.ts';
@@ -42,7 +43,7 @@ export function findForbiddenAccess(original: FileCall, root: string, scope: Sco
 function listForcedAdds(step: Step): string[] {
   if (step.program !== 'git' || !step.args.includes('add')) return [];
   const { operands, flags } = readArguments(step);
-  const isForced = operands[0] === 'add' && flags.some(({ name }) => name === '-f' || name === '--force');
+  const isForced = operands[0] === 'add' && hasFlag({ flags }, '-f', '--force');
   return isForced && step.cwd ? operands.slice(1).map((word) => resolve(step.cwd ?? '/', word)) : [];
 }
 

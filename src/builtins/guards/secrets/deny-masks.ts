@@ -1,8 +1,9 @@
 // An agent that has seen a mask may write it back, in the place of the value that it stands for.
 import type { ProjectSecrets } from '../../../git/repository/project-secrets.ts';
-import { listMaskNames, listStrings } from '../../../secrets/mask.ts';
+import { listMaskNames } from '../../../secrets/mask.ts';
 import { isTokenName } from '../../../secrets/tokens.ts';
 import { analyzeCall, type ToolCall } from '../../../shell/effects/analyze-script.ts';
+import { listStrings } from '../../../system/json.ts';
 
 /** Why the call must not run, if it would write one of our masks to a file. */
 export function findWrittenMask(call: ToolCall, secrets: ProjectSecrets): string | undefined {

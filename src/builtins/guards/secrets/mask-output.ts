@@ -1,7 +1,8 @@
 import { openProjectSecrets } from '../../../git/repository/project-secrets.ts';
 import type { Verdict } from '../../../protocol/verdict.ts';
-import { listStrings, maskStrings, maskText } from '../../../secrets/mask.ts';
+import { maskText } from '../../../secrets/mask.ts';
 import { ownTextPrefix } from '../../../sessions/lifecycle.ts';
+import { listStrings, mapStrings } from '../../../system/json.ts';
 import type { AgentCall, GuardCall } from '../../guard.ts';
 import type { Scope } from './scope.ts';
 
@@ -17,7 +18,7 @@ export function maskOutput({ event, workspace }: GuardCall, { provider, call }: 
       `${ownTextPrefix} The tool ran, and the value of ${names} is masked in its output. The real value is unchanged: refer to it by its name.`,
       replacementCaveat,
     ];
-    return { output: maskStrings(output, (text) => maskText(text, shown)), context: notes.join(' ').trim() };
+    return { output: mapStrings(output, (text) => maskText(text, shown)), context: notes.join(' ').trim() };
   }
   const leak = `${ownTextPrefix} The value of ${names} reached the model, because ${provider.title} does not let a hook mask this result.`;
   return {

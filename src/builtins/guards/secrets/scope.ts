@@ -15,9 +15,8 @@ export interface Scope {
 export function createScope(call: GuardSettings, root: string): Scope {
   const added = call.options.files as Globs | undefined;
   const name = (path: string): string => nameFromRoot(root, path);
-  const keepAdded = (paths: readonly string[]): string[] => {
-    return added ? call.filter(added, paths.map(name)).map((path) => resolve(root, path)) : [];
-  };
+  const keepAdded = (paths: readonly string[]): string[] =>
+    added ? call.filter(added, paths.map(name)).map((path) => resolve(root, path)) : [];
   // A file that is named in full is found however deep it is.
   const named = added?.patterns.filter((pattern) => !/^[!~]|[*?[{]/.test(pattern)).map((each) => join(root, each));
   return {

@@ -19,7 +19,7 @@ export const allowMarker = 'agenthooks:allow-secret';
 
 // The other scanners' markers count too, so that a project need not mark a line twice.
 const anyMarker = new RegExp(`${allowMarker}|gitleaks:allow|pragma: allowlist secret|secretlint-disable`);
-// Each of these undoes a setting that would change the format.
+// These override the person's diff settings, which would change the format.
 const plainFormat =
   '--no-color --no-ext-diff --no-textconv --no-relative --src-prefix=a/ --dst-prefix=b/ --inter-hunk-context=0 --ignore-submodules'.split(
     ' ',

@@ -1,4 +1,4 @@
-// An agent's `git add -A` takes in what another agent is still working on.
+// Keeps one agent from committing another's files, which `git add -A` would stage along with its own.
 import type { Verdict } from '../../../protocol/verdict.ts';
 import { whoChanged } from '../../../sessions/authorship/who-changed.ts';
 import { findEnclosingSession } from '../../../sessions/identity/current-session.ts';

@@ -50,7 +50,7 @@ export function isSecretWork(root: string, { path, committed }: WorkFile): boole
 }
 
 /** Whether the index holds a content that is neither in HEAD nor in the worktree. */
-export function hasStagedOnlyVersion(file: WorkFile): file is WorkFile & { staged: Blob } {
+function hasStagedOnlyVersion(file: WorkFile): file is WorkFile & { staged: Blob } {
   return Boolean(file.hasUnstaged && file.staged && file.staged.id !== file.committed?.id);
 }
 

@@ -11,6 +11,7 @@ import { type FileSet, isBackgroundHook, isSubscribed, selectHooks } from '../..
 import { listToolFiles } from '../../match/tool-files.ts';
 import type { LoggedHook } from '../../report/firing-record.ts';
 import type { HookResult, RunContext } from '../../run/context.ts';
+import { joinTexts } from '../../run/results/verdicts.ts';
 import { runHooks } from '../../run/run-hooks.ts';
 import { admitToBackground } from '../../run/schedule/admit.ts';
 import { recordFixes } from '../changes/record-calls.ts';
@@ -100,6 +101,15 @@ export async function runMatchingHooks(
     results,
     started: [...refused, ...startBackgroundHooks(admitted, exchange, covers)],
     rewrites: describeRewrites(exchange, results),
+  };
+}
+
+/** Joins the runs of one event in several worktrees. */
+export function joinRuns(runs: readonly HooksRun[]): HooksRun {
+  return {
+    results: runs.flatMap(({ results }) => results),
+    started: runs.flatMap(({ started }) => started),
+    rewrites: joinTexts(runs.map(({ rewrites }) => rewrites)),
   };
 }
 

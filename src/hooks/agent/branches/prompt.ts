@@ -10,7 +10,7 @@ import { isStoreError } from '../../../store/store.ts';
 import { debugError } from '../../../system/debug.ts';
 import { joinTexts } from '../../run/results/verdicts.ts';
 import { keepBaseline } from '../changes/track-changes.ts';
-import type { Exchange } from '../decode/exchange.ts';
+import { type Exchange, honours } from '../decode/exchange.ts';
 import { fitVerdict } from '../reply/fit-verdict.ts';
 import { endTurn } from '../turn/end-turn.ts';
 import { releaseAsContext } from '../turn/held-context.ts';
@@ -46,8 +46,9 @@ function runPromptHooks(exchange: Exchange, timing: Timing): Promise<HooksRun> {
 }
 
 /** Tells the model what has become of the session's jobs since its last turn. */
-function addJobNews({ provider, call, session, store }: Exchange, verdict: Verdict): Verdict {
-  if (call.subagent || store.problem || !provider.events[call.native]?.honours.includes('context')) return verdict;
+function addJobNews(exchange: Exchange, verdict: Verdict): Verdict {
+  const { call, session, store } = exchange;
+  if (call.subagent || store.problem || !honours(exchange, 'context')) return verdict;
   try {
     settleAbandonedJobs();
   } catch (error) {

@@ -1,5 +1,5 @@
 // A tool call: guards before it, and fixers, checks and news after it.
-import { joinTexts, mergeVerdicts } from '../../run/results/verdicts.ts';
+import { mergeVerdicts } from '../../run/results/verdicts.ts';
 import { recordEnd, recordStart } from '../changes/record-calls.ts';
 import { keepBaseline } from '../changes/track-changes.ts';
 import type { Exchange } from '../decode/exchange.ts';
@@ -10,9 +10,9 @@ import { fitVerdict, mergeResults } from '../reply/fit-verdict.ts';
 import { awaitHiddenFiles } from '../turn/await-hidden-files.ts';
 import { releaseAsContext } from '../turn/held-context.ts';
 import { addOwnMessages } from '../turn/messages.ts';
-import { type Branch, type HooksRun, plainBranch, runMatchingHooks, type Timing } from './branch.ts';
+import { type Branch, type HooksRun, joinRuns, plainBranch, runMatchingHooks, type Timing } from './branch.ts';
 
-/** As it stands, this serves a provider's own tool events, which have no common name. */
+/** The base of the two branches below, and itself the branch of a provider's own tool events. */
 export const anyTool: Branch = { ...plainBranch(runToolHooks), needsMcpServers: isWatchedMcpCall };
 
 export const beforeTool: Branch = {
@@ -49,9 +49,5 @@ async function runToolHooks(exchange: Exchange, timing: Timing): Promise<HooksRu
     keepBaseline(share, { hasEdited });
     runs.push(await runMatchingHooks(share, timing));
   }
-  return {
-    results: runs.flatMap(({ results }) => results),
-    started: runs.flatMap(({ started }) => started),
-    rewrites: joinTexts(runs.map(({ rewrites }) => rewrites)),
-  };
+  return joinRuns(runs);
 }

@@ -12,7 +12,7 @@ export async function checkpointOnArrival(view: Exchange): Promise<void> {
   const hook = hooks.find(({ guard }) => guard === 'protect-work');
   if (!hook || hook.with?.checkpoints === false || !workspace.gitDirectory) return;
   const roots = store.attempt((transaction) => listCheckpointedRoots(transaction, session)) ?? [];
-  // With none, no prompt has begun a turn that a stop would look back on.
+  // With no root at all, no prompt has started a turn, so no stop would use the checkpoint.
   if (roots.length === 0 || roots.includes(workspace.root)) return;
   try {
     const { checkpointTurn } = await import('../../../builtins/guards/work/turn/watch-turn.ts');

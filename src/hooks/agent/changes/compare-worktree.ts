@@ -1,7 +1,7 @@
 // The steps of tracking a turn's changes that ask git. When git fails, the person is told and the event goes on.
 import { isMerging, listCommittedSince, markReflog } from '../../../git/changes/own-commits.ts';
 import { listChangedSince, stampStatus } from '../../../git/changes/snapshot.ts';
-import { readSharedStatus } from '../../../git/changes/status.ts';
+import { listUncommitted, readSharedStatus } from '../../../git/changes/status.ts';
 import type { Worktree } from '../../../git/workspace.ts';
 import { listSessionsChanges } from '../../../sessions/authorship/answer-for.ts';
 import { surveyWorktree } from '../../../sessions/authorship/history.ts';
@@ -59,8 +59,7 @@ export function hasOthersChanges(exchange: Exchange, before: Baseline | undefine
   const { event, session, store } = exchange;
   const found = askGit(exchange, (worktree) => {
     if (before && listChangedSince(worktree.root, before, now).length > 0) return true;
-    const { tracked, untracked } = readSharedStatus(event);
-    const files = [...tracked, ...untracked.map((path) => ({ path }))];
+    const files = listUncommitted(readSharedStatus(event));
     const authors = store.attempt((transaction) => whoChanged(transaction, session, worktree, files));
     return authors?.values().some(({ others }) => others.length > 0);
   });

@@ -1,6 +1,6 @@
-// A move gives a file's content a new name, and must not give it a new owner.
+// Checks whose work a call moves, so that moving a file does not make its content the session's own.
 import { basename, dirname, join, relative } from 'node:path';
-import { readSharedStatus } from '../../../git/changes/status.ts';
+import { listUncommitted, readSharedStatus } from '../../../git/changes/status.ts';
 import { git, splitOnNul } from '../../../git/run-git.ts';
 import { whoChanged } from '../../../sessions/authorship/who-changed.ts';
 import { debugError } from '../../../system/debug.ts';
@@ -28,9 +28,7 @@ export function mayMoveOthersWork(exchange: Exchange, sources: readonly string[]
     const others = splitOnNul(untracked);
     if (untracked.length >= listedBytes || new Set(others).difference(new Set(status.untracked)).size > 0) return true;
     const isMoved = (path: string): boolean => paths.some((source) => `${path}/`.startsWith(`${source}/`));
-    const files = [...status.tracked, ...status.untracked.map((path) => ({ path }))].filter(({ path }) =>
-      isMoved(path),
-    );
+    const files = listUncommitted(status).filter(({ path }) => isMoved(path));
     const authors = store.attempt((transaction) => whoChanged(transaction, session, workspace, files));
     return files.some(({ path }) => authors?.get(path)?.own !== 'name');
   } catch (error) {

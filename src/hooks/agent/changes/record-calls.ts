@@ -70,7 +70,7 @@ export function recordEnd(store: Store, exchange: Exchange): void {
       continue;
     }
     const histories = observeFiles(store, workspaceAt(row.root), row.files);
-    // It answers only for the files that it did change. One that is still missing may have been a directory.
+    // Keep only the files that the call did change. A missing one stays, since it may have been a directory.
     const files = row.files.filter((path) => {
       const last = histories.get(path)?.at(-1);
       return last && (last.foundAt > row.startedAt || (kind === 'command' && last.content === missing));
@@ -113,7 +113,7 @@ async function openCall(exchange: Exchange, tool: Tool, kind: CallKind, isAsked:
   });
 }
 
-/** What a move holds takes git to tell, which is worth it only for `protect-work`. */
+/** Whether a call may move or restore someone else's work. Git is asked about a move only under `protect-work`. */
 async function mayCarryOthersWork(exchange: Exchange, { carries = false, moved }: CallPlan): Promise<boolean> {
   if (carries || moved.length === 0) return carries;
   return !protectsWork(exchange) || (await import('./moved-work.ts')).mayMoveOthersWork(exchange, moved);

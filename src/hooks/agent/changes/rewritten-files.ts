@@ -1,6 +1,7 @@
 // Tells the model which files our fixers rewrote. Its next patch would otherwise be made against text that is gone.
 import { join, relative } from 'node:path';
 import { ownTextPrefix } from '../../../sessions/lifecycle.ts';
+import { listSome } from '../../../system/text.ts';
 import type { HookResult } from '../../run/context.ts';
 import type { Exchange } from '../decode/exchange.ts';
 
@@ -17,6 +18,6 @@ export function describeRewrites(exchange: Exchange, results: readonly HookResul
 
 /** Names some files of the exchange's worktree, as seen from the agent's directory. */
 export function nameFiles({ call, workspace }: Exchange, files: readonly string[]): string {
-  const shown = files.slice(0, namesShown).map((path) => relative(call.cwd, join(workspace.root, path)));
-  return shown.join(', ') + (files.length > namesShown ? ` and ${files.length - namesShown} more` : '');
+  const names = files.map((path) => relative(call.cwd, join(workspace.root, path)));
+  return listSome(names, namesShown);
 }

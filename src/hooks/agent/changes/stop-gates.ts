@@ -4,7 +4,7 @@ import { type Gate, isRepeatedFailure, listOpenRoots, recordFailure } from '../.
 import { filterFiles } from '../../match/match-files.ts';
 import type { HookResult } from '../../run/context.ts';
 import { joinTexts } from '../../run/results/verdicts.ts';
-import { type HooksRun, runMatchingHooks, type Timing } from '../branches/branch.ts';
+import { type HooksRun, joinRuns, runMatchingHooks, type Timing } from '../branches/branch.ts';
 import type { Exchange } from '../decode/exchange.ts';
 import { findInstalled } from '../decode/locate-workspace.ts';
 import { viewFrom } from '../decode/split-exchange.ts';
@@ -27,9 +27,7 @@ export async function runGates(exchange: Exchange, timing: Timing): Promise<Gate
   const runs: GatesRun[] = [];
   for (const view of [exchange, ...listOtherWorktrees(exchange)]) runs.push(await runIn(view, exchange, timing));
   return {
-    results: runs.flatMap(({ results }) => results),
-    started: runs.flatMap(({ started }) => started),
-    rewrites: joinTexts(runs.map(({ rewrites }) => rewrites)),
+    ...joinRuns(runs),
     repeats: runs.flatMap(({ repeats }) => repeats),
     unrelated: runs.flatMap(({ unrelated }) => unrelated),
     blame: joinTexts(runs.map(({ blame }) => blame)),
@@ -50,7 +48,7 @@ async function runIn(view: Exchange, exchange: Exchange, timing: Timing): Promis
   const hooks = isElsewhere ? listStopHooks(view).filter((hook) => listOwn({ hook }).length > 0) : view.hooks;
   const run = await runMatchingHooks({ ...view, hooks }, timing, changes);
   const results = isElsewhere ? run.results.map((result) => sayWhere(result, workspace.root)) : run.results;
-  // A hook that gives a verdict of its own, though the session has changed nothing, is about something other than files.
+  // Count a plain command's failure, or any on the session's files. Any other verdict is not about files, so it stands.
   const isCheck = ({ hook }: HookResult): boolean => hook.run !== undefined && hook.output !== 'json';
   const failures = results.filter((each) => each.status === 'failed' && (isCheck(each) || listOwn(each).length > 0));
   const gateOf = ({ hook }: HookResult): Gate => ({

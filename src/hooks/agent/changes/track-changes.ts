@@ -80,7 +80,7 @@ export function collectChanges(exchange: Exchange): SessionChanges {
     },
     hasOthersChanges: () => now !== undefined && hasOthersChanges(exchange, before, now),
     recordResults(results, turnEnded) {
-      // The checks ran after the fixers, so what those rewrote is no news to any hook.
+      // Take the baseline again after fixers, so that their rewrites do not count as new changes. The checks saw them.
       const hasFixed = results.some(({ hook }) => hook.fix);
       if (hasFixed) forgetSharedStatus(event);
       const fixed = hasFixed ? takeBaseline(exchange) : undefined;

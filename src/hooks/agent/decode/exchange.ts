@@ -3,7 +3,7 @@ import type { ConfigInForce } from '../../../config/config-in-force.ts';
 import type { Workspace } from '../../../git/workspace.ts';
 import type { HookEvent } from '../../../protocol/event.ts';
 import type { LaunchContext } from '../../../providers/contracts/mcp.ts';
-import type { Provider, ProviderCall } from '../../../providers/provider.ts';
+import type { Effect, Provider, ProviderCall } from '../../../providers/provider.ts';
 import type { Claim } from '../../../relay/outbox.ts';
 import type { OptionalStore } from '../../../store/optional-store.ts';
 
@@ -26,4 +26,9 @@ export interface Exchange {
   launch?: LaunchContext;
   /** Our own remarks for the person, each shown once in a session and kept in the log. */
   notices: string[];
+}
+
+/** Whether the provider honours this part of a verdict on the call's event. */
+export function honours({ provider, call }: Pick<Exchange, 'provider' | 'call'>, effect: Effect): boolean {
+  return provider.events[call.native]?.honours.includes(effect) ?? false;
 }

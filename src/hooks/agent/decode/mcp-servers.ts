@@ -94,7 +94,7 @@ function maySeeMcpCalls(hook: ConfiguredHook, { name, events, tools }: Provider)
   return isOnToolEvent && !needsCommandOrFiles(hook) && (hook.tool?.some(maySelect) ?? true);
 }
 
-/** Such a hook never fires on an MCP call, which has neither. */
+/** Whether a hook needs a shell command or files. An MCP call has neither, so it never fires such a hook. */
 function needsCommandOrFiles(hook: ConfiguredHook): boolean {
   return (hook.command ?? hook.files ?? hook.exclude ?? hook.dir) !== undefined || takesFiles(hook);
 }

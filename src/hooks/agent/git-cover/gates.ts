@@ -1,6 +1,7 @@
 import { findWorktree } from '../../../git/workspace.ts';
 import { findTokens } from '../../../secrets/tokens.ts';
 import { ownTextPrefix } from '../../../sessions/lifecycle.ts';
+import { hasFlag } from '../../../shell/read-option.ts';
 import { describeError } from '../../../system/errors.ts';
 import { fireEvent } from '../../git/fire-event.ts';
 import { firePush } from '../../git/fire-push.ts';
@@ -8,7 +9,7 @@ import { recoverAndTell } from '../../git/hidden-work.ts';
 import { isGuard } from '../../match/select-hooks.ts';
 import type { Exchange } from '../decode/exchange.ts';
 import { type CoveredEvent, findCoveredEvent, fireForAgent } from './fire-for-agent.ts';
-import { type GitCommand, hasFlag } from './git-commands.ts';
+import type { GitCommand } from './git-commands.ts';
 import { predictPush } from './predict-push.ts';
 import { bringsUnseenContent, rehearseStaging } from './rehearse-staging.ts';
 

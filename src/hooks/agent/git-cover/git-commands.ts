@@ -30,10 +30,6 @@ export function listGitCommands(call: ToolCall): GitCommand[] {
   });
 }
 
-export function hasFlag({ flags }: GitCommand, ...names: string[]): boolean {
-  return flags.some(({ name }) => names.includes(name));
-}
-
 /** A path that only the shell can work out, such as `$dir`, leaves us where we were. */
 function enter(from: string, path: string): string {
   const target = resolve(from, path);

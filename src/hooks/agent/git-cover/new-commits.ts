@@ -2,11 +2,12 @@
 import { changesOfHead, keepFilesOnDisk } from '../../../git/changes/changes.ts';
 import { tryGit } from '../../../git/run-git.ts';
 import { ownTextPrefix } from '../../../sessions/lifecycle.ts';
+import { hasFlag } from '../../../shell/read-option.ts';
 import { fireEvent } from '../../git/fire-event.ts';
 import { joinTexts } from '../../run/results/verdicts.ts';
 import type { Exchange } from '../decode/exchange.ts';
 import { type CoveredEvent, findCoveredEvent, fireForAgent } from './fire-for-agent.ts';
-import { type GitCommand, hasFlag } from './git-commands.ts';
+import type { GitCommand } from './git-commands.ts';
 
 const reflogEntries = 100;
 const commitEntry = /^(\w+) \S+ (?:commit|cherry-pick|revert)\b/;
@@ -68,7 +69,7 @@ function rootOf({ workspace }: CoveredEvent): string {
   return workspace.root;
 }
 
-/** Lists the commits since the mark, oldest first. It moves the mark too, so two commands that end together share none. */
+/** Lists the commits since the mark, oldest first. It also moves the mark, so that no commit is reported twice. */
 function takeNewCommits({ store, session }: Exchange, root: string): string[] {
   const entries = readReflog(root, reflogEntries);
   const mark = store.attempt((transaction) => {

@@ -1,7 +1,8 @@
 // What git would give `pre-push`, worked out without contacting the remote, since nobody has approved the command yet.
 import { readBranch } from '../../../git/repository/history.ts';
 import { tryGit } from '../../../git/run-git.ts';
-import { type GitCommand, hasFlag } from './git-commands.ts';
+import { hasFlag } from '../../../shell/read-option.ts';
+import type { GitCommand } from './git-commands.ts';
 
 type ReadGit = (...args: string[]) => string;
 

@@ -1,4 +1,4 @@
-// The gate saw the files as they were before the command. A program in it may have written a secret since.
+// Checks a commit for secrets once it is made. The gate ran before the command, which may have written one since.
 import { git } from '../../../git/run-git.ts';
 import { fireEvent } from '../../git/fire-event.ts';
 import { type CoveredEvent, fireForAgent } from './fire-for-agent.ts';
@@ -14,7 +14,7 @@ export async function recheckCommit(
   const [parent, merged] = git(['rev-parse', `${commit}^@`], options)
     .toString()
     .split('\n');
-  // Most of a merge is other people's.
+  // Skip a merge, since most of its content is other people's.
   if (merged) return undefined;
   const refusal = await withThrowawayIndex(guards.workspace, parent || 'ref: refs/agenthooks/unborn', () => {
     git([...throwawaySettings, 'read-tree', '--reset', commit], options);

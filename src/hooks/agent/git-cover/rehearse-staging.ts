@@ -2,7 +2,8 @@
 // before any of it runs. Nobody has approved the command yet, so git gets only its paths and options that we chose.
 import { git, tryGit } from '../../../git/run-git.ts';
 import type { Workspace } from '../../../git/workspace.ts';
-import { type GitCommand, hasFlag } from './git-commands.ts';
+import { hasFlag } from '../../../shell/read-option.ts';
+import type { GitCommand } from './git-commands.ts';
 import { throwawaySettings, withThrowawayIndex } from './throwaway-index.ts';
 
 const wholeTree = ':/';

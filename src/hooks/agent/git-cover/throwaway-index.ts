@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Workspace } from '../../../git/workspace.ts';
 import { unlessMissing } from '../../../system/files.ts';
-import { makeScratch } from '../../../system/process/scratch.ts';
+import { makeScratchFolder } from '../../../system/process/scratch.ts';
 
 /** For a git that writes that index. It would otherwise fire a hook, and leave a shared index in the repository. */
 export const throwawaySettings = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.splitIndex=false'];
@@ -16,11 +16,7 @@ export async function withThrowawayIndex<Result>(
   head: string | undefined,
   work: () => Promise<Result>,
 ): Promise<Result> {
-  const scratch = makeScratch((freshPath) => {
-    const path = freshPath();
-    mkdirSync(path, 0o700);
-    return path;
-  });
+  const scratch = makeScratchFolder();
   const [index, objects] = [join(scratch, 'index'), join(scratch, 'objects')];
   const variables = {
     GIT_INDEX_FILE: index,

@@ -2,6 +2,7 @@ import type { ConfigInForce } from '../../../config/config-in-force.ts';
 import type { Workspace } from '../../../git/workspace.ts';
 import type { Verdict } from '../../../protocol/verdict.ts';
 import type { Provider, ProviderCall } from '../../../providers/provider.ts';
+import { mapStrings } from '../../../system/json.ts';
 import type { KeepWiring } from '../../git/run-git-hook.ts';
 
 /** What the command line of an entry says about a call. */
@@ -37,7 +38,7 @@ export function renderReply(
   native: string | undefined,
   call?: ProviderCall,
 ): Reply {
-  const showsMessage = (native && provider.events[native]?.honours?.includes('message')) ?? true;
+  const showsMessage = (native && provider.events[native]?.honours.includes('message')) ?? true;
   const sent = showsMessage ? verdict : { ...verdict, message: undefined };
   const isEmpty = Object.values(sent).every((value) => value === undefined);
   const stdout = isEmpty ? provider.noOpinion : provider.encode(mendTexts(sent), native ?? '', call);
@@ -46,5 +47,5 @@ export function renderReply(
 
 /** Replaces half emojis, which `slice` can leave. Strict JSON parsers refuse a whole reply over one, deny and all. */
 function mendTexts(verdict: Verdict): Verdict {
-  return JSON.parse(JSON.stringify(verdict, (_, value) => (typeof value === 'string' ? value.toWellFormed() : value)));
+  return mapStrings(verdict, (text) => text.toWellFormed());
 }

@@ -12,7 +12,7 @@ import { readSession } from '../../../sessions/session.ts';
 import type { Store } from '../../../store/store.ts';
 import { readProcess } from '../../../system/process/processes.ts';
 import { joinTexts } from '../../run/results/verdicts.ts';
-import type { Exchange } from '../decode/exchange.ts';
+import { type Exchange, honours } from '../decode/exchange.ts';
 import { mayBeSubagentsStop } from './end-turn.ts';
 
 /** Remembers where the relay can reach this session, if the payload says. */
@@ -37,8 +37,7 @@ export function addAllMessages(exchange: Exchange, verdict: Verdict): Verdict {
 }
 
 function addMessages(exchange: Exchange, verdict: Verdict, list: (store: Store) => Message[]): Verdict {
-  const { provider, call } = exchange;
-  if (call.subagent || !provider.events[call.native]?.honours.includes('context')) return verdict;
+  if (exchange.call.subagent || !honours(exchange, 'context')) return verdict;
   const context = exchange.store.attempt((store) => {
     const waiting = list(store);
     return waiting.length === 0 ? undefined : appendMessages(store, exchange, waiting, verdict.context);
@@ -57,7 +56,7 @@ export function continueWithMessages(
   reason: string | undefined,
 ): Verdict | undefined {
   const { provider, call, session, workspace } = exchange;
-  if (!provider.events[call.native]?.honours.includes('deny')) return undefined;
+  if (!honours(exchange, 'deny')) return undefined;
   const waiting = listWaiting(store, session);
   if (waiting.length === 0 || mayBeSubagentsStop(store, exchange)) return undefined;
   if (reason === undefined) {

@@ -1,4 +1,4 @@
-// A list of files that is too long for one process, or that several would get through sooner.
+// Splits a hook's files among processes, where they are too many for one or several would be quicker.
 import { tools } from '../../../builtins/tools/table.ts';
 import type { ConfiguredHook } from '../../../config/config.ts';
 import { KiB, limit } from '../../../system/limits.ts';
@@ -13,7 +13,7 @@ const mostCores = 8;
 
 /**
  * Gives the function that runs a hook on its files, and returns the results in the files' order. Batches run one after
- * another, unless the hook is a tool that gains from more cores. Its directories share those.
+ * another, unless the hook is a tool that gains from more cores. All of the hook's directories share those cores.
  */
 export function createBatchRunner({ builtinTool = '' }: ConfiguredHook): RunBatches {
   const filesPerCore = tools[builtinTool]?.filesPerCore ?? Number.POSITIVE_INFINITY;

@@ -29,8 +29,8 @@ function startWatching(
   { event, workspace, env, failsOnFix = false }: RunContext,
 ): () => Fix {
   const { root, gitDirectory } = workspace;
-  // Any program may write files that it was not given. Looking costs two calls of `git status`, which a commit is spared,
-  // and an agent's event always.
+  // A program may write files that it was not given, and finding those takes two calls of `git status`. So that is done
+  // only under --check, or on a git event for a fixer without {files}.
   const isOnGit = event.provider === 'git' || event.provider === 'manual';
   const looksAround = hook.check === undefined && (failsOnFix || (!takesFiles(hook) && isOnGit));
   const snapshot = gitDirectory && looksAround ? takeSnapshot(root, env) : undefined;

@@ -1,5 +1,5 @@
 import { openProjectSecrets } from '../../../git/repository/project-secrets.ts';
-import { maskStrings } from '../../../secrets/mask.ts';
+import { mapStrings } from '../../../system/json.ts';
 import type { Selection } from '../../match/select-hooks.ts';
 import type { ActionResult, RunContext } from '../context.ts';
 
@@ -9,6 +9,6 @@ export function maskResult(result: ActionResult, { hook }: Selection, { workspac
   const { mask } = openProjectSecrets(workspace, event.cwd);
   // A new input is for the tool, which needs it as it is.
   const { input, ...said } = result.verdict;
-  const verdict = { ...maskStrings(said, mask), ...(input && { input }) };
+  const verdict = { ...mapStrings(said, mask), ...(input && { input }) };
   return { ...result, verdict, output: mask(result.output), cause: result.cause && mask(result.cause) };
 }

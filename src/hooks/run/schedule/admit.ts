@@ -35,7 +35,7 @@ export async function findObstacle(
   return { ...result, cause: `its "if": ${result.cause}` };
 }
 
-/** Sorts background hooks by whether they start, once the other hooks have ended. A job has no `if` left to ask. */
+/** Sorts background hooks by whether they start, once the other hooks have ended. An admitted hook loses its `if`, which has passed. */
 export async function admitToBackground(
   selections: readonly Selection[],
   context: RunContext,

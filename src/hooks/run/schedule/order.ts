@@ -28,8 +28,8 @@ export async function runInOrder(
     const ready = [...waiting].filter(({ hook }) => !unfinished.some((other) => comesAfter(hook, other.hook)));
     // Files that were approved at different times can form a cycle together. File order breaks it.
     const alone = ready.find(runsAlone) ?? (ready.length + running.size === 0 ? unfinished[0] : undefined);
-    const isHeldUp = alone ? running.size > 0 : false;
-    for (const selection of isHeldUp ? [] : alone ? [alone] : ready) {
+    const starting = alone ? (running.size === 0 ? [alone] : []) : ready;
+    for (const selection of starting) {
       waiting.delete(selection);
       running.set(
         selection,

@@ -19,7 +19,10 @@ export interface ToolSite {
   directory: string;
 }
 
-/** The project's packages and, for a built-in tool, its Python environment; the caller's PATH, then what was on PATH at `install`. */
+/**
+ * A hook's PATH, in order: the project's packages, for a built-in tool its Python environment, the caller's PATH, and what
+ * was on PATH at `install`.
+ */
 export function buildSearchPath(site: ToolSite, env: NodeJS.ProcessEnv): string {
   const { hook, workspace, directory } = site;
   const { PATH } = addInstallPath(env, workspace);

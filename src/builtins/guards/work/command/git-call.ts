@@ -1,6 +1,6 @@
 // Reads the words of a git command.
 import type { Step } from '../../../../shell/effects/step.ts';
-import { type Options, readOptions } from '../../../../shell/programs/program-call.ts';
+import { type Options, readOptions, splitGitArguments } from '../../../../shell/programs/program-call.ts';
 import { isKnown, joinPath, UNKNOWN } from '../../../../shell/programs/words.ts';
 import { getValueOptions, indexByName } from '../../../../shell/syntax/programs.ts';
 
@@ -28,10 +28,8 @@ const valueOptions = indexByName({
 
 export function readGitCall(step: Step): GitCall {
   const words = step.args.map((word, index) => (step.unknownArgs.has(index) ? word + UNKNOWN : word));
-  const globalValues = getValueOptions('git');
-  const index = words.findIndex((word, at) => !word.startsWith('-') && !globalValues.includes(words[at - 1] ?? ''));
-  const [subcommand = 'help', ...args] = index < 0 ? [] : words.slice(index);
-  const globals = readOptions(words.slice(0, index), globalValues.join(' '));
+  const { globals, rest } = splitGitArguments(words);
+  const [subcommand = 'help', ...args] = rest;
   const options = readOptions(args, valueOptions.get(subcommand) ?? getValueOptions(`git ${subcommand}`).join(' '));
   const directory = globals.values('-C').reduce(joinPath, step.cwd ?? UNKNOWN);
   const isShortened = (names = ''): boolean =>

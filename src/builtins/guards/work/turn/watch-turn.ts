@@ -1,5 +1,6 @@
-// Checkpoints stand behind the guards, for what no parser sees: one at each prompt, and a look at the stop.
-import { readStatus } from '../../../../git/changes/status.ts';
+// Takes a checkpoint at each prompt, and at the stop reports the work that has vanished from it. That catches what no
+// parser sees, such as a script's deletions.
+import { listUncommitted, readStatus } from '../../../../git/changes/status.ts';
 import { findWorktree } from '../../../../git/workspace.ts';
 import type { Verdict } from '../../../../protocol/verdict.ts';
 import { whoChanged } from '../../../../sessions/authorship/who-changed.ts';
@@ -11,14 +12,14 @@ import {
   type TurnCheckpoint,
   writeTurnCheckpoint,
 } from '../../../../sessions/turn/turn-checkpoints.ts';
-import { quoteIfNeeded } from '../../../../system/text.ts';
+import { listSome, quoteIfNeeded } from '../../../../system/text.ts';
 import type { AgentCall, GuardCall } from '../../../guard.ts';
 import { saveWork, type WorkFile } from '../save-work.ts';
 import { findVanished, type VanishedFile, type WatchedTree } from './find-vanished.ts';
 
 const mostNamed = 8;
 
-/** Also tells what the last turn lost, if that was interrupted. */
+/** Starts a turn with a checkpoint. If the last turn was interrupted before its stop, it first reports what that lost. */
 export function checkpointAtPrompt(call: GuardCall, agent: AgentCall): Verdict {
   const verdict = reportVanished(call, agent, ({ hasStopped }) => !hasStopped);
   agent.store.attempt((transaction) => forgetTurnCheckpoints(transaction, agent.session));
@@ -38,8 +39,8 @@ export function checkpointTurn(
   store.attempt((transaction) =>
     writeTurnCheckpoint(transaction, place, { at: Date.now(), hasStopped: false, notes: [] }),
   );
-  const { at, tracked, untracked } = call.readStatus();
-  const files: WorkFile[] = [...tracked, ...untracked.map((path) => ({ path }))].filter(({ path }) => covers(path));
+  const status = call.readStatus();
+  const files: WorkFile[] = listUncommitted(status).filter(({ path }) => covers(path));
   const saved = saveWork(workspace, files, reason);
   if (!saved) return;
   const leftOut = new Set(saved.leftOut.map(({ path }) => path));
@@ -51,7 +52,7 @@ export function checkpointTurn(
       const note = { base: committed?.id, owner: owner?.session, isExcused: own && true };
       return Object.values(note).some(Boolean) ? [[path, note]] : [];
     });
-    writeTurnCheckpoint(transaction, place, { id: saved.id, at, hasStopped: false, notes });
+    writeTurnCheckpoint(transaction, place, { id: saved.id, at: status.at, hasStopped: false, notes });
   });
 }
 
@@ -87,11 +88,10 @@ function openTree(root: string): WatchedTree | undefined {
 
 function describeVanished(id: string, vanished: readonly VanishedFile[], elsewhere: string | undefined): string {
   const paths = [...new Set(vanished.map(({ path }) => path))];
-  const more = paths.length > mostNamed ? ` and ${paths.length - mostNamed} more` : '';
   const lost = new Set(vanished.filter(({ version }) => !version).map(({ path }) => path));
   const onlyStaged = paths.filter((path) => !lost.has(path));
   return [
-    `${ownTextPrefix} Uncommitted work that was not this session's own is gone${elsewhere ? ` from ${elsewhere}` : ''}: ${paths.slice(0, mostNamed).join(', ')}${more}. To bring it back:`,
+    `${ownTextPrefix} Uncommitted work that was not this session's own is gone${elsewhere ? ` from ${elsewhere}` : ''}: ${listSome(paths, mostNamed)}. To bring it back:`,
     ...(elsewhere ? [`  cd ${quoteIfNeeded(elsewhere)}`] : []),
     ...renderRestore(id, [...lost], []),
     ...renderRestore(id, onlyStaged, ['--staged']),

@@ -42,7 +42,7 @@ export interface Tree {
   /** Set where the command names its git directory. */
   env?: NodeJS.ProcessEnv;
   entries?: Map<string, Entry>;
-  /** Every path in the index, once git has been asked a second time. Null after the first. */
+  /** The cache of `listTracked`: null once git has listed some paths, and every path in the index once it has listed all. */
   tracked?: Set<string> | null;
   /** The key in `Clone.refs` of what HEAD points to. */
   head?: string;

@@ -1,12 +1,11 @@
 // Plays `git stash`.
 import { isKnown } from '../../../../../shell/programs/words.ts';
-import { flattenText } from '../../../../../system/text.ts';
+import { flattenText, listSome } from '../../../../../system/text.ts';
 import { listEntries, readEntries, uncommit } from '../forecast/entries.ts';
 import { askGit, listFromGit, noteRemoved, type Stash, type Tree } from '../forecast/forecast.ts';
 import { reachFiles } from '../forecast/reach-files.ts';
 import { readStashes } from '../forecast/refs.ts';
 import type { GitCall } from '../git-call.ts';
-import { listSome } from '../verdict/list-some.ts';
 import { matchPathspecs } from './pathspecs.ts';
 
 export function playStash(tree: Tree, git: GitCall): void {

@@ -1,4 +1,4 @@
-// Plays a script's steps on the forecast, each with the knowledge that fits it.
+// Plays a script's steps on the forecast: each one's effects on files, and for git what its subcommand does.
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { findWorktree, workspaceAt } from '../../../../../git/workspace.ts';

@@ -1,7 +1,6 @@
 // Which of the commits that a script's refs let go of would be held by nothing.
-import { flattenText, pluralize } from '../../../../../system/text.ts';
+import { flattenText, listSome, pluralize } from '../../../../../system/text.ts';
 import { askGit, type Clone, type DroppedTip, listFromGit, type Tree } from '../forecast/forecast.ts';
-import { listSome } from './list-some.ts';
 
 /** Past these, a branch is not compared with what others have gained. */
 const mostCompared = { commits: 200, paths: 1000 };
@@ -18,18 +17,8 @@ export function describeLostCommits({ tree, refs = new Map(), dropped }: Clone):
     // A merge is no work of its own, so only commits with one parent or none count.
     const lone = [...output.matchAll(/^[<>](\w+) \w*:(.*)/gm)].map(([, id = '', subject = '']) => ({ id, subject }));
     const base = /^-(\w+)/m.exec(output)?.[1];
-    if (
-      lone.length === 0 ||
-      (base &&
-        isCopied(
-          tree,
-          base,
-          tip.id,
-          lone.map(({ id }) => id),
-          kept,
-        ))
-    )
-      return [];
+    const loneIds = lone.map(({ id }) => id);
+    if (lone.length === 0 || (base && isCopied(tree, base, tip.id, loneIds, kept))) return [];
     return describe(
       tip,
       lone.map(({ subject }) => `"${flattenText(subject, 50)}"`),

@@ -6,11 +6,10 @@ import { type Authorship, whoChanged } from '../../../../../sessions/authorship/
 import { debugError } from '../../../../../system/debug.ts';
 import { describeError } from '../../../../../system/errors.ts';
 import { displayPath, isInside } from '../../../../../system/paths.ts';
-import { flattenText, quoteForShell } from '../../../../../system/text.ts';
+import { flattenText, listSome, quoteForShell } from '../../../../../system/text.ts';
 import { isSecretWork, listOverLimits, saveWork, type WorkFile } from '../../save-work.ts';
 import { isData } from '../forecast/file-kinds.ts';
 import type { Forecast, Manner, Tree, Version } from '../forecast/forecast.ts';
-import { listSome } from './list-some.ts';
 
 interface LostFile {
   file: WorkFile;
