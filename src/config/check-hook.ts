@@ -2,7 +2,7 @@ import { isGitEvent, toolEvents } from '../protocol/event-names.ts';
 import { dispatchActionKeys } from './agents.ts';
 import { actionKeys, actionsOf, type HookSettings } from './config.ts';
 import { findPlaceholders, isInsideShellCode } from './placeholders.ts';
-import { isReview } from './reviews.ts';
+import { isReview, reviewKeys } from './reviews.ts';
 
 export interface HookProblem {
   key?: keyof HookSettings;
@@ -132,7 +132,7 @@ function checkScript(key: 'run' | 'if', script = ''): HookProblem[] {
 }
 
 function findDispatchProblem(hook: HookSettings): HookProblem | undefined {
-  const reviewKey = (['severity', 'maxRuns'] as const).find((key) => hook[key] !== undefined);
+  const reviewKey = reviewKeys.find((key) => hook[key] !== undefined);
   if (reviewKey && !isReview(hook))
     return {
       key: reviewKey,

@@ -10,6 +10,7 @@ import {
   type Layers,
 } from './config.ts';
 import { addPredecessors } from './order.ts';
+import { reviewKeys } from './reviews.ts';
 
 type NamedHook = HookSettings & Pick<ConfiguredHook, 'name' | 'layer'>;
 
@@ -28,7 +29,8 @@ export function overrideHook(base: HookSettings | undefined, override: HookSetti
   const merged: HookSettings = { ...base };
   if (actionsOf(override).length > 0)
     for (const key of [...actionKeys, 'output', 'builtinTool'] as const) delete merged[key];
-  if (actionsOf(override).some((key) => key !== 'agent')) for (const key of dispatchActionKeys) delete merged[key];
+  if (actionsOf(override).some((key) => key !== 'agent'))
+    for (const key of [...dispatchActionKeys, ...reviewKeys]) delete merged[key];
   if (override.skip !== undefined) delete merged.skipIn;
   return {
     ...merged,

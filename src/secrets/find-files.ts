@@ -1,6 +1,7 @@
 // Finds secret files without walking the whole tree, since it is done after every tool call.
 import { readdirSync, statSync } from 'node:fs';
-import { hasSecretName, unlessUnreadable } from './secret-files.ts';
+import { unlessUnreadable } from '../system/files.ts';
+import { hasSecretName } from './secret-files.ts';
 
 /** One folder's entries, as absolute paths. */
 export interface Listing {

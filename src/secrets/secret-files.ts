@@ -1,8 +1,7 @@
 // Which files hold secrets. Whether git tracks one is for the caller to ask.
 import { readFileSync, type Stats, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { debugError } from '../system/debug.ts';
-import { unlessMissing } from '../system/files.ts';
+import { unlessUnreadable } from '../system/files.ts';
 import { KiB } from '../system/limits.ts';
 import { homeDirectory } from '../system/paths.ts';
 import { holdsCredentials } from './values.ts';
@@ -81,14 +80,4 @@ function isPrivateKey(path: string, text: string | undefined): boolean {
 
 function inspect(path: string): Stats | undefined {
   return unlessUnreadable(() => statSync(path, { throwIfNoEntry: false }));
-}
-
-/** A file that we cannot read, the agent cannot either. */
-export function unlessUnreadable<Value>(read: () => Value): Value | undefined {
-  try {
-    return unlessMissing(read);
-  } catch (error) {
-    debugError('looking for secrets', error);
-    return undefined;
-  }
 }

@@ -31,14 +31,9 @@ export function readTextIfPresent(path: string): string | undefined {
 
 /** Reads a regular file, and gives undefined for anything else or on any error. Reading a pipe could block for ever. */
 export function readRegularFile(path: string): string | undefined {
-  try {
-    return unlessMissing(() =>
-      statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'utf8') : undefined,
-    );
-  } catch (error) {
-    debugError('reading a file', error);
-    return undefined;
-  }
+  return unlessUnreadable(() =>
+    statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'utf8') : undefined,
+  );
 }
 
 /** Reads a file of any size through the buffer `piece`. */
@@ -131,6 +126,16 @@ export function unlessMissing<Value>(read: () => Value): Value | undefined {
   } catch (error) {
     if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
     throw error;
+  }
+}
+
+/** As `unlessMissing`, but any error gives undefined, and is only traced. */
+export function unlessUnreadable<Value>(read: () => Value): Value | undefined {
+  try {
+    return unlessMissing(read);
+  } catch (error) {
+    debugError('reading a file', error);
+    return undefined;
   }
 }
 

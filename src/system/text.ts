@@ -18,6 +18,18 @@ export function unescapeGitConfig(text: string): string {
   return text.replaceAll(/\\(.)/g, '$1');
 }
 
+/** Undoes git's C-style quoting of a path. */
+export function unquoteGitPath(name: string): string {
+  if (!name.startsWith('"')) return name;
+  const escapes: Readonly<Record<string, string>> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
+  const bytes = Buffer.from(name.slice(1, -1))
+    .toString('latin1')
+    .replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
+      code.length > 1 ? String.fromCharCode(Number.parseInt(code, 8)) : (escapes[code] ?? code),
+    );
+  return Buffer.from(bytes, 'latin1').toString();
+}
+
 /** Cuts the middle out of a long text. Tools print their first error at the top and their summary at the bottom. */
 export function shorten(text: string, limitCharacters: number): string {
   if (text.length <= limitCharacters) return text;

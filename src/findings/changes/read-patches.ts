@@ -1,6 +1,7 @@
 // Reads what commits change, and names each change by a hash that a reword, a rebase and a cherry-pick all keep.
 import { git, inGitDirectory } from '../../git/run-git.ts';
 import { MiB } from '../../system/limits.ts';
+import { unquoteGitPath } from '../../system/text.ts';
 
 export interface CommitPatch {
   id: string;
@@ -83,15 +84,10 @@ function parseCommit(text: string): CommitPatch {
   };
 }
 
-const escapes: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
-
 /** The path in `a/<path> b/<path>`, where git may have put each half in C quotes. */
 function readPath(names: string): string {
   const half = names.slice(0, (names.length - 1) / 2);
-  if (!half.startsWith('"')) return decode(half.slice(2));
-  const toByte = (_: string, code: string): string =>
-    code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (escapes[code] ?? code);
-  return decode(half.slice(3, -1).replace(/\\([0-7]{3}|.)/g, toByte));
+  return unquoteGitPath(decode(half)).slice('a/'.length);
 }
 
 function decode(latin1: string): string {

@@ -1,9 +1,9 @@
-import { closeSync, lstatSync, openSync, readSync, type Stats } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { basename, extname, isAbsolute } from 'node:path';
 import { languages } from '../../config/file-types.ts';
 import { locateOnDisk } from '../../git/changes/file-names.ts';
 import { debugError } from '../../system/debug.ts';
-import { unlessMissing } from '../../system/files.ts';
+import { statIfPresent } from '../../system/files.ts';
 
 // Git calls a file binary if there is a NUL among this many bytes.
 const sniffedBytes = 8000;
@@ -16,7 +16,7 @@ export function matchesTypes(types: readonly string[], path: string, root: strin
 }
 
 function createTypeTest(name: string, file: string | Buffer): (type: string) => boolean {
-  const stats: Stats | undefined = unlessMissing(() => lstatSync(file, { throwIfNoEntry: false }));
+  const stats = statIfPresent(file);
   if (stats && !stats.isFile()) return (type) => type === 'symlink' && stats.isSymbolicLink();
   let start: string | undefined;
   const readOnce = (): string => {

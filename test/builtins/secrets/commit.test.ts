@@ -54,6 +54,14 @@ test("odd names and the person's diff settings hide nothing", async () => {
   expect((await commit(sandbox)).said).toContain('  q"uote.txt:3: private key\n  é a.txt:2: AWS access key\n');
 });
 
+test('`exclude` holds for a name that git quotes with an octal escape', async () => {
+  const sandbox = await createSandbox();
+  await sandbox.install({ providers: [], use: 'protect-secrets', hooks: { 'protect-secrets': { exclude: '*.txt' } } });
+  sandbox.write('odd\x01.txt', `${token}\n`);
+  await sandbox.git('add', '-A');
+  expect(await commit(sandbox)).toMatchObject({ isMade: true });
+});
+
 test('only what is staged counts, and a marker lets a false alarm through', async () => {
   const sandbox = await createSecretsSandbox();
   sandbox.write(

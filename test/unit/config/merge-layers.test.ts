@@ -17,6 +17,7 @@ test.each([
   ['merges variables', lint, { env: { B: '2' } }, { ...lint, env: { A: '1', B: '2' } }],
   ['replaces an action with its output', lint, { deny: 'No.' }, { deny: 'No.', env: lint.env }],
   ['replaces an agent with its options', review, { run: 'lint' }, { run: 'lint' }],
+  ['replaces a review with its limits', { ...review, severity: 'high', maxRuns: 5 }, { run: 'lint' }, { run: 'lint' }],
   ['keeps the options for another agent', review, { agent: 'claude' }, { ...review, agent: 'claude' }],
   ['switches a hook on', { ...lint, skip: true }, { skip: false }, { ...lint, skip: false }],
 ])('the local file %s', (_, shared, own, merged) => {

@@ -1,6 +1,6 @@
 // Reads a file for the rules, and writes a fix back.
 import { closeSync, constants, ftruncateSync, lstatSync, openSync, readSync, writeSync } from 'node:fs';
-import { unlessMissing } from '../../../system/files.ts';
+import { statIfPresent } from '../../../system/files.ts';
 import { KiB, limit, MiB } from '../../../system/limits.ts';
 import { type CheckedFile, TooLarge } from '../check.ts';
 
@@ -29,7 +29,7 @@ export function createFileOpener(): OpenFile {
     }
   };
   return (path, location) => {
-    const stats = unlessMissing(() => lstatSync(location, { throwIfNoEntry: false }));
+    const stats = statIfPresent(location);
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return undefined;
     const isTooLarge = stats.size > mostBytes;
     let bytes: Buffer | undefined;

@@ -1,7 +1,7 @@
 // Reads what a commit adds, from one call of git.
 import { outputOf, startGit } from '../../../git/run-git.ts';
 import { findTokens } from '../../../secrets/tokens.ts';
-import { parseJson } from '../../../system/json.ts';
+import { unquoteGitPath } from '../../../system/text.ts';
 
 export interface Additions {
   /** The regular files at a new path. `source` is where one was renamed from. */
@@ -82,8 +82,8 @@ function findAddedTokens(patch: string): AddedToken[] {
   });
 }
 
-/** Git puts a tab after a name with a space, and quotes one with odd characters much as JSON would. */
+/** The path in a patch's `+++ b/<path>` line. Git puts a tab after one that has a space. */
 function parsePath(header: string): string {
   const written = Buffer.from(/^\+\+\+ ([^\t\n]*)/m.exec(header)?.[1] ?? '', 'latin1').toString();
-  return String(parseJson(written) ?? written).replace(/^"?b\//, '');
+  return unquoteGitPath(written).slice('b/'.length);
 }

@@ -1,7 +1,7 @@
 // Where a tool call may change something: the worktrees that it works in, and the files that it names in each.
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { dirname, relative, resolve } from 'node:path';
 import { debugError } from '../../../system/debug.ts';
-import { resolveRealPath } from '../../../system/files.ts';
+import { resolveParent, resolveRealPath } from '../../../system/files.ts';
 import type { Exchange } from '../decode/exchange.ts';
 import { findInstalled } from '../decode/locate-workspace.ts';
 import { viewFrom } from '../decode/split-exchange.ts';
@@ -33,7 +33,6 @@ export function listReaches(exchange: Exchange, { written, removed, directories 
     return reaches.get(roots.get(directory) ?? '');
   };
   for (const directory of directories) reachInto(directory);
-  const resolveParent = (path: string): string => join(resolveRealPath(dirname(path)), basename(path));
   const named = [...resolveEach(written, resolveRealPath), ...resolveEach(removed, resolveParent)];
   for (const path of new Set(named)) {
     const reach = reachInto(dirname(path));

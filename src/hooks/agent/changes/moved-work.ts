@@ -1,10 +1,10 @@
 // Checks whose work a call moves, so that moving a file does not make its content the session's own.
-import { basename, dirname, join, relative } from 'node:path';
+import { relative } from 'node:path';
 import { listUncommitted, readSharedStatus } from '../../../git/changes/status.ts';
 import { git, splitOnNul } from '../../../git/run-git.ts';
 import { whoChanged } from '../../../sessions/authorship/who-changed.ts';
 import { debugError } from '../../../system/debug.ts';
-import { resolveRealPath } from '../../../system/files.ts';
+import { resolveParent } from '../../../system/files.ts';
 import { isInside } from '../../../system/paths.ts';
 import type { Exchange } from '../decode/exchange.ts';
 
@@ -16,7 +16,7 @@ export function mayMoveOthersWork(exchange: Exchange, sources: readonly string[]
   const { root } = workspace;
   if (!workspace.gitDirectory) return true;
   try {
-    const real = sources.map((path) => join(resolveRealPath(dirname(path)), basename(path)));
+    const real = sources.map(resolveParent);
     if (!real.every((path) => isInside(root, path))) return true;
     const paths = real.map((path) => relative(root, path));
     // These include ignored files and nested clones, which have no author.

@@ -1,7 +1,7 @@
-import { lstatSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { locateOnDisk } from '../../../git/changes/file-names.ts';
 import { debugError } from '../../../system/debug.ts';
-import { readInPieces, unlessMissing } from '../../../system/files.ts';
+import { readInPieces, statIfPresent } from '../../../system/files.ts';
 import { limit, MiB } from '../../../system/limits.ts';
 
 /** A file at one moment. One that was too large to keep has a hash, or else only its `stats`, in place of its bytes. */
@@ -67,7 +67,7 @@ export function hasChanged(root: string, path: string, { stats: before, bytes, h
 }
 
 function statFile(file: string | Buffer): Stats | undefined {
-  const stats = unlessMissing(() => lstatSync(file, { throwIfNoEntry: false }));
+  const stats = statIfPresent(file);
   return stats?.isFile() || stats?.isSymbolicLink() ? stats : undefined;
 }
 

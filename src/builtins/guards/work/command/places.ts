@@ -1,12 +1,11 @@
 // Where a command's path really leads, and whether that is a temporary place.
-import { lstatSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { findWorktree } from '../../../../git/workspace.ts';
-import { unlessUnreadable } from '../../../../secrets/secret-files.ts';
 import type { FileEffect, Step } from '../../../../shell/effects/step.ts';
 import { walkBelow } from '../../../../shell/effects/walk-below.ts';
 import { inspect, listEntries } from '../../../../shell/programs/disk.ts';
-import { resolveRealPath } from '../../../../system/files.ts';
+import { resolveRealPath, statIfPresent, unlessUnreadable } from '../../../../system/files.ts';
 import { isInside, realHomeDirectory } from '../../../../system/paths.ts';
 
 export interface Place {
@@ -28,7 +27,7 @@ export function locateEffect({ kind, path, within, written }: FileEffect, { prog
   if (named === undefined) return undefined;
   const followsLink = kind === 'overwrite' ? !/^(?:g?mv|ln)$/.test(program) : !path || /\/\.?["']?$/.test(written);
   const real = followsLink ? toRealPath(named) : join(toRealPath(dirname(named)), basename(named));
-  return { path: real, stats: unlessUnreadable(() => lstatSync(real, { throwIfNoEntry: false })) };
+  return { path: real, stats: unlessUnreadable(() => statIfPresent(real)) };
 }
 
 /** A repository is never temporary. Nor is a folder in `/tmp` that holds the home or the workspace at `root`. */

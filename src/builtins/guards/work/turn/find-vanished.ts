@@ -1,6 +1,5 @@
 // Finds the work in a checkpoint that is now nowhere: not in its file, another file, the index, a commit or a stash.
 // The work is the pairs of neighbouring words that it added, which outlast a formatter and further edits.
-import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { readContent, type SavedFile } from '../../../../checkpoints/checkpoint.ts';
 import { withCheckpoint } from '../../../../checkpoints/find.ts';
@@ -11,7 +10,7 @@ import { createAttributor, isBy } from '../../../../sessions/authorship/attribut
 import { createLook, hashBlob } from '../../../../sessions/authorship/look-at-file.ts';
 import type { TurnCheckpoint } from '../../../../sessions/turn/turn-checkpoints.ts';
 import type { OptionalStore } from '../../../../store/optional-store.ts';
-import { unlessMissing } from '../../../../system/files.ts';
+import { statIfPresent } from '../../../../system/files.ts';
 import { MiB } from '../../../../system/limits.ts';
 import type { GuardCall } from '../../../guard.ts';
 
@@ -82,7 +81,7 @@ function findSuspect(
   readBase: () => string,
 ): Suspect | undefined {
   const saved = bytes.toString('latin1');
-  const isGone = !statFile(join(root, path));
+  const isGone = !statIfPresent(join(root, path));
   const present = isGone ? '' : readComparable(join(root, path));
   // A symlink, or a file that is too large to compare.
   if (present === undefined || (present === saved && !isGone) || saved === '') return undefined;
@@ -138,11 +137,7 @@ function* listPairs(text: string): Generator<string> {
 }
 
 function hasChangedSince(file: string, time: number): boolean {
-  return (statFile(file)?.ctimeMs ?? time) >= time;
-}
-
-function statFile(file: string) {
-  return unlessMissing(() => lstatSync(file, { throwIfNoEntry: false }));
+  return (statIfPresent(file)?.ctimeMs ?? time) >= time;
 }
 
 /** Empty where git fails, as it does without a stash or a commit. */

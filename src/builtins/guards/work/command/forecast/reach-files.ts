@@ -1,10 +1,9 @@
 // Finds the files that a deletion or a copy reaches, with those that `git status` does not list.
-import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { workspaceAt } from '../../../../../git/workspace.ts';
 import type { Reach } from '../../../../../shell/effects/step.ts';
 import { inspect, listEntries as listFolder } from '../../../../../shell/programs/disk.ts';
-import { unlessMissing } from '../../../../../system/files.ts';
+import { statIfPresent } from '../../../../../system/files.ts';
 import { limit } from '../../../../../system/limits.ts';
 import { readEntries } from './entries.ts';
 import { isRebuildable } from './file-kinds.ts';
@@ -55,7 +54,7 @@ function walk(root: string, paths: readonly string[], reach: Reach): { files: st
     if (!isRebuildable(path)) (isFolder ? folders : files).push(path);
   };
   for (const path of paths) {
-    const stats = unlessMissing(() => lstatSync(join(root, path)));
+    const stats = statIfPresent(join(root, path));
     if (stats) add(path, stats.isDirectory());
   }
   const most = limit('reachedFiles', 50_000);

@@ -1,6 +1,7 @@
 // Plays the git commands that change the index and the worktree.
 import { join, relative } from 'node:path';
 import { isKnown } from '../../../../../shell/programs/words.ts';
+import { unquoteGitPath } from '../../../../../system/text.ts';
 import { committed, listEntries, replace, replaceable } from '../forecast/entries.ts';
 import { askGit, type Entry, type Tree, type Version } from '../forecast/forecast.ts';
 import { reachFiles } from '../forecast/reach-files.ts';
@@ -103,7 +104,9 @@ export function playClean(tree: Tree, git: GitCall): void {
   }
   const output = askGit(tree, ['clean', '-n', ...options, '--', ...specs], undefined, directory) ?? '';
   const base = relative(tree.workspace.root, toRealPath(directory));
-  const paths = [...output.matchAll(/^Would remove (.+)/gm)].map(([, name = '']) => join(base, unquote(name), '.'));
+  const paths = [...output.matchAll(/^Would remove (.+)/gm)].map(([, name = '']) =>
+    join(base, unquoteGitPath(name), '.'),
+  );
   if (paths.length > 0) {
     const { files, repositories } = reachFiles(tree, paths);
     const untracked = files.filter((file) => file.tree !== tree || !file.entry.index);
@@ -127,16 +130,4 @@ function readVersions(tree: Tree, revision: string, entries: readonly Entry[]): 
     if (blobs[at]?.endsWith(' missing')) return undefined;
     return index?.id !== undefined && index.id === blobs[at] ? index : head === committed ? committed : replaceable;
   });
-}
-
-/** Undoes git's C-style quoting of a path. */
-function unquote(name: string): string {
-  if (!name.startsWith('"')) return name;
-  const escapes: Readonly<Record<string, string>> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
-  const bytes = Buffer.from(name.slice(1, -1))
-    .toString('latin1')
-    .replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
-      code.length > 1 ? String.fromCharCode(Number.parseInt(code, 8)) : (escapes[code] ?? code),
-    );
-  return Buffer.from(bytes, 'latin1').toString();
 }
