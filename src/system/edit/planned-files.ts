@@ -4,7 +4,7 @@ import { decodeUtf8, readFileIfPresent, resolveRealPath } from '../files.ts';
 export type UndoNotes = Record<string, string>;
 
 /** Turns a file's text into its new text. Undefined stands for no file, coming in and going out. */
-type TextEdit = (text: string | undefined, undo: UndoNotes) => string | undefined;
+export type TextEdit = (text: string | undefined, undo: UndoNotes) => string | undefined;
 
 export interface PlannedFile {
   /** As first given, for messages. */
