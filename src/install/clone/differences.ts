@@ -3,9 +3,9 @@
 import { builtins } from '../../builtins/table.ts';
 import { dispatchActionKeys } from '../../config/agents.ts';
 import { findBuiltin } from '../../config/builtin.ts';
-import type { Config } from '../../config/config.ts';
 import {
   actionsOf,
+  type Config,
   type ConfiguredHook,
   filtersOf,
   hookKey,

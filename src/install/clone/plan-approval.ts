@@ -13,8 +13,7 @@ import { configDirectories } from '../../config/config-files.ts';
 import type { ConfigOnDisk } from '../../config/config-on-disk.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { loadConfigInForce } from '../../hooks/match/load-config.ts';
-import type { HookDifference } from './differences.ts';
-import { listDifferences } from './differences.ts';
+import { type HookDifference, listDifferences } from './differences.ts';
 
 export interface ApprovalPlan {
   /** Some file's content, or its absence, has not been approved yet. */

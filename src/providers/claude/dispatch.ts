@@ -1,8 +1,7 @@
 import { isAbsolute, resolve } from 'node:path';
 import type { AgentCommand, AgentReport, AgentRun, Isolation, ProviderDispatch, Usage } from '../contracts/dispatch.ts';
 import { flagWith } from '../shared/launch-flags.ts';
-import type { CallWording } from '../shared/steps.ts';
-import { describeCall, describeRetry } from '../shared/steps.ts';
+import { type CallWording, describeCall, describeRetry } from '../shared/steps.ts';
 import { renderJobSettings } from './dispatch-settings.ts';
 import { withoutMentions } from './mentions.ts';
 

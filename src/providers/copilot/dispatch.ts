@@ -2,8 +2,7 @@ import { join } from 'node:path';
 import type { AgentCommand, AgentReport, AgentRun, IsolatedPlace, ProviderDispatch } from '../contracts/dispatch.ts';
 import { flagWith } from '../shared/launch-flags.ts';
 import { readSettings } from '../shared/read-settings.ts';
-import type { CallWording } from '../shared/steps.ts';
-import { describeCall, describeRetry } from '../shared/steps.ts';
+import { type CallWording, describeCall, describeRetry } from '../shared/steps.ts';
 
 // The variables that make Copilot load a part of a project's settings without trust.
 const projectOptIns = ['REPO_HOOKS', 'WORKSPACE_MCP', 'EXTENSIONS'].map((part) => `GITHUB_COPILOT_PROMPT_MODE_${part}`);

@@ -1,7 +1,6 @@
 import type { AgentCommand, AgentReport, AgentRun, Isolation, ProviderDispatch } from '../contracts/dispatch.ts';
 import { flagWith } from '../shared/launch-flags.ts';
-import type { CallWording } from '../shared/steps.ts';
-import { describeCall } from '../shared/steps.ts';
+import { type CallWording, describeCall } from '../shared/steps.ts';
 import { confineToReading, renderReadOnlySettings } from './dispatch-read-only.ts';
 import { escapeMentions } from './mentions.ts';
 

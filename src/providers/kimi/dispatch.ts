@@ -4,8 +4,7 @@ import { parseJson } from '../../system/json.ts';
 import { KiB } from '../../system/limits.ts';
 import type { AgentCommand, AgentReport, AgentRun, ProviderDispatch } from '../contracts/dispatch.ts';
 import { flagWith } from '../shared/launch-flags.ts';
-import type { CallWording } from '../shared/steps.ts';
-import { describeCall, describeRetry } from '../shared/steps.ts';
+import { type CallWording, describeCall, describeRetry } from '../shared/steps.ts';
 
 // Kimi reads no prompt from stdin, and Linux refuses an argument of 128 KiB.
 const promptLimit = 127 * KiB;

@@ -3,8 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { parse } from 'jsonc-parser';
 import type { AgentCommand, AgentReport, AgentRun, ProviderDispatch } from '../contracts/dispatch.ts';
 import { flagWith } from '../shared/launch-flags.ts';
-import type { CallWording } from '../shared/steps.ts';
-import { describeCall } from '../shared/steps.ts';
+import { type CallWording, describeCall } from '../shared/steps.ts';
 import { checkNoProjectPlugins, listReadOnlyRules } from './dispatch-read-only.ts';
 
 export const dispatch: ProviderDispatch = {

@@ -1,8 +1,7 @@
 import { getNodeValue } from 'jsonc-parser';
 import { debugError } from '../../system/debug.ts';
 import { parseDocument } from '../../system/edit/json-document.ts';
-import type { TomlTable } from '../../system/edit/toml-edit.ts';
-import { parseToml } from '../../system/edit/toml-edit.ts';
+import { parseToml, type TomlTable } from '../../system/edit/toml-edit.ts';
 import { readRegularFile, readTextIfPresent } from '../../system/files.ts';
 
 type Settings = Record<string, unknown>;
