@@ -9,7 +9,7 @@ import { formatDuration } from '../../../system/text.ts';
 import type { Selection } from '../../match/select-hooks.ts';
 import { markRunning } from '../../match/switches.ts';
 import type { ActionResult, RunContext } from '../context.ts';
-import { createBorrowingVariables } from '../tools/borrow-tools.ts';
+import { borrowsPython, createBorrowingVariables } from '../tools/borrow-tools.ts';
 import { commandNotFound } from '../tools/missing-dependencies.ts';
 import { buildSearchPath, lenderVariable } from '../tools/project-tools.ts';
 
@@ -54,6 +54,12 @@ export function createHookRunner(hook: ConfiguredHook, context: RunContext): Sta
     const verdict = createOutputBuffer(32 * MiB);
     const timeoutMs = allowedMs === unlimited ? undefined : startedAt + allowedMs - Date.now();
     const cwd = join(context.workspace.root, directory);
+    const variables: NodeJS.ProcessEnv = { ...createEnvironment(hook, context, directory), PWD: cwd, ...env };
+    if (borrowsPython({ hook, workspace: context.workspace, directory }))
+      variables.PYTHONPATH = (await import('../tools/editable-installs.ts')).redirectFromLender(
+        context.workspace,
+        variables,
+      );
     const ending: ProcessEnding =
       timeoutMs !== undefined && timeoutMs <= 0
         ? { kind: 'timeout' }
@@ -61,7 +67,7 @@ export function createHookRunner(hook: ConfiguredHook, context: RunContext): Sta
             program,
             args,
             cwd,
-            env: { ...createEnvironment(hook, context, directory), PWD: cwd, ...env },
+            env: variables,
             input,
             onOutput: verdictOn === 'stdout' ? verdict.append : output.append,
             onError: verdictOn === 'stdout' ? output.append : undefined,

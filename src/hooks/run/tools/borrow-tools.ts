@@ -1,11 +1,9 @@
 // What it takes, besides PATH, for a linked worktree to run the main checkout's tools on its own files.
-import { globSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { debugError } from '../../../system/debug.ts';
 import { readTextIfPresent, writeFileAtomically } from '../../../system/files.ts';
 import { makePrivateDirectory } from '../../../system/paths.ts';
 import { findProgram } from '../../../system/process/find-program.ts';
-import { listOwnSources } from './editable-installs.ts';
 import npxWrapper from './npx-wrapper.sh?raw';
 import { isBorrowed, lenderVariable, listBorrowed, packageBin, type ToolSite } from './project-tools.ts';
 
@@ -31,18 +29,14 @@ export function redirectToolPaths(script: string, site: ToolSite): string {
 export function createBorrowingVariables(site: ToolSite, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const borrowed = listBorrowed(site);
   if (borrowed.length === 0) return {};
-  const { root, mainRoot } = site.workspace;
-  const sources = borrowed
-    .filter((path) => !path.endsWith(packageBin))
-    .flatMap((path) =>
-      globSync('lib/*/site-packages', { cwd: join(mainRoot, path) }).map((each) => join(mainRoot, path, each)),
-    )
-    .flatMap((folder) => listOwnSources(folder, mainRoot, root));
   return {
-    [lenderVariable]: join(mainRoot, site.directory),
-    ...(sources.length > 0 && { PYTHONPATH: [...sources, env.PYTHONPATH].filter(Boolean).join(delimiter) }),
+    [lenderVariable]: join(site.workspace.mainRoot, site.directory),
     ...(borrowed.some((path) => path.endsWith(packageBin)) && wrapNpx(site, env.PATH ?? '')),
   };
+}
+
+export function borrowsPython(site: ToolSite): boolean {
+  return listBorrowed(site).some((path) => !path.endsWith(packageBin));
 }
 
 function wrapNpx({ workspace: { root, gitDirectory } }: ToolSite, searchPath: string): NodeJS.ProcessEnv {

@@ -1,27 +1,44 @@
-import { existsSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative } from 'node:path';
-import { listDirectory, readRegularFile } from '../../../system/files.ts';
-import { isInside } from '../../../system/paths.ts';
+import { delimiter, join } from 'node:path';
+import type { Workspace } from '../../../git/workspace.ts';
+import { debugError } from '../../../system/debug.ts';
+import { readTextIfPresent, writeFileAtomically } from '../../../system/files.ts';
+import { makePrivateDirectory } from '../../../system/paths.ts';
+import { makeScratchFolder } from '../../../system/process/scratch.ts';
+import siteCustomize from './sitecustomize.py?raw';
 
-/**
- * The folders in `root` for the packages that a `site-packages` has installed as editable from `lender`. They go on
- * PYTHONPATH, since tests would otherwise run on the lender's code.
- */
-export function listOwnSources(sitePackages: string, lender: string, root: string): string[] {
-  return listDirectory(sitePackages)
-    .filter((name) => name.endsWith('.pth'))
-    .flatMap((name) => readRegularFile(join(sitePackages, name))?.split(/\r?\n/) ?? [])
-    .flatMap((line) => {
-      const [, finder] = /^import (__editable__\w*)/.exec(line) ?? [];
-      return finder ? listMappedFolders(join(sitePackages, `${finder}.py`)) : line;
-    })
-    .filter((path) => isAbsolute(path) && isInside(lender, path))
-    .map((path) => join(root, relative(lender, path)))
-    .filter((directory) => existsSync(directory));
+interface Redirect {
+  from: string;
+  to: string;
+  /** A folder that `to` lacks is still imported from `from`. */
+  lends?: boolean;
 }
 
-/** For a project without a `src` folder, setuptools writes a module that maps each package to its path. */
-function listMappedFolders(finder: string): string[] {
-  const [mapping = ''] = /^MAPPING\b.*/m.exec(readRegularFile(finder) ?? '') ?? [];
-  return [...mapping.matchAll(/: (['"])(\/.*?)\1/g)].map(([, , path = '']) => dirname(path));
+/**
+ * Gives the PYTHONPATH that has any Python import a project from another checkout than the one that was installed as
+ * editable. We cannot know which Python will run. The script that does it is kept in `folder`.
+ */
+export function redirectEditableInstalls(
+  folder: string,
+  { from, to, lends }: Redirect,
+  env: NodeJS.ProcessEnv,
+): string {
+  const script = join(folder, 'sitecustomize.py');
+  const text = `${siteCustomize}redirect(*${JSON.stringify([from, to])}, lends=${lends ? 'True' : 'False'})\n`;
+  if (readTextIfPresent(script) !== text) {
+    makePrivateDirectory(folder);
+    writeFileAtomically(script, text, 0o600);
+  }
+  return [folder, env.PYTHONPATH].filter(Boolean).join(delimiter);
+}
+
+/** The same for a worktree that borrows the main checkout's environment, whose tests would otherwise run on that one's code. */
+export function redirectFromLender({ root, mainRoot, gitDirectory = root }: Workspace, env: NodeJS.ProcessEnv): string {
+  const redirect = { from: mainRoot, to: root, lends: true };
+  try {
+    return redirectEditableInstalls(join(gitDirectory, 'agenthooks', 'python'), redirect, env);
+  } catch (error) {
+    // The git directory is read-only in some sandboxes.
+    debugError("writing Python's redirect", error);
+    return redirectEditableInstalls(makeScratchFolder(), redirect, env);
+  }
 }

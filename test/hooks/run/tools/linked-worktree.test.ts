@@ -87,14 +87,15 @@ test("with `dir`, a package's tool comes before the root's, and the worktree's o
 
 test("a borrowed virtual environment imports the worktree's code, not the main checkout's", async (context) => {
   const { sandbox, root, commit } = await arrange({
-    test: { on: 'pre-commit', run: '.venv/bin/python -c "import app"' },
+    test: { on: 'pre-commit', run: '.venv/bin/python -c "import vendored, app"' },
   });
   context.skip((await sandbox.run('python3', ['-m', 'venv', '--without-pip', '.venv'])).failed, 'needs Python');
   const site = await sandbox.run(sandbox.path('.venv/bin/python'), [
     '-c',
     'import site; print(site.getsitepackages()[0])',
   ]);
-  sandbox.write(join(site.stdout, 'app.pth'), `${sandbox.path('src')}\n`);
+  sandbox.write(join(site.stdout, 'app.pth'), `${sandbox.path('src')}\n${sandbox.path('vendor')}\n`);
+  sandbox.write('vendor/vendored.py', '');
   sandbox.write('src/app.py', '');
   sandbox.write(join(root, 'src/app.py'), 'raise Exception("broken here")');
   expect((await commit()).all).toContain('Exception: broken here');

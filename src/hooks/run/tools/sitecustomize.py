@@ -1,10 +1,10 @@
 # Python runs this at start-up, after the .pth files, when its folder is on PYTHONPATH. It points the editable installs of
-# a worktree at its scratch checkout, whichever environment holds them. A call of redirect() is appended.
+# a worktree at another checkout, whichever environment holds them. A call of redirect() is appended.
 import os
 import sys
 
 
-def redirect(worktree, checkout):
+def redirect(worktree, checkout, lends):
     def is_inside(folder, path):
         return (path + os.sep).startswith(folder + os.sep)
 
@@ -16,7 +16,8 @@ def redirect(worktree, checkout):
         real = os.path.realpath(path)
         if not is_inside(worktree, real) or "site-packages" in real or any(is_inside(each, real) for each in kept):
             return path
-        return checkout + real[len(worktree) :]
+        moved = checkout + real[len(worktree) :]
+        return path if lends and not (os.path.exists(moved) or os.path.exists(moved + ".py")) else moved
 
     own_folder = os.path.dirname(__file__)
     sys.path[:] = [move(path) for path in sys.path if path != own_folder]
