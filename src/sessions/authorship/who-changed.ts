@@ -80,6 +80,12 @@ function isAccountedFor({ committed, staged }: DirtyFile, versions: readonly See
   return versions.length > 0 && !versions.some(({ isBlind }) => isBlind) && isStagedKnown;
 }
 
+/** Without such a session, no file has an `owner` who is at work. */
+export function isAnotherAtWork(store: Store, session: string): boolean {
+  const sql = 'SELECT key FROM sessions WHERE turnOpen AND updatedAt >= ? AND key != ?';
+  return store.all<{ key: string }>(sql, Date.now() - atWorkMs, session).some(({ key }) => isAtWork(store, key));
+}
+
 function isAtWork(store: Store, key: string): boolean {
   const session = readSession(store, key);
   if (!session?.turnOpen || session.endedAt !== null || Date.now() - session.updatedAt > atWorkMs) return false;

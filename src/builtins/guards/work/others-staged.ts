@@ -1,6 +1,6 @@
 // Keeps one agent from committing another's files, which `git add -A` would stage along with its own.
 import type { Verdict } from '../../../protocol/verdict.ts';
-import { whoChanged } from '../../../sessions/authorship/who-changed.ts';
+import { isAnotherAtWork, whoChanged } from '../../../sessions/authorship/who-changed.ts';
 import { findEnclosingSession } from '../../../sessions/identity/current-session.ts';
 import { sessionKey } from '../../../sessions/session.ts';
 import { isStoreError, query } from '../../../store/store.ts';
@@ -24,7 +24,7 @@ function listOthersFiles({ workspace, readStatus, covers }: GuardCall): string[]
     // Most commits end here, before a look at the processes or the worktree.
     if (!query((store) => store.get('SELECT 1 FROM file_versions WHERE root = ? LIMIT 1', workspace.root))) return [];
     const committer = findEnclosingSession();
-    if (!committer) return [];
+    if (!committer || !query((store) => isAnotherAtWork(store, sessionKey(committer)))) return [];
     const staged = readStatus().tracked.filter(
       ({ path, staged, committed }) =>
         covers(path) && (staged?.id !== committed?.id || staged?.mode !== committed?.mode),
