@@ -5,14 +5,23 @@ const scripts = 'js,jsx,mjs,cjs,ts,tsx,mts,cts';
 const python = ['*.{py,pyi}'];
 const jsonBases = /"extends"\s*:\s*("[^"]*"|\[[^\]]*\])/;
 // Import sorters take a module for the project's own if it has a file or folder of that name.
-const pythonModules = /^[a-z]\w*\/$|\.pyi?$/i;
+const pythonModules = /^(?!__pycache__)\w+\/$|\.pyi?$/;
 const biomeFlags = '--no-errors-on-unmatched --files-ignore-unknown=true {files}';
 
+const biomeNames = ['biome.json', 'biome.jsonc', '.biome.json', '.biome.jsonc'];
 const biome: Dependencies = {
   scope: 'project',
   runtime: 'node',
   isLauncher: true,
-  settings: ['biome.json', 'biome.jsonc', '.biome.json', '.biome.jsonc', '.editorconfig', '.gitignore', '.ignore'],
+  settings: [
+    ...biomeNames,
+    ...biomeNames.map((name) => `~/biome/${name}`),
+    'package.json',
+    '.editorconfig',
+    '.gitignore',
+    '.ignore',
+    '.git/info/exclude',
+  ],
   bases: jsonBases,
   ignored: /\.(grit|[cm]?[jt]sx?)$/,
   variables: /^BIOME_/,
@@ -83,7 +92,7 @@ export const tools: Readonly<Record<string, Tool>> = {
       settings: ['tsconfig.json', 'package.json'],
       bases: jsonBases,
       ignored: /\.([cm]?[jt]sx?|json)$/,
-      listing: `${typeCheck} --listFiles; fi`,
+      listing: { run: `${typeCheck} --listFiles; fi`, lines: /^(\/.*\.(?:[cm]?[jt]sx?|json))\r?\n/gm },
     },
   },
   rustfmt: {
@@ -96,9 +105,16 @@ export const tools: Readonly<Record<string, Tool>> = {
     dependsOn: {
       scope: 'project',
       runtime: 'native',
-      settings: ['rustfmt.toml', '.rustfmt.toml', '~/rustfmt.toml', '~/.rustfmt.toml', '~/rustfmt/rustfmt.toml'],
+      settings: [
+        'Cargo.toml',
+        ...['', '~/', '~/rustfmt/'].flatMap((at) => [`${at}rustfmt.toml`, `${at}.rustfmt.toml`]),
+      ],
       ignored: /\.rs$/,
       variables: /^RUSTFMT$/,
+      listing: {
+        run: 'cargo fmt --all -- --verbose',
+        lines: /^(?:Formatting (\/.*)|Spent .*|Using rustfmt config .*)\n/gm,
+      },
       programs: ['cargo', 'cargo-fmt'],
     },
   },

@@ -51,20 +51,20 @@ export interface Dependencies {
   runtime: 'node' | 'python' | 'native';
   /** It may start another program, for which the other keys must then answer. */
   isLauncher?: true;
-  /** Files looked for in each folder above a checked file, up to `/`. With `~/`, in the home or its `.config`. */
+  /** Files looked for in each folder above a checked file, up to `/`. With `~/`, in the home or its `.config`. With `.git/`, in the clone's git directory. */
   settings?: string[];
   /** All files of one call get the same settings, so a pass holds only for calls whose files share them. */
   sharesSettings?: true;
   /** Finds, in a settings file, the quoted names of the files that it builds on. */
   bases?: RegExp;
-  /** The names of ignored files that it may read. A folder's name ends in a slash. */
+  /** The names of ignored files that it may read. A folder's name ends in a slash, and an empty folder counts as ignored. */
   ignored?: RegExp;
   /** The environment variables that it obeys. */
   variables?: RegExp;
   /** A file with such content leads it to others that we cannot know, and is always checked. */
   opaque?: RegExp;
-  /** `run`, made to also print the absolute path of each file that it reads. */
-  listing?: string;
+  /** `run`, made to also print each file that it reads. `lines` finds all that this adds, and captures the absolute paths. */
+  listing?: { run: string; lines: RegExp };
   /** Further programs that `run` starts. */
   programs?: string[];
 }

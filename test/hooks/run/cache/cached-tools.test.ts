@@ -1,10 +1,12 @@
-import { appendFileSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { appendFileSync, globSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createWorker } from '../../../support/agent-events.ts';
 import { createSandbox } from '../../../support/sandbox.ts';
 import { findTool, tools } from '../../../support/tools.ts';
-import { createToolProject, hasTools } from './support.ts';
+import { createToolProject, hasTools, ownPackages } from './support.ts';
+
+const [addon] = globSync(join(ownPackages, 'lightningcss-*/*.node'));
 
 /** Has each start of these programs leave its name, and gives the function that takes the names so far. */
 function countStarts(box, names) {
@@ -94,7 +96,7 @@ test.runIf(hasTools)('a linter that loads while the formatter runs sees only wha
   expect(readdirSync(join(box.state, 'scratch'))).toEqual([]);
 });
 
-test.runIf(hasTools)('a save during a run, or a config that starts a program, leaves nothing cached', async () => {
+test.runIf(hasTools)('a save during a run, or a config that cannot be followed, leaves nothing cached', async () => {
   const box = await createToolProject(['prettier'], { 'a.js': 'a( )\n' });
   const format = async () => {
     await box.agenthooks(['run', 'post-edit', '--files', 'a.js'], { reject: true });
@@ -107,9 +109,43 @@ test.runIf(hasTools)('a save during a run, or a config that starts a program, le
   expect(box.read('a.js')).toBe('saved( )\n');
   expect([await format(), box.read('a.js'), await format()]).toEqual(['passed', 'saved();\n', 'cached']);
 
-  box.write('prettier.config.cjs', 'require("child_process").execSync("true");\n');
-  expect([await format(), await format()]).toEqual(['passed', 'passed']);
+  for (const config of [
+    'require("child_process").execSync("true");',
+    'import("./" + "optional.mjs").catch(() => {});',
+    'require("net").connect("missing.sock").on("error", () => {});',
+  ]) {
+    box.write('prettier.config.cjs', config);
+    expect([await format(), await format()], config).toEqual(['passed', 'passed']);
+  }
+
+  box.write('prettier.config.cjs', 'exports.semi = !{ ...process.env }.BARE;');
+  expect([await format(), await format()]).toEqual(['passed', 'cached']);
+  box.env.BARE = '1';
+  expect([await format(), box.read('a.js')]).toEqual(['passed', 'saved()\n']);
 });
+
+test.runIf(hasTools && addon)(
+  "a linter's pass ends with the day, and with what native code may have found",
+  async () => {
+    const box = await createToolProject(['eslint'], {
+      'a.js': '',
+      'generated/types.js': '',
+      'eslint.config.cjs': `require(${JSON.stringify(addon)}); module.exports = Object.hasOwn(process.env, 'X') ? [{}, {}] : [{}];`,
+    });
+    const lint = async (env = {}) => {
+      await box.agenthooks(['run', 'stop', '--files', 'a.js'], { env, reject: true });
+      return (await box.readHooks()).eslint.status;
+    };
+    box.env.TZ = 'Etc/GMT+12';
+    expect([await lint(), await lint()]).toEqual(['passed', 'cached']);
+    rmSync(box.path('generated/types.js'));
+    expect([await lint(), await lint({ X: '1' }), await lint({ X: '1', TZ: 'Etc/GMT-14' })]).toEqual([
+      'passed',
+      'passed',
+      'passed',
+    ]);
+  },
+);
 
 test.runIf(tools.shellcheck)(
   'a native tool is cached by its settings, unless a stub or a script hides what counts',

@@ -1,5 +1,7 @@
 // Two equal projects get the same changes. One has the cache, and the other runs its real tool every time.
-import { rmSync } from 'node:fs';
+import { chmodSync, lstatSync, mkdirSync, readdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { sweep } from '../../../support/sweep.ts';
@@ -12,8 +14,8 @@ const noVariables = "{ 'no-var': 2 }";
 const variableRule =
   "{ create: (context) => ({ VariableDeclaration: (node) => context.report({ node, message: 'No.' }) }) }";
 
-// A change gives files new text, or a function of the old, or with `null` none. Each alters what the tool does, but for
-// the lockfile's. `$NAME` is a variable.
+// A change gives a path new text, a function of the old, a link's `target`, a `mode`, a `folder`, or with `null` nothing. Each
+// alters what the tool does, but for the lockfile's. `$NAME` is a variable, and `~` the home.
 const prettier = {
   use: 'prettier',
   files: {
@@ -27,13 +29,26 @@ const prettier = {
     'lib/prettier.config.mjs': `import fs from "node:fs";
 import style from "../style.local.mjs";
 import shared from "shared-style";
+import linked from "@own/style/index.js";
 const extra = await import("./extra.local.mjs").catch(() => ({}));
 const read = JSON.parse(fs.readFileSync("lib/style.txt", "utf8"));
-export default { ...style, ...shared, ...extra.default, ...read, ...(process.env.TABS && { useTabs: true }) };
+export default { ...style, ...shared, ...linked, ...extra.default, ...read, ...(process.env.TABS && { useTabs: true }) };
 `,
     'lib/style.txt': '{}',
     'style.local.mjs': 'export default {};',
     'node_modules/shared-style/index.js': 'module.exports = {};',
+    'packages/plain/index.js': 'module.exports = {};\n',
+    'packages/tabs/index.js': 'module.exports = { useTabs: true };\n',
+    'node_modules/@own/style': { target: '../../packages/plain' },
+    'src/link.js': { target: 'skipped.js' },
+    'app/d.js': 'if (k) {\n  l("m");\n}\n',
+    'app/prettier.config.cjs': `const optional = (name) => {
+  try {
+    return require(__dirname + name);
+  } catch {}
+};
+module.exports = optional("/own.local") ?? {};
+`,
   },
   changes: [
     { 'src/a.js': 'if(a){b( 1 )}\n' },
@@ -49,6 +64,11 @@ export default { ...style, ...shared, ...extra.default, ...read, ...(process.env
     { 'node_modules/prettier/index.mjs': failing },
     { 'package-lock.json': json({ lockfileVersion: 3 }) },
     { $TABS: '1' },
+    { 'src/package.json': json({ prettier: { semi: false } }) },
+    { 'app/own.local.js': 'exports.semi = false;' },
+    { 'packages/plain/index.js': 'module.exports = { semi: false };\n' },
+    { 'node_modules/@own/style': { target: '../../packages/tabs' } },
+    { 'src/link.js': 'j( 1 )\n' },
   ],
 };
 
@@ -101,13 +121,19 @@ export function loose(value) {}
     'src/b.ts': 'export const b = 1;\n',
     'src/generated/made.ts': 'export const made = 1;\n',
     'package-lock.json': json({}),
-    'tsconfig.json': json({ extends: 'base/tsconfig.json', include: ['src'], compilerOptions: { lib: ['es5'] } }),
+    'tsconfig.json': json({
+      extends: 'base/tsconfig.json',
+      include: ['src', '../shared'],
+      compilerOptions: { lib: ['es5'] },
+    }),
+    '../shared/old.ts': 'export {};\n',
     'node_modules/base/tsconfig.json': json({ compilerOptions: { strict: false, skipLibCheck: true } }),
     'node_modules/typed/index.d.ts': 'export const typed: number;\n',
   },
   changes: [
     { 'src/b.ts': 'export const b = "1";\n' },
     { 'src/b.ts': null },
+    { '../shared/new.ts': 'export const wrong: string = 1;\n' },
     { 'src/generated/made.ts': 'export const made = "1";\n' },
     { 'src/generated/new.ts': 'export const wrong: string = 1;\n' },
     { 'src/new.local.ts': 'export const wrong: string = 1;\n' },
@@ -123,13 +149,58 @@ const biome = {
   use: 'biome',
   files: {
     'src/a.js': 'export const a = console.log(1);\n',
-    'biome.json': json({ extends: ['./base.local.json'] }),
+    'src/skipped.js': 'debugger;\n',
+    '.git/info/exclude': 'skipped.js\n',
+    'biome.json': json({
+      extends: ['./base.local.json'],
+      vcs: { enabled: true, clientKind: 'git', useIgnoreFile: true },
+    }),
     'base.local.json': json({}),
   },
   changes: [
     { 'src/a.js': 'debugger;\n' },
+    { '.git/info/exclude': '' },
     { 'base.local.json': json({ linter: { rules: { suspicious: { noConsole: 'error' } } } }) },
   ],
+};
+
+const biomeFormat = (settings, change) => ({
+  use: 'biome-format',
+  files: { 'src/a.js': 'import a from "a";\nif (a) {\n\ta(1);\n}\n', [settings]: '{}\n' },
+  changes: [change],
+});
+const [userBiome, spaces] = ['~/.config/biome/biome.json', json({ formatter: { indentStyle: 'space' } })];
+
+const rustfmt = {
+  use: 'rustfmt',
+  files: {
+    'Cargo.toml': '[package]\nname = "a"\nversion = "0.1.0"\n[dependencies]\nb.path = "../b"\n',
+    'rustfmt.toml': 'newline_style = "Unix"\n',
+    '.gitattributes': '*.rs text\n',
+    '.git/info/exclude': 'Cargo.lock\n',
+    'src/a.rs': 'pub fn a() {\n    a();\n}\n',
+    'src/lib.rs': 'mod a;\n',
+    '../b/Cargo.toml': '[package]\nname = "b"\nversion = "0.1.0"\n',
+    '../b/src/lib.rs': 'pub fn b() {}\n',
+  },
+  changes: [
+    { 'src/lib.rs': 'mod a;\r\n' },
+    { 'rustfmt.toml': 'hard_tabs = true\n' },
+    { '../b/src/lib.rs': 'pub fn {\n' },
+    { '../b/rustfmt.toml': '[' },
+  ],
+};
+
+const isort = {
+  use: 'isort',
+  files: { 'src/a.py': 'import alpha\nimport beta\n' },
+  changes: [{ alpha: { folder: true } }, { '.editorconfig': '[*.py]\nknown_first_party = alpha\n' }],
+};
+
+const flake8 = {
+  use: 'flake8',
+  files: { 'src/a.py': 'import os\n', 'tox.ini': '[flake8]\nignore = F401\n' },
+  changes: [{ 'tox.ini': null }, { 'setup.cfg': '[flake8]\nselect = F401\n' }],
 };
 
 const black = {
@@ -142,10 +213,15 @@ const ruff = {
   use: 'ruff',
   files: {
     'src/a.py': 'import alpha\nimport beta\n\nprint(alpha, beta)\n',
-    'ruff.toml': 'extend = "../base.toml"\nlint.extend-select = ["I"]\n',
+    'ruff.toml': 'extend = "../base.toml"\nlint.extend-select = ["I", "EXE"]\n',
     '../base.toml': '',
   },
-  changes: [{ '../base.toml': 'lint.select = ["T"]\n' }, { 'alpha.py': '', '.git/info/exclude': 'alpha.py\n' }],
+  changes: [
+    { '../base.toml': 'lint.select = ["T"]\n' },
+    { 'alpha.py': '', '.git/info/exclude': 'alpha.py\n' },
+    { alpha: { folder: true } },
+    { 'src/a.py': { mode: 0o755 } },
+  ],
 };
 
 // Every file stays staged over an empty commit, so that each of these gives the tool all of them.
@@ -153,6 +229,7 @@ const events = {
   run: (box, env) => box.agenthooks(['run', 'pre-commit', '--all-files'], { env }),
   commit: (box, env) => box.run('git', ['commit', '-qm', 'Try'], { env }),
   'commit -a': (box, env) => box.run('git', ['commit', '-aqm', 'Try'], { env }),
+  'commit <path>': (box, env) => box.run('git', ['commit', '-qm', 'Try', '.'], { env }),
   'partial commit': async (box, env) => {
     const [source] = (await box.git('ls-files', 'src/a.*')).split('\n');
     const note = 'Not staged.\n';
@@ -168,21 +245,49 @@ const events = {
 function apply(box, change) {
   const undo = {};
   for (const [name, next] of Object.entries(change)) {
-    const isVariable = name.startsWith('$');
-    undo[name] = !isVariable && box.exists(name) ? box.read(name) : null;
-    if (isVariable) box.env[name.slice(1)] = next ?? '';
-    else if (next === null) rmSync(box.path(name));
-    else box.write(name, typeof next === 'function' ? next(undo[name]) : next);
+    if (name.startsWith('$')) {
+      undo[name] = null;
+      if (next) box.env[name.slice(1)] = next;
+      else delete box.env[name.slice(1)];
+      continue;
+    }
+    const path = box.path(name.replace(/^~/, box.home));
+    undo[name] = next?.mode ? { mode: lstatSync(path).mode } : describe(box, path);
+    if (next === null || undo[name]?.target) rmSync(path, { recursive: true });
+    mkdirSync(next?.folder ? path : dirname(path), { recursive: true });
+    if (next?.target) {
+      rmSync(path, { force: true });
+      symlinkSync(next.target, path);
+    } else if (next?.mode) chmodSync(path, next.mode);
+    else if (next !== null && !next.folder) box.write(path, typeof next === 'function' ? next(undo[name]) : next);
   }
   return undo;
+}
+
+function describe(box, path) {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (stats?.isSymbolicLink()) return { target: readlinkSync(path) };
+  return stats?.isFile() ? box.read(path) : null;
+}
+
+/** The bytes on the disk, of which git's filters would hide some. */
+function readSources(box) {
+  const names = ['src', 'lib', 'app'].flatMap((folder) =>
+    box.exists(folder) ? readdirSync(box.path(folder), { recursive: true }).map((name) => join(folder, name)) : [],
+  );
+  return Object.fromEntries(names.map((name) => [name, describe(box, box.path(name))]));
 }
 
 async function observe(box, event, env) {
   await box.git('add', '-A');
   const { exitCode } = await events[event](box, env);
   await box.git('reset', '-q', '--soft', 'empty');
-  // The files in the index, and how the worktree differs from them.
-  return { exitCode, staged: await box.git('diff', '--cached'), unstaged: await box.git('diff') };
+  return {
+    exitCode,
+    staged: await box.git('diff', '--cached'),
+    unstaged: await box.git('diff'),
+    sources: readSources(box),
+  };
 }
 
 const subjects = [
@@ -193,12 +298,15 @@ const subjects = [
     whole: [
       ['TypeScript 5', tsc, peers],
       ['Biome', biome, ownPackages],
-      ...(findTool('black') && findTool('ruff')
-        ? [
-            ['Black', black, peers],
-            ['Ruff', ruff, peers],
-          ]
-        : []),
+      ["Biome's formatter with a user's settings", biomeFormat(userBiome, { [userBiome]: spaces }), ownPackages],
+      [
+        "Biome's formatter in a package",
+        biomeFormat('biome.json', { 'package.json': '{ "type": "commonjs" }\n' }),
+        ownPackages,
+      ],
+      ...[black, ruff, isort, flake8, rustfmt]
+        .filter(({ use }) => findTool(use))
+        .map((each) => [each.use, each, peers]),
     ],
     quick: [],
   }),
@@ -215,9 +323,17 @@ test.runIf(hasTools).each(subjects)('%s gives the same with and without the cach
   const property = fc.asyncProperty(steps, async ([order, eventPairs]) => {
     const boxes = [];
     for (const _side of [0, 1]) {
-      const box = await createToolProject([use], files, { from, hooks: { [use]: { on: 'pre-commit' } } });
+      const box = await createToolProject([use], {}, { from, hooks: { [use]: { on: 'pre-commit' } } });
+      apply(box, files);
+      if (use === 'rustfmt') {
+        box.env.PATH += `:${dirname(findTool('cargo'))}`;
+        box.env.RUSTUP_HOME = process.env.RUSTUP_HOME ?? join(homedir(), '.rustup');
+        rmSync(box.path('node_modules/.bin/rustfmt'));
+      }
       await box.git('-c', 'core.hooksPath=/dev/null', 'commit', '-q', '--allow-empty', '-m', 'Empty');
       await box.git('tag', 'empty');
+      // So that a tool is also given files that it is told to ignore.
+      if (box.exists('src/skipped.js')) await box.git('add', '-f', 'src/skipped.js');
       boxes.push(box);
     }
     const [cached, plain] = boxes;
@@ -243,10 +359,9 @@ test.runIf(hasTools).each(subjects)('%s gives the same with and without the cach
       expect(usual.exitCode).toBe(0);
       await settle();
       const undoings = boxes.map((box) => apply(box, change));
-      await plain.git('add', '-A');
-      const unformatted = await plain.git('diff', '--cached');
+      const unformatted = json(readSources(plain));
       const changed = await compare(there, `after a change to ${names}`);
-      const hasEffect = changed.exitCode !== 0 || changed.staged !== unformatted || changed.unstaged !== '';
+      const hasEffect = changed.exitCode !== 0 || json(changed.sources) !== unformatted;
       if (!names.includes('package-lock.json')) expect(hasEffect, `the effect of ${names}`).toBe(true);
       for (const [side, box] of boxes.entries()) apply(box, undoings[side]);
       usual = await compare(back, `after ${names} is back`);

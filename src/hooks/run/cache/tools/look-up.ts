@@ -28,13 +28,15 @@ export async function lookUp(
     const { site, units } = await namePasses(hook, dependencies, target, context, view);
     if (process.env.AGENTHOOKS_CACHE === '0') return { site, units, pending: units, savedMs: 0 };
     const passes = query((store) => units.map(({ key }) => findCachedPass(store, key)));
-    const isCurrent = memoize((id) => {
+    const isCurrent = memoize(async (id) => {
       const record = query((store) => readCachedReads(store, id));
-      const changed = record === undefined ? 'its record' : findChangedRead(record, site);
+      const changed = record === undefined ? 'its record' : await findChangedRead(record, site);
       if (changed) debug(`hook ${hook.name}: a cached pass is void, because ${changed} changed`);
       return !changed;
     });
-    const durations = passes.map((pass) => (pass && (!pass.reads || isCurrent(pass.reads)) ? pass.durationMs : -1));
+    const durations = await Promise.all(
+      passes.map(async (pass) => (pass && (!pass.reads || (await isCurrent(pass.reads))) ? pass.durationMs : -1)),
+    );
     const pending = units.filter((_, index) => durations[index] === -1);
     return { site, units, pending, savedMs: Math.max(0, ...durations) };
   } catch (error) {

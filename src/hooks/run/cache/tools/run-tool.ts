@@ -15,7 +15,7 @@ import { findDependencies, namePasses, type Unit } from './keys/name-passes.ts';
 import { explainDoubt, type Lookup, lookUp } from './look-up.ts';
 import { finishHeadStart } from './reads/head-start.ts';
 import { recordReads } from './reads/reads.ts';
-import { startTracing } from './reads/trace.ts';
+import { parseTrace, startTracing } from './reads/trace.ts';
 
 /** A tool in one of its directories. */
 interface ToolRun {
@@ -73,9 +73,9 @@ async function runPending(run: ToolRun, lookup: Lookup): Promise<{ result: Actio
     return { result: await run.start(target) };
   }
   const ran =
-    early?.result ?? (await run.start(target, { env: tracing?.env ?? {}, ...(listing && { script: listing }) }));
+    early?.result ?? (await run.start(target, { env: tracing?.env ?? {}, ...(listing && { script: listing.run }) }));
   const durationMs = Date.now() - startedAt;
-  const { result, listed } = listing ? takeListing(ran) : { result: ran, listed: [] };
+  const { result, listed } = listing ? takeListing(ran, listing.lines) : { result: ran, listed: [] };
   try {
     if (process.env.AGENTHOOKS_CACHE === '0')
       store.attempt((rows) => {
@@ -84,19 +84,15 @@ async function runPending(run: ToolRun, lookup: Lookup): Promise<{ result: Actio
     if (!isPlainPass(result)) return { result };
     if (listing && (listed.length === 0 || result.output !== '')) throw new Error('it did not list its files');
     const after = await namePasses(hook, dependencies, target, context, viewDisk(context));
-    const trace = tracing?.read();
+    const trace = tracing?.read() ?? parseTrace('');
     const given = target.files.map((file) => resolve(site.cwd, file));
-    const reads =
-      trace &&
-      recordReads(
-        { trace, listed, given, startedAt, launchedAt: early?.launchedAt ?? startedAt },
-        dependencies,
-        after.site,
-      );
-    const written = new Set(trace?.written);
+    const written = new Set(trace.written);
     const proven = after.units.filter((unit, index) =>
       isProven(pending[index], unit, written.has(unit.content + given[index])),
     );
+    const finished = { trace, listed, given, startedAt, launchedAt: early?.launchedAt ?? startedAt };
+    const hasReads = proven.length > 0 && (tracing ?? listing);
+    const reads = hasReads ? await recordReads(finished, dependencies, after.site) : undefined;
     store.attempt((rows) => {
       const id = reads && hashBytes(reads);
       if (reads && id) cacheReads(rows, id, reads);
@@ -118,10 +114,9 @@ function isProven(before: Unit | undefined, now: Unit, wroteIt: boolean): boolea
 }
 
 /** Takes the paths that a tool was asked to print out of its output. */
-function takeListing(result: ActionResult): { result: ActionResult; listed: string[] } {
-  const listedPath = /^\/.*\.(?:[cm]?[jt]sx?|json)\r?\n/gm;
-  const listed = result.output.match(listedPath)?.map((line) => line.trimEnd()) ?? [];
-  return { result: { ...result, output: result.output.replace(listedPath, '') }, listed };
+function takeListing(result: ActionResult, lines: RegExp): { result: ActionResult; listed: string[] } {
+  const listed = [...result.output.matchAll(lines)].flatMap(([, path]) => path ?? []);
+  return { result: { ...result, output: result.output.replace(lines, '') }, listed };
 }
 
 function viewDisk({ workspace: { root }, env }: RunContext): DiskView {

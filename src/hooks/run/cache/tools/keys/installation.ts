@@ -2,12 +2,14 @@
 import { closeSync, openSync, readSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Dependencies } from '../../../../../builtins/tools/tool.ts';
+import type { Workspace } from '../../../../../git/workspace.ts';
 import { homeDirectory } from '../../../../../system/paths.ts';
 import { findProgram } from '../../../../../system/process/find-program.ts';
 import { listUpwards } from '../../../tools/project-tools.ts';
 import { type DiskView, isInstalled } from '../disk-view.ts';
 
 export interface Site {
+  workspace: Workspace;
   cwd: string;
   /** The one that the tool gets. */
   env: NodeJS.ProcessEnv;
@@ -51,7 +53,7 @@ function describeNodeTool(found: string, real: string, { cwd, env, view }: Site)
   ];
 }
 
-/** The tool's own files, and the names of the packages around it, which hold their versions. */
+/** The tool's own files, and the packages around it. Installing one, even at the same version, rewrites its RECORD. */
 function describePythonTool(found: string, real: string, { env, view }: Site): unknown[] {
   const list = (folder: string): string[] => view.list(folder).filter((name) => name !== '__pycache__');
   const stampAll = (path: string): unknown => [view.stamp(path), list(path).map((name) => stampAll(join(path, name)))];
@@ -59,6 +61,8 @@ function describePythonTool(found: string, real: string, { env, view }: Site): u
     list(join(prefix, 'lib'))
       .filter((name) => name.startsWith('python'))
       .flatMap((name) => ['site-packages', 'dist-packages'].map((each) => join(prefix, 'lib', name, each)));
+  const describePackages = (folder: string): unknown =>
+    list(folder).map((name) => [name, name.endsWith('.dist-info') && view.stamp(join(folder, name, 'RECORD'))]);
   const prefix = dirname(dirname(real));
   const own = findPackages(prefix).flatMap((folder) => (list(folder).includes(basename(found)) ? folder : []));
   if (own.length === 0) throw new Error(`the package behind ${found} is not beside it`);
@@ -66,7 +70,7 @@ function describePythonTool(found: string, real: string, { env, view }: Site): u
   return [
     view.stamp(join(prefix, 'bin/python3')),
     own.map((folder) => stampAll(join(folder, basename(found)))),
-    [...findPackages(prefix), ...others, ...(env.PYTHONPATH?.split(':') ?? [])].map(list),
+    [...findPackages(prefix), ...others, ...(env.PYTHONPATH?.split(':') ?? [])].map(describePackages),
     env.PYTHONPATH,
   ];
 }

@@ -3,6 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { tools } from '../../../../../builtins/tools/table.ts';
 import type { Dependencies } from '../../../../../builtins/tools/tool.ts';
 import type { ConfiguredHook } from '../../../../../config/config.ts';
+import { resolveRealPath } from '../../../../../system/files.ts';
 import { limit } from '../../../../../system/limits.ts';
 import { getVersion } from '../../../../../system/version.ts';
 import { type Target, takesFiles } from '../../../../match/select-hooks.ts';
@@ -47,14 +48,15 @@ export async function namePasses(
   view: DiskView,
 ): Promise<NamedPasses> {
   const { scope, runtime, variables, ignored, opaque, programs = [] } = dependencies;
-  const { root, gitDirectory } = context.workspace;
+  const { workspace } = context;
+  const { root, gitDirectory } = workspace;
   if (scope === 'project' && !gitDirectory) throw new Error('without git, the files of a project are not known');
   if (files.length > limit('cacheFiles', 10_000)) throw new Error('there are too many files');
   const project = Promise.all([
     scope === 'project' && view.hashProject(),
     scope === 'project' && ignored && stampIgnoredFiles(root, ignored, context.env),
   ]);
-  const site = { cwd: join(root, directory), env: createEnvironment(hook, context, directory), view };
+  const site = { workspace, cwd: join(root, directory), env: createEnvironment(hook, context, directory), view };
   // Git is at work meanwhile.
   const [contents, installation] = await Promise.all([
     project,
@@ -65,19 +67,24 @@ export async function namePasses(
     ),
   ]);
   const obeyed = Object.entries(site.env).filter(([name]) => variables?.test(name));
-  const shared = hashBytes(
-    JSON.stringify([getVersion(), hook.run, hook.output, hook.env, site.cwd, obeyed.sort(), installation, contents]),
-  );
+  const definition = [getVersion(), hook.run, hook.output, hook.env, site.cwd];
+  // A linter's plugin may have a rule about dates, such as a TODO that expires or the year in a header.
+  const today = scope === 'project' && [new Date().toDateString(), new Date().getUTCDate()];
+  const shared = hashBytes(JSON.stringify([definition, obeyed.sort(), installation, contents, today]));
   const settingsOf = memoize((folder) => {
     const paths = findSettings(folder, dependencies, site);
-    return { content: JSON.stringify(paths.map((path) => [path, view.hash(path)])), stamps: paths.map(view.stamp) };
+    return { hash: JSON.stringify(paths.map((path) => [path, view.hash(path)])), stamps: paths.map(view.stamp) };
   });
   const units = (takesFiles(hook) ? files : [undefined]).map((file): Unit => {
     const path = resolve(site.cwd, file ?? '.');
     if (file && opaque?.test(view.readText(path))) throw new Error(`${file} leads to other files`);
-    const settings = settingsOf(file ? dirname(path) : path);
-    const [content, circumstances] = [view.hash(path), hashBytes(`${shared} ${path}\0${settings.content}`)];
-    const history = { own: view.stamp(path), settings: settings.stamps.join() };
+    // Some tools skip a symlink, and some take the settings of its target.
+    const real = resolveRealPath(path);
+    const settings = [...new Set([path, real])].map((each) => settingsOf(file ? dirname(each) : each));
+    const isExecutable = ((view.stat(path)?.mode ?? 0) & 0o100) !== 0;
+    const circumstances = hashBytes([shared, path, real, isExecutable, ...settings.map(({ hash }) => hash)].join('\0'));
+    const content = view.hash(path);
+    const history = { own: view.stamp(path), settings: settings.map(({ stamps }) => stamps).join() };
     return { file, content, circumstances, key: hashBytes(circumstances + content), history };
   });
   if (dependencies.sharesSettings && new Set(units.map(({ history }) => history.settings)).size > 1)

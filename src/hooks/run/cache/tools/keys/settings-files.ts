@@ -5,15 +5,20 @@ import { listUpwards } from '../../../tools/project-tools.ts';
 import type { Site } from './installation.ts';
 
 /** The settings files that a tool could use for a folder, and those that they build on. */
-export function findSettings(folder: string, { settings = [], bases }: Dependencies, { env, view }: Site): string[] {
-  const home = homeDirectory();
+export function findSettings(
+  folder: string,
+  { settings = [], bases }: Dependencies,
+  { workspace, env, view }: Site,
+): string[] {
+  const home = env.HOME || homeDirectory();
   const homes = [home, join(home, '.config'), join(home, 'Library/Application Support'), env.XDG_CONFIG_HOME || home];
   const isFile = (path: string): boolean => view.stat(path)?.isFile() === true;
-  const files = new Set(
-    settings
-      .flatMap((name) => (name[0] === '~' ? homes.map((each) => each + name.slice(1)) : listUpwards(folder, [name])))
-      .filter(isFile),
-  );
+  const listPlaces = (name: string): string[] => {
+    if (name.startsWith('~/')) return homes.map((each) => each + name.slice(1));
+    if (name.startsWith('.git/')) return [join(workspace.commonDirectory, name.slice(5))];
+    return listUpwards(folder, [name]);
+  };
+  const files = new Set(settings.flatMap(listPlaces).filter(isFile));
   for (const file of bases ? files : []) {
     const values = [...view.readText(file).matchAll(new RegExp(bases ?? '', 'g'))].map(([, value]) => value);
     for (const [, name = ''] of values.join().matchAll(/["']([^"']*)["']/g)) {

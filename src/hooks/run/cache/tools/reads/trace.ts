@@ -12,8 +12,11 @@ const kinds = {
   /** The same, where they are known to have been there. */
   present: 'p',
   modules: 'm',
+  /** As JSON, the folder of some code outside `node_modules` and a name that it gave to `require`. */
+  required: 's',
   listed: 'l',
   programs: 'x',
+  /** `*` stands for the list of their names. */
   variables: 'v',
   /** The hash of what it wrote, and then the path. */
   written: 'w',
@@ -52,16 +55,19 @@ export function startTracing({ NODE_OPTIONS = '' }: NodeJS.ProcessEnv, { holds =
       AGENTHOOKS_READS: log,
     },
     read() {
-      const notes = Map.groupBy(new Set(readFileSync(log, 'utf8').split('\0')), (note) => note[0]);
-      if (!notes.has(kinds.modules)) throw new Error('it did not run on Node');
-      const names = Object.entries(kinds).map(([name, kind]) => [
-        name,
-        notes.get(kind)?.map((note) => note.slice(1)) ?? [],
-      ]);
-      return Object.fromEntries(names);
+      const trace = parseTrace(readFileSync(log, 'utf8'));
+      if (trace.modules.length === 0) throw new Error('it did not run on Node');
+      return trace;
     },
     release: () => unlessMissing(() => chmodSync(log, 0o700)),
     wasHeld: () => readTextIfPresent(log)?.includes(`\0${kinds.held}\0`) === true,
     discard: () => rmSync(log, { force: true }),
   };
+}
+
+export function parseTrace(log: string): Trace {
+  const notes = Map.groupBy(new Set(log.split('\0')), (note) => note[0]);
+  return Object.fromEntries(
+    Object.entries(kinds).map(([name, kind]) => [name, notes.get(kind)?.map((note) => note.slice(1)) ?? []]),
+  ) as Trace;
 }

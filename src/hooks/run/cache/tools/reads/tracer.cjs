@@ -2,7 +2,7 @@
 // Each note is a letter for its kind, a name and a NUL. trace.ts has the kinds.
 // @ts-nocheck: it wraps functions of every signature.
 const fs = require('node:fs');
-const { resolve } = require('node:path');
+const { dirname, resolve } = require('node:path');
 const { fileURLToPath } = require('node:url');
 
 const { existsSync, fstatSync, unlinkSync, writeSync } = fs;
@@ -69,14 +69,24 @@ function watchFiles(names, take) {
 }
 
 watchFiles(['readFile', 'stat', 'lstat', 'access', 'exists', 'readlink', 'realpath'], (path) => notePath('r', path));
+watchFiles(['copyFile', 'openAsBlob'], (path) => notePath('r', path));
+watch(fs.realpathSync, ['native'], (path) => notePath('r', path));
+watch(process, ['loadEnvFile'], (path = '.env') => notePath('r', path));
 watchFiles(['open'], (path, flags) => /^[wa]/.test(typeof flags === 'string' ? flags : '') || notePath('r', path));
 watchFiles(['readdir', 'opendir'], (path, options) => (options?.recursive ? note('?', 'a tree') : notePath('l', path)));
-watchFiles(['glob'], () => note('?', 'a glob'));
+watchFiles(['glob', 'cp'], () => note('?', 'a tree'));
+watch(require('node:net').Socket.prototype, ['connect'], () => note('?', 'the network'));
 watchFiles(['writeFile'], (path, data) => {
   if (typeof path === 'string' && typeof data === 'string' && !path.includes('/node_modules/'))
     note('w', require('node:crypto').createHash('sha256').update(data).digest('hex') + resolve(path));
 });
-watch(require('node:module').prototype, ['load'], (path) => notePath('m', path));
+
+const Module = require('node:module');
+watch(Module.prototype, ['load'], (path) => notePath('m', path));
+watch(Module, ['_resolveFilename'], (name, parent) => {
+  if (parent?.filename && !parent.filename.includes('/node_modules/') && !Module.isBuiltin(name))
+    note('s', JSON.stringify([dirname(parent.filename), name]));
+});
 
 const children = require('node:child_process');
 watch(children, ['spawnSync', 'execSync', 'execFileSync'], (program) => note('x', String(program)));
@@ -84,9 +94,26 @@ watch(children.ChildProcess.prototype, ['spawn'], ({ file }) => note('x', String
 watch(process, ['execve'], (program) => note('x', String(program)));
 
 const noteVariable = (name) => typeof name === 'string' && safely(note, 'v', name);
+
+/** Packages such as `debug` look through all the names for their own, which says nothing of the result. */
+function noteForProject(name) {
+  const frames = String(new Error().stack).split('\n');
+  const caller = frames.find((frame) => /[/]|node:/.test(frame) && !frame.includes(__filename));
+  if (!/\/node_modules\/|node:/.test(caller ?? '')) noteVariable(name);
+}
+
 process.env = new Proxy(process.env, {
+  ownKeys: (env) => {
+    safely(noteForProject, '*');
+    return Reflect.ownKeys(env);
+  },
+  getOwnPropertyDescriptor: (env, name) => {
+    safely(name in env ? noteForProject : noteVariable, name);
+    return Reflect.getOwnPropertyDescriptor(env, name);
+  },
   get: (env, name) => {
-    noteVariable(name);
+    // Only code that copies the whole environment asks for ours. What it then looks for in the copy is out of sight.
+    noteVariable(name === 'AGENTHOOKS_READS' ? '*' : name);
     return env[name];
   },
   has: (env, name) => {
