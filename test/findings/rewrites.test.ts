@@ -77,6 +77,28 @@ test("a rebase is reviewed once, for what its conflicts' resolutions changed", a
   expect((await box.json(['status'])).unreviewed).toEqual([]);
 });
 
+test.for([
+  ['as its first', ['Bug', 'Kept'], 'pick'],
+  ['after one that it keeps', ['Kept', 'Bug'], 'pick'],
+  ['after a squash', ['Kept', 'Joined', 'Bug'], 'fixup'],
+])('a commit that a rebase skips %s takes its finding along', async ([, subjects, second]) => {
+  const box = await createReviewSandbox({ files: { 'a.ts': source() } });
+  await box.git('switch', '-qc', 'feature');
+  for (const subject of subjects)
+    await box.commit(subject, subject === 'Bug' ? { 'a.ts': source({ 2: 'high bug skipped' }) } : { [subject]: '1\n' });
+  await box.git('branch', 'before');
+  await box.git('switch', '-q', 'main');
+  box.write('a.ts', source({ 2: 'upstream' }));
+  await box.commitAll();
+  box.steer('answer', 'PASS');
+  await box.rewrite(['rebase', '-i', 'main', 'feature'], editing(`s/^pick/${second}/ if $. == 2`));
+  expect((await box.rewrite(['rebase', '--skip'])).exitCode).toBe(0);
+  for (const [branch, titles] of Object.entries({ feature: [], main: [], before: ['skipped'] })) {
+    await box.git('switch', '-q', branch);
+    expect(await box.titles(), branch).toEqual(titles);
+  }
+});
+
 test('a bug that comes back is open again, an undone amend takes its finding along, and age hides none', async () => {
   const box = await createReviewSandbox({ files: { 'a.ts': source() } });
   await box.commit('Bug', { 'a.ts': source({ 2: 'high bug returning' }) });

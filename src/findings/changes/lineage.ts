@@ -3,7 +3,7 @@ import { isStoreError, query, type Store, transact } from '../../store/store.ts'
 import { debugError } from '../../system/debug.ts';
 import { type Ledger, touchLedger } from '../ledger/ledger.ts';
 import type { Rewrite } from './history.ts';
-import { type CommitPatch, readPatches } from './read-patches.ts';
+import { type CommitPatch, isSumOf, readPatches } from './read-patches.ts';
 
 /** `patch` carries the change of `source`. */
 export interface Link {
@@ -51,7 +51,7 @@ export function openLineage(ledger: Ledger): Lineage {
     learnRewrites(given) {
       const sql = 'SELECT id, old FROM commit_rewrites WHERE clone = ? AND NOT isLearnt ORDER BY at';
       const reported = query((store) => store.all<Rewrite>(sql, clone));
-      linkRewrites(lineage, [...given, ...reported]);
+      linkRewrites(lineage, [...given, ...dropSkipped(directory, reported)]);
       const mark = 'UPDATE commit_rewrites SET isLearnt = 1 WHERE clone = ? AND id = ? AND old = ?';
       keep(ledger, reported, (store, { id, old }) => store.run(mark, clone, id, old));
     },
@@ -77,6 +77,18 @@ export function openLineage(ledger: Ledger): Lineage {
     },
   };
   return lineage;
+}
+
+/** Git reports a commit that a rebase skipped, or found empty, as if it were squashed into the one before it. */
+function dropSkipped(directory: string, rewrites: readonly Rewrite[]): Rewrite[] {
+  return [...Map.groupBy(rewrites, ({ id }) => id)].flatMap(([id, group]) => {
+    const [whole, ...pieces] = group.length > 1 ? readPatches(directory, [id, ...group.map(({ old }) => old)]) : [];
+    if (whole?.id !== id) return group;
+    const same = pieces.filter(({ patch }) => patch === whole.patch);
+    const choices = [pieces, ...pieces.map((skipped) => pieces.filter((piece) => piece !== skipped))];
+    const kept = same.length > 0 ? same : choices.find((some) => isSumOf(whole, some));
+    return kept?.map((piece) => ({ id, old: piece.id })) ?? group;
+  });
 }
 
 function linkRewrites(lineage: Lineage, rewrites: readonly Rewrite[]): void {

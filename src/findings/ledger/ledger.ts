@@ -47,11 +47,15 @@ export function mayHaveNews(store: Store, { clone }: Ledger): boolean {
   return store.get(sql, clone) !== undefined;
 }
 
-/** Records what git gave `post-rewrite`: on each line an old commit, and the one that replaces it. */
-export function recordRewrites(store: Store, ledger: Ledger, input: string): void {
+/**
+ * Records what git gave `post-rewrite`: on each line an old commit, and the one that replaces it. For a commit that the
+ * rebase left out, git names the one before it, so only the commits that the rebase `made` count.
+ */
+export function recordRewrites(store: Store, ledger: Ledger, input: string, made: readonly string[]): void {
   touchLedger(store, ledger);
+  const sql = 'INSERT OR IGNORE INTO commit_rewrites VALUES (?, ?, ?, 0, ?)';
   for (const [, old = '', id = ''] of input.matchAll(/^([\da-f]+) ([\da-f]+)/gm))
-    store.run('INSERT OR IGNORE INTO commit_rewrites VALUES (?, ?, ?, 0, ?)', ledger.clone, id, old, Date.now());
+    if (made.includes(id)) store.run(sql, ledger.clone, id, old, Date.now());
 }
 
 /** The time before which a ledger's records may go. */

@@ -10,7 +10,7 @@ import { debugError } from '../../../system/debug.ts';
 import { warn } from '../../../system/stdio.ts';
 import { areHooksOff, isInsideDispatch } from '../../match/switches.ts';
 import { isReplaying } from '../git-background.ts';
-import { isEndOfRebase } from './event-commits.ts';
+import { isEndOfRebase, listRebased } from './event-commits.ts';
 
 /** Records a rebase, and tells a person who commits or pushes how that branch stands. It never fails the git command. */
 export async function attendReviews(
@@ -21,7 +21,10 @@ export async function attendReviews(
   if (areHooksOff() || !hooks.some(isReview)) return;
   const ledger = openLedger(workspace);
   try {
-    if (isEndOfRebase(event, args)) transact((store) => recordRewrites(store, ledger, stdin));
+    if (isEndOfRebase(event, args)) {
+      const made = listRebased(workspace, 'HEAD', { withMerges: true }) ?? [];
+      transact((store) => recordRewrites(store, ledger, stdin, made));
+    }
     if (event !== 'pre-push' && (event !== 'post-commit' || isReplaying(workspace))) return;
     settleAbandonedJobs();
     if (!query((store) => mayHaveNews(store, ledger)) || isInsideDispatch() || findEnclosingSession()) return;

@@ -19,7 +19,7 @@ export function orderReview(hookJob: HookJob, owner: Pick<HookJobOrigin, 'sessio
     unread: 0,
     ...(takesOver && { series: lane }),
     onCreated(store, job) {
-      if (isEndOfRebase(event.event, args)) recordRewrites(store, ledger, stdin?.toString() ?? '');
+      if (isEndOfRebase(event.event, args)) recordRewrites(store, ledger, stdin?.toString() ?? '', commits ?? []);
       queueCommits(store, job.number, { ledger, hook, commits: commits ?? [], session: findAuthor(owner) });
     },
   };
