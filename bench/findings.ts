@@ -36,7 +36,7 @@ function createPush(count: number): Subject {
   const input = `refs/heads/main ${scratch.run('git', ['rev-parse', 'HEAD'])} refs/heads/main ${base}\n`;
   const gate = ['run', '--provider', 'git', '--event', 'pre-push', '--', 'origin', 'url'];
   const verify = (): void => {
-    if (!scratch.run(executable, ['log', '--limit', '1']).includes('open-findings'))
+    if (!scratch.run(executable, ['log', '--verbose', '--limit', '1']).includes('open-findings'))
       throw new Error('the gate did not run');
   };
   return { scratch, command: [executable, ...gate], input, verify };

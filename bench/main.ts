@@ -10,6 +10,7 @@ import { benchFindings } from './findings.ts';
 import { benchGit } from './git.ts';
 import { benchGuard } from './guard.ts';
 import { benchJobs } from './jobs.ts';
+import { benchLog } from './log.ts';
 import type { Finding } from './measure.ts';
 import { benchPush } from './push.ts';
 import { benchRelay } from './relay.ts';
@@ -36,6 +37,7 @@ const suites: Record<string, () => Finding[] | Promise<Finding[]>> = {
   'tools-large': benchToolsInLargeTree,
   push: benchPush,
   checkpoints: benchCheckpoints,
+  log: benchLog,
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);

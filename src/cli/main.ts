@@ -26,6 +26,7 @@ const commands = new Map<string, () => Promise<RegisterCommand | CommandGroup>>(
   ['builtins', async () => (await import('./hooks/builtins.ts')).registerBuiltins],
   ['status', async () => (await import('./sessions/status.ts')).registerStatus],
   ['log', async () => (await import('./log/log.ts')).registerLog],
+  ['stats', async () => (await import('./log/stats.ts')).registerStats],
   ['checkpoint', async () => (await import('./checkpoint/checkpoint.ts')).checkpointCommands],
   ['findings', async () => (await import('./findings/findings.ts')).findingsCommands],
   ['review', async () => (await import('./findings/review.ts')).registerReview],

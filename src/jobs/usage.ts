@@ -18,11 +18,13 @@ export function addUsage(...reports: (Partial<Usage> | undefined)[]): Usage | un
   return Object.values(usage).some(Boolean) ? usage : undefined;
 }
 
-/** Such as `12,400 tokens in, 310 out, $0.04`. */
 export function describeUsage(job: Job): string | undefined {
   const usage = readUsage(job);
-  if (!usage) return undefined;
-  const { inputTokens, outputTokens, costUsd } = usage;
+  return usage && formatUsage(usage);
+}
+
+/** Such as `12,400 tokens in, 310 out, $0.04`. */
+export function formatUsage({ inputTokens, outputTokens, costUsd }: Usage): string {
   const cost = costUsd === undefined ? '' : costUsd < 0.01 ? ', under $0.01' : `, $${costUsd.toFixed(2)}`;
   return `${inputTokens.toLocaleString('en')} tokens in, ${outputTokens.toLocaleString('en')} out${cost}`;
 }

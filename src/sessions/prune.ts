@@ -16,9 +16,8 @@ export function claimPruning(store: Store): number | undefined {
   return store.run(sql, now, limit('pruneIntervalMs', dayMs)) ? now - retentionMs() : undefined;
 }
 
-/** Deletes the firings, calls and sessions from before the cutoff, except a session whose agent is still running it. */
+/** Deletes the calls and sessions from before the cutoff, except a session whose agent is still running it. */
 export function pruneSessions(store: Store, cutoff: number): void {
-  store.run('DELETE FROM firings WHERE at < ?', cutoff);
   store.run('DELETE FROM tool_calls WHERE endedAt < ?', cutoff);
   pruneHistories(store, cutoff);
   for (const session of store.all<Session>('SELECT * FROM sessions WHERE updatedAt < ?', cutoff)) {

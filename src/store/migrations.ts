@@ -378,6 +378,19 @@ const logTables = `
     isDenied = details ->> 'decision' IS NOT NULL AND details ->> 'decision' != 'allow'
       AND provider != 'manual' AND event NOT LIKE 'post-%' AND event NOT LIKE '%stop',
     hasFailed = details LIKE '%"status":"failed%' OR details LIKE '%"status":"crashed%';
+
+  CREATE TABLE hook_tallies (
+    root TEXT NOT NULL,
+    hook TEXT NOT NULL,
+    day INTEGER NOT NULL,
+    outcome TEXT NOT NULL,
+    roughMs INTEGER NOT NULL,
+    count INTEGER NOT NULL,
+    worstMs INTEGER NOT NULL,
+    savedMs INTEGER NOT NULL,
+    since INTEGER NOT NULL,
+    PRIMARY KEY (root, hook, day, outcome, roughMs)
+  ) WITHOUT ROWID;
 `;
 
 /** Step N takes `user_version` from N to N + 1. A released step never changes: append one. */

@@ -1,4 +1,5 @@
 // `AGENTHOOKS_DEBUG=1`: a trace of what a call did, and why.
+import { showControls } from './control-characters.ts';
 import { errorCode } from './errors.ts';
 import { appendToLog } from './log-file.ts';
 import { listStackFrames } from './stack-trace.ts';
@@ -63,7 +64,7 @@ function trace(render: () => string): void {
 
 function write(text: string): void {
   if (usesLog || isInsideHookOrJob()) appendToLog('debug', `${hideSecrets(text)}\n`);
-  else writeStderr(`agenthooks debug: ${hideSecrets(text)}\n`);
+  else writeStderr(`agenthooks debug: ${showControls(hideSecrets(text))}\n`);
 }
 
 /** Agents read what hooks and jobs print, so any agenthooks that runs inside one uses the log too. */

@@ -1,4 +1,5 @@
 import { readSync, writeSync } from 'node:fs';
+import { showControls } from './control-characters.ts';
 import { errorCode } from './errors.ts';
 import { KiB } from './limits.ts';
 
@@ -31,7 +32,7 @@ export function writeStderr(content: string | Uint8Array): void {
 }
 
 export function warn(message: string): void {
-  writeStderr(`agenthooks: ${message}\n`);
+  writeStderr(`agenthooks: ${showControls(message)}\n`);
 }
 
 export function sleepSync(milliseconds: number): void {

@@ -1,3 +1,4 @@
+import { showControls } from './control-characters.ts';
 import { matchesGlob } from './glob.ts';
 
 export function quoteForShell(text: string): string {
@@ -38,9 +39,9 @@ export function shorten(text: string, limitCharacters: number): string {
   return `${text.slice(0, half)}${marker}${text.slice(-half)}`.toWellFormed();
 }
 
-/** Puts a text on one line of at most `width` characters, with no control character that a terminal would act on. */
+/** Puts a text on one line of at most `width` characters, with its control characters spelled out. */
 export function flattenText(text: string, width = 120): string {
-  const line = text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  const line = showControls(text.replace(/\s+/g, ' ').trim());
   return line.length > width ? `${line.slice(0, width - 1).replace(/[\uD800-\uDBFF]$/, '')}…` : line;
 }
 

@@ -1,6 +1,7 @@
 import type { LeftOutFile } from '../../checkpoints/checkpoint.ts';
 import type { Checkpoint } from '../../checkpoints/find.ts';
 import type { FailedFile } from '../../checkpoints/restore.ts';
+import { showControlsInName } from '../../system/control-characters.ts';
 import { warn } from '../../system/stdio.ts';
 
 /** A checkpoint in JSON. */
@@ -25,16 +26,11 @@ export function summarizeCheckpoint({ id, at, reason, files, root, pinned, leftO
 }
 
 export function describeLeftOut({ path, why }: LeftOutFile): string {
-  return `Left out, because ${whyLeftOut[why]}: ${printablePath(path)}`;
+  return `Left out, because ${whyLeftOut[why]}: ${showControlsInName(path)}`;
 }
 
 /** Names each file that could not be handled, and returns the exit code. */
 export function reportFailures(verb: string, failed: readonly FailedFile[]): number {
-  for (const { path, why } of failed) warn(`cannot ${verb} ${printablePath(path)}: ${printablePath(why)}.`);
+  for (const { path, why } of failed) warn(`cannot ${verb} ${showControlsInName(path)}: ${showControlsInName(why)}.`);
   return failed.length > 0 ? 1 : 0;
-}
-
-/** Escapes the control characters in a name, which a terminal would act on. */
-export function printablePath(path: string): string {
-  return path.replace(/\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }

@@ -4,12 +4,13 @@ import { type ListFilter, listCheckpoints } from '../../checkpoints/find.ts';
 import { toStoredPath } from '../../checkpoints/select-files.ts';
 import { keptFolder } from '../../git/repository/shared-files.ts';
 import type { Workspace } from '../../git/workspace.ts';
+import { showControlsInName } from '../../system/control-characters.ts';
 import { listDirectory } from '../../system/files.ts';
 import { displayPath } from '../../system/paths.ts';
 import { warn } from '../../system/stdio.ts';
 import { flattenText, formatTime } from '../../system/text.ts';
 import { type JsonOption, printResult } from '../shared/command.ts';
-import { type CheckpointSummary, printablePath, summarizeCheckpoint } from './describe.ts';
+import { type CheckpointSummary, summarizeCheckpoint } from './describe.ts';
 
 const namedFiles = 3;
 
@@ -35,7 +36,7 @@ function describeCheckpoint(summary: CheckpointSummary, workspace: Workspace): s
     root !== workspace.root && `in ${displayPath(root)}`,
   ].filter(Boolean);
   const contents = `${files.slice(0, namedFiles).join(', ')}${more}${remarks.length > 0 ? ` (${remarks.join(', ')})` : ''}`;
-  return `${id}  ${formatTime(at)}  ${flattenText(reason)}: ${printablePath(contents)}`;
+  return `${id}  ${formatTime(at)}  ${flattenText(reason)}: ${showControlsInName(contents)}`;
 }
 
 /** Before there were checkpoints, a commit set versions aside as plain files, in folders named after the day. */

@@ -2,10 +2,11 @@ import { diffCheckpoint } from '../../checkpoints/diff.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { openTerminal } from '../../hooks/report/terminal.ts';
 import { findEnclosingSession } from '../../sessions/identity/current-session.ts';
-import { writeStdout } from '../../system/stdio.ts';
+import { showControlsInName } from '../../system/control-characters.ts';
 import { flattenText, formatTime } from '../../system/text.ts';
 import { type JsonOption, printResult } from '../shared/command.ts';
-import { describeLeftOut, printablePath, reportFailures, summarizeCheckpoint } from './describe.ts';
+import { createOutputPrinter } from '../shared/print-output.ts';
+import { describeLeftOut, reportFailures, summarizeCheckpoint } from './describe.ts';
 
 /** Prints what a checkpoint is and how the present differs from it, and returns the exit code. */
 export function printComparison(workspace: Workspace, id: string, paths: string[], options: JsonOption): number {
@@ -22,12 +23,12 @@ export function printComparison(workspace: Workspace, id: string, paths: string[
       ...(withheld.length > 0 && { withheld }),
     },
     [
-      `Checkpoint ${id}, taken ${formatTime(at)} in ${printablePath(root)}: ${flattenText(reason, 400)}`,
+      `Checkpoint ${id}, taken ${formatTime(at)} in ${showControlsInName(root)}: ${flattenText(reason, 400)}`,
       ...leftOut.map(describeLeftOut),
-      ...withheld.map((path) => `${printablePath(path)} is secret, and is not shown to an agent.`),
+      ...withheld.map((path) => `${showControlsInName(path)} is secret, and is not shown to an agent.`),
       diff.length + failed.length + withheld.length === 0 ? 'Nothing differs from what the files hold now.' : '',
     ],
   );
-  if (!options.json) writeStdout(diff);
+  if (!options.json) createOutputPrinter()(diff);
   return reportFailures('show', failed);
 }

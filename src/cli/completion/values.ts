@@ -34,6 +34,8 @@ const sources: Record<string, (typed: Typed) => readonly (string | Candidate)[]>
     ...Object.keys(mergeAgents(readCurrentConfig().layers)),
   ],
   'builtins <name>': () => Object.entries(builtins).map(([word, { summary }]) => ({ word, description: summary })),
+  'log <show>': () => ['show'],
+  '--since': () => ['10m', '1h', '1d'],
   '<shell>': () => [...completionScripts.keys()],
   '<ref>': () => listRefs('refs/heads', 'refs/remotes', 'refs/tags'),
   '--branch': () => listRefs('refs/heads'),

@@ -16,7 +16,7 @@ import { summarizeJob } from '../../jobs/summarize-job.ts';
 import { resolveSession } from '../../sessions/identity/current-session.ts';
 import { sessionKey } from '../../sessions/session.ts';
 import { usageError } from '../../system/errors.ts';
-import { readStdin, warn, writeStdout } from '../../system/stdio.ts';
+import { readStdin, warn } from '../../system/stdio.ts';
 import {
   type JsonOption,
   printResult,
@@ -25,6 +25,7 @@ import {
   withJsonOption,
 } from '../shared/command.ts';
 import { findCurrentWorkspace } from '../shared/current-workspace.ts';
+import { createOutputPrinter } from '../shared/print-output.ts';
 import { loadAgents } from './agents.ts';
 import { describeRange } from './diff.ts';
 import { followJob } from './follow.ts';
@@ -96,7 +97,7 @@ async function dispatch(agent: string, words: string[], flags: DispatchFlags): P
     printResult(flags, summarizeJob(job), [job.id]);
     return 0;
   }
-  const { job, evidence } = await followJob(start, flags.json ? () => {} : writeStdout);
+  const { job, evidence } = await followJob(start, flags.json ? () => {} : createOutputPrinter());
   for (const warning of job.details.warnings.slice(plan.warnings.length)) warn(`warning: ${warning}`);
   printResult(flags, { ...summarizeJob(job), evidence }, []);
   if (evidence && job.changed && !flags.json) warn(`${job.id}: ${evidence}`);

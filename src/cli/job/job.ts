@@ -6,6 +6,7 @@ import { resolveSession } from '../../sessions/identity/current-session.ts';
 import { usageError } from '../../system/errors.ts';
 import { type JsonOption, printResult, refuseRepeats, withJsonOption } from '../shared/command.ts';
 import type { CommandGroup } from '../shared/command-group.ts';
+import { createOutputPrinter } from '../shared/print-output.ts';
 import { parseCount } from '../shared/text-arguments.ts';
 import { answerAck, answerKill, answerOutput, answerWait, type JobAnswer } from './answers.ts';
 import { printJobList } from './list.ts';
@@ -98,6 +99,7 @@ function readTimeout({ timeoutMs }: JobOptions): number | undefined {
 
 /** Prints the answer, and returns the exit code. */
 function print(options: JobOptions, { fields, lines, failed }: JobAnswer): number {
-  printResult(options, fields, lines);
+  if (options.json) printResult(options, fields, []);
+  else createOutputPrinter()(`${lines.join('\n')}\n`);
   return failed ? 1 : 0;
 }

@@ -5,6 +5,7 @@ import { describeUsage } from '../../jobs/usage.ts';
 import { listJobs, type Viewer } from '../../jobs/visibility.ts';
 import { query } from '../../store/store.ts';
 import { flattenText, formatDuration } from '../../system/text.ts';
+import { alignColumns } from '../shared/columns.ts';
 import { type JsonOption, printResult } from '../shared/command.ts';
 
 /** Prints the jobs that the viewer may see, or with no viewer those of every session. */
@@ -27,16 +28,4 @@ function listCells(job: Job): string[] {
   const durationMs = measureJob(job);
   const status = job.reason ? `${job.status} (${flattenText(job.reason, 40)})` : job.status;
   return [job.id, status, durationMs === null ? '' : formatDuration(durationMs), flattenText(job.label, 60)];
-}
-
-function alignColumns(rows: readonly string[][]): string[] {
-  const widths: number[] = [];
-  for (const row of rows)
-    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
-  return rows.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-      .join('  ')
-      .trimEnd(),
-  );
 }

@@ -1,4 +1,6 @@
 import type { CAC, Command } from 'cac';
+import { openTerminal } from '../../hooks/report/terminal.ts';
+import { showControls, showControlsInPainted, toSafeJson } from '../../system/control-characters.ts';
 import { usageError } from '../../system/errors.ts';
 import { writeStdout } from '../../system/stdio.ts';
 
@@ -24,8 +26,11 @@ export function renderFlag(option: string): string {
   return `--${option.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
 }
 
-/** Prints the value as JSON, or the lines that say the same to a person. */
+/** Prints the value as JSON, or the lines that say the same to a person. No control character in them takes effect. */
 export function printResult({ json }: JsonOption, value: unknown, lines: readonly string[]): void {
-  if (json) writeStdout(`${JSON.stringify(value)}\n`);
-  else if (lines.length > 0) writeStdout(`${lines.join('\n')}\n`);
+  if (json) writeStdout(`${toSafeJson(value)}\n`);
+  else if (lines.length > 0) {
+    const show = openTerminal('stdout').hasColor ? showControlsInPainted : showControls;
+    writeStdout(show(`${lines.join('\n')}\n`));
+  }
 }

@@ -4,6 +4,7 @@ import { pruneCheckouts } from '../../git/scratch/kept-checkouts.ts';
 import { pruneJobs } from '../../jobs/prune-jobs.ts';
 import { pruneMessages } from '../../relay/message-store.ts';
 import { claimPruning, pruneSessions } from '../../sessions/prune.ts';
+import { pruneLog } from '../../store/record-firing.ts';
 import type { Store } from '../../store/store.ts';
 import { pruneWarmReplies } from '../../store/warm-replies.ts';
 import { pruneCachedPasses } from '../run/cache/cached-passes.ts';
@@ -16,6 +17,7 @@ export function pruneIfDue(store: Store): void {
   pruneWarmReplies(store, cutoff);
   pruneMessages(store, cutoff);
   pruneJobs(store, cutoff);
+  pruneLog(store, cutoff);
   pruneSessions(store, cutoff);
   pruneLostLedgers(store);
   pruneCheckpoints();

@@ -28,8 +28,8 @@ export interface FiringSummary {
 
 const keptCharacters = 2000;
 const keptPaths = 10;
-// Of a longer text, only this much at each end is looked at. It is more than is kept, plus the longest secret.
-const maskedCharacters = 100_000;
+// Credentials are looked for by their place only in this much of a text, which is far more than is kept.
+const searchedCharacters = 40_000;
 
 export function draftFiring(summary: FiringSummary): Firing {
   const { event, workspace, call, startedAt, results, verdict: { decision, reason } = {}, notices = [] } = summary;
@@ -42,11 +42,11 @@ export function draftFiring(summary: FiringSummary): Firing {
   const hasTexts = isRefused || troubled.length > 0 || summary.isUnhandled;
   const secrets = hasTexts || notices.length > 0 ? openProjectSecrets(workspace, event.cwd).listCandidates() : [];
   // Masking comes before cutting, which could leave a part of a secret that nothing recognises.
-  const mask = (text: string): string => maskCredentials(withoutColors(maskText(text, secrets)).plain).trim();
+  const mask = (text: string): string => withoutColors(maskText(text, secrets)).plain.trim();
   const keep = (text: string | undefined): string | undefined =>
-    text ? shorten(mask(shorten(text, 2 * maskedCharacters)), keptCharacters) : undefined;
+    text ? shorten(maskCredentials(shorten(mask(text), searchedCharacters)), keptCharacters) : undefined;
   const keepEnd = (text: string | undefined): string | undefined => {
-    const masked = text ? mask(text.slice(-maskedCharacters)) : '';
+    const masked = text ? maskCredentials(mask(text).slice(-searchedCharacters)) : '';
     return masked.length > keptCharacters ? `…${masked.slice(1 - keptCharacters).toWellFormed()}` : masked || undefined;
   };
   const describeHook = (result: LoggedHook): FiredHook => {

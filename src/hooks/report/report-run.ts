@@ -1,3 +1,4 @@
+import { showControlsInName, showControlsInOutput } from '../../system/control-characters.ts';
 import { formatDuration, pluralize } from '../../system/text.ts';
 import type { Selection } from '../match/select-hooks.ts';
 import type { HookResult } from '../run/context.ts';
@@ -21,16 +22,18 @@ export async function reportRun(
   const status = terminal.isLive && !isInteractive ? showStatusLine(terminal, () => [...running.values()]) : undefined;
   terminal.write(`${paint('dim', 'agenthooks')} ${event}\n`);
   const results = await run({
-    onStart: ({ hook }) => running.set(hook, [hook.name, Date.now()]),
+    onStart: ({ hook }) => running.set(hook, [showControlsInName(hook.name), Date.now()]),
     onFinish(result) {
       running.delete(result.hook);
       const files = selections.find(({ hook }) => hook === result.hook)?.files.length ?? 0;
-      (status?.print ?? terminal.write)(formatLine(terminal, result, width, files));
+      (status?.print ?? terminal.write)(
+        showControlsInOutput(formatLine(terminal, result, width, files), terminal.hasColor),
+      );
     },
   }).finally(() => status?.close());
 
   const details = results.map((result) => formatDetails(terminal, result, event.startsWith('post-'))).join('');
-  const failed = results.filter((result) => !hasPassed(result)).map(({ hook }) => hook.name);
+  const failed = results.filter((result) => !hasPassed(result)).map(({ hook }) => showControlsInName(hook.name));
   const took = formatDuration(Date.now() - startedAt);
   const closing = results.some((result) => result.status === 'cancelled')
     ? paint('yellow', `${event} was interrupted after ${took}`)
@@ -70,6 +73,6 @@ function formatDetails({ paint, hasColor }: Terminal, result: HookResult, showsA
     '\n',
   );
   if (!text) return '';
-  const shown = hasColor ? `${text}\x1b[0m` : process.getBuiltinModule('node:util').stripVTControlCharacters(text);
-  return `\n${paint(passed ? 'dim' : 'red', `── ${hook.name} ──`)}\n${shown}\n`;
+  const shown = showControlsInOutput(text, hasColor) + (hasColor ? '\x1b[0m' : '');
+  return `\n${paint(passed ? 'dim' : 'red', `── ${showControlsInName(hook.name)} ──`)}\n${shown}\n`;
 }

@@ -10,11 +10,7 @@ export interface Terminal {
 }
 
 export function openTerminal(stream: 'stdout' | 'stderr'): Terminal {
-  const descriptor = stream === 'stdout' ? 1 : 2;
-  // Loading node:tty takes longer than ruling it out.
-  const isTerminal =
-    fstatSync(descriptor).isCharacterDevice() && process.getBuiltinModule('node:tty').isatty(descriptor);
-  const isLive = isTerminal && process.env.TERM !== 'dumb';
+  const isLive = isTerminal(stream === 'stdout' ? 1 : 2) && process.env.TERM !== 'dumb';
   const hasColor = isLive && !process.env.NO_COLOR;
   return {
     write: stream === 'stdout' ? writeStdout : writeStderr,
@@ -23,6 +19,11 @@ export function openTerminal(stream: 'stdout' | 'stderr'): Terminal {
     paint: (color, text) =>
       hasColor ? process.getBuiltinModule('node:util').styleText(color, text, { validateStream: false }) : text,
   };
+}
+
+export function isTerminal(descriptor: number): boolean {
+  // Loading node:tty takes longer than ruling it out.
+  return fstatSync(descriptor).isCharacterDevice() && process.getBuiltinModule('node:tty').isatty(descriptor);
 }
 
 export function hasControllingTerminal(): boolean {

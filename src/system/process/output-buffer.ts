@@ -3,6 +3,9 @@ interface OutputBuffer {
   text(): string;
 }
 
+const longestWord = 1024;
+const partsWords = (byte: number): boolean => ' \t\n"\''.includes(String.fromCharCode(byte));
+
 /** Keeps the start and the end of an output of any size, and says how much lay between them. */
 export function createOutputBuffer(limitBytes: number): OutputBuffer {
   const half = Math.floor(limitBytes / 2);
@@ -22,8 +25,12 @@ export function createOutputBuffer(limitBytes: number): OutputBuffer {
     },
     text() {
       if (total <= half * 2) return Buffer.concat([...head, ...tail]).toString();
-      const end = Buffer.concat(tail).subarray(-half);
-      return `${Buffer.concat(head)}\n[… ${total - half * 2} bytes left out …]\n${end}`;
+      // A word that a cut falls in goes whole, since masking would not recognise a part of a secret.
+      const [start, end] = [Buffer.concat(head), Buffer.concat(tail).subarray(-half)];
+      const before = Math.max(0, start.subarray(-longestWord).toReversed().findIndex(partsWords));
+      const after = Math.max(0, end.subarray(0, longestWord).findIndex(partsWords));
+      const marker = `[… ${total - half * 2 + before + after} bytes left out …]`;
+      return `${start.subarray(0, half - before)}\n${marker}\n${end.subarray(after)}`;
     },
   };
 }

@@ -142,7 +142,10 @@ test.for([{ hook: 'repository:unapproved' }, { files: ['../outside'] }, { commit
   async (change) => {
     const { sandbox, agent, list } = await commitWithoutState({ run: 'echo {files}' });
     const directory = sandbox.path('.git/agenthooks/deferred');
-    const note = join(directory, readdirSync(directory)[0]);
+    const note = join(
+      directory,
+      readdirSync(directory).find((name) => !name.endsWith('.log')),
+    );
     writeFileSync(note, JSON.stringify({ ...JSON.parse(readFileSync(note, 'utf8')), ...change }));
     await agent.shell('ls');
     expect([await list(), readdirSync(directory)]).toEqual([[], []]);

@@ -53,7 +53,9 @@ export function applyVerdictText({ verdictText, ...result }: ActionResult & { ve
   } catch (error) {
     const output = verdictText + result.output;
     if (result.status === 'failed') return { ...result, output };
-    return { ...result, output, status: 'crashed', cause: `its answer is not a verdict: ${describeError(error)}` };
+    // The parser's own message quotes a few characters, which may be a part of a secret.
+    const problem = error instanceof SyntaxError ? 'it is not valid JSON' : describeError(error);
+    return { ...result, output, status: 'crashed', cause: `its answer is not a verdict: ${problem}` };
   }
 }
 

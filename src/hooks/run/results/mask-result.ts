@@ -5,7 +5,9 @@ import type { ActionResult, RunContext } from '../context.ts';
 
 /** Masks the secrets in what a hook's program said, since it goes on to a model, a terminal or a log. */
 export function maskResult(result: ActionResult, { hook }: Selection, { workspace, event }: RunContext): ActionResult {
-  if ((hook.run ?? hook.module ?? hook.if) === undefined && !(hook.check && result.output)) return result;
+  // A built-in guard's reason may quote the command.
+  const quotesInput = (hook.check && result.output) || (hook.guard && result.verdict.reason);
+  if ((hook.run ?? hook.module ?? hook.if) === undefined && !quotesInput) return result;
   const { mask } = openProjectSecrets(workspace, event.cwd);
   // A new input is for the tool, which needs it as it is.
   const { input, ...said } = result.verdict;
