@@ -31,8 +31,13 @@ export function benchLog(): Finding[] {
     line,
     { scratch, command: [executable, ...line.split(' ')], expect },
   ]);
-  const { guard = [], ...times } = timeInterleaved<string>({ guard: createColdGuard(), ...Object.fromEntries(subjects) }, 15);
-  return Object.entries(times).map(([line, own]) => compare(`\`${line}\` on 100,000 rows, against a cold guard`, own, guard, 3));
+  const { guard = [], ...times } = timeInterleaved<string>(
+    { guard: createColdGuard(), ...Object.fromEntries(subjects) },
+    15,
+  );
+  return Object.entries(times).map(([line, own]) =>
+    compare(`\`${line}\` on 100,000 rows, against a cold guard`, own, guard, 3),
+  );
 }
 
 /** Through the product's own writer, so the tally is as far behind as it would be. */
@@ -50,17 +55,31 @@ function fillLog(scratch: Scratch): void {
 function createFiring(index: number, root: string, at: number): Firing {
   const session = `0b5c1c1e-7a43-4c55-9d0e-${String(Math.floor(index / 500)).padStart(12, '0')}`;
   const call = { at, provider: 'claude', root, session, durationMs: 3, notes: [] };
-  const pass = (name: string, spreadMs: number): FiredHook => ({ name, status: 'passed', durationMs: (index * 7919) % spreadMs });
+  const pass = (name: string, spreadMs: number): FiredHook => ({
+    name,
+    status: 'passed',
+    durationMs: (index * 7919) % spreadMs,
+  });
   const guards = ['protect-work', 'protect-secrets', 'protect-hooks'].map((name) => pass(name, 13));
   const shell = { ...call, event: 'pre-tool', native: 'PreToolUse', tool: 'Bash' };
   const edit = { ...call, event: 'post-tool', native: 'PostToolUse', tool: 'Edit' };
   const kind = index % 100;
   if (kind === 99) {
-    const denial: FiredHook = { ...pass('no-force-push', 3), status: 'failed', decision: 'deny', reason: 'Push a new commit.' };
+    const denial: FiredHook = {
+      ...pass('no-force-push', 3),
+      status: 'failed',
+      decision: 'deny',
+      reason: 'Push a new commit.',
+    };
     return { ...shell, command: 'git push --force', decision: 'deny', isDenied: true, hooks: [...guards, denial] };
   }
   if (kind >= 20) return { ...shell, isQuiet: true, hooks: guards };
   if (kind >= 2) return { ...edit, hooks: [pass('format', 701), pass('lint', 4001)] };
-  const failure = { ...pass('lint', 4001), status: 'failed', cause: 'exit 1', output: 'src/app.ts:1:1 unused\n'.repeat(90) };
+  const failure = {
+    ...pass('lint', 4001),
+    status: 'failed',
+    cause: 'exit 1',
+    output: 'src/app.ts:1:1 unused\n'.repeat(90),
+  };
   return { ...edit, paths: ['src/app.ts'], decision: 'deny', hasFailed: true, hooks: [pass('format', 701), failure] };
 }

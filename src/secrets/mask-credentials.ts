@@ -22,7 +22,8 @@ export function maskCredentials(given: string): string {
     const start = index + lead.length;
     const readWord = (length: number): string => firstWord.exec(text.slice(start, start + length))?.[0] ?? '';
     const value = readWord(judgedCharacters).replace(/^["']|["']$/g, '');
-    if (index < end || value.startsWith('[masked') || !isSecretAssignment({ key: name ?? header ?? flag ?? '', value })) continue;
+    if (index < end || value.startsWith('[masked') || !isSecretAssignment({ key: name ?? header ?? flag ?? '', value }))
+      continue;
     masked += `${text.slice(end, start)}***`;
     end = start + readWord(text.length).length;
   }

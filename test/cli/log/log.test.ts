@@ -44,7 +44,11 @@ test('the log says what was denied, asked about, failed or crashed, where and wh
   expect(log).toMatch(/git pre-commit: lint failed .* → denied {2}\[repo\]/);
 
   const filters = ['', '--verbose', '--denied', '--failed', '--denied --failed --limit 2', '--hook lint', '--hook lin'];
-  expect(await Promise.all([...filters, '--since 1h', '--since 2999-01-01'].map((line) => ids(...(line.match(/\S+/g) ?? []))))).toEqual([
+  expect(
+    await Promise.all(
+      [...filters, '--since 1h', '--since 2999-01-01'].map((line) => ids(...(line.match(/\S+/g) ?? []))),
+    ),
+  ).toEqual([
     ...[[2, 3, 4, 5, 6], [1, 2, 3, 4, 5, 6], [2, 3, 6], [4, 5, 6], [5, 6], [4, 6], []],
     ...[[2, 3, 4, 5, 6], []],
   ]);
@@ -54,7 +58,9 @@ test('the log says what was denied, asked about, failed or crashed, where and wh
   expect(all[0]).not.toHaveProperty('command');
   const { output } = all[3].hooks.find(({ name }) => name === 'lint');
   expect([output.length, output.slice(-15)]).toEqual([2000, '1000\n2 problems']);
-  expect(await print('log', 'show', '4')).toMatch(/Session {3}session-1\n.*lint failed .*\n {4}999\n {4}1000\n {4}2 problems$/s);
+  expect(await print('log', 'show', '4')).toMatch(
+    /Session {3}session-1\n.*lint failed .*\n {4}999\n {4}1000\n {4}2 problems$/s,
+  );
   expect(await sandbox.agenthooks(['log', 'show', '99'])).toMatchObject({ exitCode: 1 });
   for (const args of [['show'], ['4'], ['--since', 'yesterday']])
     expect(await sandbox.agenthooks(['log', ...args])).toMatchObject({ exitCode: 2 });
@@ -65,7 +71,11 @@ test('the log says what was denied, asked about, failed or crashed, where and wh
 test.runIf(canMount)('runs with a read-only state reach the log later, once, and a forged note does not', async () => {
   const { sandbox, agent, ids, print } = await setUp();
   await agent.shell('ls', {}, { env: { AGENTHOOKS_WARM: '0' } });
-  const [enter, ...words] = await createMounts(sandbox, 'mount --bind "$1" "$1"; mount -o remount,ro,bind "$1"', sandbox.state);
+  const [enter, ...words] = await createMounts(
+    sandbox,
+    'mount --bind "$1" "$1"; mount -o remount,ro,bind "$1"',
+    sandbox.state,
+  );
   const confined = (args, options?) => sandbox.run(enter, [...words, ...args], options);
   await confined(['git', 'commit', '--allow-empty', '-m', 'x']);
   const input = agent.payload('PreToolUse', { tool_name: 'Bash', tool_input: { command: 'git push -f' } });
@@ -86,14 +96,22 @@ test.runIf(canMount)('runs with a read-only state reach the log later, once, and
 test('control characters from outside are spelled out, but a job gives a pipe its exact bytes', async () => {
   const title = '\x1b]0;x\x07\x9b\u202e';
   const spelled = '\\x1b]0;x\\x07\\x9b\\u202e';
-  const { sandbox, agent, print } = await setUp({ hooks: { ...hooks, lint: { on: 'pre-commit', run: 'cat said; false' } } });
+  const { sandbox, agent, print } = await setUp({
+    hooks: { ...hooks, lint: { on: 'pre-commit', run: 'cat said; false' } },
+  });
   sandbox.write('said', title);
   await createCaller(sandbox, 'claude', `s${title}`).prompt();
   await agent.shell(`git push -f '${title}'`);
   const { stderr } = await sandbox.run('git', ['commit', '--allow-empty', '-m', 'x']);
   const [{ id }] = JSON.parse(await print('log', '--denied', '--json'));
   const refusal = (await sandbox.agenthooks([title])).stderr;
-  for (const text of [stderr, refusal, await print('log'), await print('log', 'show', `${id}`), await print('status')]) {
+  for (const text of [
+    stderr,
+    refusal,
+    await print('log'),
+    await print('log', 'show', `${id}`),
+    await print('status'),
+  ]) {
     expect(text).toContain(spelled);
     expect(text).not.toMatch(/(?!\n)[\p{Cc}\u202e]/u);
   }
@@ -147,7 +165,9 @@ test("stats give the median and the worst of a hook's times, and what reviews co
     `INSERT INTO firings (at, provider, event, root, details) SELECT at, provider, event, root, '${JSON.stringify({ hooks: runs })}' FROM firings LIMIT 1`,
   );
   const stats = await sandbox.json(['stats']);
-  expect(stats.hooks).toContainEqual(expect.objectContaining({ name: 'slow', runs: 5, medianMs: 1200, worstMs: 98_765 }));
+  expect(stats.hooks).toContainEqual(
+    expect.objectContaining({ name: 'slow', runs: 5, medianMs: 1200, worstMs: 98_765 }),
+  );
   expect(stats.hooks).toContainEqual(expect.objectContaining({ name: 'review', runs: 2 }));
   expect((await sandbox.agenthooks(['stats'])).stdout).toContain('review  2 runs  2,400 tokens in, 60 out, $0.50');
 });

@@ -40,7 +40,8 @@ async function setUp(hooks) {
   sandbox.write('../said', said);
   const arranged = await arrange(hooks, { sandbox });
   await sandbox.commitAll();
-  const log = async (...args) => JSON.parse((await sandbox.agenthooks(['log', '--json', '--limit', '999', ...args])).stdout);
+  const log = async (...args) =>
+    JSON.parse((await sandbox.agenthooks(['log', '--json', '--limit', '999', ...args])).stdout);
   return { ...arranged, agent: createCaller(sandbox), log };
 }
 
@@ -72,7 +73,11 @@ test('commands, warm and cold, that a rule or a built-in guard refuses', async (
   await fireWarm(shellCall(refused[0]));
   for (const command of refused) await agent.shell(command);
   expect((await log('--denied')).length).toBeGreaterThanOrEqual(before + refused.length);
-  for (const command of [`rm draft.txt ${token} ${value}`, `echo ${token} > ${value}`, `git checkout ${token} -- ${value}`])
+  for (const command of [
+    `rm draft.txt ${token} ${value}`,
+    `echo ${token} > ${value}`,
+    `git checkout ${token} -- ${value}`,
+  ])
     await agent.shell(command);
   await agent.preEdit(`${token}/${value}`);
   expectClean(sandbox.state);
@@ -93,7 +98,11 @@ test("the output of an agent's hooks, git's hooks, jobs and runs in a sandbox", 
   await agent.send('SessionEnd', {}, { args: ['--async'], env: { AGENTHOOKS_TEST_LIMITS: 'hookOutputBytes=80' } });
   await waitUntil(async () => (await log('--failed')).length === 5 && areWorkersGone(sandbox));
   if (canMount) {
-    const [enter, ...words] = await createMounts(sandbox, 'mount --bind "$1" "$1"; mount -o remount,ro,bind "$1"', sandbox.state);
+    const [enter, ...words] = await createMounts(
+      sandbox,
+      'mount --bind "$1" "$1"; mount -o remount,ro,bind "$1"',
+      sandbox.state,
+    );
     await sandbox.run(enter, [...words, 'git', 'commit', '--allow-empty', '-m', 'x']);
     expectClean(sandbox.state, sandbox.path('.git/agenthooks/deferred'));
   }

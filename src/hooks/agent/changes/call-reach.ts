@@ -1,5 +1,9 @@
 // Where a tool call may change something: the worktrees that it works in, and the files that it names in each.
+import { existsSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
+import { openProjectSecrets } from '../../../git/repository/project-secrets.ts';
+import { findSecrets } from '../../../secrets/mask.ts';
+import { shortestSecret } from '../../../secrets/values.ts';
 import { debugError } from '../../../system/debug.ts';
 import { resolveParent, resolveRealPath } from '../../../system/files.ts';
 import type { Exchange } from '../decode/exchange.ts';
@@ -32,12 +36,16 @@ export function listReaches(exchange: Exchange, { written, removed, directories 
     }
     return reaches.get(roots.get(directory) ?? '');
   };
+  const secrets = openProjectSecrets(workspace, call.cwd);
+  // The names are stored, and a word of a command that names no file may be a secret.
+  const isSecretWord = (name: string, path: string): boolean =>
+    name.length >= shortestSecret && !existsSync(path) && findSecrets(name, secrets.listCandidates()).length > 0;
   for (const directory of directories) reachInto(directory);
   const named = [...resolveEach(written, resolveRealPath), ...resolveEach(removed, resolveParent)];
   for (const path of new Set(named)) {
     const reach = reachInto(dirname(path));
     const name = reach && relative(reach.view.workspace.root, path);
-    if (name && !name.startsWith('../')) reach.files.push(name);
+    if (name && !name.startsWith('../') && !isSecretWord(name, path)) reach.files.push(name);
   }
   return [...reaches.values()].filter(({ view }) => needsCallRecords(view));
 }
