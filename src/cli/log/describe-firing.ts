@@ -41,9 +41,12 @@ export function describeSubject({ command, paths, root }: Firing): string | unde
   return command ?? paths?.map((path) => (isAbsolute(path) ? nameFromRoot(root, path) : path)).join(', ');
 }
 
-/** One for each hook that objected: its reason, or else the last line that it printed. */
+/** One for each hook that objected: its reason, or else the last line that it printed. Those that only asked come last. */
 export function listReasons({ hooks, reason }: Firing): string[] {
-  return [...hooks.map((hook) => hook.reason ?? hook.output?.split('\n').at(-1)), reason].flatMap((text) => text || []);
+  const ordered = hooks.toSorted((a, b) => Number(a.decision === 'ask') - Number(b.decision === 'ask'));
+  return [...ordered.map((hook) => hook.reason ?? hook.output?.split('\n').at(-1)), reason].flatMap(
+    (text) => text || [],
+  );
 }
 
 const decisionWords = { allow: 'allowed', ask: 'asked', deny: 'denied' };

@@ -1,7 +1,6 @@
 // Lays a row of the log out, for the list and for `log show`.
 import { basename } from 'node:path';
 import type { FiredHook, Firing, RecordedFiring } from '../../store/firings.ts';
-import { displayPath } from '../../system/paths.ts';
 import { flattenText, formatDuration, formatTime } from '../../system/text.ts';
 import {
   describeDecision,
@@ -17,7 +16,7 @@ const lineWidth = 160;
 /** A line that says where and what, and below it the command or files, the reasons and our notes. */
 export function renderEntry(firing: RecordedFiring, showsWholePath: boolean): string[] {
   const { id, at, provider, event, tool, root, notes } = firing;
-  const place = [showsWholePath ? displayPath(root) : basename(root), ...nameCaller(firing)].join(', ');
+  const place = [showsWholePath ? root : basename(root), ...nameCaller(firing)].join(', ');
   const call = [provider, event, tool].filter(Boolean).join(' ');
   const subject = describeSubject(firing);
   const texts = [...(subject ? [firing.command ? `$ ${subject}` : subject] : []), ...listReasons(firing)];
@@ -33,7 +32,7 @@ export function renderDetails(firing: RecordedFiring): string[] {
   const facts = {
     Entry: `#${id}, ${formatTime(at)}, took ${formatDuration(firing.durationMs)}`,
     Event: `${provider} ${event}${native === event ? '' : ` (${native})`}`,
-    Worktree: displayPath(root),
+    Worktree: root,
     Session: session,
     Subagent: subagent && `${subagent.type} ${subagent.id}`.trim(),
     Tool: tool,
