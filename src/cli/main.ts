@@ -24,7 +24,7 @@ const commands = new Map<string, () => Promise<RegisterCommand | CommandGroup>>(
   ['explain', async () => (await import('./hooks/explain.ts')).registerExplain],
   ['test', async () => (await import('./test/test.ts')).registerTest],
   ['builtins', async () => (await import('./hooks/builtins.ts')).registerBuiltins],
-  ['status', async () => (await import('./sessions/status.ts')).registerStatus],
+  ['status', async () => (await import('./status/status.ts')).registerStatus],
   ['log', async () => (await import('./log/log.ts')).registerLog],
   ['stats', async () => (await import('./log/stats.ts')).registerStats],
   ['checkpoint', async () => (await import('./checkpoint/checkpoint.ts')).checkpointCommands],

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { readTextIfPresent, resolveRealPath, unlessMissing } from '../system/files.ts';
+import { listDirectory, readTextIfPresent, resolveRealPath, unlessMissing } from '../system/files.ts';
 
 /** A git worktree, or a plain folder that has hooks for agents. All paths are real paths. */
 export interface Workspace {
@@ -41,6 +41,18 @@ export function workspaceAt(root: string, gitDirectory = findGitDirectory(root))
   const commonDirectory = pointer ? resolveRealPath(resolve(gitDirectory, pointer)) : gitDirectory;
   const mainRoot = pointer && basename(commonDirectory) === '.git' ? dirname(commonDirectory) : root;
   return { root, gitDirectory, commonDirectory, mainRoot };
+}
+
+/** The roots of a clone's worktrees, from git's own files. One may have been removed since. */
+export function listWorktreeRoots(commonDirectory: string): string[] {
+  const folder = join(commonDirectory, 'worktrees');
+  const linked = listDirectory(folder).flatMap((name) => {
+    const pointer = readTextIfPresent(join(folder, name, 'gitdir'))?.trimEnd();
+    return pointer ? resolve(folder, name, pointer) : [];
+  });
+  return [commonDirectory, ...linked]
+    .filter((path) => basename(path) === '.git')
+    .map((path) => resolveRealPath(dirname(path)));
 }
 
 function findGitDirectory(root: string): string | undefined {

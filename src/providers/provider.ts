@@ -44,6 +44,8 @@ export interface ProviderCall {
   sessionId: string;
   turnId?: string;
   subagent?: { id: string; type: string };
+  /** A JSON file whose `description` says what the subagent is for. The agent may write it only after this call. */
+  subagentFile?: string;
   cwd: string;
   /** The files that the tool names, absolute or relative to `cwd`. */
   paths: string[];

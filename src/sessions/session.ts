@@ -39,6 +39,11 @@ export function readSession(store: Store, key: string): Session | undefined {
   return store.get<Session>('SELECT * FROM sessions WHERE key = ?', key);
 }
 
+/** Every worktree that has a session of any kind. */
+export function listSessionRoots(store: Store): string[] {
+  return store.all<{ root: string }>('SELECT DISTINCT root FROM sessions').map(({ root }) => root);
+}
+
 /** Finds a session by the provider's own id. Two providers could use the same id, and then the one last active wins. */
 export function findSessionById(store: Store, id: string): SessionName | undefined {
   return store.get<SessionName>('SELECT provider, id FROM sessions WHERE id = ? ORDER BY updatedAt DESC', id);

@@ -378,6 +378,7 @@ const logTables = `
     isDenied = details ->> 'decision' IS NOT NULL AND details ->> 'decision' != 'allow'
       AND provider != 'manual' AND event NOT LIKE 'post-%' AND event NOT LIKE '%stop',
     hasFailed = details LIKE '%"status":"failed%' OR details LIKE '%"status":"crashed%';
+  CREATE INDEX denied_firings ON firings (id) WHERE isDenied;
 
   CREATE TABLE hook_tallies (
     root TEXT NOT NULL,

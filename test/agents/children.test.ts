@@ -19,11 +19,12 @@ function delegate() {
   return { child, script: [subagent('Review the change.', [child.step]), finish] };
 }
 
-async function expectLiveAfterTurn(sandbox, child, description) {
+async function expectLiveAfterTurn(sandbox, child, description, purpose?) {
   await child.reached;
   const { id, provider, tasks } = await waitForSession(sandbox, ({ turnOpen }) => !turnOpen);
-  expect(tasks).toEqual([{ id: expect.stringContaining(`${provider}-agent:`), kind: 'agent', description }]);
+  expect(tasks).toEqual([{ id: expect.stringContaining(`${provider}-agent:`), kind: 'agent', description, purpose }]);
   expect(await runStatus(sandbox, id)).toMatchObject({ status: 'monitoring', tasks, generation: { fence: 1 } });
+  expect((await sandbox.agenthooks(['status', '--all'])).stdout).toContain(`└ ${purpose ?? description}`);
   child.release();
   await waitForSession(sandbox, ({ status }) => status !== 'monitoring');
   return { id, history: [`live ${tasks[0].id}`, `ended ${tasks[0].id} completed`, 'session-ended requested-close'] };
@@ -34,7 +35,7 @@ test("a Claude subagent shows after its parent's turn has ended", async () => {
   await install(hooks);
   const { child, script } = delegate();
   const turn = agent.run(script);
-  const { id, history } = await expectLiveAfterTurn(sandbox, child, 'general-purpose');
+  const { id, history } = await expectLiveAfterTurn(sandbox, child, 'general-purpose', 'Child task');
   expect((await turn).exitCode).toBe(0);
   expect(summarize(await runStatus(sandbox, id))).toEqual(history);
 });

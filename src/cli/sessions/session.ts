@@ -93,6 +93,6 @@ function describeEvent(event: SessionEvent): string {
   return `${event.type}${event.type === 'ended' ? ` (${event.outcome})` : ''} ${describeTask(event.task)}`;
 }
 
-function describeTask({ id, description }: Task): string {
-  return description ? `${id}  ${description}` : id;
+function describeTask({ id, description, purpose }: Task): string {
+  return [id, description, purpose].filter(Boolean).join('  ');
 }

@@ -47,6 +47,20 @@ export function mayHaveNews(store: Store, { clone }: Ledger): boolean {
   return store.get(sql, clone) !== undefined;
 }
 
+export function listLedgers(store: Store): Ledger[] {
+  return store.all<Ledger>('SELECT clone, directory FROM ledgers');
+}
+
+/** A value that changes when a finding, a fix or a review of the clone does. */
+export function stampLedger(store: Store, { clone }: Ledger): unknown {
+  const sql = `SELECT (SELECT group_concat(number) FROM findings WHERE state = 'open' AND clone = ?1) AS open,
+    (SELECT count(*) || ' ' || max(id) FROM fixes WHERE clone = ?1) AS fixes,
+    (SELECT count(*) FROM commit_rewrites WHERE clone = ?1 AND NOT isLearnt) AS rewrites,
+    (SELECT group_concat(job || ' ' || (settledAt IS NULL)) FROM review_commits LEFT JOIN jobs ON number = job
+      WHERE clone = ?1 AND NOT isReviewed) AS reviews`;
+  return store.get(sql, clone);
+}
+
 /**
  * Records what git gave `post-rewrite`: on each line an old commit, and the one that replaces it. For a commit that the
  * rebase left out, git names the one before it, so only the commits that the rebase `made` count.

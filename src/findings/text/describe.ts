@@ -45,7 +45,7 @@ export function describeInFull(finding: Finding): string[] {
   ];
 }
 
-function describeUnreviewed({ commit, hook, reason }: UnreviewedCommit): string {
+export function describeUnreviewed({ commit, hook, reason }: UnreviewedCommit): string {
   return `${describeCommit(commit.id.slice(0, 7), commit.subject)}: ${nameHook(hook)}: ${flattenText(reason, 200)}`;
 }
 

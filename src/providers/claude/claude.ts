@@ -56,8 +56,11 @@ function decode(raw: unknown, subscribed: string | undefined): ProviderCall {
     const prefix = toolPrefix(server);
     tool.mcp = { server, tool: tool.name.startsWith(prefix) ? tool.name.slice(prefix.length) : tool.mcp.tool };
   }
+  const [transcript] = readStrings(payload, 'transcript_path');
   return {
     ...call,
+    subagentFile:
+      call.subagent && transcript?.replace(/\.jsonl$/, () => `/subagents/agent-${call.subagent?.id}.meta.json`),
     mcpServer: server ? { name: server } : undefined,
     turnId: readStrings(payload, 'prompt_id')[0],
     paths: tool && namesFiles(tool) ? readStrings(tool.input, 'file_path', 'notebook_path', 'path') : [],

@@ -38,7 +38,8 @@ export function recordSubagentStart(store: Store, provider: Provider, call: Prov
   const generation = isFirst ? beginFor(store, name, findAgentProcess()) : findCallersGeneration(store, session);
   // Only a provider with a server gives a subagent's turn its own id. The others give the parent's.
   const turn = (provider.decodeNotification && turnId) || '';
-  if (generation) changeRoster(store, generation, (roster) => applyHookStart(roster, subagent, turn));
+  if (generation)
+    changeRoster(store, generation, (roster) => applyHookStart(roster, { ...subagent, file: call.subagentFile }, turn));
 }
 
 /** Records that a subagent has ended. On a stop, call it only once no hook has sent the subagent back to work. */

@@ -20,6 +20,8 @@ export interface Thread {
   /** A hook or a notification has said that it is a subagent. */
   named?: boolean;
   name?: string;
+  /** The provider's `subagentFile`. */
+  file?: string;
   /** Its open turn, which is empty where the provider gives such turns no id. */
   turn?: string;
   /** The server reported that turn, and so will report its end. */
@@ -39,6 +41,8 @@ export interface Task {
   id: string;
   kind: 'agent' | 'command';
   description?: string;
+  /** What its parent said that it is for, where the provider keeps that. It is read when asked for, and never stored. */
+  purpose?: string;
 }
 
 export function createRoster(): Roster {

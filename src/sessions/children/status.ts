@@ -1,9 +1,11 @@
 import { isStoreError, query, type Store, transact } from '../../store/store.ts';
 import { debugError } from '../../system/debug.ts';
+import { readRegularFile } from '../../system/files.ts';
+import { parseJsonObject } from '../../system/json.ts';
 import { readSession, repositoryProvider, type Session, type SessionName, sessionKey } from '../session.ts';
 import { type Generation, hasDied, readGeneration, refreshGeneration } from './generation.ts';
 import { listEvents, type SessionEvent } from './history.ts';
-import { listTasks, type Roster, type Task } from './roster.ts';
+import { listTasks, type Roster, subagentTaskId, type Task, toDescription } from './roster.ts';
 
 export interface SessionStatus extends Pick<Session, 'provider' | 'id' | 'root' | 'startedAt' | 'updatedAt'> {
   /** The state of its child work: a session in the middle of a turn, with no child, is `idle`. */
@@ -49,7 +51,7 @@ function endDeadGenerations(sessions: readonly string[]): void {
 function describeSession(store: Store, session: Session): SessionStatus {
   const { key, provider, id, root, startedAt, updatedAt } = session;
   const generation = readGeneration(store, key);
-  const tasks = generation ? listTasks(generation.roster, session) : [];
+  const tasks = generation ? listTasks(generation.roster, session).map((task) => addPurpose(task, generation)) : [];
   return {
     provider,
     id,
@@ -69,6 +71,12 @@ function describeSession(store: Store, session: Session): SessionStatus {
       turn: generation.roster.turn,
     },
   };
+}
+
+function addPurpose(task: Task, { roster, name }: Generation): Task {
+  const file = roster.threads.find(({ id }) => subagentTaskId(name, id) === task.id)?.file;
+  const purpose = file?.endsWith('.json') && parseJsonObject(readRegularFile(file) ?? '')?.description;
+  return typeof purpose === 'string' ? { ...task, purpose: toDescription(purpose) } : task;
 }
 
 function statusWithoutTasks({ endedAt }: Session, generation: Generation | undefined): SessionStatus['status'] {

@@ -23,9 +23,14 @@ export function applySignal(roster: Roster, session: SessionName, signal: ChildS
  * Records a subagent's start from a hook. The hook knows only its type, which serves as its name until a notification
  * gives one.
  */
-export function applyHookStart(roster: Roster, { id, type }: { id: string; type: string }, turn: string): void {
+export function applyHookStart(
+  roster: Roster,
+  { id, type, file }: { id: string; type: string; file?: string },
+  turn: string,
+): void {
   const thread = ensureThread(roster, id);
   thread.named = true;
+  if (file) thread.file = file;
   thread.name ??= toDescription(type) || undefined;
   startTurn(roster, thread, turn);
 }

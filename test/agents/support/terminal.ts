@@ -22,6 +22,9 @@ export async function openTerminal(sandbox, command: string, prompt = /[❯›]|
     screen,
     shows,
     type: (text) => tmux('send-keys', '-l', text),
+    resize: (columns, rows) => tmux('resize-window', '-x', `${columns}`, '-y', `${rows}`),
+    /** The value of a tmux format, such as `#{cursor_flag}`. */
+    inspect: (format) => tmux('display-message', '-p', format),
     press: (key) => tmux('send-keys', key),
     async submit(text) {
       await tmux('send-keys', '-l', text);
