@@ -56,13 +56,14 @@ const prefixes = formats.flatMap((format) => format.prefixes.split(' '));
 const anyToken = formats
   .map((format) => `((?:${format.prefixes.replaceAll('.', '\\.').replaceAll(' ', '|')})${format.rest.source})`)
   .join('|');
+const pattern = new RegExp(anyToken, 'g');
 const placeholder = /EXAMPLE|x{10}|X{10}|0{16}|[_-][Yy]our[_-]|[_-]YOUR[_-]/;
 const longestToken = 1024;
 const longestKey = 8500;
 
 /** Finds the well-known tokens in a text. The placeholders that manuals use are left out. */
 export function findTokens(text: string): Span[] {
-  const pattern = new RegExp(anyToken, 'g');
+  pattern.lastIndex = 0;
   const spans: Span[] = [];
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     const [token, ...groups] = match;

@@ -68,7 +68,9 @@ describe('opencode', () => {
     await install({ record, gate: { on: 'stop', run: failsOnce } });
     const session = await openSession(sandbox);
     await session.prompt('Plan it.', { agent: 'plan' });
-    await waitUntil(async () => (await sandbox.agenthooks(['log'])).stdout.match(/ stop\b/g)?.length === 2);
+    await waitUntil(
+      async () => (await sandbox.agenthooks(['log', '--verbose'])).stdout.match(/ stop\b/g)?.length === 2,
+    );
     expect(model.count('Try once more.')).toBe(1);
 
     await sandbox.agenthooks(['relay', 'send', '--session', session.id, 'The build is green.'], { reject: true });

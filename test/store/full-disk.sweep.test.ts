@@ -90,7 +90,7 @@ describe.runIf(canMount).each(names)("when the state directory's disk %s", (name
     await waitUntil(async () => (await sandbox.agenthooks(['job', 'list', '--json'])).stdout.includes('"done"'));
     await onDisk(obstruct);
     expect((await sandbox.agenthooks(['job', 'output', id])).all).toContain('all done');
-    expect((await sandbox.agenthooks(['log'])).all).toContain('prompt');
+    expect((await sandbox.agenthooks(['log', '--verbose'])).all).toContain('prompt');
   });
 });
 

@@ -25,7 +25,7 @@ const mostFilesToConfirm = 200;
 export const pickSecretFiles: PickFiles = (listings) =>
   listings.flatMap(({ suspects }) => suspects).filter(isSecretFile);
 
-let findOwnPick: (workspace: Workspace) => PickFiles | undefined = () => undefined;
+let findOwnPick: (workspace: Workspace) => PickFiles = () => pickSecretFiles;
 
 /** Hands in how to find a project's own choice of secret files, which is in its config. */
 export function useSecretSettings(find: typeof findOwnPick): void {
@@ -44,7 +44,7 @@ export function openProjectSecrets(workspace: Workspace, cwd = workspace.root, g
   const isCommitted = new Map<string, boolean>();
   const listCandidates = (): Secret[] => {
     if (!loaded || Date.now() - loaded.at > freshMs) {
-      pick ??= findOwnPick(workspace) ?? pickSecretFiles;
+      pick ??= findOwnPick(workspace);
       const files = [...new Set(pick(listProjectFolders(workspace, cwd)))];
       const secrets = files.flatMap((path) => listSecrets(basename(path), readSecretFile(path) ?? ''));
       loaded = { secrets, at: Date.now() };

@@ -3,7 +3,7 @@
 import { resolve } from 'node:path';
 import { createScope } from '../../builtins/guards/secrets/scope.ts';
 import type { ConfiguredHook } from '../../config/config.ts';
-import type { PickFiles } from '../../git/repository/project-secrets.ts';
+import { type PickFiles, pickSecretFiles } from '../../git/repository/project-secrets.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import type { HookEvent } from '../../protocol/event.ts';
 import { providers } from '../../providers/table.ts';
@@ -12,10 +12,10 @@ import { loadConfigInForce } from './load-config.ts';
 import { isGuard, selectHooks } from './select-hooks.ts';
 import { listToolFiles } from './tool-files.ts';
 
-/** The secret files by the workspace's `protect-secrets`, if it has that hook. */
-export function findSecretsPick(workspace: Workspace): PickFiles | undefined {
-  const hook = loadConfigInForce(workspace).hooks.find(({ guard }) => guard === 'protect-secrets');
-  return hook && createScope(readGuardSettings(hook, workspace.root), workspace.root).pick;
+/** The secret files by the workspace's `protect-secrets`, or else the usual ones. */
+export function findSecretsPick(workspace: Workspace, config = loadConfigInForce(workspace)): PickFiles {
+  const hook = config.hooks.find(({ guard }) => guard === 'protect-secrets');
+  return hook ? createScope(readGuardSettings(hook, workspace.root), workspace.root).pick : pickSecretFiles;
 }
 
 /** The guard that would stop some agent from reading this file. One that asks counts, since nobody is there to answer. */

@@ -1,4 +1,5 @@
 // Turns a call and its hooks' results into a row of the log.
+import type { ConfigInForce } from '../../config/config-in-force.ts';
 import { openProjectSecrets } from '../../git/repository/project-secrets.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import type { HookEvent } from '../../protocol/event.ts';
@@ -6,8 +7,10 @@ import type { Verdict } from '../../protocol/verdict.ts';
 import type { ProviderCall } from '../../providers/provider.ts';
 import { maskText, withoutColors } from '../../secrets/mask.ts';
 import { maskCredentials } from '../../secrets/mask-credentials.ts';
+import type { Secret } from '../../secrets/values.ts';
 import type { FiredHook, Firing } from '../../store/firings.ts';
 import { shorten } from '../../system/text.ts';
+import { findSecretsPick } from '../match/read-guards.ts';
 import type { HookResult } from '../run/context.ts';
 
 /** A hook's result, or what became of its background job. */
@@ -17,6 +20,8 @@ export type LoggedHook = Pick<HookResult, 'hook' | 'durationMs'> &
 export interface FiringSummary {
   event: Pick<HookEvent, 'provider' | 'event' | 'native' | 'session' | 'cwd' | 'tool'>;
   workspace: Workspace;
+  /** Saves loading it again. */
+  config?: ConfigInForce;
   call?: Pick<ProviderCall, 'subagent' | 'paths'>;
   startedAt: number;
   results: readonly LoggedHook[];
@@ -40,7 +45,7 @@ export function draftFiring(summary: FiringSummary): Firing {
     ({ status, verdict }) => /^(failed|crashed)/.test(status) || verdict?.decision === 'ask',
   );
   const hasTexts = isRefused || troubled.length > 0 || summary.isUnhandled;
-  const secrets = hasTexts || notices.length > 0 ? openProjectSecrets(workspace, event.cwd).listCandidates() : [];
+  const secrets = hasTexts || notices.length > 0 ? listSecrets(summary) : [];
   // Masking comes before cutting, which could leave a part of a secret that nothing recognises.
   const mask = (text: string): string => withoutColors(maskText(text, secrets)).plain.trim();
   const keep = (text: string | undefined): string | undefined =>
@@ -82,6 +87,11 @@ export function draftFiring(summary: FiringSummary): Firing {
     hasFailed: summary.isUnhandled || troubled.some((result) => hasFailed(result, isDenied)),
     isQuiet: !decision && notices.length === 0 && results.every(isSilentGuard),
   };
+}
+
+/** Committed values too, since telling them apart would start git. */
+function listSecrets({ workspace, event, config }: FiringSummary): readonly Secret[] {
+  return openProjectSecrets(workspace, event.cwd, config && findSecretsPick(workspace, config)).listCandidates();
 }
 
 function hasFailed({ status, verdict, cause }: LoggedHook, isDenied: boolean): boolean {
