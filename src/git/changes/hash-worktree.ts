@@ -8,8 +8,15 @@ interface WorktreeHashing {
   env: NodeJS.ProcessEnv;
   /** The tracked files that differ from the index, if git has just been asked. */
   unstaged?: readonly string[];
+  /** From `startListing`, if that has been called already. */
+  listing?: Listing;
   /** Gives each file's mode and id as git writes them, or undefined where there is no file. */
   describe(paths: string[], objectFormat: 'sha1' | 'sha256'): (string | undefined)[];
+}
+
+export interface Listing {
+  entries: Promise<string>;
+  indexStamp: number | undefined;
 }
 
 const listArgs = ['ls-files', '-z', '-v', '--stage', '--others', '--exclude-standard'];
@@ -24,16 +31,12 @@ const unsureEntry = new RegExp(`\0(?:\\? |(?:[^H?] \\d+|H ${submoduleMode}) \\w+
  */
 export async function hashWorktree(root: string, hashing: WorktreeHashing): Promise<string> {
   const { env, unstaged, describe } = hashing;
-  // Paths stay bytes until they are used, which keeps them in git's order.
-  const read = async (args: string[]): Promise<string> => (await gitAsync(args, { cwd: root, env })).toString('latin1');
-  const stampIndex = (): unknown =>
-    statSync(`${workspaceAt(root).gitDirectory}/index`, { throwIfNoEntry: false })?.ctimeMs;
-  const before = stampIndex();
+  const { entries, indexStamp } = hashing.listing ?? startListing(root, env);
   const [listing, differing] = await Promise.all([
-    read(listArgs),
-    unstaged ? Buffer.from(unstaged.join('\0')).toString('latin1') : read(diffArgs),
+    entries,
+    unstaged ? Buffer.from(unstaged.join('\0')).toString('latin1') : readAsBytes(diffArgs, root, env),
   ]);
-  if (stampIndex() !== before) throw new Error('the index changed while it was being read');
+  if (stampIndex(root) !== indexStamp) throw new Error('the index changed while it was being read');
 
   const unsure = [...`\0${listing}`.matchAll(unsureEntry)].map(([, path = '']) => path);
   const changed = [...new Set([...unsure, ...differing.split('\0')])].filter(Boolean).sort();
@@ -51,6 +54,24 @@ export async function hashWorktree(root: string, hashing: WorktreeHashing): Prom
     copied = findEntry(indexed, `${name}\0`);
   }
   return hash.update(indexed.slice(copied), 'latin1').digest('hex');
+}
+
+/** Has git list the index and the untracked files, which is most of the time that a hash takes. */
+export function startListing(root: string, env: NodeJS.ProcessEnv): Listing {
+  const indexStamp = stampIndex(root);
+  const entries = readAsBytes(listArgs, root, env);
+  // A failure matters only to whoever asks for the hash.
+  entries.catch(() => {});
+  return { entries, indexStamp };
+}
+
+/** Paths stay bytes until they are used, which keeps them in git's order. */
+async function readAsBytes(args: string[], root: string, env: NodeJS.ProcessEnv): Promise<string> {
+  return (await gitAsync(args, { cwd: root, env })).toString('latin1');
+}
+
+function stampIndex(root: string): number | undefined {
+  return statSync(`${workspaceAt(root).gitDirectory}/index`, { throwIfNoEntry: false })?.ctimeMs;
 }
 
 /** Where the first entry starts whose path does not sort before this one. */

@@ -109,6 +109,7 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
       { root, gitDirectory },
       {
         event: name,
+        hooks,
         select,
         run,
         signal,

@@ -1,3 +1,4 @@
+import type { ConfiguredHook } from '../../config/config.ts';
 import type { Backup } from '../../git/backup/backup.ts';
 import { readIndexTime, seemsSaved, stampBeforeFixers } from '../../git/backup/find-saves.ts';
 import { hideUnstagedWork, recordFixes } from '../../git/backup/hide.ts';
@@ -23,6 +24,8 @@ import { describeOverwritten, describeReturns } from './staging-notices.ts';
 
 interface StagedRun {
   event: string;
+  /** Those that `select` chooses from. */
+  hooks: readonly ConfiguredHook[];
   select: (changes: Changes) => Selection[];
   run: RunSelected;
   createContext(): RunContext;
@@ -60,6 +63,10 @@ async function hideAndRun(backup: Backup, request: StagedRun, saves: Saves): Pro
   const { event, select, signal } = request;
   const temporaryIndex = findTemporaryIndex(backup);
   const indexTime = readIndexTime(backup, temporaryIndex);
+  // This goes first, since in a large repository the look-ahead is still being made.
+  const answerStaged = request.hooks.some((hook) => hook.builtinTool)
+    ? (await import('../run/cache/tools/answer-staged.ts')).prepareAnswers(request.hooks, request.createContext())
+    : undefined;
   const listing = request.hasLookAhead ? readLookAhead(backup) : undefined;
   const staged = listing ? parseStagedChanges(backup.root, listing) : await readStagedChanges(backup.root);
   for (const path of staged.unreachable.filter((each) => !isMisdecoded(backup.root, each))) {
@@ -71,9 +78,7 @@ async function hideAndRun(backup: Backup, request: StagedRun, saves: Saves): Pro
     : selected;
   const needy = selections.filter(needsStagedWorktree);
   if (needy.length === 0) return request.run(selections);
-  const answers =
-    needy.every(({ hook }) => hook.builtinTool) &&
-    (await (await import('../run/cache/tools/answer-staged.ts')).answerStaged(needy, staged, request.createContext()));
+  const answers = needy.every(({ hook }) => hook.builtinTool) && (await answerStaged?.(needy, staged));
   if (answers) return request.run(selections.map((selection) => ({ ...selection, savedMs: answers.get(selection) })));
   const fixable = listFixableFiles(selections, staged);
   const partial = new Set(staged.partial);

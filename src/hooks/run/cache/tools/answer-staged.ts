@@ -1,5 +1,7 @@
 // Answers a commit's tools from the cache before anything is hidden.
 import { rmSync } from 'node:fs';
+import type { ConfiguredHook } from '../../../../config/config.ts';
+import { type Listing, startListing } from '../../../../git/changes/hash-worktree.ts';
 import { exportStagedFiles, type StagedChanges } from '../../../../git/changes/staged-changes.ts';
 import { pathExists } from '../../../../system/files.ts';
 import { makeScratchFolder } from '../../../../system/process/scratch.ts';
@@ -8,15 +10,27 @@ import { createDiskView } from './disk-view.ts';
 import { findDependencies, type Surroundings } from './keys/name-passes.ts';
 import { lookUp } from './look-up.ts';
 
+type Answers = Promise<Map<Selection, number> | undefined>;
+
+/** Gives `answerStaged` for a commit with these hooks. Git lists the project meanwhile, if one of them will need that. */
+export function prepareAnswers(
+  hooks: readonly ConfiguredHook[],
+  context: Surroundings,
+): (selections: readonly Selection[], staged: StagedChanges) => Answers {
+  const listing = hooks.some(isProjectWide) ? startListing(context.workspace.root, context.env) : undefined;
+  return (selections, staged) => answerStaged(selections, staged, context, listing);
+}
+
 /**
  * Gives each of these hooks the time that it saves, if all have passed on what is staged. Otherwise it gives nothing,
  * since the one that runs may change what the others would see. A partly staged file is read from a copy.
  */
-export async function answerStaged(
+async function answerStaged(
   selections: readonly Selection[],
   staged: StagedChanges,
   context: Surroundings,
-): Promise<Map<Selection, number> | undefined> {
+  listing: Listing | undefined,
+): Answers {
   const { root } = context.workspace;
   const isOdd = (path: string): boolean => staged.links.includes(path) || !pathExists(`${root}/${path}`);
   if (process.env.AGENTHOOKS_CACHE === '0' || !selections.every(canBeAnswered) || staged.partial.some(isOdd))
@@ -25,11 +39,11 @@ export async function answerStaged(
   try {
     if (folder) await exportStagedFiles(root, staged, folder);
     const copies = new Map(staged.partial.map((path) => [`${root}/${path}`, `${folder}/${path}`]));
-    const view = createDiskView({ root, env: context.env, unstaged: staged.unstaged, copies });
-    // Git lists the project while the formatters' files are being hashed. A failure is met again by the hook that asks.
-    if (selections.some(({ hook }) => findDependencies(hook)?.scope === 'project')) view.hashProject().catch(() => {});
+    const view = createDiskView({ root, env: context.env, unstaged: staged.unstaged, listing, copies });
     const answers = new Map<Selection, number>();
-    for (const selection of selections.toSorted((a, b) => Number(isProjectWide(a)) - Number(isProjectWide(b)))) {
+    for (const selection of selections.toSorted(
+      (a, b) => Number(isProjectWide(a.hook)) - Number(isProjectWide(b.hook)),
+    )) {
       const { hook, targets } = selection;
       const dependencies = findDependencies(hook);
       for (const target of targets) {
@@ -48,6 +62,6 @@ function canBeAnswered({ hook, problem, misnamed }: Selection): boolean {
   return findDependencies(hook) !== undefined && hook.if === undefined && !problem && !misnamed?.length;
 }
 
-function isProjectWide({ hook }: Selection): boolean {
+function isProjectWide(hook: ConfiguredHook): boolean {
   return findDependencies(hook)?.scope === 'project';
 }

@@ -1,6 +1,6 @@
 // The files at one moment, as a tool would find them. Each is looked at once.
 import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
-import { hashWorktree } from '../../../../git/changes/hash-worktree.ts';
+import { hashWorktree, type Listing } from '../../../../git/changes/hash-worktree.ts';
 import { resolveRealPath, unlessMissing } from '../../../../system/files.ts';
 import { limit, MiB } from '../../../../system/limits.ts';
 import { clockTickMs } from '../../fixes/file-versions.ts';
@@ -24,13 +24,14 @@ export interface ViewOptions {
   env: NodeJS.ProcessEnv;
   /** At a commit, the tracked files that differ from the index. */
   unstaged?: readonly string[];
+  listing?: Listing;
   /** What stands in for some files: at a commit, their staged content. */
   copies?: ReadonlyMap<string, string>;
 }
 
 export const missing = '-';
 
-export function createDiskView({ root, env, unstaged, copies }: ViewOptions): DiskView {
+export function createDiskView({ root, env, unstaged, listing, copies }: ViewOptions): DiskView {
   const locate = (path: string): string => (copies?.size && copies.get(resolveRealPath(path))) || path;
   const stat = memoize((path) => {
     // A name that is not UTF-8 only looks deleted.
@@ -54,6 +55,7 @@ export function createDiskView({ root, env, unstaged, copies }: ViewOptions): Di
       project ??= hashWorktree(root, {
         env,
         unstaged,
+        listing,
         describe: (paths, format) => {
           const mayRead = paths.length <= limit('cacheHashedFiles', 2000);
           return paths.map((path) => describeForGit(copies?.get(path) ?? path, mayRead && format));

@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { outputOf, splitOnNul, startGit } from '../../../../../git/run-git.ts';
+import { gitAsync, splitOnNul } from '../../../../../git/run-git.ts';
 import { limit } from '../../../../../system/limits.ts';
 import { stampSettled } from '../disk-view.ts';
 
@@ -37,6 +37,6 @@ async function listDeeply(root: string, args: string[], env: NodeJS.ProcessEnv):
     if (entries.some((entry) => foreignSigns.includes(entry.name))) return;
     for (const entry of entries) visit(`${path}${entry.name}${entry.isDirectory() ? '/' : ''}`);
   };
-  for (const path of splitOnNul(outputOf(args, await startGit(args, { cwd: root, env })))) visit(path);
+  for (const path of splitOnNul(await gitAsync(args, { cwd: root, env }))) visit(path);
   return [...paths].sort();
 }
