@@ -69,7 +69,7 @@ test('log --follow prints firings as they happen', async () => {
   const agent = createCaller(sandbox);
   await agent.start();
   let output = '';
-  const follower = sandbox.agenthooks(['log', '--follow']);
+  const follower = sandbox.agenthooks(['log', '--follow', '--verbose']);
   follower.stdout.on('data', (chunk) => {
     output += chunk;
   });
