@@ -171,3 +171,18 @@ test("stats give the median and the worst of a hook's times, and what reviews co
   expect(stats.hooks).toContainEqual(expect.objectContaining({ name: 'review', runs: 2 }));
   expect((await sandbox.agenthooks(['stats'])).stdout).toContain('review  2 runs  2,400 tokens in, 60 out, $0.50');
 });
+
+test.runIf(process.platform === 'linux')(
+  "on a terminal, a failing tool's and a job's colours stay, and nothing else acts",
+  async () => {
+    const { sandbox, start, logOf } = await createJobSandbox();
+    await sandbox.install({ providers: 'claude', hooks: { lint: { on: 'pre-commit', run: 'cat said; false' } } });
+    sandbox.write('said', '\x1b[35mbad\x1b[2J');
+    const id = await start('cat said');
+    await logOf(id);
+    for (const command of ['git commit --allow-empty -m x', `agenthooks job output ${id} --offset 0`]) {
+      const { stdout } = await sandbox.run('script', ['-qec', command, '/dev/null'], { env: { TERM: 'xterm' } });
+      expect(stdout).toContain('\x1b[35mbad\\x1b[2J');
+    }
+  },
+);
