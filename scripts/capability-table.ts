@@ -30,8 +30,14 @@ function renderIntroduction(): string {
 
 # Providers
 
-What each agent honours of a [verdict](events.md#the-verdict), and what becomes of the rest. On \`stop\`, \`deny\` continues
-the turn. \`message\` is text for the person; where an agent shows none, it goes to the hook's stderr.
+A provider is a coding agent that agenthooks can hook into. List yours in the config, and run \`agenthooks install\`:
+
+\`\`\`yaml
+providers: [${providers.map(({ name }) => name).join(', ')}]
+\`\`\`
+
+The tables below say what each honours of a [verdict](events.md#the-verdict), and what becomes of the rest. On \`stop\`, \`deny\`
+continues the turn. \`message\` is text for the person; where an agent shows none, it goes to the hook's stderr.
 
 \`install\` edits settings files in place: other entries, key order, indentation, comments, symlinks and modes survive,
 and \`uninstall\` restores the original bytes. The project files are meant to be committed. They hold no machine path and

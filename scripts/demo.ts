@@ -5,26 +5,14 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { styleText } from 'node:util';
 import { execaSync } from 'execa';
-import { createScratch } from '../bench/scratch.ts';
+import { createScratch, executable } from '../bench/scratch.ts';
 
-const config = `providers: [claude]
-use: [open-findings]
-agents:
-  reviewer: { command: ./reviewer.sh, promptMode: stdin }
-hooks:
-  no-force-push:
-    on: pre-shell
-    command: git push --force|-f
-    deny: Push a new commit instead.
-  tidy:
-    on: [post-edit, pre-commit]
-    files: "*.js"
-    run: perl -pi -e 's/ +$//' {files}
-    fix: true
-  review:
+const review = `  review:
     on: post-commit
     agent: reviewer
     prompt: Review commit {commit} for defects.
+agents:
+  reviewer: { command: ./reviewer.sh, promptMode: stdin }
 `;
 const finding = {
   severity: 'high',
@@ -38,36 +26,43 @@ if grep -q '^+.*<= items.length'; then echo '${JSON.stringify({ findings: [findi
 else echo '{"findings": [], "resolved": ["f-1"]}'; fi
 `;
 const cart = (comparison: string): string =>
-  `for (let i = 0; i ${comparison} items.length; i++) total += items[i].price;   \n`;
+  `for (let i = 0; i ${comparison} items.length; i++) total += items[i].price;\n`;
 
 const session = 'demo-session';
 const { root, home, env, run, write } = createScratch();
-write('agenthooks.yaml', config);
+write('CLAUDE.md', '');
+write('.gitignore', '.env\n');
+write('.env', 'API_KEY=not-a-real-key\n');
+write('NOTES.txt', 'Plans\n');
 write('reviewer.sh', reviewer);
 chmodSync(join(root, 'reviewer.sh'), 0o755);
-
-narrate('One config, for git and the agent');
-type('agenthooks install');
-run('git', ['add', '-A']);
-run('git', ['-c', 'core.hooksPath=/dev/null', 'commit', '-qm', 'Add hooks']);
 run('git', ['init', '-q', '--bare', join(home, 'shop.git')]);
 run('git', ['remote', 'add', 'origin', join(home, 'shop.git')]);
-run('git', ['push', '-q', '--no-verify', '-u', 'origin', 'main']);
+
+narrate('A repository with no config');
+type('agenthooks install');
+publish();
+write('NOTES.txt', 'Plans\nCharge for shipping by weight.\n');
 send('SessionStart');
 send('UserPromptSubmit', { prompt: 'Add up the cart.' });
 
-narrate('The agent tries a forced push');
-const push = { tool_name: 'Bash', tool_input: { command: 'npm test && git push -fu origin main' } };
-print(`${styleText('cyan', 'agent $')} ${push.tool_input.command}`);
-showToModel(send('PreToolUse', push).permissionDecisionReason, 'Push a new commit');
+narrate('The agent reaches for a secret, and for your uncommitted notes');
+show('model', attempt('cat .env'), 'holds secrets');
+show('you', attempt('git reset --hard'), 'NOTES.txt');
 
-narrate('It commits, and a reviewer starts in the background');
+narrate('You add a review hook, and open-findings');
+const config = readFileSync(join(root, 'agenthooks.yaml'), 'utf8');
+write('agenthooks.yaml', config.replace('protect-hooks', '$&, open-findings') + review);
+// This script has stood in for the agent, so its own commands now count as an agent's.
+run(executable, ['install', '--yes']);
+publish();
+
+narrate('The agent commits, and a reviewer starts in the background');
 write('cart.js', cart('<='));
 type('git add cart.js && git commit -qm "Add up the cart"', 'agent');
-assert.match(run('git', ['show', 'HEAD:cart.js']), /price;$/);
 
 narrate('The finding reaches the same session, with its next tool result');
-showToModel(await waitFor(afterTool), 'one past the last item');
+show('model', await waitFor(afterTool), 'one past the last item');
 
 narrate('While that finding is open, a push is refused');
 assert.match(type('git push -q', 'agent', 1), /f-1/);
@@ -84,6 +79,19 @@ function send(native: string, fields: object = {}): Record<string, string | unde
   const { hooks } = JSON.parse(readFileSync(join(root, '.claude/settings.json'), 'utf8'));
   const payload = JSON.stringify({ session_id: session, cwd: root, hook_event_name: native, ...fields });
   return JSON.parse(run('/bin/sh', ['-c', hooks[native][0].hooks[0].command], payload)).hookSpecificOutput ?? {};
+}
+
+/** Asks whether the agent may run a command, and returns why not. */
+function attempt(command: string): string | undefined {
+  print(`${styleText('cyan', 'agent $')} ${command}`);
+  return send('PreToolUse', { tool_name: 'Bash', tool_input: { command } }).permissionDecisionReason;
+}
+
+/** Commits and pushes everything, with no hooks and no output. */
+function publish(): void {
+  run('git', ['add', '-A']);
+  run('git', ['-c', 'core.hooksPath=/dev/null', 'commit', '-qm', 'Set up']);
+  run('git', ['push', '-q', '--no-verify', '-u', 'origin', 'main']);
 }
 
 function afterTool(): string | undefined {
@@ -108,9 +116,9 @@ function type(command: string, typist?: 'agent', expectedCode = 0): string {
   return stdout;
 }
 
-function showToModel(text: string | undefined, expected: string): void {
-  assert.ok(text?.includes(expected), `expected the model to read "${expected}", and it got: ${text}`);
-  for (const line of text?.split('\n') ?? []) print(`${styleText('yellow', 'model <')} ${line}`);
+function show(reader: 'model' | 'you', text: string | undefined, expected: string): void {
+  assert.ok(text?.includes(expected), `expected "${expected}" in: ${text}`);
+  for (const line of text?.split('\n') ?? []) print(`${styleText('yellow', `${reader} <`)} ${line}`);
 }
 
 function narrate(step: string): void {

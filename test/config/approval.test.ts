@@ -199,3 +199,12 @@ test('a deleted config stays in force for an agent that has no git on its PATH',
   rmSync(sandbox.path('agenthooks.yaml'));
   expect(reasonOf(await agent.shell('x', {}, { env: { PATH: sandbox.home } }))).toContain('first');
 });
+
+test('a built-in hook is approved by what it does, and shows the files and the command that a config gives it', async () => {
+  const sandbox = await createSandbox();
+  const hooks = { eslint: { files: 'src/*.js' }, tsc: { run: './my-tsc' } };
+  const { stdout } = await sandbox.install({ use: ['prettier', 'eslint', 'tsc'], hooks });
+  expect(stdout).toContain('+ prettier  on post-edit, pre-commit; built in: Formats with Prettier\n');
+  expect(stdout).toContain('+ eslint  on stop, pre-commit; files: src/*.js; built in: Lints with ESLint\n');
+  expect(stdout).toMatch(/\+ tsc {2}on stop, pre-push; files: .*; run: \.\/my-tsc\n/);
+});

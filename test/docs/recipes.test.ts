@@ -12,6 +12,14 @@ const setUp = async (config) => {
   return { sandbox, agent: createCaller(sandbox) };
 };
 
+test("the README's config installs, and its examples hold", async () => {
+  const [, config] = /```yaml\n([^`]+)```/.exec(readFileSync(join(projectRoot, 'README.md'), 'utf8'));
+  const { sandbox, agent } = await setUp(config);
+  const { passed, examples } = JSON.parse((await sandbox.agenthooks(['test', '--json'])).stdout);
+  expect([passed, examples.length]).toEqual([true, 2]);
+  expect(reasonOf(await agent.shell('npm publish --tag next'))).toContain('Releases go through CI.');
+});
+
 test('format on edit', async () => {
   const { sandbox, agent } = await setUp(readRecipe('Format on edit'));
   symlinkSync(join(projectRoot, 'node_modules'), sandbox.path('node_modules'));

@@ -30,6 +30,9 @@ interface InstallOptions extends JsonOption {
   yes?: boolean;
 }
 
+const firstSteps =
+  'Restart any agent that is running, and commit the new files for your team. `agenthooks log` shows what the hooks do.';
+
 export const registerInstall: RegisterCommand = (cli) => {
   withJsonOption(cli.command('install', 'Approve the config, and wire it into git and the listed agents'))
     .option('--user', 'Install into your own settings, for every repository')
@@ -96,7 +99,8 @@ async function install(options: InstallOptions, init?: InitReport): Promise<numb
   }
   // The user's hooks apply in every clone, and may now be on a git event that some clone has no shim for.
   if (approval.changesUserHooks) mendEveryClone();
-  const closing = `${isCurrent ? 'Already installed' : 'Installed'}: ${pluralize(config.hooks.length, 'hook')}.`;
+  const outcome = `${isCurrent ? 'Already installed' : 'Installed'}: ${pluralize(config.hooks.length, 'hook')}.`;
+  const closing = init ? `${outcome}\n${firstSteps}` : outcome;
   printPlan(options, { plan: applied, applied: true, hooks, closing, init });
   return applied.problems.length > 0 ? 1 : 0;
 }

@@ -1,5 +1,6 @@
 // Tells how a config differs from the one in force, for the person who approves it.
 
+import { isDeepStrictEqual } from 'node:util';
 import { builtins } from '../../builtins/table.ts';
 import { dispatchActionKeys } from '../../config/agents.ts';
 import { findBuiltin } from '../../config/builtin.ts';
@@ -51,14 +52,19 @@ function listSettings(entries: [string, unknown][]): string[] {
   return entries.filter(([, value]) => value !== undefined).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
 }
 
-/** Sums a hook up in one line. Variables are named without their values, which may be secrets. */
+/**
+ * Sums a hook up in one line. A built-in hook's own command and files are left out, since they are not the config's to
+ * approve. Variables are named without their values, which may be secrets.
+ */
 function describe(hook: ConfiguredHook, change: HookDifference['change']): HookDifference {
-  const filters = filtersOf(hook).map((key) => `${key}: ${listPatterns(hook, key).join(', ')}`);
+  const builtin = findBuiltin(builtins, hook.name);
+  const own = builtin && actionsOf(hook).every((key) => hook[key] === builtin.settings[key]) ? builtin : undefined;
+  const filters = filtersOf(hook)
+    .filter((key) => !own || !isDeepStrictEqual(listPatterns(hook, key), listPatterns(own.settings, key)))
+    .map((key) => `${key}: ${listPatterns(hook, key).join(', ')}`);
   if (hook.branch) filters.push(`branch: ${hook.branch.patterns.join(', ')}`);
   if (hook.by) filters.push(`by: ${hook.by}`);
-  const actions = actionsOf(hook).map((key) =>
-    key === 'guard' || key === 'check' || isBuiltinScript(hook) ? 'built in' : `${key}: ${hook[key]?.trim()}`,
-  );
+  const actions = own ? [`built in: ${own.summary}`] : actionsOf(hook).map((key) => `${key}: ${hook[key]?.trim()}`);
   const options = listSettings([...dispatchActionKeys, 'with' as const].map((key) => [key, hook[key]]));
   const variables = hook.env ? [`with ${Object.keys(hook.env).join(', ')} set`] : [];
   return {
@@ -68,9 +74,4 @@ function describe(hook: ConfiguredHook, change: HookDifference['change']): HookD
       '; ',
     ),
   };
-}
-
-/** Whether it runs a built-in hook's own script, which is too long to show and is not the config's to approve. */
-function isBuiltinScript({ name, run }: ConfiguredHook): boolean {
-  return run?.includes('\n') === true && run === findBuiltin(builtins, name)?.settings.run;
 }

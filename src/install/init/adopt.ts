@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseDocument, visit } from 'yaml';
 import { isGitEvent } from '../../protocol/event-names.ts';
 import { readHookFile } from '../git/hook-files.ts';
 import { findTheirDirectory } from '../git/hooks-path.ts';
@@ -45,14 +46,22 @@ export function leaveTakenEvents(project: Project, tools: readonly string[], hoo
   if (tools.length === 0 && taken.length > 0)
     project.notes.push(`Nothing was added on ${taken.join(' or ')}: another tool has hooks here.`);
   const isBridged = hooks.some(({ name, missing }) => name === 'pre-commit' && !missing);
-  const ids = [...(isBridged ? project.read(preCommitConfig) : '').matchAll(/^[^#\n]*\bid: *["']?([\w-]+)/gm)].map(
-    ([, id]) => id,
-  );
+  const ids = isBridged ? listHookIds(project.read(preCommitConfig)) : [];
   const isTaken = (name: string, event: string): boolean =>
     taken.includes(event) || (event === 'stop' && (ids.includes(name) || ids.includes(`${name}-check`)));
   return hooks
     .map((hook) => ({ ...hook, on: hook.on?.filter((event) => !isTaken(hook.name, event)) }))
     .filter(({ on }) => on?.length);
+}
+
+function listHookIds(preCommitText: string): string[] {
+  const ids: string[] = [];
+  visit(parseDocument(preCommitText), {
+    Pair(_, { key, value }) {
+      if (String(key) === 'id') ids.push(String(value));
+    },
+  });
+  return ids;
 }
 
 /** The `pre-commit` built-in, for a project that has that tool's config. */

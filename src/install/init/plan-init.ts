@@ -41,7 +41,7 @@ export async function planInit(workspace: Workspace, convert: boolean, existing?
   const movable = tools.filter((tool) => convertibleTools.includes(tool));
   if (convert && movable.length === 0) project.notes.push('There is no lefthook, husky or lint-staged to convert.');
   if (!convert && movable.length > 0)
-    project.notes.push(`\`agenthooks init --convert\` moves the hooks of ${movable.join(' and ')} over.`);
+    project.notes.unshift(`\`agenthooks init --convert\` moves the hooks of ${movable.join(' and ')} over.`);
   const files = project.edits.list().filter(({ before, after }) => before !== after);
   return {
     config: project.read(relative(workspace.root, configPath)),

@@ -45,9 +45,12 @@ test.runIf(hasPeers)("install leaves husky's hooks to it and to teammates, until
   expect(await box.run('sh', ['-c', prepare], { ...teammate, reject: false })).toMatchObject({ exitCode: 127 });
 });
 
-test('beside a pre-commit config, a stop runs each tool once, and the built-in waits until a runner is installed', async () => {
+test.for([
+  'repos:\n  - repo: x\n    hooks:\n      - id: ruff-check\n      # - id: mypy\n',
+  '\uFEFFrepos:\r\n- { repo: x, hooks: [{ "id": "ruff" }, { id: other }] }\r\n',
+])('beside a pre-commit config, a stop runs each tool once, and the built-in waits for a runner: %j', async (text) => {
   const files = {
-    '.pre-commit-config.yaml': 'repos:\n  - repo: x\n    hooks:\n      - id: ruff-check\n      # - id: mypy\n',
+    '.pre-commit-config.yaml': text,
     'pyproject.toml': '[tool.ruff]\n[tool.mypy]\n',
     'a.py': '',
     '.venv/bin/ruff': logger,

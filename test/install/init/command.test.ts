@@ -13,7 +13,7 @@ test('--dry-run shows the config and writes nothing', async () => {
   const box = await createProject({ '.husky/pre-commit': 'make check\n' });
   const before = snapshot(box.base);
   const { stdout } = await box.agenthooks(['init', '--convert', '--dry-run'], { reject: true });
-  expect(stdout).toContain('run: make check');
+  expect(stdout).toMatch(/run: \|-\n(.*\n){2} +make check\n/);
   expect(stdout).toContain('Would remove .husky/pre-commit');
   expect((await box.agenthooks(['install', '--dry-run'])).stdout).toContain('Would create agenthooks.yaml');
   expect(snapshot(box.base)).toEqual(before);
@@ -35,7 +35,7 @@ test('the copies of the old set-up outlive uninstall', async () => {
   const script = '\uFEFF# mine\r\nmake check\r\n';
   const box = await createProject({ '.husky/pre-commit': script });
   const { kept, hooks } = await box.init('--convert');
-  expect(hooks.make.run).toBe('make check');
+  expect(hooks.make.run).toMatch(/\}\nmake check$/);
   for (const command of ['install', 'uninstall']) await box.agenthooks([command]);
   expect(box.read(`${kept}/.husky/pre-commit`)).toBe(script);
 });
@@ -44,6 +44,6 @@ test('a package.json that does not parse is named, and the rest is still done', 
   const box = await createProject({ 'package.json': '{', '.husky/pre-commit': 'make\n' });
   expect(await box.init('--convert')).toMatchObject({
     notes: expect.arrayContaining([expect.stringContaining('package.json')]),
-    hooks: { make: { run: 'make' } },
+    hooks: { make: { run: expect.stringMatching(/\nmake$/) } },
   });
 });
