@@ -16,6 +16,8 @@ const firstWord = /^(?:"[^"]*"?|'[^']*'?|[^\s"'&;|]+)/;
 const judgedCharacters = 200;
 
 export function maskCredentials(given: string): string {
+  // Each place has one of these, and most texts have none.
+  if (!/[:=]|--\S+ +[^-]|bearer/i.test(given)) return given;
   const text = places.reduce((masked, place) => masked.replace(place, '$1***'), given);
   let [masked, end] = ['', 0];
   for (const { 0: lead, 1: name, 2: header, 3: flag, index } of text.matchAll(keys)) {

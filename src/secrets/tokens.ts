@@ -63,6 +63,8 @@ const longestKey = 8500;
 
 /** Finds the well-known tokens in a text. The placeholders that manuals use are left out. */
 export function findTokens(text: string): Span[] {
+  // Compiling the pattern takes a new process longer than ruling it out.
+  if (text.length < longestToken && !prefixes.some((prefix) => text.includes(prefix))) return [];
   pattern.lastIndex = 0;
   const spans: Span[] = [];
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
