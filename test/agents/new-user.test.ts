@@ -116,6 +116,7 @@ test.for(projects)('a first hour in $name', { timeout: 300_000 }, async (project
   expect(await type('agenthooks log --denied')).toMatch(
     /\$ cat \.env\n.*holds secrets.*\$ git reset --hard\n.*NOTES\.txt/s,
   );
+  expect(await type('agenthooks log')).not.toContain('protect-hooks passed');
   expect((await type('agenthooks log --failed')).match(/ failed /g)).toHaveLength(1);
   expect(await type('agenthooks stats')).toMatch(/^protect-secrets +\d+ +0 +1 /m);
 
@@ -133,7 +134,9 @@ test.for(projects)('a first hour in $name', { timeout: 300_000 }, async (project
   reviewer.model.script(Array(3).fill(say(JSON.stringify({ findings, resolved: [] }))));
   await type('git add -A && git commit -qm "Add a total"');
   expect(await type('git push -q', 1)).toContain('f-1');
-  expect(await type('agenthooks status --all')).toContain('The total is always zero');
+  expect(await type('agenthooks status --all')).toMatch(
+    /The total is always zero.*msg-1 waits for the next session here/s,
+  );
   await type('agenthooks findings dismiss f-1 --reason "The next commit adds to it"');
   await type('git push -q');
 });

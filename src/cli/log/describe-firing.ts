@@ -1,16 +1,18 @@
 // A row of the log in words.
 import { isAbsolute } from 'node:path';
+import { builtins } from '../../builtins/table.ts';
+import { findBuiltin } from '../../config/builtin.ts';
 import type { FiredHook, Firing } from '../../store/firings.ts';
 import { nameFromRoot } from '../../system/path-names.ts';
 import { flattenText, formatDuration } from '../../system/text.ts';
 
 /** What happened, to what and why, on one line: `no-force-push denied: git push -f (Push a new commit instead.)`. */
-export function summarizeFiring(firing: Firing, width = 200): string {
+export function summarizeFiring(firing: Firing): string {
   const troubled = firing.hooks.filter(isTroubled);
   const who = troubled.map((hook) => `${hook.name} ${describeOutcome(hook)}`).join(', ') || describeDecision(firing);
   const why = listReasons(firing)[0] ?? firing.notes[0];
   const subject = flattenText(describeSubject(firing) ?? firing.tool ?? firing.event, 80);
-  return flattenText(`${who ? `${who}: ` : ''}${subject}${why ? ` (${why})` : ''}`, width);
+  return flattenText(`${who ? `${who}: ` : ''}${subject}${why ? ` (${why})` : ''}`, 200);
 }
 
 /** Each hook with its outcome and time, and then what became of the call, unless a hook's outcome says that already. */
@@ -19,6 +21,14 @@ export function describeHooks(firing: Firing): string {
   const decision = describeDecision(firing);
   const isSaid = !decision || firing.hooks.some((hook) => describeOutcome(hook) === decision);
   return `${ran.join(', ') || (firing.hasFailed ? 'no hook ran' : 'no hook matched')}${isSaid ? '' : ` → ${decision}`}`;
+}
+
+/** Leaves out the built-in guards that let the call through, if any other hook ran. */
+export function withoutIdleGuards<Entry extends Firing>(firing: Entry): Entry {
+  const others = firing.hooks.filter(
+    ({ name, status, decision }) => !findBuiltin(builtins, name)?.settings.guard || status !== 'passed' || decision,
+  );
+  return others.length > 0 ? { ...firing, hooks: others } : firing;
 }
 
 export function describeOutcome({ status, decision, cause }: FiredHook): string {

@@ -12,6 +12,7 @@ import {
 } from '../shared/command.ts';
 import { findCurrentWorkspace } from '../shared/current-workspace.ts';
 import { parseCount } from '../shared/text-arguments.ts';
+import { withoutIdleGuards } from './describe-firing.ts';
 import { parseSince } from './parse-since.ts';
 import { renderDetails, renderEntry } from './render-firing.ts';
 
@@ -52,7 +53,8 @@ export const registerLog: RegisterCommand = (cli) => {
 
 async function list(options: LogOptions): Promise<void> {
   const filter = readFilter(options);
-  const render = (firing: RecordedFiring): string[] => renderEntry(firing, filter.root === undefined);
+  const render = (firing: RecordedFiring): string[] =>
+    renderEntry(options.verbose ? firing : withoutIdleGuards(firing), filter.root === undefined);
   let firings = query((store) => listFirings(store, filter));
   if (!options.follow)
     return printResult(options, firings, firings.length > 0 ? firings.flatMap(render) : [explainNothing(filter)]);

@@ -8,7 +8,7 @@ import { pathExists } from '../../system/files.ts';
 import { displayPath } from '../../system/paths.ts';
 import { type JsonOption, printResult, type RegisterCommand, withJsonOption } from '../shared/command.ts';
 import { findCurrentWorkspace } from '../shared/current-workspace.ts';
-import { describeChange, type InitReport, showControls } from './plan-report.ts';
+import { describeChange, type InitReport, revealInvisible } from './plan-report.ts';
 
 interface InitOptions extends JsonOption {
   convert?: boolean;
@@ -58,5 +58,5 @@ export async function initialize(
     ...plan.leftovers.map(({ source, reason }) => `  ${source} (${reason})`),
     ...plan.notes,
   ];
-  return { value: { applied, ...plan, files, kept }, lines: lines.map(showControls), isChange: files.length > 0 };
+  return { value: { applied, ...plan, files, kept }, lines: lines.map(revealInvisible), isChange: files.length > 0 };
 }

@@ -43,7 +43,7 @@ export function printPlan(options: JsonOption, { plan, applied, hooks = [], clos
   printResult(options, { applied, hooks, files, notes, problems, init: init?.value }, [
     ...(init?.lines ?? []),
     ...(hooks.length > 0 ? [applied ? 'Approved:' : 'To approve:'] : []),
-    ...hooks.map(({ change, name, summary }) => `  ${signs[change]} ${showControls(`${name}  ${summary}`)}`),
+    ...hooks.map(({ change, name, summary }) => `  ${signs[change]} ${revealInvisible(`${name}  ${summary}`)}`),
     ...changes.map((change) => describeChange(change, applied)),
     ...(applied ? notes : []),
     ...(problems.length > 0 ? [] : [closing]),
@@ -55,8 +55,8 @@ export function describeChange({ action, path }: Omit<FileChange, 'apply'>, appl
   return `${applied ? pastTense[action] : `Would ${action}`} ${displayPath(path)}`;
 }
 
-/** Spells out control characters, so that a config cannot hide part of itself from the person who approves it. */
-export function showControls(text: string): string {
+/** Spells out every invisible character, zero-width ones too, so that a config can hide nothing from whoever approves it. */
+export function revealInvisible(text: string): string {
   return text
     .replace(/[^\P{C}\n\t]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`)
     .replaceAll('\n', '\n      ');

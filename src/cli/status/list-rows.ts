@@ -2,7 +2,7 @@
 import { describeHeadline, describeUnreviewed } from '../../findings/text/describe.ts';
 import type { Terminal } from '../../hooks/report/terminal.ts';
 import type { Job } from '../../jobs/job.ts';
-import { describeMessage } from '../../relay/report.ts';
+import type { Message } from '../../relay/message.ts';
 import type { SessionStatus } from '../../sessions/children/status.ts';
 import { summarizeFiring } from '../log/describe-firing.ts';
 import { describeHiddenWork, type WorktreeStatus } from './read-worktree.ts';
@@ -36,13 +36,13 @@ export function listRows(worktree: WorktreeStatus): Row[] {
     ...rank(1.2, jobs.map(describeJob)),
     ...rank(1.1, plain('finding', 'open', 'red', open.map(describeHeadline))),
     ...rank(2.5, plain('unreviewed commit', 'unseen', 'yellow', unreviewed.map(describeUnreviewed))),
-    ...rank(2.6, plain('message', 'unsent', 'yellow', messages.map(describeMessage))),
+    ...rank(2.6, plain('message', 'unsent', 'yellow', messages.map(describeWaiting))),
     ...rank(
       1.3,
       denials.map((firing) => ({
         ...{ noun: 'denial', label: firing.decision === 'ask' ? 'asked' : 'denied', color: 'yellow' },
         // The label says that already.
-        ...{ since: firing.at, text: summarizeFiring(firing, 1000).replace(/^([^:]*) (?:denied|asked):/, '$1:') },
+        ...{ since: firing.at, text: summarizeFiring(firing).replace(/^([^:]*) (?:denied|asked):/, '$1:') },
       })),
     ),
   ];
@@ -66,6 +66,10 @@ function listSessionRows(sessions: readonly SessionStatus[]): Row[] {
     return { startedAt, rows: [own, ...children] };
   });
   return rows.sort((a, b) => a.startedAt - b.startedAt).flatMap((session) => session.rows);
+}
+
+function describeWaiting({ id, target }: Message): string {
+  return `${id} waits for ${target.provider === 'repository' ? 'the next session here' : `${target.provider} ${target.id}`}`;
 }
 
 function describeJob({ id, label, status, createdAt, startedAt }: Job): Unranked {
