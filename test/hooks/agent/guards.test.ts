@@ -171,7 +171,7 @@ test('a folder without git has working agent hooks', async () => {
 });
 
 test('a background hook that cannot start costs no guard its deny', async () => {
-  const { agent, sandbox } = await setUp({ dangerous, audit: { on: 'pre-shell', run: 'echo {branch}', async: true } });
+  const { agent, sandbox } = await setUp({ dangerous, audit: { on: 'pre-shell', run: 'echo {commit}', async: true } });
   const reply = await agent.shell('rm -rf x', {}, { env: { PATH: sandbox.home } });
   expect(decisionOf(reply)).toBe('deny');
   expect(reply.systemMessage).toContain('could not run git');

@@ -19,7 +19,14 @@ test('no text can close the fence around it', async () => {
 test('any root reaches Codex as that very path', async () => {
   const property = fc.property(awkward, fc.boolean(), (name, readOnly) => {
     const roots = [`/${name}`];
-    const { args } = dispatch.buildCommand({ prompt: 'x', directory: '/', readOnly, roots, addGuards: () => '{}' });
+    const { args } = dispatch.buildCommand({
+      prompt: 'x',
+      directory: '/',
+      scratch: '/',
+      readOnly,
+      roots,
+      addGuards: () => '{}',
+    });
     const config = parse(args.filter((_, index) => args[index - 1] === '-c').join('\n'));
     const profile = config.permissions?.[config.default_permissions];
     expect(readOnly ? Object.keys(profile.filesystem) : config.sandbox_workspace_write.writable_roots).toEqual(roots);
