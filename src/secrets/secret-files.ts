@@ -6,8 +6,11 @@ import { KiB } from '../system/limits.ts';
 import { homeDirectory } from '../system/paths.ts';
 import { holdsCredentials } from './values.ts';
 
-const endingIn = (...names: RegExp[]): RegExp =>
-  new RegExp(`(?:^|/)(?:${names.map(({ source }) => source).join('|')})$`, 'i');
+/** Matches a path that ends in one of these lower-case names, in any case. The `i` flag would be slow to compile. */
+function endingIn(...names: RegExp[]): Pick<RegExp, 'test'> {
+  const pattern = new RegExp(`(?:^|/)(?:${names.map(({ source }) => source).join('|')})$`);
+  return { test: (path) => pattern.test(path.toLowerCase()) };
+}
 
 const loginFiles = endingIn(
   /[._]netrc|\.git-credentials|\.pgpass|\.my(?:login)?\.cnf|\.pypirc|\.vault-token|\.s3cfg|\.htpasswd/,
@@ -16,7 +19,7 @@ const loginFiles = endingIn(
   /\.(?:aws|cargo|gem|config\/git)\/credentials(?:\.toml)?|\.aws\/(?:sso|cli)\/cache\/[^/]+/,
   /\.docker\/config\.json|\.kube\/config|\.config\/gh\/hosts\.yml|\.terraform\.d\/credentials\.tfrc\.json/,
   /gcloud\/(?:application_default_credentials\.json|(?:credentials|access_tokens)\.db|legacy_credentials\/.+)/,
-  /\.azure\/(?:accessTokens|msal_token_cache)\.\w+|\.gnupg\/(?:private-keys-v1\.d\/.+|secring\.gpg)|age\/keys\.txt/,
+  /\.azure\/(?:accesstokens|msal_token_cache)\.\w+|\.gnupg\/(?:private-keys-v1\.d\/.+|secring\.gpg)|age\/keys\.txt/,
   /\.(?:codex|composer|local\/share\/opencode)\/auth\.json|\.gemini\/oauth_creds\.json/,
 );
 const projectFiles = endingIn(
