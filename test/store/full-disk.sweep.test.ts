@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { addressName } from '../../src/warm/address.ts';
-import { createCaller, decisionOf, reasonOf } from '../support/agent-events.ts';
+import { createCaller, createWorker, decisionOf, reasonOf } from '../support/agent-events.ts';
 import { createJobSandbox } from '../support/jobs.ts';
 import { canMount, createMounts } from '../support/mounts.ts';
 import { createSandbox, executable } from '../support/sandbox.ts';
@@ -29,8 +29,9 @@ const obstacles = {
 };
 
 /** Every command of the returned sandbox sees the state directory on a small tmpfs. */
-async function arrange() {
+async function arrange(env = {}) {
   const outer = await createSandbox();
+  Object.assign(outer.env, env);
   const mount = 'mkdir -p "$1"; mount -t tmpfs -o size=2m,nr_inodes=200,mode=700 state "$1"';
   const [program, ...enter] = await createMounts(outer, mount, outer.state);
   const run = (name, args, options?) => outer.run(program, [...enter, name, ...args], { all: true, ...options });
@@ -43,7 +44,7 @@ async function arrange() {
   sandbox.write('agenthooks.yaml', JSON.stringify({ providers: 'claude', hooks }));
   expect((await sandbox.agenthooks(['install'])).exitCode).toBe(0);
   await sandbox.commitAll();
-  const agent = createCaller(sandbox);
+  const agent = createWorker(sandbox);
   await agent.prompt();
   return { sandbox, agent, onDisk: (script) => run('sh', ['-c', script, sandbox.state]) };
 }
@@ -51,21 +52,26 @@ async function arrange() {
 const names = sweep({ whole: Object.keys(obstacles), quick: ['has no block left'] });
 
 describe.runIf(canMount).each(names)("when the state directory's disk %s", (name) => {
-  const obstruct = obstacles[name];
+  // A disk cannot be made read-only while a warm worker has a file on it open for writing.
+  const env = name === 'is read-only' ? { AGENTHOOKS_WARM: '0' } : {};
+  const obstruct = async (onDisk) => {
+    await onDisk(obstacles[name]);
+    expect((await onDisk('head -c 65536 /dev/zero > "$0/probe" || { rm -f "$0/probe"; false; }')).failed).toBe(true);
+  };
 
   test('guards deny, and a stop gate continues the turn once', async () => {
-    const { sandbox, agent, onDisk } = await arrange();
-    await onDisk(obstruct);
+    const { sandbox, agent, onDisk } = await arrange(env);
+    await obstruct(onDisk);
     expect(reasonOf(await agent.shell(`rm ${'x'.repeat(50_000)} the-end`))).toContain('read it all');
     expect(reasonOf(await agent.preEdit('a'))).toContain('Not that file');
-    sandbox.write('a.txt', 'broken\n');
+    await agent.run('echo broken > a.txt');
     expect(decisionOf(await agent.stop())).toBe('block');
     expect(readdirSync(sandbox.env.TMPDIR)).toEqual([]);
   });
 
   test('commits and pushes are judged, and unstaged work survives', async () => {
-    const { sandbox, onDisk } = await arrange();
-    await onDisk(obstruct);
+    const { sandbox, onDisk } = await arrange(env);
+    await obstruct(onDisk);
     const git = (...args) => sandbox.run('git', args);
     const middle = 'same\n'.repeat(2000);
     sandbox.write('a.txt', `ugly\n${middle}`);
@@ -85,10 +91,10 @@ describe.runIf(canMount).each(names)("when the state directory's disk %s", (name
   });
 
   test('jobs and the log can still be read', async () => {
-    const { sandbox, onDisk } = await arrange();
+    const { sandbox, onDisk } = await arrange(env);
     const { stdout: id } = await sandbox.agenthooks(['job', 'start', '--', 'echo all done']);
     await waitUntil(async () => (await sandbox.agenthooks(['job', 'list', '--json'])).stdout.includes('"done"'));
-    await onDisk(obstruct);
+    await obstruct(onDisk);
     expect((await sandbox.agenthooks(['job', 'output', id])).all).toContain('all done');
     expect((await sandbox.agenthooks(['log', '--verbose'])).all).toContain('prompt');
   });

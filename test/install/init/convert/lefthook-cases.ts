@@ -398,8 +398,13 @@ commit-msg:
 pre-commit:
   commands:
     web: {root: web/, glob: "**/*.{js,ts}", run: "eslint --fix {staged_files}", stage_fixed: true}
-    api: {root: ./api, glob: "**/*.go", run: "if command -v go >/dev/null; then go vet; fi"}`,
+    api: {root: api, glob: "**/*.go", run: "if command -v go >/dev/null; then go vet; fi"}`,
     'commit one',
+  ),
+  'a root that lefthook never matches': yml(
+    'pre-commit: {commands: {a: {run: check}, api: {root: ./api, run: go vet}}}',
+    'commit',
+    { left: /never runs it/ },
   ),
   'a byte order mark, CRLF and anchors': yml(
     `\uFEFF---

@@ -3,7 +3,14 @@ import { quoteForShell, quoteIfNeeded } from '../../../../system/text.ts';
 import { escapeGlob } from '../../detect/project.ts';
 import { assertValid, type DraftSettings } from '../../draft/draft.ts';
 import { convertLintStagedCall } from '../lint-staged/tasks.ts';
-import { callsLintStaged, describeFixing, groupCommand, nameCommand, usesTerminal } from '../shared/commands.ts';
+import {
+  callsLintStaged,
+  describeFixing,
+  groupCommand,
+  looksAtWorktree,
+  nameCommand,
+  usesTerminal,
+} from '../shared/commands.ts';
 import { type ConvertedHook, describeReason, onEvent, toList } from '../shared/conversion.ts';
 import type { Step } from '../shared/order.ts';
 import { readCommand } from './command.ts';
@@ -44,6 +51,8 @@ export function convertJob(context: JobContext, job: Mapping): Step {
     ...filters,
     run: [...sourceRcFile(config.rc), ...derived.map(exportVariable), addFailText(run, job.fail_text)].join('\n'),
     ...(event === 'pre-commit' && describeFixing(project, command, job.stage_fixed === true)),
+    // lefthook stages fixes after its last job. We do after the last fixer, so one that looks at git's view counts as one.
+    ...(event === 'pre-commit' && !job.stage_fixed && looksAtWorktree(project, command) && { fix: true, stage: false }),
     interactive: job.interactive === true || usesTerminal(project, command) || undefined,
     verbose: showsOutput(config) || undefined,
     env: plain.length > 0 ? Object.fromEntries(plain) : undefined,
@@ -75,6 +84,8 @@ function placeCommand(context: JobContext, job: Mapping, run: string): DraftSett
   // Without a list of files to filter, lefthook runs the job whatever changed.
   const hasFiles = run.includes('{files}') || (/^pre-(commit|push)$/.test(event) && job.script === undefined);
   if (!hasFiles) return { run: root === '.' ? run : `cd ${quoteIfNeeded(root)} && ${groupCommand(run)}` };
+  if (/^\.\//.test(gather(context, 'root').at(-1) ?? ''))
+    throw new Error('lefthook never runs it, since no file matches a "root" that starts with "./"');
   const translate = (list: string[], ignoresCase: boolean): string[] =>
     list.flatMap((glob) => translateGlob(project, glob, { isDoublestar, ignoresCase }));
   // With no file at all, as in an amend of the message, lefthook skips the job.

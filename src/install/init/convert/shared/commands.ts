@@ -36,6 +36,12 @@ export function expandScripts(project: Project, command: string, depth = 4): str
   );
 }
 
+/** Whether it asks git for unstaged changes, and stages none itself. */
+export function looksAtWorktree(project: Project, command: string): boolean {
+  const asks = /\bgit (status|diff(?!.*--(cached|staged)))\b/.test(expandScripts(project, command));
+  return asks && !stagesFiles(project, command);
+}
+
 export function callsLintStaged(project: Project, command: string): boolean {
   return expandScripts(project, command.replace(/^\s*#.*/gm, '')).includes('lint-staged');
 }
