@@ -4,6 +4,7 @@ import { findWorktree } from '../git/workspace.ts';
 import { findInstalled } from '../hooks/agent/decode/locate-workspace.ts';
 import { recoverInPassing } from '../hooks/git/hidden-work.ts';
 import { keepWiring } from '../install/git/keep-wiring.ts';
+import { toSafeJson } from '../system/control-characters.ts';
 import { debugError } from '../system/debug.ts';
 import { describeError, isUsageError, usageError } from '../system/errors.ts';
 import { warn, writeStdout } from '../system/stdio.ts';
@@ -125,7 +126,7 @@ async function runWithoutCommand(cli: CAC, [typed]: readonly string[]): Promise<
 /** Prints the error, and returns its exit code. */
 function reportFailure({ name, matchedCommandName, options }: CAC, error: unknown): number {
   const message = describeError(error);
-  if (options.json) writeStdout(`${JSON.stringify({ error: message })}\n`);
+  if (options.json) writeStdout(`${toSafeJson({ error: message })}\n`);
   if (!isUsageError(error)) {
     debugError('the command', error);
     warn(message);

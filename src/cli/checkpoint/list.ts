@@ -8,7 +8,7 @@ import { showControlsInName } from '../../system/control-characters.ts';
 import { listDirectory } from '../../system/files.ts';
 import { displayPath } from '../../system/paths.ts';
 import { warn } from '../../system/stdio.ts';
-import { flattenText, formatTime } from '../../system/text.ts';
+import { flattenText, formatTime, listSome } from '../../system/text.ts';
 import { type JsonOption, printResult } from '../shared/command.ts';
 import { type CheckpointSummary, summarizeCheckpoint } from './describe.ts';
 
@@ -29,13 +29,12 @@ export function printCheckpointList(workspace: Workspace, filter: ListFilter, op
 
 function describeCheckpoint(summary: CheckpointSummary, workspace: Workspace): string {
   const { id, at, reason, files, root, pinned, leftOut } = summary;
-  const more = files.length > namedFiles ? ` and ${files.length - namedFiles} more` : '';
   const remarks = [
     pinned && 'pinned',
     leftOut.length > 0 && `${leftOut.length} left out`,
     root !== workspace.root && `in ${displayPath(root)}`,
   ].filter(Boolean);
-  const contents = `${files.slice(0, namedFiles).join(', ')}${more}${remarks.length > 0 ? ` (${remarks.join(', ')})` : ''}`;
+  const contents = `${listSome(files, namedFiles)}${remarks.length > 0 ? ` (${remarks.join(', ')})` : ''}`;
   return `${id}  ${formatTime(at)}  ${flattenText(reason)}: ${showControlsInName(contents)}`;
 }
 

@@ -2,6 +2,7 @@ import { builtins } from '../../builtins/table.ts';
 import { type Builtin, findBuiltin } from '../../config/builtin.ts';
 import { suggest } from '../../config/suggest.ts';
 import { usageError } from '../../system/errors.ts';
+import { alignColumns } from '../shared/columns.ts';
 import { type JsonOption, printResult, type RegisterCommand, withJsonOption } from '../shared/command.ts';
 
 export const registerBuiltins: RegisterCommand = (cli) => {
@@ -12,8 +13,7 @@ export const registerBuiltins: RegisterCommand = (cli) => {
 
 function list(options: JsonOption): void {
   const entries = Object.entries(builtins);
-  const width = Math.max(...entries.map(([name]) => name.length));
-  const lines = entries.map(([name, { summary }]) => `${name.padEnd(width)}  ${summary}`);
+  const lines = alignColumns(entries.map(([name, { summary }]) => [name, summary]));
   printResult(
     options,
     entries.map(([name, builtin]) => describe(name, builtin)),

@@ -3,11 +3,13 @@ import { takeOverFirings } from '../../hooks/report/deferred-firings.ts';
 import { type FiringFilter, listFirings, type RecordedFiring } from '../../store/firings.ts';
 import { query } from '../../store/store.ts';
 import { usageError } from '../../system/errors.ts';
+import { writeStdout } from '../../system/stdio.ts';
 import {
   type JsonOption,
   printResult,
   type RegisterCommand,
   refuseRepeats,
+  renderResult,
   withJsonOption,
 } from '../shared/command.ts';
 import { findCurrentWorkspace } from '../shared/current-workspace.ts';
@@ -55,15 +57,22 @@ async function list(options: LogOptions): Promise<void> {
   const filter = readFilter(options);
   const render = (firing: RecordedFiring): string[] =>
     renderEntry(options.verbose ? firing : withoutIdleGuards(firing), filter.root === undefined);
-  let firings = query((store) => listFirings(store, filter));
-  if (!options.follow)
-    return printResult(options, firings, firings.length > 0 ? firings.flatMap(render) : [explainNothing(filter)]);
+  if (options.follow) return follow(filter, (firing) => renderResult(options, firing, render(firing)));
+  const firings = query((store) => listFirings(store, filter));
+  printResult(options, firings, firings.length > 0 ? firings.flatMap(render) : [explainNothing(filter)]);
+}
+
+/** Prints the latest entries and then each new one, until the reader has left. */
+async function follow(filter: FiringFilter, render: (firing: RecordedFiring) => string): Promise<void> {
   const workspace = findCurrentWorkspace();
-  for (let afterId = 0; ; await setTimeout(200)) {
-    for (const firing of firings) printResult(options, firing, render(firing));
-    afterId = firings.at(-1)?.id ?? afterId;
+  for (let wanted = filter; ; await setTimeout(200)) {
+    const { firings, latest } = query((store) => ({
+      firings: listFirings(store, wanted),
+      latest: listFirings(store, { limit: 1 })[0],
+    }));
+    if (!firings.every((firing) => writeStdout(render(firing)))) return;
+    wanted = { ...filter, afterId: latest?.id, limit: -1 };
     await takeOverFirings(workspace);
-    firings = query((store) => listFirings(store, { ...filter, afterId, limit: -1 }));
   }
 }
 
@@ -78,10 +87,12 @@ function readFilter({ all, session, denied, failed, hook, since, verbose, json, 
 }
 
 function explainNothing(filter: FiringFilter): string {
-  const { denied, failed, hook, since } = filter;
+  const { denied, failed, hook, since, session, limit } = filter;
   if (filter.hidesQuiet && query((store) => listFirings(store, { ...filter, hidesQuiet: false })).length > 0)
     return 'No hook has had anything to say. --verbose shows every call.';
-  return denied || failed || hook || since ? 'Nothing in the log matches.' : 'Nothing has fired yet.';
+  return denied || failed || hook || since || session || limit === 0
+    ? 'Nothing in the log matches.'
+    : 'Nothing has fired yet.';
 }
 
 function show(given: string, options: LogOptions): void {

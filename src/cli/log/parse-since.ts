@@ -8,6 +8,7 @@ export function parseSince(text: string): number {
   if (count) return Date.now() - Number(count) * (unitMs[unit] ?? 0);
   const [, date, time = '00:00'] = /^(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d\S*))?$/.exec(text) ?? [];
   const at = Date.parse(`${date}T${time}`);
-  if (date && !Number.isNaN(at)) return at;
+  // `Date` takes the 31st of February for a day in March.
+  if (date && !Number.isNaN(at) && new Date(date).toISOString().startsWith(date)) return at;
   throw usageError(`--since expects a time such as 10m, 2h, 1d or "2026-01-31 14:05", and got "${text}".`);
 }

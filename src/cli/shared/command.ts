@@ -27,10 +27,15 @@ export function renderFlag(option: string): string {
 }
 
 /** Prints the value as JSON, or the lines that say the same to a person. No control character in them takes effect. */
-export function printResult({ json }: JsonOption, value: unknown, lines: readonly string[]): void {
-  if (json) writeStdout(`${toSafeJson(value)}\n`);
-  else if (lines.length > 0) {
-    const show = openTerminal('stdout').hasColor ? showControlsInPainted : showControls;
-    writeStdout(show(`${lines.join('\n')}\n`));
-  }
+export function printResult(options: JsonOption, value: unknown, lines: readonly string[]): void {
+  const text = renderResult(options, value, lines);
+  if (text) writeStdout(text);
+}
+
+/** The text that `printResult` prints. */
+export function renderResult({ json }: JsonOption, value: unknown, lines: readonly string[]): string {
+  if (json) return `${toSafeJson(value)}\n`;
+  if (lines.length === 0) return '';
+  const show = openTerminal('stdout').hasColor ? showControlsInPainted : showControls;
+  return show(`${lines.join('\n')}\n`);
 }

@@ -21,6 +21,7 @@ export function restoreText<Value>(value: Value): Value {
 }
 
 export function parseCount(option: string, value: unknown): number {
-  if (/^\d+$/.test(String(value))) return Number(value);
-  throw usageError(`${option} expects a whole number, and got "${value}".`);
+  if (!/^\d+$/.test(String(value))) throw usageError(`${option} expects a whole number, and got "${value}".`);
+  if (Number.isSafeInteger(Number(value))) return Number(value);
+  throw usageError(`${option} expects at most ${Number.MAX_SAFE_INTEGER}, and got ${value}.`);
 }

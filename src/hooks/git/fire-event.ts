@@ -122,7 +122,8 @@ export async function fireEvent(request: EventRequest): Promise<HookResult[]> {
   const started = held && !interruption?.aborted ? await held.start(() => createContext(request, event), results) : [];
   const logged = [...results, ...started];
   const decision = results.every(hasPassed) ? undefined : 'deny';
-  logFiring(store, { event, workspace, startedAt, results: logged, verdict: { decision } });
+  const call = request.call && { paths: event.files };
+  logFiring(store, { event, workspace, call, startedAt, results: logged, verdict: { decision } });
   return results;
 }
 

@@ -39,8 +39,9 @@ const searchedCharacters = 40_000;
 export function draftFiring(summary: FiringSummary): Firing {
   const { event, workspace, call, startedAt, results, verdict: { decision, reason } = {}, notices = [] } = summary;
   const isRefused = decision === 'deny' || decision === 'ask';
-  // After the fact, or in a typed run, a deny only says that a check failed.
-  const isDenied = isRefused && event.provider !== 'manual' && !/^post-|^tool-error$|stop$/.test(event.event);
+  // After the fact, or in a typed run that describes no call, a deny only says that a check failed.
+  const isDenied =
+    isRefused && (event.provider !== 'manual' || !!call) && !/^post-|^tool-error$|stop$/.test(event.event);
   const troubled = results.filter(
     ({ status, verdict }) => /^(failed|crashed)/.test(status) || verdict?.decision === 'ask',
   );

@@ -7,6 +7,7 @@ import { queryState } from '../../support/database.ts';
 import { createJobSandbox } from '../../support/jobs.ts';
 import { canMount, createMounts } from '../../support/mounts.ts';
 import { createSandbox } from '../../support/sandbox.ts';
+import { waitUntil } from '../../support/waiting.ts';
 
 const hooks = {
   'no-force-push': { on: 'pre-shell', command: 'git push --force|-f', deny: 'Push a new commit instead.' },
@@ -62,10 +63,48 @@ test('the log says what was denied, asked about, failed or crashed, where and wh
     /Session {3}session-1\n.*lint failed .*\n {4}999\n {4}1000\n {4}2 problems$/s,
   );
   expect(await sandbox.agenthooks(['log', 'show', '99'])).toMatchObject({ exitCode: 1 });
-  for (const args of [['show'], ['4'], ['--since', 'yesterday']])
+  for (const args of [
+    ['show'],
+    ['4'],
+    ['--since', 'yesterday'],
+    ['--since', '2026-02-31'],
+    ['--limit', '9'.repeat(23)],
+  ])
     expect(await sandbox.agenthooks(['log', ...args])).toMatchObject({ exitCode: 2 });
+  expect(await print('log', '--session', 'other')).toBe('Nothing in the log matches.');
+  expect(await print('log', 'show', '\x9b', '--json')).toContain('\\u009b');
   expect(await print('__complete', 'log', '--hook', 'no')).toBe('no-force-push');
   expect(await print('__complete', 'log', '--de')).toContain('--denied');
+});
+
+test('a typed call that a guard denies is a denial, with its paths, and a typed check that fails is none', async () => {
+  const { sandbox, print, ids } = await setUp({
+    use: [],
+    hooks: { ...hooks, keys: { on: 'pre-read', files: '*.key', deny: 'Not that.' } },
+  });
+  await print('run', 'pre-shell', '--command', 'git push -f');
+  await print('run', 'pre-read', '--files', 'a.key');
+  sandbox.write('app.js', '');
+  await print('run', 'pre-commit', '--files', 'app.js');
+
+  expect([await ids('--denied'), await ids('--failed')]).toEqual([[1, 2], [3]]);
+  expect(await print('log')).toMatch(/keys denied .*\n {4}a\.key\n {4}Not that\./);
+  const stats = JSON.parse(await print('stats', '--json'));
+  expect(stats.hooks).toContainEqual(expect.objectContaining({ name: 'no-force-push', failures: 0, denials: 1 }));
+});
+
+test('--follow with --limit 0 prints only new entries, and ends when its reader has left', async () => {
+  const { sandbox, agent } = await setUp();
+  await agent.shell('npm publish');
+  let hasEnded = false;
+  const follower = sandbox.run('sh', ['-c', 'agenthooks log --follow --limit 0 | head -n 1']).finally(() => {
+    hasEnded = true;
+  });
+  await waitUntil(async () => {
+    await agent.shell('git push -f');
+    return hasEnded;
+  });
+  expect((await follower).stdout).toContain('no-force-push denied');
 });
 
 test.runIf(canMount)('runs with a read-only state reach the log later, once, and a forged note does not', async () => {

@@ -75,7 +75,7 @@ export function hashBytes(data: string | Uint8Array): string {
   return process.getBuiltinModule('node:crypto').hash('sha256', data);
 }
 
-export function stampStats(stats: Stats | undefined): string {
+function stampStats(stats: Stats | undefined): string {
   if (!stats?.isFile()) return stats ? (stats.isDirectory() ? 'folder' : 'other') : missing;
   return `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
 }
