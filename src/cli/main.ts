@@ -1,5 +1,5 @@
 import { type CAC, cac } from 'cac';
-import { suggest } from '../config/suggest.ts';
+import { offerSuggestion } from '../config/suggest.ts';
 import { findWorktree } from '../git/workspace.ts';
 import { findInstalled } from '../hooks/agent/decode/locate-workspace.ts';
 import { recoverInPassing } from '../hooks/git/hidden-work.ts';
@@ -158,6 +158,5 @@ function reviseHelp([, ...sections]: HelpSection[], description: string): HelpSe
 }
 
 function unknownCommand(typed: string): Error {
-  const meant = suggest(typed, [...commands.keys()]);
-  return usageError(`unknown command "${typed}".${meant ? ` Did you mean "${meant}"?` : ''}`);
+  return usageError(`unknown command "${typed}".${offerSuggestion(typed, [...commands.keys()])}`);
 }

@@ -7,6 +7,12 @@ export function suggest(word: string, candidates: readonly string[]): string | u
   return best && best.distance <= Math.max(1, Math.floor(typed.length / 3)) ? best.candidate : undefined;
 }
 
+/** The sentence that ends a message about a mistyped word, with its leading space. Empty if nothing is close. */
+export function offerSuggestion(word: string, candidates: readonly string[]): string {
+  const meant = suggest(word, candidates);
+  return meant ? ` Did you mean "${meant}"?` : '';
+}
+
 function squash(word: string): string {
   return word
     .slice(0, 64)

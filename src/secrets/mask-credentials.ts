@@ -8,6 +8,9 @@ const places = [
   /(\b(?:Bearer|Authorization: *(?:Basic|Token)) +)[\w.~+/=-]{8,}/gi,
   /(\b[Cc]ookie: *)[^"'\n]+/g,
   /(\s(?:-u|--user)[ =]["']?[^\s:]+:(?!\d+\s|\$))[^\s"']+/g,
+  // A short flag means a password only to some programs.
+  /(\b(?:mysql|mariadb)[^\n;&|]{0,300}? -p)(?:"[^"]*"|'[^']*'|\S+)/g,
+  /(\b(?:(?:login|sshpass|mongo\w*)\b[^\n;&|]{0,300}? -p|redis-cli\b[^\n;&|]{0,300}? -a) *)(?:"[^"]*"|'[^']*'|\S+)/g,
 ];
 // As in `NAME=value`, `"name": "value"`, `X-Api-Key: value` and `--name value`.
 const keys = /(?<![\w.-])(?:([\w.-]+)(?:=|["']: *)|(\w+-[\w-]+): +|(--[\w-]+) +(?!-))/g;
@@ -17,7 +20,7 @@ const judgedCharacters = 200;
 
 export function maskCredentials(given: string): string {
   // Each place has one of these, and most texts have none.
-  if (!/[:=]|--\S+ +[^-]|bearer/i.test(given)) return given;
+  if (!/[:=]|--\S+ +[^-]| -[ap]|bearer/i.test(given)) return given;
   const text = places.reduce((masked, place) => masked.replace(place, '$1***'), given);
   let [masked, end] = ['', 0];
   for (const { 0: lead, 1: name, 2: header, 3: flag, index } of text.matchAll(keys)) {

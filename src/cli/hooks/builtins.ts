@@ -1,6 +1,6 @@
 import { builtins } from '../../builtins/table.ts';
 import { type Builtin, findBuiltin } from '../../config/builtin.ts';
-import { suggest } from '../../config/suggest.ts';
+import { offerSuggestion } from '../../config/suggest.ts';
 import { usageError } from '../../system/errors.ts';
 import { alignColumns } from '../shared/columns.ts';
 import { type JsonOption, printResult, type RegisterCommand, withJsonOption } from '../shared/command.ts';
@@ -23,10 +23,7 @@ function list(options: JsonOption): void {
 
 function show(name: string, options: JsonOption): void {
   const builtin = findBuiltin(builtins, name);
-  if (!builtin) {
-    const meant = suggest(name, Object.keys(builtins));
-    throw usageError(`there is no built-in hook "${name}".${meant ? ` Did you mean "${meant}"?` : ''}`);
-  }
+  if (!builtin) throw usageError(`there is no built-in hook "${name}".${offerSuggestion(name, Object.keys(builtins))}`);
   const settings = Object.entries(builtin.options).map(
     ([key, option]) =>
       `      ${'default' in option ? `${key}: ${JSON.stringify(option.default)}` : `# ${key}: [<glob>]`}  # ${option.description}`,

@@ -2,7 +2,7 @@ import { builtins } from '../../builtins/table.ts';
 import type { ConfiguredHook } from '../../config/config.ts';
 import { type ConfigOnDisk, readConfig } from '../../config/config-on-disk.ts';
 import type { Example } from '../../config/examples.ts';
-import { suggest } from '../../config/suggest.ts';
+import { offerSuggestion } from '../../config/suggest.ts';
 import { openTerminal } from '../../hooks/report/terminal.ts';
 import { providers } from '../../providers/table.ts';
 import { usageError } from '../../system/errors.ts';
@@ -71,9 +71,6 @@ function checkName(config: ConfigOnDisk, name: string): void {
   if (named.some((hook) => listExamples(config, hook).length > 0)) return;
   if (named.length > 0) throw new Error(`${name} has no examples. ${advice}`);
   if (listTurnedOff(config).includes(name)) throw new Error(`${name} has "skip: true", so it cannot be tested.`);
-  const meant = suggest(
-    name,
-    config.hooks.map((hook) => hook.name),
-  );
-  throw usageError(`there is no hook "${name}".${meant ? ` Did you mean "${meant}"?` : ''}`);
+  const names = config.hooks.map((hook) => hook.name);
+  throw usageError(`there is no hook "${name}".${offerSuggestion(name, names)}`);
 }
