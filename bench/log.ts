@@ -18,7 +18,7 @@ const commands = {
   'log --failed': 'lint failed',
   'log --hook lint --since 1d': 'lint passed',
   'log --hook absent': 'Nothing in the log matches',
-  'log --session absent': 'Nothing has fired',
+  'log --session absent': 'Nothing in the log matches',
   'log show 1': '#1,',
   stats: 'protect-work',
   'stats --all': 'protect-work',

@@ -40,7 +40,7 @@ async function probeServers(provider: string, launch: LaunchContext): Promise<Kn
       input: '',
       onOutput: (chunk) => {
         size += chunk.length;
-        if (size <= outputLimitBytes) chunks.push(chunk);
+        if (size <= outputLimitBytes) chunks.push(Buffer.from(chunk));
       },
       onError: () => {},
       timeoutMs: limit('mcpProbeMs', 15_000),

@@ -21,21 +21,28 @@ export interface MaskingStream {
  * progress bar shows at once. All other bytes pass unchanged, UTF-8 or not.
  */
 export function createMaskingStream(source: SecretSource, write: (bytes: Buffer) => void): MaskingStream {
-  let held = '';
-  const release = (length: number, shown: readonly Secret[]): void => {
-    write(Buffer.from(maskText(held.slice(0, length), shown), 'latin1'));
-    held = held.slice(length);
+  let held: Buffer = Buffer.alloc(0);
+  const release = (text: string, shown: readonly Secret[]): void => {
+    const masked = maskText(text, shown);
+    // Most chunks hold no secret, and go out uncopied. Copies of a noisy job's output would pile up in memory.
+    write(masked === text ? held.subarray(0, text.length) : Buffer.from(masked, 'latin1'));
+    held = Buffer.from(held.subarray(text.length));
   };
   return {
     append(chunk) {
-      held += Buffer.from(chunk).toString('latin1');
-      const shown = source.findShown(held);
-      const cut = findCut(held, source.listCandidates().flatMap(listSpellings));
+      const bytes = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
+      held = held.length > 0 ? Buffer.concat([held, bytes]) : bytes;
+      const text = held.toString('latin1');
+      const shown = source.findShown(text);
+      const cut = findCut(text, source.listCandidates().flatMap(listSpellings));
       const straddling =
-        cut < held.length && findSecrets(held, shown).find(({ start, end }) => start < cut && cut < end);
-      release(straddling ? straddling.start : cut, shown);
+        cut < text.length && findSecrets(text, shown).find(({ start, end }) => start < cut && cut < end);
+      release(text.slice(0, straddling ? straddling.start : cut), shown);
     },
-    end: () => release(held.length, source.findShown(held)),
+    end() {
+      const text = held.toString('latin1');
+      release(text, source.findShown(text));
+    },
   };
 }
 

@@ -67,7 +67,7 @@ function openSlot(claim: string, index: number, onVisit: OnVisit): Slot {
     if (!visit) receiveHeading(chunk);
     // What follows the payload says that the caller has its reply.
     else if (!takePayload) release();
-    else if (received.push(chunk) && chunk.includes(payloadEnd)) {
+    else if (received.push(Buffer.from(chunk)) && chunk.includes(payloadEnd)) {
       takePayload(Buffer.concat(received).subarray(0, -payloadEnd.length));
       [received, takePayload] = [[], undefined];
     }

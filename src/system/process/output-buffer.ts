@@ -17,9 +17,9 @@ export function createOutputBuffer(limitBytes: number): OutputBuffer {
     append(chunk) {
       const room = Math.max(0, half - total);
       total += chunk.length;
-      if (room > 0) head.push(chunk.subarray(0, room));
+      if (room > 0) head.push(Buffer.from(chunk.subarray(0, room)));
       if (chunk.length <= room) return;
-      tail.push(chunk.subarray(room));
+      tail.push(Buffer.from(chunk.subarray(room)));
       tailBytes += chunk.length - room;
       while (tailBytes - (tail[0]?.length ?? 0) >= half) tailBytes -= tail.shift()?.length ?? half;
     },

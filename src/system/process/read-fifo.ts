@@ -11,13 +11,14 @@ interface FifoReader {
   close(): void;
 }
 
+/** A chunk's memory is reused for the next read, so a listener copies what it keeps. */
 type Listener = (chunk: Buffer) => void;
 
 const [shortestPauseMs, longestPauseMs] = [1, 50];
 // The most that one drain reads, so that a child that never stops writing cannot keep it going. No pipe holds more.
 const largestPipeBytes = 1024 * KiB;
 
-// One buffer serves all reads. Node would allocate a new one for each.
+// One buffer serves all reads. Node would allocate a new one for each, and a noisy job's would pile up in memory.
 let sharedBuffer: Buffer | undefined;
 
 /**
@@ -41,7 +42,7 @@ export function readFifo(descriptor: number, listener: Listener, isWriteDue = ()
     schedule();
   };
   const callback = (length: number): boolean => {
-    deliver(copyOut(length));
+    deliver(getBuffer().subarray(0, length));
     schedule();
     return true;
   };
@@ -62,7 +63,7 @@ export function drain(descriptor: number, listener: Listener): void {
     for (let total = 0; total < largestPipeBytes; ) {
       const length = readSync(descriptor, getBuffer());
       if (length === 0) return;
-      listener(copyOut(length));
+      listener(getBuffer().subarray(0, length));
       total += length;
     }
   } catch (error) {
@@ -73,8 +74,4 @@ export function drain(descriptor: number, listener: Listener): void {
 function getBuffer(): Buffer {
   sharedBuffer ??= Buffer.allocUnsafe(64 * KiB);
   return sharedBuffer;
-}
-
-function copyOut(length: number): Buffer {
-  return Buffer.from(getBuffer().subarray(0, length));
 }

@@ -11,7 +11,7 @@ export interface ProcessRequest {
   cwd: string;
   env: NodeJS.ProcessEnv;
   input: string | Uint8Array;
-  /** Receives stdout, and in the same order stderr, unless `onError` takes that. */
+  /** Receives stdout, and in the same order stderr, unless `onError` takes that. Copy a chunk to keep it. */
   onOutput: (chunk: Buffer) => void;
   onError?: (chunk: Buffer) => void;
   /** Receives what the child writes to descriptor 3. */
