@@ -40,6 +40,7 @@ interface Fixing {
   saves: Saves;
 }
 
+/** Runs the hooks, and stages the fixes before any check starts, since a check that reads the index must see them. */
 export async function runAndRestage(backup: Backup, fixing: Fixing): Promise<HookResult[]> {
   const { selections, staged, before, run, signal, saves } = fixing;
   let isEmptied: Promise<boolean> | undefined;
