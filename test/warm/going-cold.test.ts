@@ -85,7 +85,9 @@ test('no payload or variable reaches a file, and the files are private', async (
   });
   Object.assign(sandbox.env, { API_KEY: 'hunter2', AGENTHOOKS_SKIP: 'hunter2' });
   const { pid } = await warmUp();
-  await fireWarm(shellCall(`${forbidden} hunter2`));
+  await fireWarm(shellCall('echo hunter2'));
+  // Of a denied call, the log keeps the masked command alone.
+  await fireWarm(shellCall(`${forbidden} --token hunter2`, { filler: 'hunter2' }));
   await fireCold(shellCall('record hunter2'));
   for (const name of readdirSync(sandbox.state, { recursive: true })) {
     // A claim holds only a pid, and may be gone by now.
