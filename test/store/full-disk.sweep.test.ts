@@ -54,10 +54,12 @@ const names = sweep({ whole: Object.keys(obstacles), quick: ['has no block left'
 describe.runIf(canMount).each(names)("when the state directory's disk %s", (name) => {
   // A disk cannot be made read-only while a warm worker has a file on it open for writing.
   const env = name === 'is read-only' ? { AGENTHOOKS_WARM: '0' } : {};
-  const obstruct = async (onDisk) => {
-    await onDisk(obstacles[name]);
-    expect((await onDisk('head -c 65536 /dev/zero > "$0/probe" || { rm -f "$0/probe"; false; }')).failed).toBe(true);
-  };
+  // It repeats until a write fails, since a warm worker that is still starting can free some room.
+  const obstruct = (onDisk) =>
+    waitUntil(async () => {
+      await onDisk(obstacles[name]);
+      return !(await onDisk('! head -c 65536 /dev/zero > "$0/probe"; full=$?; rm -f "$0/probe"; exit $full')).failed;
+    });
 
   test('guards deny, and a stop gate continues the turn once', async () => {
     const { sandbox, agent, onDisk } = await arrange(env);
